@@ -1,0 +1,1 @@
+"""A terrain flythrough and polygon-pump benchmark. docs/architecture.md is the map."""

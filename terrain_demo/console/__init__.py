@@ -1,0 +1,1 @@
+"""Lines of text that change settings: cfg files and --exec."""

@@ -1,0 +1,1 @@
+"""Drawing a DrawList with OpenGL 3.3 core."""

@@ -1,0 +1,1 @@
+"""What to draw. Everything here is plain data: no OpenGL."""

@@ -1,0 +1,159 @@
+"""Every setting, declared once: its type, range, default and help."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any, Protocol
+
+from terrain_demo.errors import UserError, suggestion
+
+DEFAULT_PATH = "Default.pth"
+
+
+class Kind(Protocol):
+    @property
+    def allowed(self) -> str:
+        """What may be given, to finish the sentence 'It takes ...'."""
+
+    def parse(self, text: str) -> object:
+        """The value, or ValueError."""
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+    auto: bool = False  # "auto" is allowed, and stored as None
+
+    @property
+    def allowed(self) -> str:
+        span = f"a {'whole ' if self.whole else ''}number from {self.low:.10g} to {self.high:.10g}"
+        return f'{span}, or "auto"' if self.auto else span
+
+    def parse(self, text: str) -> float | None:
+        if self.auto and text.lower() == "auto":
+            return None
+        number = float(text)
+        if not self.low <= number <= self.high or (self.whole and number != math.floor(number)):
+            raise ValueError(text)
+        return int(number) if self.whole else number
+
+
+class Choice:
+    def __init__(self, *options: bool | int | str) -> None:
+        self._options = {str(int(each) if isinstance(each, bool) else each): each for each in options}
+
+    @property
+    def allowed(self) -> str:
+        *most, last = (f'"{text}"' if isinstance(each, str) else text for text, each in self._options.items())
+        return f"{', '.join(most)} or {last}"
+
+    def parse(self, text: str) -> object:
+        if text.lower() not in self._options:
+            raise ValueError(text)
+        return self._options[text.lower()]
+
+
+class FileName:
+    allowed = "a file name in double quotes"
+
+    def parse(self, text: str) -> str:
+        if not text.strip():
+            raise ValueError(text)
+        return text
+
+
+SWITCH = Choice(False, True)
+PIXELS = Number(1, 16384, whole=True)
+AXIS = Choice(*(sign + axis for axis in ("x", "y", "z", "rx", "ry", "rz") for sign in ("", "-")), "none")
+
+
+def _setting(default: object, kind: Kind, help: str, picture: bool = True) -> Any:
+    """`picture` marks the settings that change what a timedemo draws."""
+    return field(default=default, metadata={"kind": kind, "help": help, "picture": picture})
+
+
+@dataclass(slots=True)
+class Settings:
+    screen_width: int = _setting(1280, PIXELS, "Width of the picture in pixels")
+    screen_heigth: int = _setting(720, PIXELS, "Height of the picture in pixels; also spelled SCREEN_HEIGHT")
+    screen_depth: int = _setting(32, Choice(16, 32), "Bits of colour in a pixel")
+    z_depth: int = _setting(24, Choice(16, 24), "Bits in the depth buffer")
+    fullscreen: bool = _setting(False, SWITCH, "Fill the screen, at the desktop's size", False)
+    vsync: bool = _setting(True, SWITCH, "Wait for the display's refresh", False)
+    max_fps: int = _setting(240, Number(0, 10000, whole=True), "Cap on the frame rate; 0 for none", False)
+
+    auto_fly: bool = _setting(True, SWITCH, "Play PATH at start", False)
+    path: str = _setting(DEFAULT_PATH, FileName(), "The flight to play", False)
+    time_demo: bool = _setting(False, SWITCH, "Play PATH as a fixed set of frames, report and exit", False)
+
+    cva: bool = _setting(True, SWITCH, "1 keeps geometry in GPU buffers; 0 sends it every frame", False)
+    v_shading: bool = _setting(True, SWITCH, "Lighting")
+    texture_0: bool = _setting(True, SWITCH, "The base texture")
+    draw_sky: bool = _setting(True, SWITCH, "The sky; 0 gives a plain clear")
+    draw_stats: bool = _setting(True, SWITCH, "The statistics")
+    stats_frames: int = _setting(60, Number(1, 100000, whole=True), "Frames in their average", False)
+    fog: bool = _setting(True, SWITCH, "Haze, which also hides the far limit")
+    wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
+    cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
+    quality: str = _setting("medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing")
+    fov: float = _setting(60.0, Number(5, 140), "Vertical field of view in degrees")
+    view_distance: float | None = _setting(None, Number(10, 1e8, auto=True), "The far limit in metres")
+
+    lod: str = _setting("error", Choice("error", "distance", "off"), "How the ground's detail is chosen")
+    lod_error: float = _setting(2.0, Number(0.01, 100), 'Pixels that the ground may be off, for LOD "error"')
+    scale_distance: float | None = _setting(
+        None, Number(1, 1e8, auto=True), 'Metres drawn at full resolution, for LOD "distance"'
+    )
+
+    cell_size: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres between a map's samples")
+    height_range: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres at full white")
+    height_scale: float = _setting(1.0, Number(0.0001, 10000), "A factor on all heights")
+
+    fly_speed: float = _setting(1.0, Number(0.01, 100), "A factor on the speed of free flight", False)
+    mouse_speed: float = _setting(0.12, Number(0.001, 10), "Degrees of turn for a pixel of movement", False)
+    mouse_invert: bool = _setting(False, SWITCH, "Push the mouse forward to look down", False)
+    joy_dead_zone: float = _setting(0.12, Number(0, 0.9), "The part of an axis that is ignored", False)
+    joy_strafe: str = _setting("x", AXIS, "The axis that moves right", False)
+    joy_forward: str = _setting("-y", AXIS, "The axis that moves forward", False)
+    joy_lift: str = _setting("-z", AXIS, "The axis that moves up", False)
+    joy_turn: str = _setting("rz", AXIS, "The axis that turns right", False)
+    joy_pitch: str = _setting("rx", AXIS, "The axis that looks up", False)
+    joy_roll: str = _setting("-ry", AXIS, "The axis that rolls right", False)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.screen_width, self.screen_heigth
+
+    def set(self, name: str, text: str) -> None:
+        key = canonical(name)
+        kind: Kind = DECLARED[key].metadata["kind"]
+        try:
+            setattr(self, key.lower(), kind.parse(text))
+        except ValueError:
+            raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
+
+    def listing(self, picture_only: bool = False) -> dict[str, float | str]:
+        """Values by name, as a cfg file would give them."""
+        return {
+            name: _as_written(getattr(self, each.name))
+            for name, each in DECLARED.items()
+            if each.metadata["picture"] or not picture_only
+        }
+
+
+DECLARED = {each.name.upper(): each for each in fields(Settings)}
+_OTHER_SPELLINGS = {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
+
+
+def canonical(name: str) -> str:
+    key = _OTHER_SPELLINGS.get(name.upper(), name.upper())
+    if key not in DECLARED:
+        raise UserError(f"there is no setting {name!r:.60}.{suggestion(name, [*DECLARED, *_OTHER_SPELLINGS])}")
+    return key
+
+
+def _as_written(value: float | str | None) -> float | str:
+    if value is None:
+        return "auto"
+    return int(value) if isinstance(value, bool) else value

@@ -1,0 +1,1 @@
+"""What stands on the land and flies over it."""

@@ -1,0 +1,16 @@
+"""What a pilot asks of the camera, whatever the device."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Controls:
+    # Deflections from -1 to 1. Positive is right, forward, up, turn right, look up and roll right.
+    strafe: float = 0.0
+    forward: float = 0.0
+    lift: float = 0.0
+    turn: float = 0.0
+    pitch: float = 0.0
+    roll: float = 0.0
+    fast: bool = False
+    look: tuple[float, float] = (0.0, 0.0)  # degrees of heading and pitch from the mouse, this frame
