@@ -1,0 +1,1 @@
+"""The seeded generator of the shipped textures. Run it with `python -m art`."""
