@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from art import detail, ground, sky
+from art import detail, ground, sky, variation
 from art.surface import save_channels, save_surface
 
 SHIPPED = Path(__file__).resolve().parent.parent / "data" / "textures" / "LOD1"
@@ -22,6 +22,7 @@ SURFACES = {
 }
 CHANNEL_MAPS = {
     "ground/detail": (detail.blades, detail.rock_grain, detail.grit),
+    "ground/variation": (variation.patches, variation.patches, variation.drift),
     "sky/clouds": (sky.clouds,),
 }
 

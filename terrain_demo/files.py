@@ -1,6 +1,6 @@
 """Finding, reading and writing files, with errors that a user can act on."""
 
-import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,23 +32,33 @@ def read_text(file: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def check_writable(file: Path) -> None:
-    """Refuse a hopeless output before any time is spent on what goes into it."""
-    if file.is_dir():
-        raise UserError(f"{file}: is a folder. Give a file name.")
-    if not file.parent.is_dir():
-        raise UserError(f"{file}: cannot be written: there is no folder {file.parent}.")
+def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuse a hopeless or harmful output before any time is spent on what goes into it."""
+    taken = [file.resolve() for file in inputs if file]
+    for file in filter(None, outputs):
+        if file.is_dir():
+            raise UserError(f"{file}: is a folder. Give a file name.")
+        if not file.parent.is_dir():
+            raise UserError(f"{file}: cannot be written: there is no folder {file.parent}.")
+        if file.resolve() in taken:
+            raise UserError(f"{file}: this command already reads or writes that file. Give another name.")
+        taken.append(file.resolve())
 
 
 @contextmanager
 def replacing(file: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all."""
-    draft = file.with_name(f".{file.name}.{os.getpid()}.part")
     try:
+        if file.exists() and not file.is_file():  # a pipe or a device, such as /dev/stdout
+            with file.open("wb") as stream:
+                yield stream
+            return
+        target = file.resolve()
+        draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
         try:
             with draft.open("wb") as stream:
                 yield stream
-            draft.replace(file)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Protocol
 
 from terrain_demo.errors import UserError, suggestion
@@ -121,17 +122,26 @@ class Settings:
     joy_pitch: str = _setting("rx", AXIS, "The axis that looks up", False)
     joy_roll: str = _setting("-ry", AXIS, "The axis that rolls right", False)
 
+    # Not a setting: where the file that gave PATH lies, since PATH is relative to it.
+    path_folder: Path = field(default_factory=Path)
+
     @property
     def size(self) -> tuple[int, int]:
         return self.screen_width, self.screen_heigth
 
-    def set(self, name: str, text: str) -> None:
+    def set(self, name: str, text: str, folder: Path = Path()) -> None:
         key = canonical(name)
         kind: Kind = DECLARED[key].metadata["kind"]
         try:
             setattr(self, key.lower(), kind.parse(text))
         except ValueError:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
+        if key == "PATH":
+            self.path_folder = folder
+
+    def toggle(self, name: str) -> None:
+        key = canonical(name).lower()
+        setattr(self, key, not getattr(self, key))
 
     def listing(self, picture_only: bool = False) -> dict[str, float | str]:
         """Values by name, as a cfg file would give them."""
@@ -142,14 +152,16 @@ class Settings:
         }
 
 
-DECLARED = {each.name.upper(): each for each in fields(Settings)}
+DECLARED = {each.name.upper(): each for each in fields(Settings) if each.metadata}
 _OTHER_SPELLINGS = {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 
 def canonical(name: str) -> str:
     key = _OTHER_SPELLINGS.get(name.upper(), name.upper())
     if key not in DECLARED:
-        raise UserError(f"there is no setting {name!r:.60}.{suggestion(name, [*DECLARED, *_OTHER_SPELLINGS])}")
+        raise UserError(
+            f"there is no setting {name!r:.60}.{suggestion(name, [*DECLARED, *_OTHER_SPELLINGS])}"
+        )
     return key
 
 

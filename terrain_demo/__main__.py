@@ -1,0 +1,3 @@
+from terrain_demo.cli import main
+
+raise SystemExit(main())

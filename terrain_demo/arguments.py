@@ -1,0 +1,137 @@
+"""The command line's grammar, and the settings that it adds up to."""
+
+import argparse
+import math
+import re
+from pathlib import Path
+
+from terrain_demo.console.script import run_cfg, run_script
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED
+from terrain_demo.geometry import WORLD_LIMIT, Pose
+from terrain_demo.settings import Settings
+
+COMMANDS = {
+    "shot": "save one settled frame; needs no display",
+    "bench": "run the timedemo",
+    "info": "say what was read from a land",
+}
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    # Options may come before the command, so it is the first word that no shared option takes.
+    _, rest = _shared_options().parse_known_args(words)
+    command = rest[0] if rest and rest[0] in COMMANDS else "fly"
+    if command == "fly":
+        listing = "\n".join(f"  {name:<8}{purpose}" for name, purpose in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            "terrain-demo",
+            usage="terrain-demo [COMMAND] [LAND] [options]",
+            description=f"Fly over terrain in a window.\n\ncommands, each with its own --help:\n{listing}",
+            epilog=f"Every setting is described in {SHIPPED / 'terrain.cfg'}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            parents=[_shared_options()],
+        )
+    else:
+        words = words.copy()
+        words.remove(command)
+        parser = argparse.ArgumentParser(
+            f"terrain-demo {command}", description=COMMANDS[command], parents=[_shared_options()]
+        )
+    parser.set_defaults(command=command)
+    add = parser.add_argument
+    add("land", nargs="?", type=Path, metavar="LAND", help="a heightmap; without it, the built-in land")
+    if command == "shot":
+        add("-o", "--output", type=Path, required=True, metavar="F.png", help="the picture")
+        add("--depth", type=Path, metavar="F.npy", help="also save metres along the view axis")
+        where = parser.add_mutually_exclusive_group().add_argument
+        where("--camera", type=_camera, metavar="X,Y,Z,HEADING,PITCH", help="write it as --camera=...")
+        where("--at", type=_seconds, default=0.0, metavar="SECONDS", help="a time on the path (default 0)")
+    elif command == "bench":
+        add("--headless", action="store_true", help="draw off screen")
+        add("--frames", type=_frames, metavar="N", help="spread evenly over the path")
+        add("--json", type=Path, metavar="F", help="save the figures")
+        add("--csv", type=Path, metavar="F", help="save a row for each frame")
+    elif command == "info":
+        add("--json", action="store_true", help="print JSON")
+    return parser.parse_args(words)
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    """Later wins: the defaults, ./terrain.cfg or --config, the options, --exec."""
+    settings = Settings()
+    if not arguments.config and Path("terrain.cfg").is_file():
+        run_cfg(Path("terrain.cfg"), settings)
+    if arguments.command == "shot":
+        settings.draw_stats = False  # a still has no frame rate, so they show only when asked for
+    if arguments.config:
+        run_cfg(arguments.config, settings)
+
+    options = [("--path", "PATH", arguments.path)] if arguments.path is not None else []
+    if arguments.size:
+        options += [
+            ("--size", "SCREEN_WIDTH", arguments.size[0]),
+            ("--size", "SCREEN_HEIGHT", arguments.size[1]),
+        ]
+    options += [("--set", name, value) for name, value in arguments.set]
+    for option, name, value in options:
+        try:
+            settings.set(name, value)
+        except UserError as error:
+            raise UserError(f"{option}: {error}") from None
+    for script in arguments.exec:
+        run_script(script, settings, "--exec")
+    return settings
+
+
+def _shared_options() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("terrain-demo", add_help=False, allow_abbrev=False)
+    add = parser.add_argument
+    add("--config", type=Path, metavar="F", help="read this instead of ./terrain.cfg")
+    add("--path", metavar="F", help="the flight, a .pth file")
+    add("--size", type=_size, metavar="WxH", help="the picture's size in pixels")
+    add("--set", type=_assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
+    add("--exec", action="append", default=[], metavar='"COMMANDS"', help="cfg lines, with ; between")
+    return parser
+
+
+def _size(text: str) -> tuple[str, str]:
+    match = re.fullmatch(r"(\d+)[xX](\d+)", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 1280x720")
+    return match[1], match[2]
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as LOD_ERROR=1")
+    return name.strip(), value.strip().strip('"')
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _camera(text: str) -> Pose:
+    values = [_number(part) for part in text.split(",")]
+    if len(values) not in (5, 6) or not all(abs(value) <= WORLD_LIMIT for value in values):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not X,Y,Z,HEADING,PITCH: five numbers within {WORLD_LIMIT:,.0f}, or six with ROLL"
+        )
+    return Pose((values[0], values[1], values[2]), *values[3:])
+
+
+def _seconds(text: str) -> float:
+    if not 0 <= _number(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds, 0 or more")
+    return float(text)
+
+
+def _frames(text: str) -> int:
+    if not (1 <= _number(text) <= 1_000_000 and _number(text).is_integer()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 1,000,000")
+    return int(_number(text))

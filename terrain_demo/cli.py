@@ -1,0 +1,138 @@
+"""Arguments in, parts wired together: one small function for each command."""
+
+import json
+import sys
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from terrain_demo import arguments as command_line
+from terrain_demo.capture import results
+from terrain_demo.capture.shot import shoot
+from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo
+from terrain_demo.desktop.screen import NoDisplay, Screen
+from terrain_demo.errors import UserError
+from terrain_demo.files import check_outputs
+from terrain_demo.frame import Frame
+from terrain_demo.gl.context import offscreen_context
+from terrain_demo.pictures import check_picture_file
+from terrain_demo.settings import Settings
+from terrain_demo.world.flight import Flight
+from terrain_demo.world.info import describe
+from terrain_demo.world.path import FlightPath
+from terrain_demo.world.world import World, open_world
+
+_SHORT_FRAMES, _SHORT_SECONDS = 60, 4.0
+
+
+def main(words: list[str] | None = None) -> int:
+    arguments = command_line.parse(sys.argv[1:] if words is None else words)
+    command = {"fly": fly, "shot": shot, "bench": bench, "info": info}[arguments.command]
+    try:
+        command(arguments, command_line.settings_from(arguments))
+    except UserError as error:
+        _say(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def fly(arguments: Namespace, settings: Settings) -> None:
+    world, path = _open(arguments, settings)
+    if settings.time_demo:
+        _timedemo(world, path, settings, _screen_if_any(settings), DEFAULT_FRAMES)
+        return
+    try:
+        screen = Screen(settings.size, settings.fullscreen, settings.vsync)
+    except NoDisplay as error:
+        _say(
+            f"{error} Running a short timedemo off screen instead.\n"
+            "With no display, `terrain-demo shot -o view.png` saves a picture. "
+            "`terrain-demo video`, for films, is not in this version yet."
+        )
+        _timedemo(world, path, settings, None, _SHORT_FRAMES, _SHORT_SECONDS)
+        return
+    from terrain_demo.desktop.flythrough import Flythrough  # it loads X11, which a server may lack
+
+    with closing(screen), closing(Frame(screen.context, world.land, settings)) as frame:
+        Flythrough(screen, frame, world, path, settings).run()
+
+
+def shot(arguments: Namespace, settings: Settings) -> None:
+    check_picture_file(arguments.output)
+    check_outputs([arguments.output, arguments.depth], _inputs(arguments))
+    world = open_world(arguments.land, settings)
+    pose = arguments.camera or Flight(world.path(settings.path, settings.path_folder), world.land).pose(
+        arguments.at
+    )
+    with closing(Frame(offscreen_context(), world.land, settings)) as frame:
+        shoot(frame, pose, settings.size, arguments.output, arguments.depth)
+
+
+def bench(arguments: Namespace, settings: Settings) -> None:
+    check_outputs([arguments.json, arguments.csv], _inputs(arguments))
+    world, path = _open(arguments, settings)
+    screen = None if arguments.headless else _screen_if_any(settings)
+    frames = arguments.frames or DEFAULT_FRAMES
+    _timedemo(world, path, settings, screen, frames, json_file=arguments.json, csv_file=arguments.csv)
+
+
+def info(arguments: Namespace, settings: Settings) -> None:
+    world = open_world(arguments.land, settings)
+    print(json.dumps(world.facts, indent=2) if arguments.json else describe(world))
+
+
+def _open(arguments: Namespace, settings: Settings) -> tuple[World, FlightPath]:
+    world = open_world(arguments.land, settings)
+    return world, world.path(settings.path, settings.path_folder)
+
+
+def _inputs(arguments: Namespace) -> list[Path | None]:
+    return [arguments.land, arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
+
+
+def _screen_if_any(settings: Settings) -> Screen | None:
+    try:
+        return Screen(settings.size, settings.fullscreen, vsync=False)
+    except NoDisplay as error:
+        _say(f"{error} Drawing off screen.")
+        return None
+
+
+def _timedemo(
+    world: World,
+    path: FlightPath,
+    settings: Settings,
+    screen: Screen | None,
+    frames: int,
+    span: float | None = None,
+    json_file: Path | None = None,
+    csv_file: Path | None = None,
+) -> None:
+    settings.vsync, settings.max_fps = False, 0
+    if screen and settings.fullscreen:
+        settings.screen_width, settings.screen_heigth = screen.size
+    with closing(Frame(screen.context if screen else offscreen_context(), world.land, settings)) as frame:
+        demo = Timedemo(frame, Flight(path, world.land), frames, span)
+        _say(f"timing {frames} frames of {path.name}...")
+        if screen:
+            screen.run(
+                lambda: demo.step(settings.size, lambda: screen.show(frame.renderer)), lambda: demo.is_done
+            )
+            if not demo.is_done:
+                raise KeyboardInterrupt  # the window was closed, and part of a run measures nothing
+        while not demo.is_done:
+            demo.step(settings.size)
+        result = results.results(
+            demo.samples, world, path, settings, frame.renderer.name, frame.renderer.driver
+        )
+    print(results.summary(result))
+    if json_file:
+        results.write_json(result, json_file)
+    if csv_file:
+        results.write_csv(demo.samples, csv_file)
+
+
+def _say(message: str) -> None:
+    print(f"terrain-demo: {message}", file=sys.stderr, flush=True)

@@ -1,0 +1,138 @@
+"""The program as a person meets it: a flight in a window, and the keys that steer it."""
+
+import itertools
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pyglet.window import key
+
+from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.messages import Messages
+from terrain_demo.desktop.screen import TITLE, Screen
+from terrain_demo.errors import UserError
+from terrain_demo.frame import Frame
+from terrain_demo.pictures import save_picture
+from terrain_demo.scene.lod import TooMuchDetail
+from terrain_demo.settings import Settings
+from terrain_demo.world.path import FlightPath
+from terrain_demo.world.pilot import Pilot
+from terrain_demo.world.world import World
+
+_FIRST_PATIENCE = 0.5  # seconds that the first picture waits for finer tiles
+_MINIMISED_NAP = 0.05
+
+
+class Flythrough:
+    def __init__(
+        self, screen: Screen, frame: Frame, world: World, path: FlightPath, settings: Settings
+    ) -> None:
+        self._screen, self._frame, self._world, self._settings = screen, frame, world, settings
+        self._pilot = Pilot(world.land, path)
+        self._messages = Messages()
+        self._actions: dict[int, Callable[[], None]] = {
+            key.F1: self._fly_default_path,
+            key.F2: self._take_over,
+            key.F3: self._restart,
+            key.F6: lambda: settings.toggle("DRAW_STATS"),
+            key.F8: lambda: settings.toggle("WIREFRAME"),
+            key.F11: self._toggle_fullscreen,
+            key.F12: self._screenshot,
+            key.H: self._toggle_help,
+            key.ESCAPE: lambda: self._hands.grab_mouse(False),
+        }
+        screen.window.push_handlers(self)
+        self._hands = Hands(screen.window, settings)
+        self._triangles: int | None = None  # in the last frame, if there was one
+        self._last_tick = 0.0
+
+    def run(self) -> None:
+        self._draw(_FIRST_PATIENCE)
+        self._restart()
+        self._messages.show("H shows the keys. F2 takes the controls.")
+        if not self._settings.auto_fly:
+            self._take_over()
+        self._last_tick = time.perf_counter()
+        try:
+            self._screen.run(self._tick)
+        finally:
+            self._hands.sticks.close()
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        if symbol not in self._actions:
+            return False
+        try:
+            self._actions[symbol]()
+        except UserError as error:
+            self._messages.complain(error)
+        return True
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._hands.grab_mouse(not self._pilot.on_path)
+
+    def _tick(self) -> None:
+        settings, statistics = self._settings, self._frame.statistics
+        if settings.max_fps:
+            time.sleep(max(0.0, self._last_tick + 1 / settings.max_fps - time.perf_counter()))
+        now = time.perf_counter()
+        seconds, self._last_tick = now - self._last_tick, now
+        if self._triangles is not None:
+            statistics.record(seconds, self._triangles)
+        if self._pilot.step(seconds, self._hands.read(), settings.fly_speed):
+            statistics.end_lap()
+        try:
+            self._draw(patience=0)
+        except TooMuchDetail as error:
+            defaults = Settings()
+            if settings.lod == defaults.lod and settings.lod_error >= defaults.lod_error:
+                raise
+            self._messages.complain(error)
+            settings.lod, settings.lod_error = defaults.lod, defaults.lod_error
+
+    def _draw(self, patience: float) -> None:
+        self._triangles = None
+        if min(self._screen.size) < 1:
+            time.sleep(_MINIMISED_NAP)
+            return
+        report = self._frame.draw(self._pilot.pose, self._screen.size, patience, self._messages.panels())
+        self._screen.show(self._frame.renderer)
+        self._triangles = report.draw_list.triangles
+
+    def _fly_default_path(self) -> None:
+        self._pilot.play(self._world.path())
+        self._restart()
+
+    def _restart(self) -> None:
+        self._pilot.restart()
+        self._frame.statistics.start_lap()
+        self._hands.grab_mouse(False)
+        self._set_caption(self._pilot.flight.path.name)
+
+    def _take_over(self) -> None:
+        self._pilot.take_over()
+        self._hands.grab_mouse(True)
+        self._set_caption("free flight")
+        found = "".join(f" Found {name}." for name in self._hands.sticks.rescan())
+        self._messages.show(f"You have the controls. H shows the keys, and Esc frees the mouse.{found}")
+
+    def _set_caption(self, doing: str) -> None:
+        self._screen.window.set_caption(f"{TITLE}: {self._world.name}, {doing}")
+
+    def _toggle_help(self) -> None:
+        self._messages.shows_help = not self._messages.shows_help
+
+    def _toggle_fullscreen(self) -> None:
+        self._settings.toggle("FULLSCREEN")
+        self._screen.window.set_fullscreen(self._settings.fullscreen)
+        self._hands.release_keys()
+
+    def _screenshot(self) -> None:
+        names = (Path(f"screenshot-{number:04}.png") for number in itertools.count(1))
+        file = next(name for name in names if not name.exists())
+        pose = self._pilot.pose
+        # Drawn again, so that it has neither the help nor a notice on it.
+        self._frame.draw(pose, self._frame.renderer.target.format.size, patience=0)
+        save_picture(self._frame.renderer.picture(), file)
+        camera = ",".join(f"{value:.2f}" for value in (*pose.position, pose.heading, pose.pitch, pose.roll))
+        print(f"{file} --camera={camera}", flush=True)
+        self._messages.show(f"Saved {file.resolve()}")

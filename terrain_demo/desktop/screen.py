@@ -1,0 +1,82 @@
+"""A window with an OpenGL 3.3 core context, and the loop that draws into it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pyglet
+
+from terrain_demo.errors import UserError
+from terrain_demo.gl.context import NoOpenGL, window_context
+from terrain_demo.gl.renderer import Renderer
+
+if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
+
+TITLE = "terrain-demo"
+
+
+class NoDisplay(UserError):
+    def __init__(self) -> None:
+        super().__init__("there is no display to open a window on.")
+
+
+class Screen:
+    def __init__(self, size: tuple[int, int], fullscreen: bool, vsync: bool) -> None:
+        pyglet.options.dpi_scaling = "real"  # sizes are pixels, on every system
+        try:
+            pyglet.display.get_display()
+        except Exception as error:  # each platform has its own class for this
+            raise NoDisplay from error
+        try:
+            # No depth buffer: frames are drawn elsewhere and only copied here.
+            config = pyglet.gl.Config(  # type: ignore[abstract]
+                major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
+            )
+            self.window: BaseWindow = pyglet.window.Window(
+                *size, TITLE, resizable=True, vsync=vsync, config=config
+            )
+        except Exception as error:  # a missing library, no such config, or a context refused
+            raise NoOpenGL(str(error) or type(error).__name__) from error
+        if fullscreen:
+            self.window.set_fullscreen(True)
+        self.context = window_context()
+        self.window.push_handlers(on_close=self.stop, on_key_press=self._on_key_press)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels, which on a dense display may be more than the window's own size."""
+        width, height = self.window.get_framebuffer_size()
+        return width, height
+
+    def show(self, renderer: Renderer) -> None:
+        renderer.target.present(self.size)
+        self.window.flip()
+
+    def run(self, tick: Callable[[], None], is_done: Callable[[], bool] = lambda: False) -> None:
+        """Call `tick` again and again, until it is done or the window is closed."""
+
+        def step(_seconds: float) -> None:
+            if is_done():
+                self.stop()
+            else:
+                tick()
+
+        pyglet.clock.schedule(step)
+        try:
+            pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(step)
+
+    def stop(self) -> bool:
+        pyglet.app.exit()
+        return True  # or pyglet destroys the context while we still hold objects in it
+
+    def close(self) -> None:
+        self.window.close()
+
+    def _on_key_press(self, symbol: int, modifiers: int) -> bool:
+        key = pyglet.window.key
+        # With no window manager, Alt+F4 is only a key.
+        if symbol == key.ESCAPE or (symbol == key.F4 and modifiers & key.MOD_ALT):
+            self.stop()
+        return True

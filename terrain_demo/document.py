@@ -1,0 +1,140 @@
+"""YAML files that people write, read field by field so that every complaint has its line.
+
+Nothing is built until it is asked for, with the type that the asker expects. So `1e3` is a number,
+`no` can be a name, and aliases that would multiply cost nothing.
+"""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from terrain_demo.errors import UserError, suggestion
+from terrain_demo.files import read_text
+
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+@dataclass(frozen=True)
+class Value:
+    file: Path
+    node: yaml.Node
+    name: str
+
+    def error(self, complaint: str) -> UserError:
+        return UserError(f"{self.file}, line {self.node.start_mark.line + 1}: {complaint}")
+
+    def _expected(self, what: str) -> UserError:
+        found = f", not {self.node.value!r:.60}" if isinstance(self.node, yaml.ScalarNode) else ""
+        return self.error(f"{self.name} must be {what}{found}.")
+
+    def text(self) -> str:
+        if not isinstance(self.node, yaml.ScalarNode) or not self.node.value:
+            raise self._expected("a word or a name")
+        return str(self.node.value)
+
+    def choice(self, options: Collection[str]) -> str:
+        word = self.text().lower()
+        if word not in options:
+            hint = f"{suggestion(word, options)} It takes {', '.join(options)}."
+            raise self.error(f"{self.name} cannot be {word!r:.60}.{hint}")
+        return word
+
+    def flag(self) -> bool:
+        if not isinstance(self.node, yaml.ScalarNode) or self.node.value.lower() not in _TRUTH:
+            raise self._expected("true or false")
+        return _TRUTH[self.node.value.lower()]
+
+    def number(self, low: float, high: float) -> float:
+        try:
+            number = float(self.node.value)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not low <= number <= high:
+            raise self._expected(f"a number from {low:.10g} to {high:.10g}")
+        return number
+
+    def whole_number(self, low: int, high: int) -> int:
+        number = self.number(low, high)
+        if not number.is_integer():
+            raise self._expected("a whole number")
+        return int(number)
+
+    def numbers(self, count: int, low: float, high: float) -> tuple[float, ...]:
+        if not isinstance(self.node, yaml.SequenceNode) or len(self.node.value) != count:
+            raise self._expected(f"{count} numbers in square brackets, with commas between")
+        return tuple(each.number(low, high) for each in self.items(count))
+
+    def items(self, most: int) -> list["Value"]:
+        if self._is_blank():
+            return []
+        if not isinstance(self.node, yaml.SequenceNode):
+            raise self._expected("a list")
+        if len(self.node.value) > most:
+            raise self.error(f"{self.name} has {len(self.node.value)} entries; the limit is {most}.")
+        return [Value(self.file, node, f"an entry of {self.name}") for node in self.node.value]
+
+    def entries(self) -> dict[str, "Value"]:
+        """A mapping whose names are the writer's own."""
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self._expected("a set of `name: value` pairs")
+        found: dict[str, Value] = {}
+        for name_node, node in self.node.value:
+            label = Value(self.file, name_node, "a name")
+            name = label.text().lower()
+            if name in found:
+                raise label.error(f"{name} is given twice.")
+            found[name] = Value(self.file, node, name)
+        return found
+
+    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, "Value"]:
+        found, known = self.entries(), [*required, *optional]
+        for (name, _), (name_node, _) in zip(found.items(), self.node.value, strict=True):
+            if name not in known:
+                hint = " Put a space after each colon." if ":" in name else suggestion(name, known)
+                raise Value(self.file, name_node, name).error(
+                    f"{name!r:.60} is not known here.{hint} Allowed: {', '.join(known)}."
+                )
+        for name in required:
+            if name not in found:
+                raise self.error(f"{self.name} needs `{name}`.")
+        return found
+
+    def _is_blank(self) -> bool:
+        return self.node.tag.endswith(":null")
+
+
+def read_document(file: Path, newest_version: int = 1) -> Value:
+    try:
+        node = yaml.compose(read_text(file), Loader=yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        line = f", line {mark.line + 1}" if mark else ""
+        opened = error.context_mark
+        context = f" ({error.context} from line {opened.line + 1})" if opened else ""
+        tabs = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        raise UserError(f"{file}{line}: this is not valid YAML: {error.problem}{context}.{tabs}") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"{file}: is not a text file. Save it as UTF-8.") from error
+    except RecursionError:
+        raise UserError(f"{file}: is nested too deeply. Look for brackets that are never closed.") from None
+    if node is None:
+        raise UserError(f"{file}: is empty.")
+    document = Value(file, node, "the file")
+    version = document.entries().get("version")
+    if version and version.whole_number(1, 10**6) > newest_version:
+        raise version.error(
+            f"this is version {version.text()} of the format, which needs a newer terrain-demo."
+        )
+    return document

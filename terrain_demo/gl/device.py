@@ -1,0 +1,90 @@
+"""A context, with the shader programs and other GL objects that one renderer has made in it."""
+
+import re
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import moderngl
+
+from terrain_demo.gl.raw import RawGL
+
+_SHADERS = Path(__file__).parent / "shaders"
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+
+# Every sampler has one texture unit, in all programs.
+UNITS = {name: unit for unit, name in enumerate(
+    ["pages", "base_texture", "relief", "layer_colours", "layer_normals", "variation", "clouds", "glyphs"]
+)}  # fmt: skip
+
+
+class Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+Made = TypeVar("Made", bound=Releasable)
+
+
+class Device:
+    def __init__(self, context: moderngl.Context) -> None:
+        self.context = context
+        self.raw = RawGL(context)
+        self.draw_calls = 0
+        self._owned: dict[int, Releasable] = {}
+        self._programs: dict[tuple[str, ...], moderngl.Program] = {}
+        self._arrays: dict[tuple[int, ...], moderngl.VertexArray] = {}
+
+    def own(self, made: Made) -> Made:
+        """moderngl frees nothing by itself, so all that is made goes through here."""
+        self._owned[id(made)] = made
+        return made
+
+    def free(self, *objects: Releasable) -> None:
+        # moderngl rebinds the last framebuffer used whenever it makes one, so that must outlive these.
+        self.context.extra = self.context.extra or self.context.simple_framebuffer((1, 1))
+        self.context.extra.use()
+        for each in objects:
+            self._owned.pop(id(each)).release()
+
+    def close(self) -> None:
+        self.free(*self._owned.values())
+
+    def program(self, vertex: str, fragment: str, **switches: bool) -> moderngl.Program:
+        """NAME.vert.glsl and NAME.frag.glsl, compiled once for each set of switches that are on."""
+        defined = [name for name, is_on in switches.items() if is_on]
+        key = (vertex, fragment, *defined)
+        if key not in self._programs:
+            header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defined)
+            program = self.context.program(
+                header + _source(f"{vertex}.vert.glsl"), header + _source(f"{fragment}.frag.glsl")
+            )
+            set_uniforms(program, **UNITS)
+            self._programs[key] = self.own(program)
+        return self._programs[key]
+
+    def draw(
+        self,
+        program: moderngl.Program,
+        count: int,
+        content: tuple[tuple[Any, ...], ...] = (),
+        indices: moderngl.Buffer | None = None,
+        instances: int = 1,
+    ) -> None:
+        """Triangles. `content` is (buffer, format, attribute names...) for each vertex buffer."""
+        key = (program.glo, *(buffer.glo for buffer, *_ in content))
+        if key not in self._arrays:
+            array = self.context.vertex_array(program, list(content), index_buffer=indices, skip_errors=True)
+            self._arrays[key] = self.own(array)
+        self._arrays[key].render(moderngl.TRIANGLES, vertices=count, instances=instances)
+        self.draw_calls += 1
+
+
+def set_uniforms(program: moderngl.Program, **values: Any) -> None:
+    """Those that the compiler dropped from this variant are passed over."""
+    for name, value in values.items():
+        uniform = program.get(name, None)
+        if isinstance(uniform, moderngl.Uniform):
+            uniform.value = value
+
+
+def _source(name: str) -> str:
+    return _INCLUDE.sub(lambda match: _source(match[1]), (_SHADERS / name).read_text(encoding="utf-8"))

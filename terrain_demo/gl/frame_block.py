@@ -1,0 +1,43 @@
+"""The values that all shaders share for a frame. shaders/frame.glsl declares the same rows."""
+
+import numpy as np
+
+from terrain_demo.land.ground import Land
+from terrain_demo.scene.daylight import Daylight
+from terrain_demo.scene.draw_list import DrawList
+
+VIEW_BYTES, LIGHT_BYTES = 16 * 11, 16 * 6
+_GRAIN_PERIOD = 1024.0  # metres; a multiple of every scale that ground.frag.glsl repeats at
+_NO_EDGE = 1e9
+_HAZE_THICKNESS = 1.5  # optical depth at the far limit, at the height of the lowest land
+_HAZE_HEIGHT = 0.06  # of the far limit: how far up it thins by a factor of e
+
+
+def view_rows(draw_list: DrawList, land: Land, page_reach: float) -> bytes:
+    view = draw_list.view
+    right, up, forward = view.axes
+    wide, high = view.half_extent
+    eye_sample, eye_fraction = np.divmod(view.eye[:2] / land.cell, 1)
+    map_end = (
+        np.subtract(land.samples, 1) - eye_sample - eye_fraction if land.samples else (_NO_EDGE, _NO_EDGE)
+    )
+    rows = np.array(
+        [
+            *view.clip_matrix(draw_list.near).T,
+            (*right * wide, view.far),
+            (*up * high, view.focal),
+            (*forward, page_reach),
+            (*land.cell, *eye_fraction),
+            (*view.eye % _GRAIN_PERIOD, view.eye[2]),
+            (*map_end, draw_list.skirt_slope, draw_list.skirt_limit),
+            (0, 0, _HAZE_THICKNESS / view.far, 1 / (_HAZE_HEIGHT * view.far)),
+        ],
+        dtype=np.float32,
+    )
+    rows.view(np.uint32)[-1, :2] = eye_sample.astype(np.int64)
+    return rows.tobytes()
+
+
+def light_rows(light: Daylight) -> bytes:
+    colours = light.sun, light.sunlight, light.skylight, light.zenith, light.horizon, light.glow
+    return np.array([(*colour, 0) for colour in colours], dtype=np.float32).tobytes()

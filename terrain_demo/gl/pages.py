@@ -1,0 +1,88 @@
+"""The surface cache: the ground's layers and light, blended once for each tile into a page.
+
+A frame then needs one fetch for all of that, where blending as it drew would need twenty.
+"""
+
+import moderngl
+import numpy as np
+
+from terrain_demo.gl import raw
+from terrain_demo.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.gl.textures import Textures
+from terrain_demo.land.ground import Land
+from terrain_demo.land.tiles import PAGE_BORDER, PAGE_TEXELS
+from terrain_demo.scene.draw_list import PageOrder
+from terrain_demo.scene.materials import TEXTURES, Material
+from terrain_demo.scene.quality import Quality
+from terrain_demo.settings import Settings
+
+_PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
+
+
+class Pages:
+    def __init__(self, device: Device, textures: Textures, quality: Quality) -> None:
+        self._device, self._textures = device, textures
+        context, gl = device.context, device.raw
+        self.slots = min(quality.page_slots, context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
+        size = PAGE_TEXELS * quality.page_scale
+        self._sizes = [
+            size >> level for level in range(size.bit_length()) if size >> level >= PAGE_TEXELS // 8
+        ]
+
+        self.texture = device.own(context.texture_array((size, size, self.slots), 4))
+        self.texture.repeat_x = self.texture.repeat_y = False
+        self.texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
+        self.texture.anisotropy = quality.anisotropy
+        self.texture.use(UNITS["pages"])
+        for level, side in list(enumerate(self._sizes))[1:]:
+            gl.texture_image_3d(
+                raw.TEXTURE_2D_ARRAY,
+                level,
+                raw.RGBA8,
+                side,
+                side,
+                self.slots,
+                0,
+                raw.RGBA,
+                raw.UNSIGNED_BYTE,
+                None,
+            )
+        gl.texture_parameter(raw.TEXTURE_2D_ARRAY, raw.TEXTURE_MAX_LEVEL, len(self._sizes) - 1)
+
+        # One framebuffer for each mip level. Their attachments are swapped for the slot being painted.
+        self._canvases = [
+            device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
+            for side in self._sizes
+        ]
+        self._relief = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 3, dtype="f4"))
+        self._relief.repeat_x = self._relief.repeat_y = False
+
+    def paint(self, orders: list[PageOrder], land: Land, ground: Material, settings: Settings) -> None:
+        device, gl = self._device, self._device.raw
+        program = device.program("screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0)
+        if settings.texture_0:
+            self._textures.stack([layer.colour for layer in ground.layers]).use(UNITS["layer_colours"])
+            self._textures.stack([layer.normal for layer in ground.layers]).use(UNITS["layer_normals"])
+            self._textures.image(TEXTURES / "ground" / "variation.png").use(UNITS["variation"])
+        self._relief.use(UNITS["relief"])
+        set_uniforms(
+            program,
+            layer_scales=[round(_PERIOD / layer.size) / _PERIOD for layer in ground.layers],
+            tree_line=land.climate.tree_line,
+            snow_line=land.climate.snow_line,
+        )
+        device.context.enable_only(moderngl.NOTHING)
+        for order in orders:
+            texel = np.multiply(land.cell, 2.0**order.key.level)
+            corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
+            set_uniforms(program, page_corner=tuple(corner % _PERIOD), page_extent=tuple(texel * PAGE_TEXELS))
+            self._relief.write(order.relief)
+            for level, canvas in enumerate(self._canvases):
+                gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, canvas.glo)
+                gl.attach_layer(
+                    raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0, self.texture.glo, level, order.slot
+                )
+            self._canvases[0].use()
+            device.draw(program, 3)
+            for larger, smaller in zip(self._canvases, self._canvases[1:], strict=False):
+                gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)

@@ -1,0 +1,44 @@
+"""The few OpenGL 3.3 calls that moderngl does not offer."""
+
+import ctypes
+import sys
+from collections.abc import Callable
+
+import moderngl
+
+TEXTURE_2D_ARRAY, TEXTURE_MAX_LEVEL = 0x8C1A, 0x813D
+RENDERBUFFER, READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8D41, 0x8CA8, 0x8CA9
+COLOR_ATTACHMENT0, COLOR_BUFFER_BIT = 0x8CE0, 0x4000
+RGB565, RGBA8, SRGB8, R32F, DEPTH16, DEPTH24 = 0x8D62, 0x8058, 0x8C41, 0x822E, 0x81A5, 0x81A6
+RGBA, UNSIGNED_BYTE = 0x1908, 0x1401
+CLIP_DISTANCE0 = 0x3000
+
+if sys.platform == "win32":
+    _FUNCTION = ctypes.WINFUNCTYPE
+else:
+    _FUNCTION = ctypes.CFUNCTYPE
+
+
+class RawGL:
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        whole: list[type] = [ctypes.c_int]
+        self.bind_renderbuffer = self.function("glBindRenderbuffer", whole * 2)
+        self.renderbuffer_storage = self.function("glRenderbufferStorageMultisample", whole * 5)
+        self.bind_framebuffer = self.function("glBindFramebuffer", whole * 2)
+        self.attach_layer = self.function("glFramebufferTextureLayer", whole * 5)
+        self.blit = self.function("glBlitFramebuffer", whole * 10)
+        self.texture_parameter = self.function("glTexParameteri", whole * 3)
+        self.texture_image_3d = self.function("glTexImage3D", [*whole * 9, ctypes.c_void_p])
+        self.depth_range = self.function("glDepthRange", [ctypes.c_double] * 2)
+
+    def function(self, name: str, arguments: list[type]) -> Callable[..., None]:
+        address = self._context.mglo._context.load_opengl_function(name)
+        return _FUNCTION(None, *arguments)(address)
+
+    def copy_colour(self, source: int, size: tuple[int, int], target: int, to_size: tuple[int, int]) -> None:
+        """Between two framebuffers, by name. moderngl's own copy takes depth too, and cannot scale."""
+        self.bind_framebuffer(READ_FRAMEBUFFER, source)
+        self.bind_framebuffer(DRAW_FRAMEBUFFER, target)
+        smoothing = moderngl.NEAREST if size == to_size else moderngl.LINEAR
+        self.blit(0, 0, *size, 0, 0, *to_size, COLOR_BUFFER_BIT, smoothing)

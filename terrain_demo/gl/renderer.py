@@ -1,0 +1,122 @@
+"""The passes of a frame, in order."""
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.geometry import Floats32
+from terrain_demo.gl import frame_block, raw
+from terrain_demo.gl.batches import BatchPass
+from terrain_demo.gl.device import UNITS, Device
+from terrain_demo.gl.pages import Pages
+from terrain_demo.gl.target import Format, Target
+from terrain_demo.gl.text import TextPass
+from terrain_demo.gl.textures import Textures
+from terrain_demo.land.ground import Land
+from terrain_demo.scene.daylight import Daylight
+from terrain_demo.scene.draw_list import DrawList, PageOrder
+from terrain_demo.scene.materials import Material
+from terrain_demo.scene.overlay import Panel
+from terrain_demo.scene.quality import Quality
+from terrain_demo.settings import Settings
+
+# Even at 16 bits, the furthest ground must stay in front of the sky.
+_WORLD_DEPTH = 1 - 2 / 65535
+
+
+class Renderer:
+    def __init__(
+        self, context: moderngl.Context, settings: Settings, quality: Quality, light: Daylight
+    ) -> None:
+        self._settings, self._quality, self._light = settings, quality, light
+        self.device = device = Device(context)
+        self.textures = Textures(device)
+        self.pages = Pages(device, self.textures, quality)
+        self.batches = BatchPass(device, self.textures)
+        self._text = TextPass(device)
+        self._block = device.own(
+            context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
+        )
+        self.target = Target(device, self._format(settings.size))
+
+    def close(self) -> None:
+        self.device.close()
+
+    @property
+    def name(self) -> str:
+        return str(self.device.context.info["GL_RENDERER"])
+
+    @property
+    def driver(self) -> str:
+        return str(self.device.context.info["GL_VERSION"])
+
+    def finish(self) -> None:
+        """Wait until all that was asked for is drawn."""
+        self.device.context.finish()
+
+    def paint(self, orders: list[PageOrder], land: Land, ground: Material) -> None:
+        if orders:
+            self._block.bind_to_uniform_block(0)
+            self.pages.paint(orders, land, ground, self._settings)
+
+    def draw(self, draw_list: DrawList, land: Land, panels: list[Panel]) -> None:
+        device, context, settings = self.device, self.device.context, self._settings
+        if self.target.format != (wanted := self._format(draw_list.view.size)):
+            self.target.close()
+            self.target = Target(device, wanted)
+        device.draw_calls = 0
+        self._block.write(
+            frame_block.view_rows(draw_list, land, self._quality.page_reach), offset=frame_block.LIGHT_BYTES
+        )
+        self._block.bind_to_uniform_block(0)
+        self.batches.upload(draw_list.batches)
+
+        self.target.framebuffer.use()
+        self.target.framebuffer.clear(*self._light.horizon, 1.0)
+        self.pages.texture.use(UNITS["pages"])
+        device.raw.depth_range(0.0, _WORLD_DEPTH)
+        context.wireframe = settings.wireframe
+        switches = {
+            "BOUNDED": land.samples is not None,
+            "LIT": settings.v_shading,
+            "TEXTURED": settings.texture_0,
+            "FOG": settings.fog,
+            "SKY": settings.draw_sky,
+            "WIREFRAME": settings.wireframe,
+            "ANISOTROPIC": self._quality.anisotropy > 1,
+        }
+        self.batches.draw(draw_list.batches, switches)
+        context.wireframe = False
+        device.raw.depth_range(0.0, 1.0)
+        if settings.draw_sky:
+            self._draw_sky()
+        if panels:
+            self._text.draw(panels, draw_list.view.size)
+        self.target.resolve()
+
+    def picture(self) -> NDArray[np.uint8]:
+        """The last frame: RGB, top row first."""
+        return self.target.read(3, "f1")
+
+    def depth(self, draw_list: DrawList, land: Land) -> Floats32:
+        """Metres along the view axis for the list just drawn: top row first, and inf for sky."""
+        target = Target(self.device, Format(draw_list.view.size, raw.R32F, raw.DEPTH24))
+        target.framebuffer.use()
+        target.framebuffer.clear()
+        self.batches.draw(draw_list.batches, {"BOUNDED": land.samples is not None, "DEPTH": True})
+        depth = target.read(1, "f4")[..., 0]
+        target.close()
+        return np.where(depth > 0, depth, np.float32(np.inf))
+
+    def _format(self, size: tuple[int, int]) -> Format:
+        colour = raw.RGB565 if self._settings.screen_depth == 16 else raw.RGBA8
+        depth = raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24
+        return Format(size, colour, depth, self._quality.samples)
+
+    def _draw_sky(self) -> None:
+        """Last, so that only the pixels that nothing covered are shaded."""
+        context = self.device.context
+        context.enable_only(moderngl.DEPTH_TEST)
+        context.depth_func = "<="
+        self.device.draw(self.device.program("screen", "sky"), 3)
+        context.depth_func = "<"

@@ -1,0 +1,34 @@
+// The sky's colour, and haze that takes it. These colours are as displayed, not linear.
+
+vec3 sky_colour(vec3 direction) {
+    float low = 1.0 / (1.0 + 4.5 * max(direction.z, 0.0));
+    float sunward = 0.5 + 0.5 * dot(direction, sun);
+    sunward *= sunward;
+    sunward *= sunward;
+    return mix(zenith, horizon, low * (1.25 * low - 0.25) + 0.22 * (1.0 - low) * low * 4.0)
+        + glow.rgb * sunward * (0.55 * low + 0.6 * sunward * sunward);
+}
+
+// Optical depth to a point, through air that thins with height.
+float air_between(vec3 position) {
+    float at_eye = max(eye_height, 0.0) * haze_thinning;
+    float at_point = max(eye_height + position.z, 0.0) * haze_thinning;
+    float rise = abs(at_point - at_eye) + 0.001;
+    return length(position) * haze_density * exp(-min(at_eye, at_point)) * (1.0 - exp(-rise)) / rise;
+}
+
+vec3 hazed(vec3 colour, vec3 position, float air) {
+#ifdef FOG
+    float distance = length(position);
+#ifdef SKY
+    vec3 behind = sky_colour(position / distance);
+#else
+    vec3 behind = horizon;
+#endif
+    // Blue scatters first, so far hills turn blue before they turn pale.
+    vec3 clear = 1.0 / (1.0 + air * vec3(0.72, 1.0, 1.55) * (1.0 + 0.5 * air));
+    return mix(behind, colour, clear * (1.0 - smoothstep(0.7 * far, far, distance)));
+#else
+    return colour;
+#endif
+}

@@ -1,0 +1,18 @@
+// What all shaders share for a frame; frame_block.py fills it. Positions are relative to the eye.
+layout(std140) uniform Frame {
+    vec3 sun;
+    vec3 sunlight;
+    vec3 skylight;
+    vec3 zenith;
+    vec3 horizon;
+    vec4 glow;
+
+    mat4 clip_matrix;
+    vec3 view_right;    float far;
+    vec3 view_up;       float focal;
+    vec3 view_forward;  float page_reach;
+    vec2 cell;          vec2 eye_fraction;   // the eye is at eye_sample + eye_fraction, in cells
+    vec3 eye_in_grain;  float eye_height;
+    vec2 map_end;       float skirt_slope;   float skirt_limit;
+    uvec2 eye_sample;   float haze_density;  float haze_thinning;
+};

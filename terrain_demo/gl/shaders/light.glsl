@@ -1,0 +1,16 @@
+// Linear light on a surface, and the curve that takes it to the display.
+
+vec3 light_on(vec3 normal, float sunny, float open_sky) {
+    vec3 bounce = sunlight * vec3(0.075, 0.07, 0.045) * max(sun.z + 0.25, 0.0);
+    return sunlight * sunny * max(dot(normal, sun), 0.0)
+        + open_sky * mix(bounce * 2.5, skylight, 0.5 + 0.5 * normal.z);
+}
+
+vec3 to_linear(vec3 displayed) {
+    return displayed * displayed * (0.7 + 0.3 * displayed);
+}
+
+// A soft shoulder keeps the shape of sunlit snow.
+vec3 to_display(vec3 light) {
+    return pow(1.0 - exp(-1.25 * light), vec3(1.0 / 2.2));
+}

@@ -1,0 +1,52 @@
+"""What the scene hands to the renderer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.geometry import Floats32, View
+from terrain_demo.land.ground import TileKey
+from terrain_demo.scene.materials import Material
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: NDArray[np.void]
+    indices: NDArray[np.uint32]
+
+
+@dataclass(frozen=True)
+class PageOrder:
+    """A surface page to paint into a slot of the cache."""
+
+    key: TileKey
+    slot: int
+    relief: Floats32
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All of one material that is in sight: one indexed draw."""
+
+    material: Material
+    vertices: NDArray[np.void]  # the whole pool, used or not
+    fresh: slice  # the part of it that the GPU has not been sent
+    indices: NDArray[np.uint32]  # the same object for as long as it holds the same triangles
+
+    @property
+    def triangles(self) -> int:
+        return len(self.indices) // 3
+
+
+@dataclass(frozen=True)
+class DrawList:
+    view: View
+    near: float
+    skirt_slope: float  # skirts hang this many metres for each metre of distance,
+    skirt_limit: float  # but need not hang further than this
+    batches: list[Batch]
+
+    @property
+    def triangles(self) -> int:
+        return sum(batch.triangles for batch in self.batches)

@@ -1,0 +1,82 @@
+"""How much detail a tile needs at a distance. Only the eye's place counts, so turning changes nothing.
+
+There is no hysteresis: the choice is a pure function of the view, so a frame is the same however
+it was reached. Meshes are kept, which makes crossing a threshold back and forth free.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from terrain_demo.errors import UserError
+from terrain_demo.geometry import Bools, Floats, Ints, View
+from terrain_demo.land.ground import Land
+from terrain_demo.settings import Settings
+
+MOST_TRIANGLES = 32_000_000  # about 2 GB, with their vertices and the copies on the way to the GPU
+_NEAREST = 0.25  # metres; inside a tile's box, the distance to it counts as this
+
+
+class TooMuchDetail(UserError):
+    def __init__(self, settings: Settings) -> None:
+        cause, mend = {
+            "error": (f"LOD_ERROR {settings.lod_error:g}", "Raise LOD_ERROR"),
+            "distance": ('LOD "distance"', "Lower SCALE_DISTANCE"),
+            "off": ('LOD "off"', 'Use LOD "error"'),
+        }[settings.lod]
+        super().__init__(
+            f"{cause} needs more triangles on this land than memory holds (the limit is {MOST_TRIANGLES:,}). "
+            f"{mend}, or lower VIEW_DISTANCE."
+        )
+
+
+@dataclass(frozen=True)
+class ByError:
+    """Adaptive meshes, held to LOD_ERROR. A mesh's grade counts half octaves of its tolerance."""
+
+    allowance: float  # metres of height error for each metre of distance
+
+    def too_coarse(self, levels: Ints, errors: Floats, distances: Floats) -> Bools:
+        return errors > self.allowance * np.maximum(distances, _NEAREST)
+
+    def grades(self, levels: Ints, distances: Floats) -> Ints:
+        return np.floor(2 * np.log2(self.allowance * np.maximum(distances, _NEAREST))).astype(np.int64)
+
+    def recipe(self, grade: int) -> tuple[int, float]:
+        return 1, 2 ** (grade / 2)
+
+
+@dataclass(frozen=True)
+class ByDistance:
+    """Regular grids. A mesh's grade is how many times its tile's grid is halved."""
+
+    full_resolution: float  # metres; infinite for LOD "off"
+
+    def _halvings(self, distances: Floats) -> Ints:
+        return np.asarray(np.log2(np.maximum(2 * distances / self.full_resolution, 1)), np.int64)
+
+    def too_coarse(self, levels: Ints, errors: Floats, distances: Floats) -> Bools:
+        return levels > self._halvings(distances)
+
+    def grades(self, levels: Ints, distances: Floats) -> Ints:
+        return np.maximum(self._halvings(distances) - np.maximum(levels, 0), 0)
+
+    def recipe(self, grade: int) -> tuple[int, float]:
+        return 1 << grade, -1.0
+
+
+Rule = ByError | ByDistance
+
+
+def lod_rule(settings: Settings, view: View, land: Land) -> Rule:
+    if settings.lod == "error":
+        # A metre covers most pixels in a corner of the picture, and any tile may be turned into one.
+        return ByError(settings.lod_error / (view.focal * view.corner_secant))
+    reach = math.inf if settings.lod == "off" else settings.scale_distance or 100 * max(land.cell)
+    radius = min(reach, view.far)
+    cells = math.pi * radius**2 / (land.cell[0] * land.cell[1])
+    cells *= 1 + 0.75 * math.log2(view.far / radius)  # each ring outside has 3/4 as many again
+    if 2 * min(cells, math.prod(land.samples) if land.samples else math.inf) > MOST_TRIANGLES:
+        raise TooMuchDetail(settings)
+    return ByDistance(reach)

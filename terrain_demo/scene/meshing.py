@@ -1,0 +1,100 @@
+"""A tile's triangles: a right-triangulated irregular network (Evans, Kirkpatrick and Townsend, 2001).
+
+Neighbours share their edge samples but may keep different ones, so each edge gets a skirt. The vertex
+shader decides how far skirts hang, each frame, from the worst `edge_error` in sight.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pymartini import Martini
+
+from terrain_demo.geometry import Floats32, Ints
+from terrain_demo.land.ground import FINEST_LEVEL, TileKey
+from terrain_demo.land.tiles import Tile
+from terrain_demo.scene.draw_list import Mesh
+
+# Whole lattice coordinates make shared vertices identical, and the shader's subtraction of the eye exact.
+# They may wrap round: only differences are used. ground.vert unpacks `tag`.
+GROUND_VERTEX = np.dtype([("column", "<u4"), ("row", "<u4"), ("height", "<f4"), ("tag", "<u4")])
+_LEVEL_SHIFT, _EAST_SHIFT, _NORTH_SHIFT, _SKIRT_SHIFT = 12, 17, 18, 19
+
+_martini = cache(Martini)
+
+
+@dataclass(frozen=True)
+class Page:
+    """The surface page that a mesh is drawn with: its tile's own, or an ancestor's."""
+
+    key: TileKey
+    slot: int
+
+
+def mesh_tile(
+    tile: Tile, page: Page, samples: tuple[int, int] | None, stride: int, tolerance: float
+) -> tuple[Mesh, float]:
+    """The mesh, and its `edge_error`: the most metres that its edges stray from the true ground.
+
+    It uses every `stride`-th sample, and leaves out those within `tolerance` metres of the surface
+    without them; a negative tolerance keeps all. At most 32,768 triangles, and 1,024 of skirt.
+    """
+    stride = min(stride, len(tile.heights) // 2)
+    grid = np.ascontiguousarray(tile.heights[::stride, ::stride])
+    kept, triangles = _martini(len(grid)).create_tile(grid).get_mesh(tolerance)
+    across, up = np.ascontiguousarray(kept.T, dtype=np.int64) * stride
+    triangles = triangles[:, ::-1]  # anticlockwise from above
+    west, south = tile.key.origin
+    columns, rows = west + across * tile.key.stride, south + up * tile.key.stride
+    heights = tile.heights[up, across]
+
+    last = len(tile.heights) - 1
+    east, north = west + tile.key.span, south + tile.key.span
+    inner = [True] * 4
+    if samples:
+        # The shader clips what straddles the map's edge. What lies past it is not even sent.
+        if east >= samples[0] or north >= samples[1]:
+            on_map = (columns < samples[0] - 1)[triangles].any(1) & (rows < samples[1] - 1)[triangles].any(1)
+            triangles = triangles[on_map]
+        inner = [south > 0, east < samples[0] - 1, north < samples[1] - 1, west > 0]
+
+    # Each edge runs anticlockwise round the tile: south, east, north, west.
+    edges = [
+        (up == 0, across, tile.heights[0]),
+        (across == last, up, tile.heights[:, -1]),
+        (up == last, last - across, tile.heights[-1, ::-1]),
+        (across == 0, last - up, tile.heights[::-1, 0]),
+    ]
+    sources, skirt_of, faces = [np.arange(len(heights))], [0], [triangles]
+    edge_error = 0.0
+    for side, (on_edge, along, profile) in enumerate(edges):
+        if inner[side]:
+            tops = np.flatnonzero(on_edge)
+            tops = tops[along[tops].argsort()]
+            edge_error = max(edge_error, _straying(along[tops], profile))
+            faces.append(_skirt(tops, first_hem=sum(map(len, sources))))
+            sources.append(tops)
+            skirt_of.append(side + 1)
+
+    source = np.concatenate(sources)
+    page_west, page_south = page.key.origin
+    tags = (
+        (page.slot | (page.key.level - FINEST_LEVEL) << _LEVEL_SHIFT)
+        | (columns == page_west + page.key.span) << _EAST_SHIFT
+        | (rows == page_south + page.key.span) << _NORTH_SHIFT
+    )
+    vertices = np.empty(len(source), GROUND_VERTEX)
+    vertices["column"], vertices["row"], vertices["height"] = columns[source], rows[source], heights[source]
+    vertices["tag"] = tags[source] | np.repeat(skirt_of, list(map(len, sources))) << _SKIRT_SHIFT
+    return Mesh(vertices, np.concatenate(faces).ravel()), edge_error + tile.survey.error
+
+
+def _straying(kept: Ints, profile: Floats32) -> float:
+    return float(np.abs(np.interp(np.arange(len(profile)), kept, profile[kept]) - profile).max())
+
+
+def _skirt(tops: Ints, first_hem: int) -> NDArray[np.uint32]:
+    hems = np.arange(first_hem, first_hem + len(tops))
+    quads = np.array([tops[:-1], hems[:-1], tops[1:], tops[1:], hems[:-1], hems[1:]], dtype=np.uint32)
+    return quads.T.reshape(-1, 3)

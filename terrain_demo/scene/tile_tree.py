@@ -1,0 +1,112 @@
+"""The tiles that are loaded: a quadtree held in flat arrays, one row for each tile."""
+
+import math
+
+import numpy as np
+
+from terrain_demo.geometry import Floats, Ints
+from terrain_demo.land.ground import FINEST_LEVEL, TILE_CELLS, Land, TileKey
+from terrain_demo.land.tiles import Tile
+
+MOST_TILES = 4096  # 270 MB of heights
+MISSING, OFF_MAP, NO_PAGE = -1, -2, -1
+_FINEST_TEXEL = 0.25  # metres; the detail texture does the rest
+
+
+class TileTree:
+    def __init__(self, land: Land, far: float, page_slots: int) -> None:
+        self.land = land
+        self._cell = math.sqrt(land.cell[0] * land.cell[1])
+        cells_across = max(land.samples) - 1 if land.samples else 2 * far / min(land.cell)
+        self.root_level = max(0, math.ceil(math.log2(cells_across / TILE_CELLS)))
+        self.finest_level = min(0, max(FINEST_LEVEL, round(math.log2(_FINEST_TEXEL / self._cell))))
+
+        self.rows: dict[TileKey, int] = {}
+        self.tiles: dict[int, Tile] = {}
+        self.end = 0  # no row from here on has been used
+        self._free_rows: list[int] = []
+        self._free_slots = list(range(page_slots))[::-1]
+        self._serials = 0
+
+        self.serial = np.zeros(MOST_TILES, np.int64)  # never used twice; 0 in a free row
+        self.level = np.zeros(MOST_TILES, np.int64)
+        self.width = np.ones(MOST_TILES)
+        self.low, self.high = np.zeros((2, MOST_TILES, 3))
+        self.error = np.zeros(MOST_TILES)
+        self.parent = np.arange(MOST_TILES)  # a root is its own parent
+        self.children = np.full((MOST_TILES, 4), MISSING)
+        self.is_whole = np.zeros(MOST_TILES, np.bool_)  # no child is missing
+        self.page = np.full(MOST_TILES, NO_PAGE)
+
+    @property
+    def free_pages(self) -> int:
+        return len(self._free_slots)
+
+    def roots(self, eye: Floats, reach: float) -> list[TileKey]:
+        if self.land.samples:
+            return [TileKey(self.root_level, 0, 0)]
+        span = TILE_CELLS << self.root_level
+        columns, rows = (
+            range(
+                math.floor((centre - reach) / (span * cell)), math.floor((centre + reach) / (span * cell)) + 1
+            )
+            for centre, cell in zip(eye[:2].tolist(), self.land.cell, strict=True)
+        )
+        return [TileKey(self.root_level, column, row) for row in rows for column in columns]
+
+    def add(self, tile: Tile) -> int | None:
+        """Its row, or None if its parent was dropped while it was being made."""
+        key = tile.key
+        if key in self.rows:
+            return self.rows[key]
+        is_root = key.level == self.root_level
+        if len(self.rows) == MOST_TILES or not (is_root or key.parent in self.rows):
+            return None
+        row = self._free_rows.pop() if self._free_rows else self.end
+        self.end = max(self.end, row + 1)
+        self.rows[key], self.tiles[row] = row, tile
+        self._serials += 1
+        self.serial[row], self.level[row], self.error[row] = self._serials, key.level, tile.survey.error
+        self.width[row] = key.span * self._cell
+        far_corner = np.add(key.origin, key.span)
+        if self.land.samples:
+            far_corner = np.minimum(far_corner, np.subtract(self.land.samples, 1))
+        self.low[row] = *np.multiply(key.origin, self.land.cell), tile.survey.low
+        self.high[row] = *(far_corner * self.land.cell), tile.survey.high
+        self.children[row] = [MISSING if self._on_map(key.child(each)) else OFF_MAP for each in range(4)]
+        self.is_whole[row] = False
+        if not is_root:
+            self.parent[row] = self.rows[key.parent]
+            self._link(row, key, row)
+        return row
+
+    def drop(self, row: int) -> None:
+        """Forget a tile that has no children loaded."""
+        key = self.tiles.pop(row).key
+        del self.rows[key]
+        if self.parent[row] != row:
+            self._link(row, key, MISSING)
+        self.drop_page(row)
+        self.serial[row], self.parent[row] = 0, row
+        self._free_rows.append(row)
+
+    def give_page(self, row: int) -> int:
+        self.page[row] = slot = self._free_slots.pop()
+        return slot
+
+    def drop_page(self, row: int) -> None:
+        if self.page[row] != NO_PAGE:
+            self._free_slots.append(int(self.page[row]))
+            self.page[row] = NO_PAGE
+
+    def childless(self) -> Ints:
+        return np.flatnonzero((self.children[: self.end] < 0).all(axis=1) & (self.serial[: self.end] > 0))
+
+    def _link(self, row: int, key: TileKey, target: int) -> None:
+        parent = self.parent[row]
+        self.children[parent, key.quadrant] = target
+        self.is_whole[parent] = MISSING not in self.children[parent]
+
+    def _on_map(self, key: TileKey) -> bool:
+        samples = self.land.samples
+        return samples is None or (key.origin[0] < samples[0] - 1 and key.origin[1] < samples[1] - 1)

@@ -1,0 +1,62 @@
+"""Finding and reading .pth files."""
+
+from pathlib import Path, PureWindowsPath
+
+from terrain_demo.document import Value, read_document
+from terrain_demo.errors import UserError, suggestion
+from terrain_demo.files import SHIPPED
+from terrain_demo.geometry import WORLD_LIMIT, Point
+from terrain_demo.world.path import FlightPath, Key
+
+SHIPPED_PATHS = SHIPPED / "paths"
+MOST_KEYS = 20_000
+_LEAST_STEP = 1e-4  # seconds between keys
+
+
+def find_path(name: str, folder: Path = Path()) -> Path:
+    """The file as named or, in any letter case and with or without .pth, in `folder`, paths/ or ours."""
+    if (folder / name).is_file():
+        return folder / name
+    named = Path(PureWindowsPath(name).as_posix())  # a cfg written on Windows works anywhere
+    places = [folder / named.parent, folder / "paths" / named.parent, named.parent, "paths" / named.parent]
+    if named.parent in (Path(), Path("paths")):
+        places.append(SHIPPED_PATHS)
+    files = [file for place in places for file in sorted(place.glob("*.[pP][tT][hH]"))]
+    for file in files:
+        if named.name.casefold() in (file.name.casefold(), file.stem.casefold()):
+            return file
+    shipped = ", ".join(file.name for file in sorted(SHIPPED_PATHS.glob("*.pth")))
+    nearest = suggestion(named.name, [file.name for file in files])
+    raise UserError(f"{name}: there is no such path file.{nearest} Built in: {shipped}.")
+
+
+def read_path(file: Path) -> FlightPath:
+    fields = read_document(file).fields(["keys"], ["version", "loop"])
+    keys: list[Key] = []
+    for entry in fields["keys"].items(MOST_KEYS):
+        key = _key(entry)
+        if keys and key.t < keys[-1].t + _LEAST_STEP:
+            raise entry.error(f"t must grow from key to key, but {key.t:g} follows {keys[-1].t:g}.")
+        keys.append(key)
+    if not keys:
+        raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
+    return FlightPath(file.name, keys, loop="loop" in fields and fields["loop"].flag())
+
+
+def _key(entry: Value) -> Key:
+    fields = entry.fields(["t", "at"], ["heading", "pitch", "roll", "look_at"])
+    if "look_at" in fields and ("heading" in fields or "pitch" in fields):
+        raise entry.error("give either look_at, or heading and pitch, but not both.")
+    return Key(
+        t=fields["t"].number(0, 1e6),
+        at=_point(fields["at"]),
+        heading=fields["heading"].number(-1e6, 1e6) if "heading" in fields else None,
+        pitch=fields["pitch"].number(-90, 90) if "pitch" in fields else None,
+        roll=fields["roll"].number(-1e6, 1e6) if "roll" in fields else 0.0,
+        look_at=_point(fields["look_at"]) if "look_at" in fields else None,
+    )
+
+
+def _point(value: Value) -> Point:
+    x, y, z = value.numbers(3, -WORLD_LIMIT, WORLD_LIMIT)
+    return x, y, z
