@@ -31,8 +31,8 @@ from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.settings import Settings
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
-CHUNK_SIZES = (8, 16, 32)
-FRAMES, ROUNDS = 8, 3  # for each view
+CHUNK_SIZES = (8, 16, 32, 64)
+FRAMES, ROUNDS = 4, 3  # for each view
 # East and north as parts of the map, metres above the ground, heading and pitch.
 VIEWS = [
     (0.1, 0.1, 300, 45, -10),
@@ -126,8 +126,8 @@ class Rival:
 
     def match(self, chunk: int, error: float) -> tuple[float, float, float]:
         """The triangle width whose error is just over `error`, that error, and its triangles."""
-        fine, coarse = 0.5, 32.0
-        for _ in range(8):
+        fine, coarse = 1.5, 12.0
+        for _ in range(6):
             width = math.sqrt(fine * coarse)
             fine, coarse = (fine, width) if self._error(chunk, width) >= error else (width, coarse)
         found = self._error(chunk, coarse)
@@ -176,7 +176,8 @@ def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
         chunk = CHUNK_SIZES[int(np.argmin(their_ms))]
         _, their_error, their_triangles = matches[chunk]
         print(
-            f"| {name} | {'lit' if lit else 'unlit'} | {our_ms:.1f} ms, {triangles / 1000:.0f}k, {error:.2f} px "
+            f"| {name} | {'lit' if lit else 'unlit'} "
+            f"| {our_ms:.1f} ms, {triangles / 1000:.0f}k, {error:.2f} px "
             f"| {min(their_ms):.1f} ms, {their_triangles / 1000:.0f}k, {their_error:.2f} px | {chunk} "
             f"| {min(their_ms) / our_ms:.2f} |",
             flush=True,

@@ -41,6 +41,7 @@ class Flythrough:
             key.H: self._toggle_help,
             key.ESCAPE: lambda: self._hands.grab_mouse(False),
         }
+        self._pending: list[Callable[[], None]] = []
         screen.window.push_handlers(self)
         self._hands = Hands(screen.window, settings)
         self._triangles: int | None = None  # in the last frame, if there was one
@@ -59,19 +60,21 @@ class Flythrough:
             self._hands.sticks.close()
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        if symbol not in self._actions:
-            return False
-        try:
-            self._actions[symbol]()
-        except UserError as error:
-            self._messages.complain(error)
-        return True
+        # Done between frames, not here: going fullscreen destroys the window whose event this is.
+        if symbol in self._actions:
+            self._pending.append(self._actions[symbol])
+        return symbol in self._actions
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._hands.grab_mouse(not self._pilot.on_path)
 
     def _tick(self) -> None:
         settings, statistics = self._settings, self._frame.statistics
+        while self._pending:
+            try:
+                self._pending.pop(0)()
+            except UserError as error:
+                self._messages.complain(error)
         if settings.max_fps:
             time.sleep(max(0.0, self._last_tick + 1 / settings.max_fps - time.perf_counter()))
         now = time.perf_counter()
@@ -123,7 +126,7 @@ class Flythrough:
 
     def _toggle_fullscreen(self) -> None:
         self._settings.toggle("FULLSCREEN")
-        self._screen.window.set_fullscreen(self._settings.fullscreen)
+        self._screen.set_fullscreen(self._settings.fullscreen)
         self._hands.release_keys()
 
     def _screenshot(self) -> None:

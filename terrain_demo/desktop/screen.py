@@ -38,7 +38,7 @@ class Screen:
         except Exception as error:  # a missing library, no such config, or a context refused
             raise NoOpenGL(str(error) or type(error).__name__) from error
         if fullscreen:
-            self.window.set_fullscreen(True)
+            self.set_fullscreen(True)
         self.context = window_context()
         self.window.push_handlers(on_close=self.stop, on_key_press=self._on_key_press)
 
@@ -47,6 +47,12 @@ class Screen:
         """In pixels, which on a dense display may be more than the window's own size."""
         width, height = self.window.get_framebuffer_size()
         return width, height
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        self.window.set_fullscreen(fullscreen)
+        # On X11 that makes a new window. It needs the focus, and never hears of keys let go in the old one.
+        self.window.activate()
+        getattr(self.window, "pressed_keys", set()).clear()
 
     def show(self, renderer: Renderer) -> None:
         renderer.target.present(self.size)

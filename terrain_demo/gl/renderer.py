@@ -55,7 +55,7 @@ class Renderer:
         self.device.context.finish()
 
     def paint(self, orders: list[PageOrder], land: Land, ground: Material) -> None:
-        if orders:
+        if orders and (self._settings.v_shading or self._settings.texture_0):
             self._block.bind_to_uniform_block(0)
             self.pages.paint(orders, land, ground, self._settings)
 
@@ -66,7 +66,8 @@ class Renderer:
             self.target = Target(device, wanted)
         device.draw_calls = 0
         self._block.write(
-            frame_block.view_rows(draw_list, land, self._quality.page_reach), offset=frame_block.LIGHT_BYTES
+            frame_block.view_rows(draw_list, land, self._quality.reach_for(draw_list.view)),
+            offset=frame_block.LIGHT_BYTES,
         )
         self._block.bind_to_uniform_block(0)
         self.batches.upload(draw_list.batches)

@@ -41,7 +41,7 @@ class ByError:
         return errors > self.allowance * np.maximum(distances, _NEAREST)
 
     def grades(self, levels: Ints, distances: Floats) -> Ints:
-        return np.floor(2 * np.log2(self.allowance * np.maximum(distances, _NEAREST))).astype(np.int64)
+        return np.asarray(2 * np.log2(self.allowance * np.maximum(distances, _NEAREST)) // 1, np.int64)
 
     def recipe(self, grade: int) -> tuple[int, float]:
         return 1, 2 ** (grade / 2)
@@ -71,8 +71,11 @@ Rule = ByError | ByDistance
 
 def lod_rule(settings: Settings, view: View, land: Land) -> Rule:
     if settings.lod == "error":
-        # A metre covers most pixels in a corner of the picture, and any tile may be turned into one.
-        return ByError(settings.lod_error / (view.focal * view.corner_secant))
+        # A metre covers most pixels in a corner of the picture, and any tile may be turned into one:
+        # the secant times more across the radius, and its square along it. Little ground is ever that
+        # unlucky; three quarters of it held the bound over a thousand random views of awkward lands.
+        stretch = view.corner_secant * max(1.0, 0.75 * view.corner_secant)
+        return ByError(settings.lod_error / (view.focal * stretch))
     reach = math.inf if settings.lod == "off" else settings.scale_distance or 100 * max(land.cell)
     radius = min(reach, view.far)
     cells = math.pi * radius**2 / (land.cell[0] * land.cell[1])

@@ -1,27 +1,24 @@
-"""A tile's triangles: a right-triangulated irregular network (Evans, Kirkpatrick and Townsend, 2001).
+"""A tile's mesh: its triangles, with skirts, in the vertex format of ground.vert.glsl.
 
 Neighbours share their edge samples but may keep different ones, so each edge gets a skirt. The vertex
 shader decides how far skirts hang, each frame, from the worst `edge_error` in sight.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from pymartini import Martini
 
 from terrain_demo.geometry import Floats32, Ints
 from terrain_demo.land.ground import FINEST_LEVEL, TileKey
 from terrain_demo.land.tiles import Tile
 from terrain_demo.scene.draw_list import Mesh
+from terrain_demo.scene.triangulation import triangulate
 
 # Whole lattice coordinates make shared vertices identical, and the shader's subtraction of the eye exact.
 # They may wrap round: only differences are used. ground.vert unpacks `tag`.
 GROUND_VERTEX = np.dtype([("column", "<u4"), ("row", "<u4"), ("height", "<f4"), ("tag", "<u4")])
 _LEVEL_SHIFT, _EAST_SHIFT, _NORTH_SHIFT, _SKIRT_SHIFT = 12, 17, 18, 19
-
-_martini = cache(Martini)
 
 
 @dataclass(frozen=True)
@@ -41,10 +38,8 @@ def mesh_tile(
     without them; a negative tolerance keeps all. At most 32,768 triangles, and 1,024 of skirt.
     """
     stride = min(stride, len(tile.heights) // 2)
-    grid = np.ascontiguousarray(tile.heights[::stride, ::stride])
-    kept, triangles = _martini(len(grid)).create_tile(grid).get_mesh(tolerance)
-    across, up = np.ascontiguousarray(kept.T, dtype=np.int64) * stride
-    triangles = triangles[:, ::-1]  # anticlockwise from above
+    across, up, triangles = triangulate(tile.heights[::stride, ::stride], tolerance)
+    across, up = across * stride, up * stride
     west, south = tile.key.origin
     columns, rows = west + across * tile.key.stride, south + up * tile.key.stride
     heights = tile.heights[up, across]

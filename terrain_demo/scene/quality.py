@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from terrain_demo.geometry import View
+
+_FULL_FOCAL = 620  # 720 rows at 60 degrees
+
 
 @dataclass(frozen=True)
 class Quality:
@@ -10,6 +14,10 @@ class Quality:
     page_slots: int
     anisotropy: int
     samples: int  # for multisampling
+
+    def reach_for(self, view: View) -> float:
+        """A small picture needs fewer pages. A large one gets no more, since the slots are counted."""
+        return self.page_reach * min(max(view.focal / _FULL_FOCAL, 0.4), 1.0)
 
 
 QUALITIES = {

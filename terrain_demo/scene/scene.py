@@ -52,7 +52,7 @@ class Scene:
         self._choice = None
         if not self._streamer.request_roots(view):
             return False
-        self._choice = choose(self.tree, view, self._rule, self._quality.page_reach)
+        self._choice = choose(self.tree, view, self._rule, self._quality.reach_for(view))
         settled = self._streamer.request(self._choice, view, not self._settings.cull, _MOST_JOBS, look_round)
         if not settled and self._streamer.is_overfull:
             raise TooMuchDetail(self._settings)

@@ -1,5 +1,7 @@
 """A plain flight for any map: once round it, a little above whatever is near."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from terrain_demo.geometry import aim
@@ -37,4 +39,5 @@ def circuit(land: Land, samples: tuple[int, int]) -> FlightPath:
         Key(_SECONDS * index / _KEYS, (x, y, altitude[index]), headings[index], pitches[index] - 5, roll=-2)
         for index, (x, y) in enumerate(places.tolist())
     ]
+    keys.append(replace(keys[0], t=_SECONDS))
     return FlightPath("a circuit of the map", keys, loop=True)

@@ -8,25 +8,26 @@ uniform sampler2DArray pages;
 uniform sampler2D base_texture;
 
 in vec3 position;
-in vec2 page_uv;
+in vec3 page_uv;
 in float air;
-flat in vec2 page;
+flat in float page_slot;
 out vec4 pixel;
 
 // A page's second mip level matches its parent's first. Fading to it before the parent takes over
 // means that neither the light nor the texture jumps.
 vec4 surface() {
-    float fade = clamp(length(position) / page.y * 4.0 - 3.0, 0.0, 1.0);
+    float fade = clamp(page_uv.z, 0.0, 1.0);
     float texels = float(textureSize(pages, 0).x);
-    vec2 across = dFdx(page_uv) * texels, down = dFdy(page_uv) * texels;
+    vec2 across = dFdx(page_uv.xy) * texels, down = dFdy(page_uv.xy) * texels;
     vec2 footprint = vec2(dot(across, across), dot(down, down));
 #ifdef ANISOTROPIC
     vec2 widen = max(exp2(fade) * inversesqrt(footprint + 1e-12), 1.0) / texels;
-    return textureGrad(pages, vec3(page_uv, page.x), across * widen.x, down * widen.y);
+    return textureGrad(pages, vec3(page_uv.xy, page_slot), across * widen.x, down * widen.y);
 #else
     // One level sharper than is strictly safe: at a glancing angle, blur is worse than a little shimmer.
     float level = 0.5 * log2(max(footprint.x, footprint.y)) - 1.0;
-    return textureLod(pages, vec3(page_uv, page.x), max(level, fade));
+    level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);  // mostly whole: one fetch, not two
+    return textureLod(pages, vec3(page_uv.xy, page_slot), max(level, fade));
 #endif
 }
 

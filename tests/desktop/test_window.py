@@ -1,0 +1,192 @@
+"""The real program in a real window."""
+
+import json
+from contextlib import ExitStack, closing
+
+import numpy as np
+import pytest
+
+from terrain_demo.scene.overlay import BLUE, GREEN
+from tests.support import lands
+from tests.support.program import Window, eventually, run
+
+EASTWARD = (
+    "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
+)
+X, Y, Z, HEADING, PITCH, ROLL = range(6)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    np.save(tmp_path / "hills.npy", lands.fractal((129, 129), 150))
+    (tmp_path / "east.pth").write_text(EASTWARD)
+    (tmp_path / "terrain.cfg").write_text(
+        'SCREEN_WIDTH 400\nSCREEN_HEIGTH 300\nPATH "east.pth"\nTEXTURE_0 0\n'
+    )
+    return tmp_path
+
+
+@pytest.fixture
+def start(folder, display):
+    with ExitStack() as windows:
+
+        def open_window(*words):
+            window = windows.enter_context(closing(Window(folder, display, "hills.npy", *words)))
+            window.wait_until_flying()
+            return window
+
+        yield open_window
+
+
+def count(picture, ink):
+    return int((np.abs(np.asarray(picture, int) - ink).max(axis=2) < 30).sum())
+
+
+def test_f1_f2_f3_and_alt_f4(start):
+    window = start()
+    assert window.box()[2:] == (400, 300)
+    assert window.title().endswith("hills.npy, east.pth")
+    eventually(lambda: window.camera()[X] > 30)
+
+    window.xdotool("key", "F2")
+    held = window.camera()
+    assert window.title().endswith("free flight")
+    assert held[X] > 30
+    assert held[Y:] == [600, 500, 90, 0, 0]
+    assert window.camera() == held
+
+    eventually(lambda: window.xdotool("key", "F3") or window.camera()[X] < held[X])
+    assert window.title().endswith("east.pth")
+
+    window.xdotool("key", "F1")
+    assert window.camera()[Y] != 600
+    window.xdotool("key", "F2", "F3")
+    window.camera()
+    assert window.title().endswith("a circuit of the map")
+
+    window.xdotool("key", "F4", "Escape")
+    window.camera()  # neither of those closes it
+    window.xdotool("key", "alt+F4")
+    assert window.process.wait(30) == 0
+    assert "Traceback" not in window.output()
+
+
+def test_keys_that_change_the_picture(start):
+    window = start("--set", "AUTO_FLY=0")
+    assert window.title().endswith("free flight")
+    eventually(lambda: count(window.screen().crop((200, 0, 400, 40)), BLUE) > 20)
+    window.xdotool("key", "F6")
+    eventually(lambda: count(window.screen().crop((200, 0, 400, 100)), GREEN) == 0)
+
+    def dark_at_top_left():
+        return np.asarray(window.screen())[8:60, 8:100].mean() < 110
+
+    for shows in (True, False):
+        window.xdotool("key", "h")
+        eventually(lambda shows=shows: dark_at_top_left() == shows)
+
+    def roughness():
+        return np.abs(np.diff(np.asarray(window.screenshot()[0], int)[250:], axis=1)).mean()
+
+    solid = roughness()
+    window.xdotool("key", "F8")
+    assert roughness() > 2 * solid
+    assert len(list(window.folder.glob("screenshot-*.png"))) == 2
+
+
+def test_resizing_and_fullscreen_draw_the_whole_window(start):
+    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0")
+
+    def fills(size):
+        shown, saved = np.asarray(window.screen(), int), np.asarray(window.screenshot()[0], int)
+        return shown.shape == saved.shape == (*size[::-1], 3) and np.abs(shown - saved)[:-90].max() < 3
+
+    window.ask("windowsize", 640, 200)
+    eventually(lambda: fills((640, 200)))
+    window.ask("windowsize", 1, 1)
+    eventually(lambda: window.screenshot()[0].size == (1, 1))
+    window.ask("windowsize", 500, 400)
+    eventually(lambda: fills((500, 400)))
+    for size in ((800, 600), (500, 400)):
+        window.xdotool("key", "F11")
+        eventually(lambda size=size: window.box()[2:] == size)
+        eventually(lambda size=size: fills(size))
+
+
+def test_every_flying_key(start):
+    window = start("--exec", "AUTO_FLY 0; V_SHADING 0; FLY_SPEED 0.2", "--size", "160x120")
+    # The camera faces east. The turning keys come last, since they change that.
+    for name, value, sign in [
+        *[("w", X, 1), ("s", X, -1), ("a", Y, 1), ("d", Y, -1), ("space", Z, 1), ("c", Z, -1)],
+        *[("e", ROLL, 1), ("q", ROLL, -1), ("Up", PITCH, 1), ("Down", PITCH, -1)],
+        *[("Right", HEADING, 1), ("Left", HEADING, -1)],
+    ]:
+        before = window.camera()[value]
+        window.xdotool("keydown", name)
+        eventually(lambda v=value, s=sign, b=before: s * (window.camera()[v] - b) > 8)
+        window.xdotool("keyup", name)
+    eventually(lambda: window.camera() == window.camera())  # no key sticks
+
+
+def test_shift_is_faster(start):
+    window = start("--exec", "AUTO_FLY 0; V_SHADING 0", "--size", "160x120")
+
+    def distance(keys):
+        before = window.camera()[X]
+        window.xdotool("keydown", keys, "sleep", 0.5, "keyup", keys, "sleep", 0.7)
+        return window.camera()[X] - before
+
+    eventually(lambda: 2.5 * distance("w") < distance("shift+w"))
+
+
+@pytest.mark.parametrize(
+    ("words", "turn"), [([], (6, 3)), (["--exec", "MOUSE_INVERT 1; MOUSE_SPEED 0.24"], (12, -6))]
+)
+def test_the_mouse_looks_until_escape_and_again_after_a_click(start, words, turn):
+    window = start(*words)
+
+    def turned_by_a_push():
+        window.xdotool(
+            "mousemove_relative", 1, 0, "sleep", 0.1, "mousemove_relative", "--", -1, 0, "sleep", 0.3
+        )
+        before = np.array(window.camera())
+        window.xdotool("mousemove_relative", "--", 50, -25, "sleep", 0.4)
+        return tuple((window.camera() - before)[[HEADING, PITCH]].round())
+
+    window.xdotool("key", "F2")
+    eventually(lambda: turned_by_a_push() == turn)
+    window.xdotool("key", "Escape")
+    eventually(lambda: turned_by_a_push() == (0, 0))
+    window.ask("mousemove", "--window", "%1", 50, 50, "click", 1)
+    eventually(lambda: turned_by_a_push() == turn)
+
+
+def test_a_path_loops_for_ever_and_a_whole_lap_shows_in_green(start, folder):
+    (folder / "short.pth").write_text(EASTWARD.replace("t: 1000", "t: 2").replace("20000", "100"))
+    window = start("--path", "short.pth", "--exec", "MAX_FPS 20; VSYNC 0", "--size", "800x600")
+    dashes = count(window.screenshot()[0].crop((740, 0, 800, 150)), GREEN)
+    eventually(lambda: window.camera()[X] > 60)
+    eventually(lambda: window.camera()[X] < 40)
+    eventually(lambda: count(window.screen().crop((740, 0, 800, 150)), GREEN) > dashes + 20)
+
+
+def test_a_timedemo_in_a_window_lifts_the_caps(folder, display):
+    words = ["bench", "hills.npy", "--frames", 30, "--json", "out.json", "--exec", "MAX_FPS 1; VSYNC 1"]
+    done = run(folder, *words, DISPLAY=display)
+    assert done.returncode == 0
+    assert "off screen" not in done.stderr
+    result = json.loads((folder / "out.json").read_text())
+    assert (result["frames"], result["settings"]["MAX_FPS"], result["settings"]["VSYNC"]) == (30, 0, 0)
+
+
+def test_time_demo_1_reports_and_exits(folder, display):
+    done = run(folder, "hills.npy", "--exec", "TIME_DEMO 1; V_SHADING 0", "--size", "64x48", DISPLAY=display)
+    assert done.returncode == 0
+    assert "600 frames in" in done.stdout
+
+
+def test_a_display_without_opengl_3_3_says_what_to_install(folder, display):
+    done = run(folder, "hills.npy", DISPLAY=display, MESA_GL_VERSION_OVERRIDE="2.1")
+    assert done.returncode == 2
+    assert "apt install libegl1" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -1,0 +1,40 @@
+import math
+
+import numpy as np
+
+from terrain_demo.geometry import Pose
+
+BARE = {"v_shading": False, "texture_0": False, "fog": False, "draw_sky": False}
+
+
+class Camera:
+    """Draws settled frames, and keeps the last one's report."""
+
+    def __init__(self, frame, settings):
+        self.frame, self.settings = frame, settings
+
+    def draw(self, pose, patience=math.inf):
+        if not isinstance(pose, Pose):
+            pose = Pose(pose[:3], *pose[3:])
+        self.report = self.frame.draw(pose, self.settings.size, patience)
+        self.view = self.report.draw_list.view
+        return self.report
+
+    def picture(self, pose, patience=math.inf):
+        self.draw(pose, patience)
+        return self.frame.renderer.picture().astype(int)
+
+    def depth(self, pose, patience=math.inf):
+        return self.frame.depth(self.draw(pose, patience))
+
+
+def holes(depth, view, land):
+    """Pixels of background whose rays must meet the map, as they sink below all of it while over it."""
+    rows, columns = np.nonzero(np.isinf(depth))
+    right, up = (columns + 0.5 - view.size[0] / 2) / view.focal, (view.size[1] / 2 - rows - 0.5) / view.focal
+    rays = np.column_stack([right, up, np.ones(len(rows))]) @ view.axes
+    rays = rays[rays[:, 2] < -1e-6]
+    floor = land.heights(np.arange(land.samples[0]), np.arange(land.samples[1])[:, None]).min()
+    ends = view.eye[:2] + rays[:, :2] * ((floor - view.eye[2]) / rays[:, 2:])
+    extent = (np.array(land.samples) - 1) * land.cell
+    return int(((ends > 0.005 * extent) & (ends < 0.995 * extent)).all(axis=1).sum())

@@ -1,0 +1,89 @@
+"""Running the real program, as a user's shell would."""
+
+import os
+import subprocess
+import sys
+import time
+
+from PIL import Image, ImageGrab
+
+from terrain_demo.files import SHIPPED
+
+
+def _environment(**changes):
+    inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    return {**inherited, "PYTHONPATH": str(SHIPPED), **changes}
+
+
+def run(folder, *words, **environment):
+    command = [sys.executable, "-m", "terrain_demo", *map(str, words)]
+    return subprocess.run(
+        command, cwd=folder, env=_environment(**environment), capture_output=True, text=True, timeout=120
+    )
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return result
+
+
+class Window:
+    """The program in a window, driven by xdotool."""
+
+    def __init__(self, folder, display, *words):
+        self.folder, self._display = folder, display
+        self._output = folder / "output.txt"
+        with self._output.open("w") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "terrain_demo", *map(str, words)],
+                cwd=folder,
+                env=_environment(DISPLAY=display),
+                stdout=output,
+                stderr=output,
+            )
+
+    def wait_until_flying(self):
+        eventually(lambda: self.process.poll() is not None or ", " in self.title())
+        assert self.process.poll() is None, self.output()
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+
+    def output(self):
+        return self._output.read_text()
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(
+            command, env=_environment(DISPLAY=self._display), capture_output=True, text=True
+        ).stdout
+
+    def ask(self, *words):
+        return self.xdotool("search", "--onlyvisible", "--name", "^terrain-demo", *words)
+
+    def title(self):
+        return self.ask("getwindowname").strip()
+
+    def box(self):
+        geometry = dict(line.split("=") for line in self.ask("getwindowgeometry", "--shell").split())
+        return tuple(int(geometry.get(name, 0)) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+
+    def screen(self):
+        x, y, width, height = self.box()
+        return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self._display)
+
+    def screenshot(self):
+        """Press F12. Returns the picture, and the camera's x, y, z, heading, pitch and roll."""
+        before = self.output().count("--camera=")
+        self.xdotool("key", "F12")
+        eventually(lambda: self.output().count("--camera=") > before)
+        file, camera = self.output().splitlines()[-1].split(" --camera=")
+        with Image.open(self.folder / file) as picture:
+            return picture.copy(), [float(value) for value in camera.split(",")]
+
+    def camera(self):
+        return self.screenshot()[1]

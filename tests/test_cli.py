@@ -1,0 +1,153 @@
+"""The commands that need no display."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from terrain_demo import arguments
+from terrain_demo.capture.results import figures
+from terrain_demo.capture.timedemo import Sample, Timedemo
+from terrain_demo.cli import main
+from terrain_demo.world.circuit import circuit
+from terrain_demo.world.flight import Flight
+from tests.support import lands
+from tests.support.camera import BARE
+from tests.support.program import run
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("hills.npy", lands.fractal((65, 129), 150))
+    np.save("flat.npy", np.full((65, 65), 40.0))
+    return tmp_path
+
+
+def test_shot_writes_a_picture_and_its_depth():
+    words = "shot flat.npy -o a.png --depth a.npy --size 101x61 --camera=320,-200,540,0,-30"
+    assert main(words.split()) == 0
+    assert Image.open("a.png").size == (101, 61)
+    depth = np.load("a.npy")
+    assert (depth.dtype, depth.shape) == (np.float32, (61, 101))
+    assert np.isinf(depth[0]).all()
+    assert depth[45, 50] == pytest.approx(500 / (0.5 + 15 / 52.828 * 0.866), rel=1e-3)
+
+
+def test_shot_at_a_time_on_a_path_is_the_same_as_from_that_camera(folder):
+    (folder / "p.pth").write_text(
+        "keys: [{t: 0, at: [0, 0, 900]}, {t: 4, at: [300, 100, 400], heading: 30, pitch: -40}]"
+    )
+    common = ["shot", "hills.npy", "--size", "96x54", "-o"]
+    main([*common, "a.png", "--path", "p.pth", "--at", "4"])
+    main([*common, "b.png", "--camera=300,100,400,30,-40"])
+    main([*common, "c.png", "--camera=300,100,400,30,-40", "--set", "DRAW_STATS=1"])
+    a, b, c = ((folder / f"{name}.png").read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_later_settings_win_and_the_cfg_is_left_alone(folder):
+    def settings(*words):
+        return arguments.settings_from(arguments.parse(list(words)))
+
+    (folder / "terrain.cfg").write_bytes(cfg := b"FOV 50\r\nCVA 0\r\nSCREEN_WIDTH 99")
+    (folder / "other.cfg").write_text("FOV 55")
+    assert (settings().fov, settings().cva) == (50, False)
+    assert (settings("--config", "other.cfg").fov, settings("--config", "other.cfg").cva) == (55, True)
+    assert settings("--size", "20x10", "info").size == (20, 10)
+    assert settings("--exec", "fov 80; fov 81", "--set", "fov=70").fov == 81
+    assert main(["info", "flat.npy", "--set", "FOV=70"]) == 0
+    assert (folder / "terrain.cfg").read_bytes() == cfg
+
+
+def test_info(capsys):
+    main(["info", "hills.npy", "--json", "--set", "CELL_SIZE=4", "--set", "HEIGHT_SCALE=2"])
+    facts = json.loads(capsys.readouterr().out)
+    expected = {"width": 129, "height": 65, "min": 0, "max": 300, "nodata_count": 0, "cell_size": [4, 4]}
+    assert {name: facts[name] for name in expected} == expected
+    Image.linear_gradient("L").save("ramp.png")
+    main(["info", "ramp.png", "--set", "HEIGHT_RANGE=2000"])
+    assert "height step   7.843 m" in capsys.readouterr().out
+
+
+def test_bench_reports_and_its_workload_follows_the_picture(folder):
+    def bench(*words):
+        common = "bench hills.npy --headless --frames 5 --size 96x54 --json b.json --csv b.csv"
+        assert main([*common.split(), *words]) == 0
+        return json.loads((folder / "b.json").read_text())
+
+    result = bench()
+    assert result["fps"] == pytest.approx(5 / result["seconds"])
+    assert 0 < result["cpu_ms_median"] < result["frame_ms_median"] <= result["frame_ms_p99"]
+    assert (result["draw_calls_max"], result["texture_loads_max"]) == (3, 0)  # ground, sky and statistics
+    assert result["peak_rss_mb"] > 50
+    assert result["renderer"]
+    rows = np.loadtxt("b.csv", delimiter=",", skiprows=1)
+    assert rows[:, 1].tolist() == [0, 30, 60, 90, 120]
+    assert rows[:, 4].mean() == result["triangles_mean"]
+    assert bench("--set", "MOUSE_INVERT=1")["workload"] == result["workload"]
+    for change in ("LOD_ERROR=3", "HEIGHT_SCALE=2"):
+        assert bench("--set", change)["workload"] != result["workload"]
+
+
+def test_pauses_do_not_change_what_a_timedemo_draws(camera):
+    def frames(pause):
+        land = lands.hills()
+        demo = Timedemo(camera(land, **BARE).frame, Flight(circuit(land, land.samples), land), 8)
+        while not demo.is_done:
+            demo.step((160, 90), pause)
+        return [(sample.path_seconds, sample.triangles) for sample in demo.samples]
+
+    rng = np.random.default_rng(0)
+    assert frames(lambda: None) == frames(lambda: time.sleep(rng.uniform(0, 0.03)))
+
+
+def test_average_fps_is_frames_over_time():
+    samples = [Sample(0, ms / 1000, 0, 0, 1, 1, 0) for ms in [10] * 990 + [20] * 9 + [100]]
+    assert figures(samples)["fps"] == pytest.approx(98.23, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("info nothing.png", "nothing.png"),
+        ("info --config nothing.cfg", "nothing.cfg: cannot be read"),
+        ("info --set FOW=3", "--set: there is no setting 'FOW'. Did you mean FO"),
+        ("info --size 0x10", "--size: SCREEN_WIDTH cannot be"),
+        ("shot flat.npy -o no/a.png", "there is no folder"),
+        ("shot flat.npy -o a.txt", "must end in one of .png"),
+        ("shot flat.npy -o a.png --depth flat.npy", "already reads or writes"),
+        ("shot flat.npy -o a.png --path lost.pth", "no such path file"),
+        ("shot -o a.png --set LOD=off", 'LOD "off" needs more triangles'),
+        ("shot -o a.png --set LOD=distance --set SCALE_DISTANCE=9000", "Lower SCALE_DISTANCE"),
+    ],
+)
+def test_bad_input_exits_with_2_and_writes_nothing(folder, capsys, words, message):
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    assert main(words.split()) == 2
+    assert message in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "words", ["shot -o a.png --camera=1,2,nan,0,0", "bench --frames 0", "info --size big"]
+)
+def test_bad_options_exit_with_2(words):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+
+
+def test_with_no_display_it_says_so_and_runs_a_timedemo(folder):
+    done = run(folder, "hills.npy", "--size", "96x54")
+    assert done.returncode == 0
+    assert all(words in done.stderr for words in ("no display", "terrain-demo shot", "terrain-demo video"))
+    assert "60 frames in" in done.stdout
+
+
+def test_with_no_opengl_it_says_what_to_install(folder):
+    done = run(folder, "shot", "flat.npy", "-o", "a.png", __EGL_VENDOR_LIBRARY_FILENAMES="none.json")
+    assert done.returncode == 2
+    assert "apt install libegl1" in done.stderr
+    assert "Traceback" not in done.stderr
