@@ -29,12 +29,14 @@ class Pages:
             size >> level for level in range(size.bit_length()) if size >> level >= PAGE_TEXELS // 8
         ]
 
-        self.texture = device.own(context.texture_array((size, size, self.slots), 4))
+        # Sized only once its filter is set, or the driver allocates it twice: without mip levels, then with.
+        self.texture = device.own(context.texture_array((1, 1, 1), 4))
         self.texture.repeat_x = self.texture.repeat_y = False
         self.texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
         self.texture.anisotropy = quality.anisotropy
         self.texture.use(UNITS["pages"])
-        for level, side in list(enumerate(self._sizes))[1:]:
+        gl.texture_parameter(raw.TEXTURE_2D_ARRAY, raw.TEXTURE_MAX_LEVEL, len(self._sizes) - 1)
+        for level, side in enumerate(self._sizes):
             gl.texture_image_3d(
                 raw.TEXTURE_2D_ARRAY,
                 level,
@@ -47,7 +49,6 @@ class Pages:
                 raw.UNSIGNED_BYTE,
                 None,
             )
-        gl.texture_parameter(raw.TEXTURE_2D_ARRAY, raw.TEXTURE_MAX_LEVEL, len(self._sizes) - 1)
 
         # One framebuffer for each mip level. Their attachments are swapped for the slot being painted.
         self._canvases = [
