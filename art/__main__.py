@@ -1,4 +1,4 @@
-"""Paint the textures and write them where the demo looks for them."""
+"""Make the textures and the models, and write them where the demo looks for them."""
 
 import argparse
 import zlib
@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from art import detail, ground, sky, variation
+from art.buildings import castle, farm, textures
+from art.buildings.export import save_model
 from art.surface import save_channels, save_surface
 
-SHIPPED = Path(__file__).resolve().parent.parent / "data" / "textures" / "LOD1"
+SHIPPED = Path(__file__).resolve().parent.parent / "data"
 SURFACES = {
     "ground/grass": ground.grass,
     "ground/heath": ground.heath,
@@ -19,29 +21,38 @@ SURFACES = {
     "ground/snow": ground.snow,
     "ground/sand": ground.sand,
     "ground/soil": ground.soil,
+    "buildings/stone": textures.stone,
+    "buildings/slate": textures.slate,
+    "buildings/tile": textures.tile,
+    "buildings/plaster": textures.plaster,
+    "buildings/planks": textures.planks,
+    "buildings/cobbles": textures.cobbles,
 }
 CHANNEL_MAPS = {
     "ground/detail": (detail.blades, detail.rock_grain, detail.grit),
     "ground/variation": (variation.patches, variation.patches, variation.drift),
     "sky/clouds": (sky.clouds,),
 }
+MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS]
+    known = [*SURFACES, *CHANNEL_MAPS, *MODELS]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
-    parser.add_argument("--out", type=Path, default=SHIPPED, help="default: data/textures/LOD1")
+    parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in known]:
-        parser.error(f"no texture called {', '.join(unknown)}; choose from {', '.join(known)}")
+        parser.error(f"nothing is called {', '.join(unknown)}; choose from {', '.join(known)}")
 
     for name in arguments.names or known:
-        # Seeded by name, so adding or changing one texture leaves the others as they are.
+        # Seeded by name, so adding or changing one leaves the others as they are.
         rng = np.random.default_rng(zlib.crc32(name.encode()))
-        stem = arguments.out / name
+        stem = arguments.out / name if name in MODELS else arguments.out / "textures" / "LOD1" / name
         stem.parent.mkdir(parents=True, exist_ok=True)
-        if name in SURFACES:
+        if name in MODELS:
+            save_model(MODELS[name](), rng, stem.with_suffix(".glb"))
+        elif name in SURFACES:
             save_surface(SURFACES[name](rng), stem)
         else:
             save_channels([paint(rng) for paint in CHANNEL_MAPS[name]], stem)
