@@ -1,0 +1,1 @@
+"""What models.py needs to know about each kind of model file."""

@@ -1,0 +1,270 @@
+"""Reading OBJ, glTF and GLB files, and the models that are shipped."""
+
+import base64
+import json
+import socket
+import struct
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PIL import Image
+
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED
+from terrain_demo.world.model_formats import piece
+from terrain_demo.world.models import read_model
+
+CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+TRIANGLE = CORNERS + "f 1 2 3\n"
+TEXTURED = "mtllib my wall.mtl\n" + CORNERS + "vt 0 0\nvt 1 0\nvt 0 1\nusemtl brick\nf 1/1 2/2 3/3\n"
+SOUTH = (0, -1, 0)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(content, name="model.obj"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_model(tmp_path / name)
+
+    return write_and_read
+
+
+def gltf(nodes=({"mesh": 0},), roots=(0,), material=None, **attributes):
+    """The header and buffer of one triangle that faces +z."""
+    attributes.setdefault("POSITION", np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0]]))
+    primitive = {"attributes": {name: i for i, name in enumerate(attributes)}}
+    header = {"asset": {"version": "2.0"}, "scenes": [{"nodes": roots}], "nodes": nodes}
+    header |= {"meshes": [{"primitives": [primitive]}], "accessors": [], "bufferViews": []}
+    if material:
+        header["materials"], primitive["material"] = [material], 0
+    data = b""
+    for i, values in enumerate(attributes.values()):
+        kind = {"componentType": 5126 if values.dtype.kind == "f" else 5123, "type": f"VEC{values.shape[1]}"}
+        header["accessors"].append({"bufferView": i, "count": 3, **kind})
+        header["bufferViews"].append({"buffer": 0, "byteOffset": len(data), "byteLength": values.nbytes})
+        data += values.tobytes()
+    return header | {"buffers": [{"byteLength": len(data)}]}, data
+
+
+def glb(header, data):
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def with_image(uri, **texture):
+    material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, **texture}}}
+    header, data = gltf(material=material, TEXCOORD_0=np.float32([[0, 0], [1, 0], [0, 1]]))
+    return header | {"textures": [{"source": 0}], "images": [{"uri": uri}]}, data
+
+
+def area_vectors(part):
+    a, b, c = part.positions[part.triangles].swapaxes(0, 1)
+    return np.cross(b - a, c - a) / 2
+
+
+def test_a_bare_triangle_is_turned_to_z_up_and_given_defaults(read):
+    (part,) = read(TRIANGLE)
+    assert_allclose(part.positions[part.triangles[0]], [(0, 0, 0), (1, 0, 0), (0, 0, 1)])
+    assert_allclose(part.normals, [SOUTH] * 3)
+    assert_allclose(part.colours, np.full((3, 3), 0.6))
+    assert (part.material, part.texture, part.uv.tolist()) == ("", None, [[0, 0]] * 3)
+    assert {a.dtype for a in (part.positions, part.normals, part.uv, part.colours)} == {np.dtype("float32")}
+    assert part.triangles.dtype == np.uint32
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TRIANGLE.replace("\n", "\r\n"),
+        TRIANGLE.encode("utf-8-sig"),
+        TRIANGLE.encode("utf-16"),
+        ("# Château \N{EN DASH} f 9 9 9 \\\n" + TRIANGLE).encode("windows-1252"),
+        TRIANGLE.replace(" ", "\t").replace("\n", " # note\n  "),
+        CORNERS + "f 1 2 \\\n3",
+        CORNERS + "f -3 -2 -1\nv 5 5 5\n",
+        CORNERS + "vt 0.5\nvn 0 0 0\nl 1 2\ns off\nf 1/1/1 2/1/1 3/1/1\n",
+        CORNERS.replace("\n", " 1\n") + "f 1// 2// 3//\n",
+    ],
+    ids=["crlf", "bom", "utf16", "1252", "tabs", "continued", "negative", "null normal", "empty slots"],
+)
+def test_obj_dialects_give_the_same_triangle(read, content):
+    (part,) = read(content)
+    assert_allclose(part.positions[part.triangles], [[(0, 0, 0), (1, 0, 0), (0, 0, 1)]])
+    assert_allclose(part.normals, [SOUTH] * 3)
+
+
+@pytest.mark.parametrize(
+    ("outline", "area"),
+    [
+        ([(0, 0), (2, 0), (2, 1), (0, 1)], 2),
+        ([(0, 0), (2, 1), (4, 0), (2, 3)], 4),
+        ([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], 3),
+    ],
+)
+def test_polygons_are_covered_exactly(read, outline, area):
+    face = " ".join(str(i + 1) for i in range(len(outline)))
+    (part,) = read("".join(f"v {x} {y} 0\n" for x, y in outline) + f"f {face}")
+    assert np.abs(area_vectors(part)).sum() == -area_vectors(part)[:, 1].sum() == area
+
+
+@pytest.mark.parametrize(("drop", "distinct"), [(0.1, 3), (1.0, 2)])
+def test_gentle_folds_are_smoothed_and_sharp_ones_kept(read, drop, distinct):
+    (part,) = read(f"v 0 0 0\nv 0 1 0\nv 1 0 {-drop}\nv -1 0 {-drop}\nf 1 3 2\nf 1 2 4\n")
+    assert len(np.unique(part.normals.round(3), axis=0)) == distinct
+
+
+def test_faces_with_and_without_normals_share_a_part(read):
+    (part,) = read(CORNERS + "vn 0 3 4\nf 1//1 2//1 3//1\nf 1 2 3\n")
+    assert_allclose(part.normals[part.triangles[:, 0]], [(0, -0.8, 0.6), SOUTH], atol=1e-6)
+
+
+def test_obj_parts_follow_materials(read, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl red\nKd 0.5 0 0\nnewmtl blue\nKd 0 0 1\n")
+    faces = "".join(f"o thing\nusemtl {name}\nf 1 2 3\n" for name in ("red", "blue", "red"))
+    parts = read("mtllib a.mtl\n" + CORNERS + faces)
+    found = [(part.material, len(part.triangles), part.colours[0].tolist()) for part in parts]
+    assert found == [("red", 2, [0.5, 0, 0]), ("blue", 1, [0, 0, 1])]
+
+
+def test_obj_vertex_colours_become_linear(read):
+    (part,) = read(CORNERS.replace("\n", " 1 0.5 0\n") + "f 1 2 3")
+    assert_allclose(part.colours[0], (1, 0.214, 0), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "map_Kd red brick.png",
+        "Kd 0.00 0.00 0.00\nmap_Kd -s 1 1 1 -clamp on red brick.png",
+        "map_Kd C:\\Users\\me\\red brick.png",
+    ],
+)
+def test_obj_texture_is_found_and_left_untinted(read, tmp_path, lines):
+    Image.new("P", (4, 2)).save(tmp_path / "red brick.png")
+    (tmp_path / "my wall.mtl").write_text(f"newmtl brick\n{lines}\n")
+    (part,) = read(TEXTURED)
+    assert (part.texture.size, part.texture.mode) == ((4, 2), "RGB")
+    assert_allclose(part.colours, 1)
+    assert_allclose(part.uv, part.positions[:, [0, 2]])
+
+
+@pytest.mark.parametrize("image", [None, "absent.png", "cut.png"])
+def test_missing_mtl_or_texture_draws_untextured(read, tmp_path, image):
+    Image.effect_noise((32, 32), 50).save(tmp_path / "cut.png")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:200])
+    if image:
+        (tmp_path / "my wall.mtl").write_text(f"newmtl brick\nmap_Kd {image}\n")
+    (part,) = read(TEXTURED)
+    assert (part.material, part.texture) == ("brick", None)
+    assert_allclose(part.colours, 0.6)
+
+
+def test_nested_and_mirrored_nodes_are_applied_and_merged(read):
+    nodes = [{"translation": [10, 0, 0], "children": [1]}, {"mesh": 0, "scale": [-2, 1, 1]}, {"mesh": 0}]
+    (part,) = read(glb(*gltf(nodes, (0, 2), NORMAL=np.float32([[0.6, 0, 0.8]] * 3))), "a.glb")
+    assert sorted(part.positions[:, 0]) == [0, 0, 1, 8, 10, 10]
+    assert sorted(area_vectors(part)[:, 1]) == [-1, -0.5]
+    assert_allclose(part.normals[part.positions[:, 0].argmax()], np.array([-0.3, -0.8, 0]) / 0.73**0.5)
+
+
+def test_vertex_colour_is_multiplied_by_the_factor(read):
+    material = {"name": "paint", "pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.001, 1, 1]}}
+    colours = np.uint16([[65535, 65535, 13107, 65535]] * 3)
+    (part,) = read(glb(*gltf(material=material, COLOR_0=colours)), "a.glb")
+    assert part.material == "paint"
+    assert_allclose(part.colours, [(0.5, 0.001, 0.2)] * 3)
+
+
+@pytest.mark.parametrize("embedded", [False, True])
+def test_gltf_finds_its_buffer_and_image(read, tmp_path, embedded):
+    Image.new("RGB", (1, 1), (9, 8, 7)).save(tmp_path / "my map.png")
+    header, data = with_image("my%20map.png", extensions={"KHR_texture_transform": {"scale": [3, 1]}})
+    (tmp_path / "a.bin").write_bytes(data)
+    inline = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    header["buffers"][0]["uri"] = inline if embedded else "a.bin"
+    (part,) = read(json.dumps(header).encode("utf-8-sig"), "a.GLTF")
+    assert part.texture.getpixel((0, 0)) == (9, 8, 7)
+    assert_allclose(part.uv[part.triangles[0]], [(0, 1), (3, 1), (0, 0)])
+
+
+def test_urls_are_never_opened(read, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/thing"
+        header, data = with_image(url)
+        assert read(glb(header, data), "a.glb")[0].texture is None
+        (tmp_path / "my wall.mtl").write_text(f"newmtl brick\nmap_Kd {url}\n")
+        assert read(f"mtllib {url}\n{TEXTURED}")[0].texture is None
+        header["buffers"][0]["uri"] = url
+        with pytest.raises(UserError, match="needs http"):
+            read(json.dumps(header), "a.gltf")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+BAD_FILES = [
+    ("a.obj", "", "is empty"),
+    ("a.stl", TRIANGLE, "must end in"),
+    ("a.obj", CORNERS, "no triangles"),
+    ("a.obj", glb(*gltf()), "not an OBJ"),
+    ("a.obj", CORNERS + "f 1 2", "line 4: the face is cut short"),
+    ("a.obj", TRIANGLE + "v 1", "line 5: the vertex is cut short"),
+    ("a.obj", CORNERS + "f 1 2 4", "line 4: the face names a vertex"),
+    ("a.obj", CORNERS + "f -1 -2 -4", "line 4: the face names a vertex"),
+    ("a.obj", TRIANGLE.replace("v 1", "v nan"), "NaN"),
+    ("a.obj", TRIANGLE.replace("v 1", "v 1e99"), "infinite"),
+    ("a.obj", TRIANGLE.replace("v 1", "v 1,5"), "damaged"),
+    ("a.glb", TRIANGLE, "not a glTF"),
+    ("a.glb", glb(*gltf())[:-5], "is cut short"),
+    ("a.gltf", json.dumps(gltf()[0])[:-5], "cut short"),
+    ("a.gltf", '{"asset": {"version": "1.0"}}', "version 1.0"),
+    ("a.glb", glb(*gltf(roots=())), "no triangles"),
+    ("a.glb", glb(*gltf(POSITION=np.full((3, 3), np.nan, np.float32))), "NaN"),
+    ("a.glb", glb({"asset": {}, "extensionsRequired": ["KHR_draco_mesh_compression"]}, b""), "draco"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), BAD_FILES, ids=[case[2] for case in BAD_FILES])
+def test_a_bad_file_is_named_with_its_cause(read, capfd, caplog, recwarn, name, content, cause):
+    with pytest.raises(UserError, match=f"{name}: .*{cause}"):
+        read(content, name)
+    assert not (capfd.readouterr().err or caplog.records or recwarn.list)
+
+
+def test_absent_and_huge_files_are_refused(tmp_path):
+    file = tmp_path / "a.glb"
+    with pytest.raises(UserError, match="cannot be read"):
+        read_model(file)
+    with file.open("wb") as stream:
+        stream.truncate(100 * 2**20 + 1)
+    with pytest.raises(UserError, match="100 MB"):
+        read_model(file)
+
+
+def test_every_instance_counts_towards_the_triangle_limit(read, monkeypatch):
+    monkeypatch.setattr(piece, "TRIANGLE_LIMIT", 2)
+    assert len(read(glb(*gltf([{"mesh": 0}] * 2, (0, 1))), "a.glb")[0].triangles) == 2
+    with pytest.raises(UserError, match="has 3 triangles"):
+        read(glb(*gltf([{"mesh": 0}] * 3, (0, 1, 2))), "a.glb")
+
+
+def test_importing_the_reader_does_not_import_trimesh():
+    check = "import sys, terrain_demo.world.models; sys.exit('trimesh' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize(("name", "budget"), [("castle", 14_000), ("farm", 6_000)])
+def test_shipped_models_keep_their_budget_and_have_their_textures(name, budget):
+    parts = read_model(SHIPPED / "data" / "models" / f"{name}.glb")
+    assert budget / 2 < sum(len(part.triangles) for part in parts) <= budget
+    for part in parts:
+        for kind in ("", "_normal", "_specular"):
+            assert (SHIPPED / "data/textures/LOD1/buildings" / f"{part.material}{kind}.jpg").is_file()
+        assert part.texture is None
+        assert np.ptp(part.uv) > 1 and np.ptp(part.colours) > 0.2
+        assert ((area_vectors(part) * part.normals[part.triangles[:, 0]]).sum(axis=1) > 0).all()
