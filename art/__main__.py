@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from art import detail, ground, sky, variation
+from art import detail, ground, plants, sky, variation, water
 from art.buildings import castle, farm, textures
 from art.buildings.export import save_model
 from art.surface import save_channels, save_surface
@@ -33,11 +33,12 @@ CHANNEL_MAPS = {
     "ground/variation": (variation.patches, variation.patches, variation.drift),
     "sky/clouds": (sky.clouds,),
 }
+RIPPLES, TREES = "water/ripples", "plants/trees"
 MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS, *MODELS]
+    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
@@ -54,6 +55,10 @@ def main() -> None:
             save_model(MODELS[name](), rng, stem.with_suffix(".glb"))
         elif name in SURFACES:
             save_surface(SURFACES[name](rng), stem)
+        elif name == RIPPLES:
+            save_channels(water.ripples(rng), stem)
+        elif name == TREES:
+            plants.write_atlas(stem.parent)
         else:
             save_channels([paint(rng) for paint in CHANNEL_MAPS[name]], stem)
         print(name)

@@ -29,6 +29,7 @@ from terrain_demo.land.elevation import read_elevation
 from terrain_demo.land.ground import height_at
 from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.settings import Settings
+from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
 CHUNK_SIZES = (8, 16, 32, 64)
@@ -161,9 +162,15 @@ def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
     matches: dict[int, tuple[float, float, float]] = {}
     for lit in (False, True):
         settings = Settings(
-            v_shading=lit, texture_0=False, fog=False, draw_sky=False, draw_stats=False, view_distance=FAR
+            v_shading=lit,
+            shadows=False,
+            texture_0=False,
+            fog=False,
+            draw_sky=False,
+            draw_stats=False,
+            view_distance=FAR,
         )
-        with closing(Frame(context, land, settings)) as frame:
+        with closing(Frame(context, World.of_map(land), settings)) as frame:
             ours = Ours(frame, views)
             error = measured_error(ours.depth, views, partial(height_at, land), cell)
             triangles = statistics.mean(map(ours.triangles, views))

@@ -5,16 +5,19 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
+
 from terrain_demo.console.script import run_cfg, run_script
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
-from terrain_demo.geometry import WORLD_LIMIT, Pose
+from terrain_demo.geometry import WORLD_LIMIT, Floats, Pose
 from terrain_demo.settings import Settings
 
 COMMANDS = {
     "shot": "save one settled frame; needs no display",
     "bench": "run the timedemo",
     "info": "say what was read from a land",
+    "export": "save a land's heights",
 }
 
 
@@ -40,7 +43,13 @@ def parse(words: list[str]) -> argparse.Namespace:
         )
     parser.set_defaults(command=command)
     add = parser.add_argument
-    add("land", nargs="?", type=Path, metavar="LAND", help="a heightmap; without it, the built-in land")
+    add(
+        "land",
+        nargs="?",
+        type=Path,
+        metavar="LAND",
+        help="a world file or a heightmap; without it, our own world",
+    )
     if command == "shot":
         add("-o", "--output", type=Path, required=True, metavar="F.png", help="the picture")
         add("--depth", type=Path, metavar="F.npy", help="also save metres along the view axis")
@@ -54,6 +63,10 @@ def parse(words: list[str]) -> argparse.Namespace:
         add("--csv", type=Path, metavar="F", help="save a row for each frame")
     elif command == "info":
         add("--json", action="store_true", help="print JSON")
+    elif command == "export":
+        add("-o", "--output", type=Path, required=True, metavar="F.npy", help="metres, first row north")
+        add("--region", type=_region, metavar="X0,Y0,X1,Y1", help="write it as --region=...")
+        add("--step", type=_step, metavar="M", help="metres between samples")
     return parser.parse_args(words)
 
 
@@ -123,6 +136,21 @@ def _camera(text: str) -> Pose:
             f"{text!r} is not X,Y,Z,HEADING,PITCH: five numbers within {WORLD_LIMIT:,.0f}, or six with ROLL"
         )
     return Pose((values[0], values[1], values[2]), *values[3:])
+
+
+def _region(text: str) -> Floats:
+    values = [_number(part) for part in text.split(",")]
+    if len(values) != 4 or not all(abs(value) <= WORLD_LIMIT for value in values):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not X0,Y0,X1,Y1: four numbers within {WORLD_LIMIT:,.0f}"
+        )
+    return np.sort(np.reshape(values, (2, 2)), axis=0)
+
+
+def _step(text: str) -> float:
+    if not 0.001 <= _number(text) <= WORLD_LIMIT:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of metres, 0.001 or more")
+    return float(text)
 
 
 def _seconds(text: str) -> float:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from terrain_demo import arguments as command_line
 from terrain_demo.capture import results
+from terrain_demo.capture.export import export_heights
 from terrain_demo.capture.shot import shoot
 from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo
 from terrain_demo.desktop.screen import NoDisplay, Screen
@@ -27,7 +28,7 @@ _SHORT_FRAMES, _SHORT_SECONDS = 60, 4.0
 
 def main(words: list[str] | None = None) -> int:
     arguments = command_line.parse(sys.argv[1:] if words is None else words)
-    command = {"fly": fly, "shot": shot, "bench": bench, "info": info}[arguments.command]
+    command = {"fly": fly, "shot": shot, "bench": bench, "info": info, "export": export}[arguments.command]
     try:
         command(arguments, command_line.settings_from(arguments))
     except UserError as error:
@@ -55,24 +56,24 @@ def fly(arguments: Namespace, settings: Settings) -> None:
         return
     from terrain_demo.desktop.flythrough import Flythrough  # it loads X11, which a server may lack
 
-    with closing(screen), closing(Frame(screen.context, world.land, settings)) as frame:
+    with closing(screen), closing(Frame(screen.context, world, settings)) as frame:
         Flythrough(screen, frame, world, path, settings).run()
 
 
 def shot(arguments: Namespace, settings: Settings) -> None:
     check_picture_file(arguments.output)
-    check_outputs([arguments.output, arguments.depth], _inputs(arguments))
     world = open_world(arguments.land, settings)
+    check_outputs([arguments.output, arguments.depth], _inputs(arguments, world))
     pose = arguments.camera or Flight(world.path(settings.path, settings.path_folder), world.land).pose(
         arguments.at
     )
-    with closing(Frame(offscreen_context(), world.land, settings)) as frame:
-        shoot(frame, pose, settings.size, arguments.output, arguments.depth)
+    with closing(Frame(offscreen_context(), world, settings)) as frame:
+        shoot(frame, pose, arguments.at, settings.size, arguments.output, arguments.depth)
 
 
 def bench(arguments: Namespace, settings: Settings) -> None:
-    check_outputs([arguments.json, arguments.csv], _inputs(arguments))
     world, path = _open(arguments, settings)
+    check_outputs([arguments.json, arguments.csv], _inputs(arguments, world))
     screen = None if arguments.headless else _screen_if_any(settings)
     frames = arguments.frames or DEFAULT_FRAMES
     _timedemo(world, path, settings, screen, frames, json_file=arguments.json, csv_file=arguments.csv)
@@ -83,13 +84,23 @@ def info(arguments: Namespace, settings: Settings) -> None:
     print(json.dumps(world.facts, indent=2) if arguments.json else describe(world))
 
 
+def export(arguments: Namespace, settings: Settings) -> None:
+    world = open_world(arguments.land, settings)
+    check_outputs([arguments.output], _inputs(arguments, world))
+    region = world.bounds if arguments.region is None else arguments.region
+    if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
+        east, north = world.bounds[1]
+        raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
+    print(export_heights(world.land, arguments.output, region, arguments.step))
+
+
 def _open(arguments: Namespace, settings: Settings) -> tuple[World, FlightPath]:
     world = open_world(arguments.land, settings)
     return world, world.path(settings.path, settings.path_folder)
 
 
-def _inputs(arguments: Namespace) -> list[Path | None]:
-    return [arguments.land, arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
+def _inputs(arguments: Namespace, world: World) -> list[Path | None]:
+    return [*world.sources, arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
 
 
 def _screen_if_any(settings: Settings) -> Screen | None:
@@ -113,7 +124,7 @@ def _timedemo(
     settings.vsync, settings.max_fps = False, 0
     if screen and settings.fullscreen:
         settings.screen_width, settings.screen_heigth = screen.size
-    with closing(Frame(screen.context if screen else offscreen_context(), world.land, settings)) as frame:
+    with closing(Frame(screen.context if screen else offscreen_context(), world, settings)) as frame:
         demo = Timedemo(frame, Flight(path, world.land), frames, span)
         _say(f"timing {frames} frames of {path.name}...")
         if screen:

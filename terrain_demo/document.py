@@ -32,8 +32,16 @@ class Value:
     node: yaml.Node
     name: str
 
+    @property
+    def line(self) -> int:
+        return int(self.node.start_mark.line) + 1
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
     def error(self, complaint: str) -> UserError:
-        return UserError(f"{self.file}, line {self.node.start_mark.line + 1}: {complaint}")
+        return UserError(f"{self.file}, line {self.line}: {complaint}")
 
     def _expected(self, what: str) -> UserError:
         found = f", not {self.node.value!r:.60}" if isinstance(self.node, yaml.ScalarNode) else ""
@@ -72,14 +80,14 @@ class Value:
         return int(number)
 
     def numbers(self, count: int, low: float, high: float) -> tuple[float, ...]:
-        if not isinstance(self.node, yaml.SequenceNode) or len(self.node.value) != count:
+        if not self.is_list or len(self.node.value) != count:
             raise self._expected(f"{count} numbers in square brackets, with commas between")
         return tuple(each.number(low, high) for each in self.items(count))
 
     def items(self, most: int) -> list["Value"]:
         if self._is_blank():
             return []
-        if not isinstance(self.node, yaml.SequenceNode):
+        if not self.is_list:
             raise self._expected("a list")
         if len(self.node.value) > most:
             raise self.error(f"{self.name} has {len(self.node.value)} entries; the limit is {most}.")

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from terrain_demo.geometry import Floats32, Pose, View
 from terrain_demo.gl.context import Context
 from terrain_demo.gl.renderer import Renderer
-from terrain_demo.land.ground import Land
 from terrain_demo.scene.daylight import daylight
 from terrain_demo.scene.draw_list import DrawList
 from terrain_demo.scene.materials import read_materials
@@ -16,6 +15,7 @@ from terrain_demo.scene.quality import QUALITIES
 from terrain_demo.scene.scene import Scene
 from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
+from terrain_demo.world.world import World
 
 _PAGES_A_FRAME = 6  # in flight, where a steady frame rate counts for most
 _PAGES_AT_ONCE = 32  # while a picture is being waited for
@@ -31,28 +31,40 @@ class Report:
 
 
 class Frame:
-    def __init__(self, context: Context, land: Land, settings: Settings) -> None:
-        self.land, self._settings = land, settings
-        self._materials = read_materials()
-        quality = QUALITIES[settings.quality]
-        self.renderer = Renderer(context, settings, quality, daylight(16.3))
-        quality = replace(quality, page_slots=self.renderer.pages.slots)
-        self.scene = Scene(land, self._far, self._materials, quality, settings)
+    def __init__(self, context: Context, world: World, settings: Settings) -> None:
+        self._settings, self._materials = settings, read_materials()
+        self._light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
+        self.renderer = Renderer(context, settings, quality, self._light)
+        self._quality = replace(quality, page_slots=self.renderer.pages.slots)
         self.statistics = Statistics(settings)
+        self._begin(world)
 
     def close(self) -> None:
         self.scene.close()
         self.renderer.close()
 
-    @property
-    def _far(self) -> float:
-        return self._settings.view_distance or self.land.view_distance
+    def change_world(self, world: World) -> None:
+        self.scene.close()
+        self._begin(world)
+
+    def _begin(self, world: World) -> None:
+        self.land = world.land
+        self.scene = Scene(world, self._materials, self._light.sun, self._quality, self._settings)
+        self.renderer.begin_scene(self.scene.props)
 
     def draw(
-        self, pose: Pose, size: tuple[int, int], patience: float, panels: Sequence[Panel] = ()
+        self,
+        pose: Pose,
+        size: tuple[int, int],
+        patience: float,
+        seconds: float = 0.0,
+        panels: Sequence[Panel] = (),
     ) -> Report:
-        """`patience` is how many seconds to wait for tiles. With math.inf the frame is settled."""
-        view = View(pose, size, self._settings.fov, self._far)
+        """`patience` is how many seconds to wait for tiles. With math.inf the frame is settled.
+
+        `seconds` is the time that ripples and clouds have had to drift.
+        """
+        view = View(pose, size, self._settings.fov, self.scene.far)
         self._take_in(_PAGES_A_FRAME, block=False)
         started = time.perf_counter()
         settled = self.scene.choose(view, look_round=patience == 0)
@@ -68,7 +80,7 @@ class Frame:
         if self._settings.draw_stats:
             panels = [*panels, statistics_panel(self.statistics, draw_list.triangles)]
         cpu = time.perf_counter() - started - loading
-        self.renderer.draw(draw_list, self.land, list(panels))
+        self.renderer.draw(draw_list, self.land, seconds, list(panels))
         return Report(draw_list, settled, loading, cpu, self.renderer.device.draw_calls)
 
     def depth(self, report: Report) -> Floats32:

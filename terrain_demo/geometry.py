@@ -7,12 +7,14 @@ and roll lowers the right wing. Positions are float64; the GPU only sees them re
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Floats32 = NDArray[np.float32]
+# numpy's stubs lose track of precision in arithmetic, so these two differ only for the reader.
+Floats = NDArray[np.floating[Any]]
+Floats32 = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Point = tuple[float, float, float]

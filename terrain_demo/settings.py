@@ -95,11 +95,17 @@ class Settings:
     draw_stats: bool = _setting(True, SWITCH, "The statistics")
     stats_frames: int = _setting(60, Number(1, 100000, whole=True), "Frames in their average", False)
     fog: bool = _setting(True, SWITCH, "Haze, which also hides the far limit")
+    shadows: bool = _setting(True, SWITCH, "Shadows of the land, of buildings and of trees")
+    draw_props: bool = _setting(True, SWITCH, "Buildings, models, trees and hedges")
+    draw_water: bool = _setting(True, SWITCH, "Lakes and rivers; 0 drains them")
+    time_of_day: float = _setting(16.6, Number(0, 24), "The hour, which places the sun")
     wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
     quality: str = _setting("medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing")
     fov: float = _setting(60.0, Number(5, 140), "Vertical field of view in degrees")
     view_distance: float | None = _setting(None, Number(10, 1e8, auto=True), "The far limit in metres")
+
+    cache_mb: int = _setting(1024, Number(0, 1e6, whole=True), "Disk space for made tiles; 0 for none", False)
 
     lod: str = _setting("error", Choice("error", "distance", "off"), "How the ground's detail is chosen")
     lod_error: float = _setting(2.0, Number(0.01, 100), 'Pixels that the ground may be off, for LOD "error"')

@@ -8,7 +8,32 @@ import pytest
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
 from terrain_demo.settings import Settings
+from terrain_demo.world.world import World, open_world
 from tests.support.camera import Camera
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's own caches."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def built_in():
+    return open_world(None, Settings())
+
+
+@pytest.fixture
+def world_of(tmp_path):
+    """Opens a world file with the given text."""
+
+    def make(text, **changes):
+        (tmp_path / "world.yaml").write_text(text, encoding="utf-8")
+        return open_world(tmp_path / "world.yaml", Settings(**changes))
+
+    return make
 
 
 @pytest.fixture(scope="session")
@@ -18,12 +43,13 @@ def context():
 
 @pytest.fixture
 def camera(context):
-    """Makes a Camera on a land, with settings by name. Any GL error fails the test."""
+    """Makes a Camera on a heightmap or a world, with settings by name. Any GL error fails the test."""
     with ExitStack() as frames, context:
 
         def make(land, **changes):
             settings = Settings(**{"screen_width": 320, "screen_heigth": 180, "draw_stats": False, **changes})
-            return Camera(frames.enter_context(closing(Frame(context, land, settings))), settings)
+            world = land if isinstance(land, World) else World.of_map(land)
+            return Camera(frames.enter_context(closing(Frame(context, world, settings))), settings)
 
         yield make
         frames.close()

@@ -11,8 +11,8 @@ from terrain_demo import arguments
 from terrain_demo.capture.results import figures
 from terrain_demo.capture.timedemo import Sample, Timedemo
 from terrain_demo.cli import main
-from terrain_demo.world.circuit import circuit
 from terrain_demo.world.flight import Flight
+from terrain_demo.world.world import World
 from tests.support import lands
 from tests.support.camera import BARE
 from tests.support.program import run
@@ -95,7 +95,7 @@ def test_bench_reports_and_its_workload_follows_the_picture(folder):
 def test_pauses_do_not_change_what_a_timedemo_draws(camera):
     def frames(pause):
         land = lands.hills()
-        demo = Timedemo(camera(land, **BARE).frame, Flight(circuit(land, land.samples), land), 8)
+        demo = Timedemo(camera(land, **BARE).frame, Flight(World.of_map(land).path(), land), 8)
         while not demo.is_done:
             demo.step((160, 90), pause)
         return [(sample.path_seconds, sample.triangles) for sample in demo.samples]

@@ -12,9 +12,14 @@ from terrain_demo.pictures import save_picture
 
 
 def shoot(
-    frame: Frame, pose: Pose, size: tuple[int, int], picture_file: Path, depth_file: Path | None
+    frame: Frame,
+    pose: Pose,
+    seconds: float,
+    size: tuple[int, int],
+    picture_file: Path,
+    depth_file: Path | None,
 ) -> None:
-    report = frame.draw(pose, size, patience=math.inf)
+    report = frame.draw(pose, size, patience=math.inf, seconds=seconds)
     save_picture(frame.renderer.picture(), picture_file)
     if depth_file:
         with replacing(depth_file) as stream:

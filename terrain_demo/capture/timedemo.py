@@ -44,7 +44,7 @@ class Timedemo:
         started = time.perf_counter()
         pose = self._flight.pose(at)
         posing = time.perf_counter() - started
-        report = frame.draw(pose, size, patience=math.inf)
+        report = frame.draw(pose, size, patience=math.inf, seconds=at)
         present()
         frame.renderer.finish()
         seconds = time.perf_counter() - started - report.loading_seconds

@@ -1,6 +1,7 @@
 """The program as a person meets it: a flight in a window, and the keys that steer it."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +18,8 @@ from terrain_demo.scene.lod import TooMuchDetail
 from terrain_demo.settings import Settings
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.pilot import Pilot
-from terrain_demo.world.world import World
+from terrain_demo.world.watch import Watch
+from terrain_demo.world.world import World, open_world
 
 _FIRST_PATIENCE = 0.5  # seconds that the first picture waits for finer tiles
 _MINIMISED_NAP = 0.05
@@ -45,7 +47,8 @@ class Flythrough:
         screen.window.push_handlers(self)
         self._hands = Hands(screen.window, settings)
         self._triangles: int | None = None  # in the last frame, if there was one
-        self._last_tick = 0.0
+        self._last_tick = self._seconds = 0.0
+        self._watch = Watch(world.sources if world.file else [])
 
     def run(self) -> None:
         self._draw(_FIRST_PATIENCE)
@@ -79,6 +82,9 @@ class Flythrough:
             time.sleep(max(0.0, self._last_tick + 1 / settings.max_fps - time.perf_counter()))
         now = time.perf_counter()
         seconds, self._last_tick = now - self._last_tick, now
+        self._seconds += seconds
+        if self._watch.changed(seconds):
+            self._reload()
         if self._triangles is not None:
             statistics.record(seconds, self._triangles)
         if self._pilot.step(seconds, self._hands.read(), settings.fly_speed):
@@ -97,9 +103,24 @@ class Flythrough:
         if min(self._screen.size) < 1:
             time.sleep(_MINIMISED_NAP)
             return
-        report = self._frame.draw(self._pilot.pose, self._screen.size, patience, self._messages.panels())
+        report = self._frame.draw(
+            self._pilot.pose, self._screen.size, patience, self._seconds, self._messages.panels()
+        )
         self._screen.show(self._frame.renderer)
         self._triangles = report.draw_list.triangles
+
+    def _reload(self) -> None:
+        try:
+            self._world = open_world(self._world.file, self._settings)
+        except UserError as error:
+            self._messages.complain(error, math.inf)  # until the file is mended
+            return
+        self._watch = Watch(self._world.sources)
+        self._frame.change_world(self._world)
+        self._pilot.change_land(self._world.land)
+        self._messages.show(f"Reloaded {self._world.name}.")
+        self._draw(_FIRST_PATIENCE)
+        self._last_tick = time.perf_counter()  # the flight waits too
 
     def _fly_default_path(self) -> None:
         self._pilot.play(self._world.path())
@@ -134,7 +155,7 @@ class Flythrough:
         file = next(name for name in names if not name.exists())
         pose = self._pilot.pose
         # Drawn again, so that it has neither the help nor a notice on it.
-        self._frame.draw(pose, self._frame.renderer.target.format.size, patience=0)
+        self._frame.draw(pose, self._frame.renderer.target.format.size, 0, self._seconds)
         save_picture(self._frame.renderer.picture(), file)
         camera = ",".join(f"{value:.2f}" for value in (*pose.position, pose.heading, pose.pitch, pose.roll))
         print(f"{file} --camera={camera}", flush=True)

@@ -55,7 +55,7 @@ class Screen:
         getattr(self.window, "pressed_keys", set()).clear()
 
     def show(self, renderer: Renderer) -> None:
-        renderer.target.present(self.size)
+        renderer.target.copy_to(0, self.size)
         self.window.flip()
 
     def run(self, tick: Callable[[], None], is_done: Callable[[], bool] = lambda: False) -> None:

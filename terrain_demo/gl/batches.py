@@ -10,7 +10,18 @@ from terrain_demo.gl.textures import Textures
 from terrain_demo.scene.draw_list import Batch
 from terrain_demo.scene.materials import Material
 
-_LAYOUTS = {"ground": ("2u4 f4 u4", "place", "height", "tag")}
+_GROUND = ("2u4 f4 u4", "place", "height", "tag")
+_PROP = (
+    "2u4 f4 2f4 4f1 4f1 3f4 3f4",
+    "place",
+    "height",
+    "uv",
+    "normal",
+    "colour",
+    "in_shadow_map",
+    "off_surface",
+)
+_LAYOUTS = {"ground": _GROUND, "water": _GROUND, "plant": _GROUND, "prop": _PROP}
 
 
 class Buffers:
@@ -49,19 +60,36 @@ class BatchPass:
                 self._buffers[batch.material] = Buffers(self._device)
         self.bytes_sent = sum(self._buffers[batch.material].update(batch) for batch in batches)
 
+    def forget(self) -> None:
+        for buffers in self._buffers.values():
+            self._device.free(buffers.vertices, buffers.indices)
+        self._buffers.clear()
+
     def draw(self, batches: list[Batch], switches: dict[str, bool]) -> None:
-        device, context = self._device, self._device.context
-        context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        edges = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1] if switches["BOUNDED"] else []
-        for edge in edges:
-            context.enable_direct(edge)
         for batch in batches:
             if batch.triangles:
-                material, buffers = batch.material, self._buffers[batch.material]
-                program = device.program(material.shader, material.shader, **switches)
-                if switches.get("TEXTURED"):
-                    self._textures.image(material.texture).use(UNITS["base_texture"])
-                content = ((buffers.vertices, *_LAYOUTS[material.shader]),)
-                device.draw(program, len(batch.indices), content, buffers.indices)
-        for edge in edges:
-            context.disable_direct(edge)
+                self._draw(batch, switches)
+
+    def _draw(self, batch: Batch, switches: dict[str, bool]) -> None:
+        device, context, material = self._device, self._device.context, batch.material
+        # Props show both sides, since many models are not closed.
+        context.enable_only(moderngl.DEPTH_TEST | (0 if material.shader == "prop" else moderngl.CULL_FACE))
+        extras = []
+        if switches["BOUNDED"] and material.shader in ("ground", "water"):
+            extras = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1]
+        if switches.get("MULTISAMPLED") and material.shader == "plant":
+            extras = [raw.ALPHA_TO_COVERAGE]
+        if switches.get("TEXTURED") or material.shader == "plant":
+            self._textures.image(material.texture).use(UNITS["base_texture"])
+        if material.normal:
+            self._textures.image(material.normal).use(UNITS["normal_map"])
+
+        program = device.program(material.shader, material.shader, **switches)
+        buffers = self._buffers[material]
+        for extra in extras:
+            context.enable_direct(extra)
+        device.draw(
+            program, len(batch.indices), ((buffers.vertices, *_LAYOUTS[material.shader]),), buffers.indices
+        )
+        for extra in extras:
+            context.disable_direct(extra)

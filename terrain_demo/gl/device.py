@@ -12,9 +12,11 @@ _SHADERS = Path(__file__).parent / "shaders"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 # Every sampler has one texture unit, in all programs.
-UNITS = {name: unit for unit, name in enumerate(
-    ["pages", "base_texture", "relief", "layer_colours", "layer_normals", "variation", "clouds", "glyphs"]
-)}  # fmt: skip
+_SAMPLERS = [
+    *("pages", "base_texture", "normal_map", "shadow_map", "mirror", "clouds", "glyphs"),
+    *("shape", "relief_cover", "shade", "layer_colours", "layer_normals", "variation"),
+]
+UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 
 
 class Releasable(Protocol):
@@ -31,7 +33,7 @@ class Device:
         self.draw_calls = 0
         self._owned: dict[int, Releasable] = {}
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
-        self._arrays: dict[tuple[int, ...], moderngl.VertexArray] = {}
+        self._arrays: dict[tuple[object, ...], moderngl.VertexArray] = {}
 
     def own(self, made: Made) -> Made:
         """moderngl frees nothing by itself, so all that is made goes through here."""
@@ -43,6 +45,8 @@ class Device:
         self.context.extra = self.context.extra or self.context.simple_framebuffer((1, 1))
         self.context.extra.use()
         for each in objects:
+            for key in [key for key in self._arrays if any(each is part for part in key)]:
+                self._arrays.pop(key).release()
             self._owned.pop(id(each)).release()
 
     def close(self) -> None:
@@ -70,10 +74,10 @@ class Device:
         instances: int = 1,
     ) -> None:
         """Triangles. `content` is (buffer, format, attribute names...) for each vertex buffer."""
-        key = (program.glo, *(buffer.glo for buffer, *_ in content))
+        key = (program, *(buffer for buffer, *_ in content))
         if key not in self._arrays:
             array = self.context.vertex_array(program, list(content), index_buffer=indices, skip_errors=True)
-            self._arrays[key] = self.own(array)
+            self._arrays[key] = array
         self._arrays[key].render(moderngl.TRIANGLES, vertices=count, instances=instances)
         self.draw_calls += 1
 

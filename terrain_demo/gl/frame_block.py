@@ -4,16 +4,18 @@ import numpy as np
 
 from terrain_demo.land.ground import Land
 from terrain_demo.scene.daylight import Daylight
-from terrain_demo.scene.draw_list import DrawList
+from terrain_demo.scene.draw_list import DrawList, fixed_point
 
-VIEW_BYTES, LIGHT_BYTES = 16 * 11, 16 * 6
-_GRAIN_PERIOD = 1024.0  # metres; a multiple of every scale that ground.frag.glsl repeats at
+VIEW_BYTES, LIGHT_BYTES = 16 * 13, 16 * 6
+_GRAIN_PERIOD = 1024.0  # metres; a multiple of every scale that surface.glsl and water.frag.glsl repeat at
+_CLOUD_PERIOD = 32768.0  # as in sky.frag.glsl
+_MOTION_PERIOD = 2000.0  # seconds in which ripples and clouds drift by whole copies of their textures
 _NO_EDGE = 1e9
 _HAZE_THICKNESS = 1.5  # optical depth at the far limit, at the height of the lowest land
 _HAZE_HEIGHT = 0.06  # of the far limit: how far up it thins by a factor of e
 
 
-def view_rows(draw_list: DrawList, land: Land, page_reach: float) -> bytes:
+def view_rows(draw_list: DrawList, land: Land, seconds: float) -> bytes:
     view = draw_list.view
     right, up, forward = view.axes
     wide, high = view.half_extent
@@ -26,14 +28,17 @@ def view_rows(draw_list: DrawList, land: Land, page_reach: float) -> bytes:
             *view.clip_matrix(draw_list.near).T,
             (*right * wide, view.far),
             (*up * high, view.focal),
-            (*forward, page_reach),
+            (*forward, draw_list.page_reach),
             (*land.cell, *eye_fraction),
             (*view.eye % _GRAIN_PERIOD, view.eye[2]),
             (*map_end, draw_list.skirt_slope, draw_list.skirt_limit),
+            (*view.eye[:2] % _CLOUD_PERIOD, seconds % _MOTION_PERIOD, 0),
+            (0, 0, 0, 0),
             (0, 0, _HAZE_THICKNESS / view.far, 1 / (_HAZE_HEIGHT * view.far)),
         ],
         dtype=np.float32,
     )
+    rows.view(np.uint32)[-2, :2] = fixed_point(view.eye[:2])
     rows.view(np.uint32)[-1, :2] = eye_sample.astype(np.int64)
     return rows.tobytes()
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from terrain_demo.gl import raw
 from terrain_demo.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.gl.shade import Shade
 from terrain_demo.gl.textures import Textures
 from terrain_demo.land.ground import Land
 from terrain_demo.land.tiles import PAGE_BORDER, PAGE_TEXELS
@@ -55,8 +56,10 @@ class Pages:
             device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
             for side in self._sizes
         ]
-        self._relief = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 3, dtype="f4"))
-        self._relief.repeat_x = self._relief.repeat_y = False
+        self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
+        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 2), 4))
+        self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
+        self.shade = Shade(device, size)
 
     def paint(self, orders: list[PageOrder], land: Land, ground: Material, settings: Settings) -> None:
         device, gl = self._device, self._device.raw
@@ -65,7 +68,8 @@ class Pages:
             self._textures.stack([layer.colour for layer in ground.layers]).use(UNITS["layer_colours"])
             self._textures.stack([layer.normal for layer in ground.layers]).use(UNITS["layer_normals"])
             self._textures.image(TEXTURES / "ground" / "variation.png").use(UNITS["variation"])
-        self._relief.use(UNITS["relief"])
+        self._shape.use(UNITS["shape"])
+        self._cover.use(UNITS["relief_cover"])
         set_uniforms(
             program,
             layer_scales=[round(_PERIOD / layer.size) / _PERIOD for layer in ground.layers],
@@ -76,8 +80,13 @@ class Pages:
         for order in orders:
             texel = np.multiply(land.cell, 2.0**order.key.level)
             corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
-            set_uniforms(program, page_corner=tuple(corner % _PERIOD), page_extent=tuple(texel * PAGE_TEXELS))
-            self._relief.write(order.relief)
+            extent = texel * PAGE_TEXELS
+            self._shape.write(order.relief.shape)
+            self._cover.write(order.relief.cover)
+            is_shaded = self.shade.use_mask(corner, extent, order.relief.plants)
+            set_uniforms(
+                program, page_corner=tuple(corner % _PERIOD), page_extent=tuple(extent), is_shaded=is_shaded
+            )
             for level, canvas in enumerate(self._canvases):
                 gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, canvas.glo)
                 gl.attach_layer(

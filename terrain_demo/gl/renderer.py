@@ -8,15 +8,17 @@ from terrain_demo.geometry import Floats32
 from terrain_demo.gl import frame_block, raw
 from terrain_demo.gl.batches import BatchPass
 from terrain_demo.gl.device import UNITS, Device
+from terrain_demo.gl.mirror import Mirror
 from terrain_demo.gl.pages import Pages
 from terrain_demo.gl.target import Format, Target
 from terrain_demo.gl.text import TextPass
 from terrain_demo.gl.textures import Textures
 from terrain_demo.land.ground import Land
 from terrain_demo.scene.daylight import Daylight
-from terrain_demo.scene.draw_list import DrawList, PageOrder
-from terrain_demo.scene.materials import Material
+from terrain_demo.scene.draw_list import Batch, DrawList, PageOrder
+from terrain_demo.scene.materials import TEXTURES, Material
 from terrain_demo.scene.overlay import Panel
+from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.quality import Quality
 from terrain_demo.settings import Settings
 
@@ -30,9 +32,10 @@ class Renderer:
     ) -> None:
         self._settings, self._quality, self._light = settings, quality, light
         self.device = device = Device(context)
-        self.textures = Textures(device)
+        self.textures = Textures(device, quality.anisotropy)
         self.pages = Pages(device, self.textures, quality)
         self.batches = BatchPass(device, self.textures)
+        self._mirror = Mirror(device)
         self._text = TextPass(device)
         self._block = device.own(
             context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
@@ -54,19 +57,25 @@ class Renderer:
         """Wait until all that was asked for is drawn."""
         self.device.context.finish()
 
+    def begin_scene(self, props: PropMeshes) -> None:
+        """Free what the last scene had, if there was one."""
+        self.batches.forget()
+        self.textures.forget_models()
+        self.pages.shade.cast(props)
+
     def paint(self, orders: list[PageOrder], land: Land, ground: Material) -> None:
         if orders and (self._settings.v_shading or self._settings.texture_0):
             self._block.bind_to_uniform_block(0)
             self.pages.paint(orders, land, ground, self._settings)
 
-    def draw(self, draw_list: DrawList, land: Land, panels: list[Panel]) -> None:
-        device, context, settings = self.device, self.device.context, self._settings
+    def draw(self, draw_list: DrawList, land: Land, seconds: float, panels: list[Panel]) -> None:
+        device, settings = self.device, self._settings
         if self.target.format != (wanted := self._format(draw_list.view.size)):
             self.target.close()
             self.target = Target(device, wanted)
         device.draw_calls = 0
         self._block.write(
-            frame_block.view_rows(draw_list, land, self._quality.reach_for(draw_list.view)),
+            frame_block.view_rows(draw_list, land, seconds),
             offset=frame_block.LIGHT_BYTES,
         )
         self._block.bind_to_uniform_block(0)
@@ -75,8 +84,6 @@ class Renderer:
         self.target.framebuffer.use()
         self.target.framebuffer.clear(*self._light.horizon, 1.0)
         self.pages.texture.use(UNITS["pages"])
-        device.raw.depth_range(0.0, _WORLD_DEPTH)
-        context.wireframe = settings.wireframe
         switches = {
             "BOUNDED": land.samples is not None,
             "LIT": settings.v_shading,
@@ -84,13 +91,17 @@ class Renderer:
             "FOG": settings.fog,
             "SKY": settings.draw_sky,
             "WIREFRAME": settings.wireframe,
+            "SHADOW_MAP": self.pages.shade.use_map(),
             "ANISOTROPIC": self._quality.anisotropy > 1,
+            "MULTISAMPLED": self._quality.samples > 0,
         }
-        self.batches.draw(draw_list.batches, switches)
-        context.wireframe = False
-        device.raw.depth_range(0.0, 1.0)
+        water = [batch for batch in draw_list.batches if batch.material.shader == "water"]
+        self._draw_world([batch for batch in draw_list.batches if batch.material.shader != "water"], switches)
         if settings.draw_sky:
             self._draw_sky()
+        if water:
+            self._mirror.take(self.target)
+            self._draw_world(water, switches)
         if panels:
             self._text.draw(panels, draw_list.view.size)
         self.target.resolve()
@@ -114,10 +125,18 @@ class Renderer:
         depth = raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24
         return Format(size, colour, depth, self._quality.samples)
 
+    def _draw_world(self, batches: list[Batch], switches: dict[str, bool]) -> None:
+        self.device.raw.depth_range(0.0, _WORLD_DEPTH)
+        self.device.context.wireframe = self._settings.wireframe
+        self.batches.draw(batches, switches)
+        self.device.context.wireframe = False
+        self.device.raw.depth_range(0.0, 1.0)
+
     def _draw_sky(self) -> None:
-        """Last, so that only the pixels that nothing covered are shaded."""
+        """Late, so that only the pixels that nothing covered are shaded."""
         context = self.device.context
         context.enable_only(moderngl.DEPTH_TEST)
+        self.textures.image(TEXTURES / "sky" / "clouds.png").use(UNITS["clouds"])
         context.depth_func = "<="
         self.device.draw(self.device.program("screen", "sky"), 3)
         context.depth_func = "<"

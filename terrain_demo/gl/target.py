@@ -40,8 +40,9 @@ class Target:
             size = self.format.size
             self._device.raw.copy_colour(self.framebuffer.glo, size, self._resolved.glo, size)
 
-    def present(self, window_size: tuple[int, int]) -> None:
-        self._device.raw.copy_colour(self._resolved.glo, self.format.size, 0, window_size)
+    def copy_to(self, framebuffer: int, size: tuple[int, int]) -> None:
+        """Framebuffer 0 is the window."""
+        self._device.raw.copy_colour(self._resolved.glo, self.format.size, framebuffer, size)
 
     def read(self, components: int, dtype: str) -> NDArray[Any]:
         """Top row first. `dtype` is moderngl's: f1 for bytes, f4 for floats."""

@@ -10,25 +10,37 @@ from terrain_demo.errors import UserError
 from terrain_demo.gl.device import Device
 
 _LAYER_SIZE = (512, 512)
+_LARGEST = 4096  # pixels a side
 
 
 class Textures:
     """Each is loaded when first asked for."""
 
-    def __init__(self, device: Device) -> None:
-        self._device = device
+    def __init__(self, device: Device, anisotropy: int) -> None:
+        self._device, self._anisotropy = device, anisotropy
+        # On a software renderer, blending two mip levels doubles the cost of a fetch.
+        self._filter = moderngl.LINEAR_MIPMAP_LINEAR if anisotropy > 1 else moderngl.LINEAR_MIPMAP_NEAREST
         self.loads = 0  # files, so far
-        self._flat: dict[Path, moderngl.Texture] = {}
+        self._flat: dict[Path | int, moderngl.Texture] = {}
         self._stacked: dict[tuple[Path, ...], moderngl.TextureArray] = {}
 
-    def image(self, file: Path) -> moderngl.Texture:
-        if file not in self._flat:
-            image = _open(file)
+    def image(self, source: Path | Image.Image | None) -> moderngl.Texture:
+        """With no source, plain white."""
+        key = source if isinstance(source, Path) else id(source)
+        if key not in self._flat:
+            image = (
+                _open(source) if isinstance(source, Path) else _upright(source or Image.new("L", (1, 1), 255))
+            )
             texture = self._device.context.texture(image.size, 4, image.tobytes())
             texture.build_mipmaps()
-            self._flat[file] = self._device.own(texture)
+            texture.filter, texture.anisotropy = (self._filter, moderngl.LINEAR), self._anisotropy
+            self._flat[key] = self._device.own(texture)
             self.loads += 1
-        return self._flat[file]
+        return self._flat[key]
+
+    def forget_models(self) -> None:
+        """Free the textures that came with models."""
+        self._device.free(*(self._flat.pop(key) for key in list(self._flat) if not isinstance(key, Path)))
 
     def stack(self, files: Sequence[Path]) -> moderngl.TextureArray:
         key = tuple(files)
@@ -41,9 +53,15 @@ class Textures:
         return self._stacked[key]
 
 
+def _upright(image: Image.Image) -> Image.Image:
+    upright = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    upright.thumbnail((_LARGEST, _LARGEST))
+    return upright
+
+
 def _open(file: Path) -> Image.Image:
     try:
         with Image.open(file) as image:
-            return image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+            return _upright(image)
     except OSError as error:
         raise UserError(f"{file}: cannot be read as a texture: {error}.") from error

@@ -6,13 +6,13 @@ row are both even to the corner where both are odd. That surface is the full-res
 picture, the pixel error and the camera's clearance all mean it.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from terrain_demo.geometry import Floats, Floats32, Ints
+from terrain_demo.land.cover import Climate, Parcels, Patch
 
 TILE_CELLS = 128
 FINEST_LEVEL = -6  # a tile of two cells, the least that keeps the diagonals' pattern
@@ -61,14 +61,7 @@ class Survey(NamedTuple):
     low: float
     high: float
     error: float  # the most that the tile's own samples, joined by triangles, differ from it
-
-
-@dataclass(frozen=True)
-class Climate:
-    """Heights in metres at which the ground's cover changes."""
-
-    tree_line: float
-    snow_line: float
+    telling_error: float  # as much of that as counts towards LOD_ERROR, which lets a few pixels stray
 
 
 class Land(Protocol):
@@ -87,8 +80,21 @@ class Land(Protocol):
     def view_distance(self) -> float:
         """A far limit that suits it."""
 
+    @property
+    def has_trees(self) -> bool:
+        """Whether trees stand in its forests, which are otherwise only painted."""
+
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         """At lattice points, broadcast together. Past an edge, the edge's heights go on."""
+
+    def ground(self, x: Floats, y: Floats) -> Floats:
+        """Heights at any points (n,), in the quickest way. They agree with `heights` on the lattice."""
+
+    def patch(self, x: Floats, y: Floats) -> Patch:
+        """The same heights, with the ground's cover."""
+
+    def parcels(self, x: Floats, y: Floats) -> Parcels | None:
+        """None if there is no farmland at any of the points."""
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """For a tile above level 0, given its own samples."""

@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from terrain_demo.geometry import Floats32, Ints
-from terrain_demo.land.ground import TILE_CELLS, Climate, Survey, TileKey, refined
+from terrain_demo.geometry import Floats, Floats32, Ints
+from terrain_demo.land.cover import Climate, Patch, below_tree_line, wild_forest
+from terrain_demo.land.ground import TILE_CELLS, Survey, TileKey, height_at, refined
+from terrain_demo.land.noise import Noise
+
+_WOODS = Noise(0)
 
 
 class Heightmap:
+    has_trees = False  # nothing is put on a user's own land
+
     def __init__(self, heights: Floats32, cell: tuple[float, float]) -> None:
         """`heights` is in metres, with its first row north, as files have it."""
         self._heights = heights[::-1]
@@ -23,6 +29,17 @@ class Heightmap:
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         width, height = self.samples
         return self._heights[np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
+
+    def ground(self, x: Floats, y: Floats) -> Floats:
+        return height_at(self, x, y)
+
+    def patch(self, x: Floats, y: Floats) -> Patch:
+        patch = Patch.bare(x, y, self.ground(x, y).astype(np.float32))
+        patch.forest = below_tree_line(wild_forest(_WOODS, x, y) + 0.3, patch.height, self.climate)
+        return patch
+
+    def parcels(self, x: Floats, y: Floats) -> None:
+        return None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """Exact: every sample under the tile is compared, a strip at a time to keep memory low."""
@@ -41,4 +58,4 @@ class Heightmap:
             true = self._heights[row : row + drawn.shape[0], west : west + drawn.shape[1]]
             low, high = min(low, float(true.min())), max(high, float(true.max()))
             error = max(error, float(np.abs(drawn[: true.shape[0], : true.shape[1]] - true).max()))
-        return Survey(low, high, error)
+        return Survey(low, high, error, error)

@@ -1,15 +1,22 @@
-"""A tile: all that is made from the land for one key. It is a pure function of the two."""
+"""A tile: all that is made from the land for one key. It is a pure function of the two, and of a recipe."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats, Floats32
+from terrain_demo.geometry import Bools, Floats, Floats32, Point
+from terrain_demo.land.cover import DRY, Parcels, Patch
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
+from terrain_demo.land.plants import plants_in
+from terrain_demo.land.shadows import Shadows
 
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
+PLANT_REACH = 2.0  # a tile lists the plants that are seen from this many of its widths away
+_SHADING_MARGIN = 48.0  # metres round a page in which plants may shade it
 
 
 @dataclass(frozen=True)
@@ -17,42 +24,131 @@ class Tile:
     key: TileKey
     heights: Floats32  # its samples, edges included
     survey: Survey
+    wet: Bools  # for each of its cells; empty if all are dry
+    plants: NDArray[np.void]
 
 
-def make_tile(land: Land, key: TileKey) -> tuple[Tile, Floats32]:
-    """The tile, and its relief: slope east, slope north and height for each texel of its page."""
+@dataclass(frozen=True)
+class Relief:
+    """What a tile's surface page is painted from. It is dropped once that is done."""
+
+    shape: Floats32  # for each texel: slope east, slope north, height and furrow
+    cover: NDArray[np.uint8]  # two sets of four for each texel, as page.frag.glsl unpacks them
+    plants: NDArray[np.void]  # all that may shade it
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sun: Point | None = None  # with none, nothing casts a shadow
+    with_plants: bool = True
+
+
+def make_tile(land: Land, recipe: Recipe, key: TileKey) -> tuple[Tile, Relief]:
     cells = key.span // key.stride
-    margin = PAGE_BORDER
-    steps = np.arange(-margin, cells + margin + 1) * key.stride
-    west, south = key.origin
-    around = land.heights(west + steps, (south + steps)[:, None])
-    heights = around[margin:-margin, margin:-margin].copy()
-    if key.level > 0:
-        survey = land.survey(key, heights)
-    else:
-        survey = Survey(float(heights.min()), float(heights.max()), 0.0)
+    steps = np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1) * key.stride
+    patch = land.patch(*_grid((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1]))
+    inner = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
+    heights = patch.height.reshape(len(steps), -1)[inner].copy()
+    survey = (
+        land.survey(key, heights)
+        if key.level > 0
+        else Survey(float(heights.min()), float(heights.max()), 0.0, 0.0)
+    )
+    wet = _cell_sums(patch.water.reshape(len(steps), -1)[inner] > -0.5) > 0
 
-    corners = around.astype(np.float64)
-    if key.level < 0:
-        spline = _spline_weights(cells)
-        corners = np.einsum("ik,jk->ij", np.einsum("ik,kj->ij", spline, corners), spline)
     texel = np.multiply(land.cell, 2.0**key.level)
-    return Tile(key, heights, survey), _relief(corners, texel)
+    low = np.multiply(key.origin, land.cell)
+    high = low + texel * TILE_CELLS
+    x, y = _grid(*(low[:, None] + texel[:, None] * (np.arange(PAGE_TEXELS) - PAGE_BORDER + 0.5)))
+    parcels = land.parcels(x, y)
+    shape = _shape(patch.height, cells, texel, parcels)
+
+    seen_from = PLANT_REACH * (high - low)[0] if recipe.with_plants else math.inf
+    plants = plants_in(land, low - _SHADING_MARGIN, high + _SHADING_MARGIN, seen_from, parcels is not None)
+    own = plants[
+        (plants["x"] >= low[0]) & (plants["x"] < high[0]) & (plants["y"] >= low[1]) & (plants["y"] < high[1])
+    ]
+    sunlight = np.ones(len(x), np.float32)
+    if recipe.sun:
+        shadows = Shadows(
+            land, recipe.sun, low - PAGE_BORDER * texel, high + PAGE_BORDER * texel, math.sqrt(texel.prod())
+        )
+        sunlight = shadows.sunlight(x, y, shape[..., 2].ravel())
+        own["sunlight"] = shadows.sunlight(own["x"], own["y"], own["z"] + 0.6 * own["size"])
+    cover = _cover(patch, cells, sunlight, parcels, float(texel[0]))
+    return Tile(key, heights, survey, wet if wet.any() else wet[:0], own), Relief(
+        shape, cover, plants if recipe.sun else plants[:0]
+    )
 
 
-def _relief(corners: Floats, texel: Floats) -> Floats32:
+def _grid(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    return np.tile(x, len(y)), np.repeat(y, len(x))
+
+
+def _shape(heights: Floats32, cells: int, texel: Floats, parcels: Parcels | None) -> Floats32:
     """A texel's slope is the mean over its square, so four of a child's average to one of its parent's."""
+    middle = heights[len(heights) // 2]
+    corners = _at_corners(heights - middle, cells)  # float32 has most precision near zero
     along_x, along_y = corners[:-1] + corners[1:], corners[:, :-1] + corners[:, 1:]
-    relief = np.empty((PAGE_TEXELS, PAGE_TEXELS, 3), np.float32)
-    relief[..., 0] = np.diff(along_x, axis=1) / (2 * texel[0])
-    relief[..., 1] = np.diff(along_y, axis=0) / (2 * texel[1])
-    relief[..., 2] = (along_y[:-1] + along_y[1:]) / 4
-    return relief
+    shape = np.zeros((PAGE_TEXELS, PAGE_TEXELS, 4), np.float32)
+    shape[..., 0] = np.diff(along_x, axis=1) / (2 * texel[0])
+    shape[..., 1] = np.diff(along_y, axis=0) / (2 * texel[1])
+    shape[..., 2] = (along_y[:-1] + along_y[1:]) / 4 + middle
+    if parcels:
+        shape[..., 3] = parcels.furrow.reshape(PAGE_TEXELS, -1)
+    return shape
+
+
+def _cover(
+    patch: Patch, cells: int, sunlight: Floats32, parcels: Parcels | None, texel: float
+) -> NDArray[np.uint8]:
+    def at_texels(field: Floats32) -> Floats32:
+        if field.min() == field.max():
+            return field[:1]
+        return np.asarray(_cell_sums(_at_corners(field, cells)).ravel() / 4)
+
+    depth = at_texels(np.minimum(patch.water, 20))
+    crop = hedge = np.zeros(1, np.float32)
+    if parcels:
+        farmed = (at_texels(patch.cleared) < 0.5) & (depth < -1.5)
+        crop, hedge = np.where(farmed, (parcels.crop, 1 - parcels.hedge / (5 + texel)), 0)
+    channels = [
+        sunlight,
+        at_texels(patch.forest),
+        at_texels(patch.ridge) * 0.5 + 0.5,
+        at_texels(patch.strata),
+        0.5 + 0.5 * depth / (np.abs(depth) - DRY),  # finest at the waterline
+        at_texels(patch.road),
+        crop,
+        hedge,
+    ]
+    cover = np.empty((2, PAGE_TEXELS**2, 4), np.uint8)
+    for index, channel in enumerate(channels):
+        cover[index // 4, :, index % 4] = np.clip(channel * 255 + 0.5, 0, 255)
+    return cover.reshape(2, PAGE_TEXELS, PAGE_TEXELS, 4)
+
+
+def _cell_sums(corners: Floats32 | Bools) -> Floats32:
+    pairs = corners[:-1] + corners[1:]
+    return np.asarray(pairs[:, :-1] + pairs[:, 1:], np.float32)
+
+
+def _at_corners(field: Floats32, cells: int) -> Floats32:
+    """From a tile's samples to the corners of its page's texels."""
+    grid = field.reshape(cells + 2 * PAGE_BORDER + 1, -1)
+    if cells == TILE_CELLS:
+        return grid
+    sources, weights = _spline(cells)
+    for _ in range(2):
+        grid = (grid[sources] * weights).sum(axis=0).T
+    return grid
 
 
 @cache
-def _spline_weights(cells: int) -> Floats:
-    """Catmull-Rom weights from a few samples to the corners of a page's texels: smooth light, no facets."""
-    corners = np.arange(-PAGE_BORDER, TILE_CELLS + PAGE_BORDER + 1) * cells / TILE_CELLS
-    t = np.abs(corners[:, None] - np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1))
-    return np.where(t < 1, (1.5 * t - 2.5) * t * t + 1, np.where(t < 2, ((2.5 - 0.5 * t) * t - 4) * t + 2, 0))
+def _spline(cells: int) -> tuple[NDArray[np.int64], Floats32]:
+    """Catmull-Rom's four sources and weights for each corner: smooth light, and no facets."""
+    corners = np.arange(-PAGE_BORDER, TILE_CELLS + PAGE_BORDER + 1) * cells / TILE_CELLS + PAGE_BORDER
+    sources = np.floor(corners).astype(np.int64) + np.arange(-1, 3)[:, None]
+    t = np.abs(corners - sources)
+    weights = np.where(t < 1, (1.5 * t - 2.5) * t * t + 1, ((2.5 - 0.5 * t) * t - 4) * t + 2)
+    return sources, weights.astype(np.float32)[..., None]

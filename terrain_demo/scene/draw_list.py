@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats32, View
+from terrain_demo.geometry import Floats, View
 from terrain_demo.land.ground import TileKey
+from terrain_demo.land.tiles import Relief
 from terrain_demo.scene.materials import Material
 
 
@@ -15,6 +16,15 @@ class Mesh:
     vertices: NDArray[np.void]
     indices: NDArray[np.uint32]
 
+    @property
+    def triangles(self) -> int:
+        return len(self.indices) // 3
+
+
+def fixed_point(places: Floats) -> NDArray[np.uint32]:
+    """x and y in 1/1024 m. They wrap round, but a difference from the eye's is exact however far out."""
+    return np.rint(places * 1024).astype(np.int64).astype(np.uint32)
+
 
 @dataclass(frozen=True)
 class PageOrder:
@@ -22,7 +32,7 @@ class PageOrder:
 
     key: TileKey
     slot: int
-    relief: Floats32
+    relief: Relief
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class DrawList:
     near: float
     skirt_slope: float  # skirts hang this many metres for each metre of distance,
     skirt_limit: float  # but need not hang further than this
+    page_reach: float  # see Quality
     batches: list[Batch]
 
     @property

@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL.Image import Image
+
 from terrain_demo.document import Value, read_document
 from terrain_demo.files import SHIPPED
 
 SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
 TEXTURES = SHIPPED / "data" / "textures" / "LOD1"
+SHADERS = ("prop", "ground", "plant", "water")  # in the order drawn
 # The ground's shader knows where each of these lies; the file says what each looks like.
 GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
+_NEEDS = {"prop": [], "ground": ["layers"], "plant": ["normal"], "water": ["normal"]}
+_ALWAYS = {"ground": "ground", "plants": "plant", "water": "water"}
 
 
 @dataclass(frozen=True)
@@ -25,26 +30,30 @@ class Layer:
 class Material:
     name: str
     shader: str
-    texture: Path
+    texture: Path | Image | None  # a model may bring its own, or none
+    normal: Path | None = None
     layers: tuple[Layer, ...] = ()
 
 
 def read_materials(file: Path = SHIPPED_MATERIALS) -> dict[str, Material]:
     declared = read_document(file).fields(["materials"], ["version"])["materials"]
     materials = {name: _material(name, entry) for name, entry in declared.entries().items()}
-    if "ground" not in materials:
-        raise declared.error("materials needs `ground`.")
+    for name, shader in _ALWAYS.items():
+        if name not in materials or materials[name].shader != shader:
+            raise declared.error(f"materials needs `{name}`, with `shader: {shader}`.")
     return materials
 
 
 def _material(name: str, entry: Value) -> Material:
-    fields = entry.fields(["shader", "texture", "layers"])
-    layers = fields["layers"].fields(GROUND_LAYERS)
+    shader = entry.fields(["shader", "texture"], ["normal", "layers"])["shader"].choice(SHADERS)
+    fields = entry.fields(["shader", "texture", *_NEEDS[shader]])
+    layers = fields["layers"].fields(GROUND_LAYERS) if "layers" in fields else {}
     return Material(
         name,
-        fields["shader"].choice(["ground"]),
+        shader,
         _texture(fields["texture"]),
-        tuple(_layer(layers[each]) for each in GROUND_LAYERS),
+        _texture(fields["normal"]) if "normal" in fields else None,
+        tuple(_layer(layers[each]) for each in GROUND_LAYERS if layers),
     )
 
 

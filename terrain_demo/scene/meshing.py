@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats32, Ints
+from terrain_demo.geometry import Bools, Floats32, Ints
 from terrain_demo.land.ground import FINEST_LEVEL, TileKey
 from terrain_demo.land.tiles import Tile
 from terrain_demo.scene.draw_list import Mesh
@@ -29,16 +29,25 @@ class Page:
     slot: int
 
 
+@dataclass(frozen=True)
+class TileMesh:
+    dry: Mesh
+    wet: Mesh | None  # the triangles that touch water, which cost more to shade
+    edge_error: float  # the most metres that its edges stray from the true ground
+
+    @property
+    def triangles(self) -> int:
+        return self.dry.triangles + (self.wet.triangles if self.wet else 0)
+
+
 def mesh_tile(
     tile: Tile, page: Page, samples: tuple[int, int] | None, stride: int, tolerance: float
-) -> tuple[Mesh, float]:
-    """The mesh, and its `edge_error`: the most metres that its edges stray from the true ground.
-
-    It uses every `stride`-th sample, and leaves out those within `tolerance` metres of the surface
+) -> TileMesh:
+    """It uses every `stride`-th sample, and leaves out those within `tolerance` metres of the surface
     without them; a negative tolerance keeps all. At most 32,768 triangles, and 1,024 of skirt.
     """
     stride = min(stride, len(tile.heights) // 2)
-    across, up, triangles = triangulate(tile.heights[::stride, ::stride], tolerance)
+    across, up, triangles = triangulate(tile.heights[::stride, ::stride], tolerance, tile.key.level <= 0)
     across, up = across * stride, up * stride
     west, south = tile.key.origin
     columns, rows = west + across * tile.key.stride, south + up * tile.key.stride
@@ -53,6 +62,9 @@ def mesh_tile(
             on_map = (columns < samples[0] - 1)[triangles].any(1) & (rows < samples[1] - 1)[triangles].any(1)
             triangles = triangles[on_map]
         inner = [south > 0, east < samples[0] - 1, north < samples[1] - 1, west > 0]
+
+    is_wet = _touch_water(tile.wet, across[triangles], up[triangles])
+    triangles, wet_triangles = triangles[~is_wet], triangles[is_wet]
 
     # Each edge runs anticlockwise round the tile: south, east, north, west.
     edges = [
@@ -82,7 +94,17 @@ def mesh_tile(
     vertices = np.empty(len(source), GROUND_VERTEX)
     vertices["column"], vertices["row"], vertices["height"] = columns[source], rows[source], heights[source]
     vertices["tag"] = tags[source] | np.repeat(skirt_of, list(map(len, sources))) << _SKIRT_SHIFT
-    return Mesh(vertices, np.concatenate(faces).ravel()), edge_error + tile.survey.error
+    wet = Mesh(vertices, wet_triangles.ravel()) if len(wet_triangles) else None
+    return TileMesh(Mesh(vertices, np.concatenate(faces).ravel()), wet, edge_error + tile.survey.error)
+
+
+def _touch_water(wet: Bools, across: Ints, up: Ints) -> Bools:
+    """Whether each triangle's box holds a wet cell, from a table of sums."""
+    if not len(wet):
+        return np.zeros(len(across), np.bool_)
+    sums = np.pad(wet.cumsum(axis=0).cumsum(axis=1), (1, 0))
+    west, east, south, north = across.min(axis=1), across.max(axis=1), up.min(axis=1), up.max(axis=1)
+    return np.asarray(sums[north, east] + sums[south, west] > sums[north, west] + sums[south, east])
 
 
 def _straying(kept: Ints, profile: Floats32) -> float:

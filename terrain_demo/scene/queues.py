@@ -7,15 +7,15 @@ from terrain_demo.scene.draw_list import Batch, Mesh
 from terrain_demo.scene.materials import Material
 
 _ALIGNMENT = 32
-_LEAST_CAPACITY = 1 << 18  # vertices
+_LEAST_CAPACITY = 1 << 14  # vertices
 
 
 class MaterialQueue:
     """Meshes are appended to one vertex pool and stay there. When it fills, it starts again."""
 
-    def __init__(self, material: Material, vertex: np.dtype[np.void]) -> None:
+    def __init__(self, material: Material) -> None:
         self._material = material
-        self._pool = _aligned(0, vertex)
+        self._pool = np.empty(0, "V1")
         self._used = 0
         self._placed: dict[Mesh, NDArray[np.uint32]] = {}
         self._queued: list[Mesh] = []
@@ -27,7 +27,7 @@ class MaterialQueue:
         if resend or meshes != self._queued:
             new = [mesh for mesh in meshes if mesh not in self._placed]
             if resend or self._used + _vertex_count(new) > len(self._pool):
-                self._start_again(_vertex_count(meshes))
+                self._start_again(_vertex_count(meshes), meshes[0].vertices.dtype)
                 new, first_fresh = meshes, 0
             for mesh in new:
                 self._place(mesh)
@@ -35,11 +35,11 @@ class MaterialQueue:
             self._indices = np.concatenate([self._indices[:0], *map(self._placed.__getitem__, meshes)])
         return Batch(self._material, self._pool, slice(first_fresh, self._used), self._indices)
 
-    def _start_again(self, needed: int) -> None:
+    def _start_again(self, needed: int, vertex: np.dtype[np.void]) -> None:
         self._placed.clear()
         self._used = 0
         if 1.5 * needed > len(self._pool):
-            self._pool = _aligned(max(2 * needed, _LEAST_CAPACITY), self._pool.dtype)
+            self._pool = _aligned(max(3 * needed, _LEAST_CAPACITY), vertex)
 
     def _place(self, mesh: Mesh) -> None:
         self._placed[mesh] = mesh.indices + np.uint32(self._used)

@@ -1,37 +1,54 @@
-"""From a view to a draw list: choose tiles, cull them, and queue what is left by material."""
+"""From a view to a draw list: choose tiles, cull them and the props, and queue what is left by material."""
+
+from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
-from terrain_demo.geometry import Ints, View
-from terrain_demo.land.ground import Land
+from terrain_demo.geometry import Floats, Ints, Point, View, box_distances
+from terrain_demo.land.tile_cache import TileCache
+from terrain_demo.land.tiles import PLANT_REACH, Recipe, make_tile
+from terrain_demo.land.workers import Workers
 from terrain_demo.scene.choice import Choice, choose
-from terrain_demo.scene.draw_list import DrawList, PageOrder
-from terrain_demo.scene.ground_meshes import GroundMeshes
+from terrain_demo.scene.draw_list import DrawList, Mesh, PageOrder
 from terrain_demo.scene.lod import TooMuchDetail, lod_rule
-from terrain_demo.scene.materials import Material
-from terrain_demo.scene.meshing import GROUND_VERTEX
+from terrain_demo.scene.materials import SHADERS, Material
+from terrain_demo.scene.mesh_cache import MeshCache
+from terrain_demo.scene.meshing import Page, TileMesh, mesh_tile
 from terrain_demo.scene.octree import Octree
+from terrain_demo.scene.plant_meshes import mesh_plants
+from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.quality import Quality
 from terrain_demo.scene.queues import MaterialQueue
 from terrain_demo.scene.streaming import Streamer
 from terrain_demo.scene.tile_tree import TileTree
 from terrain_demo.settings import Settings
+from terrain_demo.world.world import World
 
 _NEAREST_PLANE = 0.1
-_SKIRT_ROOM = np.array([0.01, 0.01, 0.1])  # of a tile's width, so that its skirts count as part of it
+_NEAREST_PLANT = 1.0  # metres; a branch any nearer may be cut by the near plane
 _MOST_JOBS = 32
 
 
 class Scene:
     def __init__(
-        self, land: Land, far: float, materials: dict[str, Material], quality: Quality, settings: Settings
+        self, world: World, materials: dict[str, Material], sun: Point, quality: Quality, settings: Settings
     ) -> None:
-        self._settings, self._quality = settings, quality
-        self.tree = TileTree(land, far, quality.page_slots)
-        self._streamer = Streamer(self.tree)
-        self._meshes = GroundMeshes(self.tree)
-        self._ground = MaterialQueue(materials["ground"], GROUND_VERTEX)
-        self._octree = Octree(np.empty((0, 3)), np.empty((0, 3)))
+        self._settings, self._quality, self._materials = settings, quality, materials
+        self.far = settings.view_distance or world.land.view_distance
+        self.tree = TileTree(world.land, self.far, quality.page_slots)
+        casts = settings.shadows and settings.v_shading and sun[2] > -0.04
+        recipe = Recipe(sun if casts else None, with_plants=settings.draw_props)
+        if world.file and settings.cache_mb:
+            maker = TileCache(world.land, world.fingerprint, recipe, settings.cache_mb * 2**20).tile
+        else:  # a heightmap's tiles are as quick to make as to read
+            maker = partial(make_tile, world.land, recipe)
+        self._streamer = Streamer(self.tree, Workers(maker, in_processes=world.file is not None))
+        self.props = PropMeshes(world.props if settings.draw_props else [], world.land, materials, recipe.sun)
+        self._ground_meshes: MeshCache[TileMesh] = MeshCache()
+        self._plant_meshes: MeshCache[Mesh] = MeshCache()
+        self._queues: dict[Material, MaterialQueue] = {}
+        self._octree = Octree(self.props.low, self.props.high)
         self._in_octree = np.empty(0, np.int64)
         self._choice: Choice | None = None
 
@@ -59,39 +76,93 @@ class Scene:
         return settled
 
     def draw_list(self, view: View) -> DrawList:
-        choice = self._choice
+        choice, cull = self._choice, self._settings.cull
         assert choice is not None, "choose comes first"
-        in_sight = self._cull(choice.drawn, view)
-        rows = self._near_to_far(in_sight if self._settings.cull else choice.drawn, choice)
-        made = self._meshes.meshes(rows, choice, self._rule)
-        if made is None:
-            raise TooMuchDetail(self._settings)
-        meshes, edge_errors = made
-        if not self._settings.cull:  # the picture must not depend on what is out of sight
-            seen = np.isin(rows, in_sight)
-            rows, edge_errors = rows[seen], edge_errors[seen]
+        tiles_in_sight, props_in_sight = self._cull(choice.drawn, view)
+        rows = self._near_to_far(tiles_in_sight if cull else choice.drawn, choice)
+        ground = self._ground(rows, choice)
 
+        queued: dict[Material, list[Mesh]] = defaultdict(list)
+        queued[self._materials["ground"]] = [each.dry for each in ground]
+        queued[self._materials["water"]] = [each.wet for each in ground if each.wet]
+        queued[self._materials["plants"]] = self._plants(rows, choice, view)
+        for prop in props_in_sight.tolist() if cull else range(len(self.props.meshes)):
+            for material, mesh in self.props.meshes[prop]:
+                queued[material].append(mesh)
+        batches = [
+            self._queue(material).batch(queued[material], resend=not self._settings.cva)
+            for material in sorted(queued, key=lambda material: SHADERS.index(material.shader))
+            if queued[material]
+        ]
+
+        # The picture must not depend on what is out of sight, even when that is drawn.
+        seen = slice(None) if cull else np.isin(rows, tiles_in_sight)
+        edge_errors = np.array([each.edge_error for each in ground])[seen]
         # Where two tiles meet, each is off by at most its error, and is no further away than that place.
-        distances = np.maximum(choice.distance[rows], _NEAREST_PLANE)
-        nearest = float(distances.min(initial=view.far))
+        distances = np.maximum(choice.distance[rows[seen]], _NEAREST_PLANE)
         return DrawList(
             view,
-            near=min(max(0.8 * nearest / view.corner_secant, _NEAREST_PLANE), view.far / 2),
+            near=self._near_plane(view, distances, props_in_sight),
             skirt_slope=2 * float((edge_errors / distances).max(initial=0)),
             skirt_limit=2 * float(edge_errors.max(initial=0)),
-            batches=[self._ground.batch(meshes, resend=not self._settings.cva)],
+            page_reach=self._quality.reach_for(view),
+            batches=batches,
         )
 
-    def _cull(self, rows: Ints, view: View) -> Ints:
-        tree = self.tree
-        if not np.array_equal(tree.serial[rows], self._in_octree):
-            room = tree.width[rows, None] * _SKIRT_ROOM
-            self._octree = Octree(tree.low[rows] - room, tree.high[rows] + room * (1, 1, 0))
-            self._in_octree = tree.serial[rows]
-        return rows[self._octree.touching(view.planes)]
+    def _cull(self, rows: Ints, view: View) -> tuple[Ints, Ints]:
+        if not np.array_equal(self.tree.serial[rows], self._in_octree):
+            low, high = self.tree.drawn_boxes(rows)
+            self._octree = Octree(np.vstack([low, self.props.low]), np.vstack([high, self.props.high]))
+            self._in_octree = self.tree.serial[rows]
+        items = self._octree.touching(view.planes)
+        return rows[items[items < len(rows)]], items[items >= len(rows)] - len(rows)
 
     def _near_to_far(self, rows: Ints, choice: Choice) -> Ints:
-        """In rings of half an octave: near enough for the depth test, and the order seldom changes."""
-        tree = self.tree
-        ring = np.floor(2 * np.log2(choice.distance[rows] + 1))
-        return rows[np.lexsort((tree.low[rows, 0], tree.low[rows, 1], ring))]
+        """Near enough for the depth test, and the order seldom changes."""
+        return rows[
+            np.lexsort((self.tree.low[rows, 0], self.tree.low[rows, 1], _rings(choice.distance[rows])))
+        ]
+
+    def _ground(self, rows: Ints, choice: Choice) -> list[TileMesh]:
+        tree, rule = self.tree, self._rule
+        grades, owners = rule.grades(tree.level[rows], choice.distance[rows]), choice.page_owner[rows]
+
+        def make(index: int) -> TileMesh:
+            page = Page(tree.tiles[owners[index]].key, int(tree.page[owners[index]]))
+            return mesh_tile(
+                tree.tiles[rows[index]], page, tree.land.samples, *rule.recipe(int(grades[index]))
+            )
+
+        mode = np.full(len(rows), hash(type(rule)))
+        names = np.column_stack([tree.serial[rows], grades, mode, tree.level[owners], tree.page[owners]])
+        meshes = self._ground_meshes.get(names, make)
+        if meshes is None:
+            raise TooMuchDetail(self._settings)
+        return meshes
+
+    def _plants(self, rows: Ints, choice: Choice, view: View) -> list[Mesh]:
+        rows = rows[self.tree.has_plants[rows]]
+        # With fewer pages, tiles are coarser and list fewer plants, so every reach is shortened to match.
+        rings = np.maximum(_rings(choice.distance[rows] * PLANT_REACH / self._quality.reach_for(view)), 16)
+        names = np.column_stack([self.tree.serial[rows], rings])
+        meshes = self._plant_meshes.get(
+            names, lambda index: mesh_plants(self.tree.tiles[rows[index]].plants, 2 ** (rings[index] / 2) - 1)
+        )
+        return meshes or []
+
+    def _queue(self, material: Material) -> MaterialQueue:
+        if material not in self._queues:
+            self._queues[material] = MaterialQueue(material)
+        return self._queues[material]
+
+    def _near_plane(self, view: View, to_tiles: Floats, props: Ints) -> float:
+        """As far out as it can be, for the depth buffer's sake."""
+        nearest = float(to_tiles.min(initial=view.far))
+        nearest = max(nearest - self.tree.overhang, min(nearest, _NEAREST_PLANT))
+        nearest = box_distances(view.eye, self.props.low[props], self.props.high[props]).min(initial=nearest)
+        return min(max(0.8 * float(nearest) / view.corner_secant, _NEAREST_PLANE), view.far / 2)
+
+
+def _rings(distances: Floats) -> Ints:
+    """Half octaves."""
+    return np.asarray(2 * np.log2(distances + 1), np.int64)

@@ -1,33 +1,31 @@
 """Bringing what is loaded towards what is wanted, off the frame thread and within a budget."""
 
-import os
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Floats32, Ints, View, classify_boxes
+from terrain_demo.geometry import Bools, Ints, View, classify_boxes
 from terrain_demo.land.ground import TileKey
-from terrain_demo.land.tiles import Tile, make_tile
+from terrain_demo.land.tiles import Relief, Tile
+from terrain_demo.land.workers import Workers
 from terrain_demo.scene.choice import Choice
 from terrain_demo.scene.draw_list import PageOrder
 from terrain_demo.scene.tile_tree import MISSING, MOST_TILES, NO_PAGE, TileTree
 
-_WORKERS = min(4, os.cpu_count() or 1)
 _KEPT_TILES = 1000  # past this many, tiles that are not wanted are dropped
 _SIGHT_MARGIN = 0.1  # of a tile's width: room for skirts, and for bounds that are estimates
 
 
 class Streamer:
-    def __init__(self, tree: TileTree) -> None:
-        self._tree = tree
-        self._workers = ThreadPoolExecutor(_WORKERS, thread_name_prefix="tiles")
-        self._jobs: dict[TileKey, tuple[Future[tuple[Tile, Floats32]], bool]] = {}
+    def __init__(self, tree: TileTree, workers: Workers) -> None:
+        self._tree, self._workers = tree, workers
+        self._jobs: dict[TileKey, tuple[Future[tuple[Tile, Relief]], bool]] = {}
         self._clock = 0
         # When each row, and its page, was last of use. What is out of sight counts as a moment older.
         self._tile_used, self._page_used = np.zeros((2, MOST_TILES), np.int64)
 
     def close(self) -> None:
-        self._workers.shutdown(cancel_futures=True)
+        self._workers.close()
 
     def request_roots(self, view: View) -> bool:
         """Start on the coarsest tiles. Returns whether all that are in range are loaded."""
@@ -102,11 +100,11 @@ class Streamer:
 
     def _start(self, key: TileKey, paged: bool) -> None:
         if key not in self._jobs:
-            self._jobs[key] = self._workers.submit(make_tile, self._tree.land, key), paged
+            self._jobs[key] = self._workers.start(key), paged
 
     def _in_sight(self, view: View) -> Bools:
         tree, used = self._tree, slice(self._tree.end)
-        margin = _SIGHT_MARGIN * tree.width[used, None]
+        margin = _SIGHT_MARGIN * tree.width[used, None] + 1.1 * tree.overhang
         return classify_boxes(view.planes, tree.low[used] - margin, tree.high[used] + margin)[0]
 
     def _by_need(self, lacking: Bools, choice: Choice) -> Ints:

@@ -6,6 +6,7 @@ import numpy as np
 
 from terrain_demo.geometry import Floats, Ints
 from terrain_demo.land.ground import FINEST_LEVEL, TILE_CELLS, Land, TileKey
+from terrain_demo.land.plants import TALLEST
 from terrain_demo.land.tiles import Tile
 
 MOST_TILES = 4096  # 270 MB of heights
@@ -20,6 +21,8 @@ class TileTree:
         cells_across = max(land.samples) - 1 if land.samples else 2 * far / min(land.cell)
         self.root_level = max(0, math.ceil(math.log2(cells_across / TILE_CELLS)))
         self.finest_level = min(0, max(FINEST_LEVEL, round(math.log2(_FINEST_TEXEL / self._cell))))
+
+        self.overhang = TALLEST if land.has_trees else 0.0  # of what stands on a tile, past its box
 
         self.rows: dict[TileKey, int] = {}
         self.tiles: dict[int, Tile] = {}
@@ -36,11 +39,18 @@ class TileTree:
         self.parent = np.arange(MOST_TILES)  # a root is its own parent
         self.children = np.full((MOST_TILES, 4), MISSING)
         self.is_whole = np.zeros(MOST_TILES, np.bool_)  # no child is missing
+        self.has_plants = np.zeros(MOST_TILES, np.bool_)
         self.page = np.full(MOST_TILES, NO_PAGE)
 
     @property
     def free_pages(self) -> int:
         return len(self._free_slots)
+
+    def drawn_boxes(self, rows: Ints) -> tuple[Floats, Floats]:
+        """With room for skirts below, and for plants above and around."""
+        skirts = self.width[rows, None] * (0.01, 0.01, 0.1)
+        plants = self.has_plants[rows, None] * self.overhang * np.array([0.6, 0.6, 1.1])
+        return self.low[rows] - skirts - plants, self.high[rows] + skirts * (1, 1, 0) + plants
 
     def roots(self, eye: Floats, reach: float) -> list[TileKey]:
         if self.land.samples:
@@ -66,7 +76,11 @@ class TileTree:
         self.end = max(self.end, row + 1)
         self.rows[key], self.tiles[row] = row, tile
         self._serials += 1
-        self.serial[row], self.level[row], self.error[row] = self._serials, key.level, tile.survey.error
+        self.serial[row], self.level[row], self.error[row] = (
+            self._serials,
+            key.level,
+            tile.survey.telling_error,
+        )
         self.width[row] = key.span * self._cell
         far_corner = np.add(key.origin, key.span)
         if self.land.samples:
@@ -74,7 +88,7 @@ class TileTree:
         self.low[row] = *np.multiply(key.origin, self.land.cell), tile.survey.low
         self.high[row] = *(far_corner * self.land.cell), tile.survey.high
         self.children[row] = [MISSING if self._on_map(key.child(each)) else OFF_MAP for each in range(4)]
-        self.is_whole[row] = False
+        self.is_whole[row], self.has_plants[row] = False, len(tile.plants) > 0
         if not is_root:
             self.parent[row] = self.rows[key.parent]
             self._link(row, key, row)

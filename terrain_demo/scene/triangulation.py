@@ -18,13 +18,17 @@ _martini = cache(Martini)
 _DIAGONAL_SLACK = 1.3  # times the tolerance, for the one worst cell
 
 
-def triangulate(heights: Floats32, tolerance: float) -> tuple[Ints, Ints, NDArray[np.uint32]]:
+def triangulate(
+    heights: Floats32, tolerance: float, has_every_sample: bool
+) -> tuple[Ints, Ints, NDArray[np.uint32]]:
     """Columns and rows of the samples kept, and triangles (n, 3) that run anticlockwise from above.
 
     The grid is 2^n + 1 square. A negative tolerance keeps every sample.
     """
     grid = heights - heights[0, 0]  # float32 has most precision near zero
     between_diagonals = np.abs(np.diff(grid[1:] - grid[:-1], axis=1)).max() / 2
+    if not has_every_sample:  # its cells are a few pixels wide, and neither diagonal is the true one
+        between_diagonals /= 3
     if between_diagonals < _DIAGONAL_SLACK * tolerance:
         greedy = Delatin(grid[::-1], max_error=tolerance)
         kept, triangles = greedy.vertices, greedy.triangles

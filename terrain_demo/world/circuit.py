@@ -1,10 +1,10 @@
-"""A plain flight for any map: once round it, a little above whatever is near."""
+"""A plain flight for any land: once round it, a little above whatever is near."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from terrain_demo.geometry import aim
+from terrain_demo.geometry import Floats, aim
 from terrain_demo.land.ground import Land, height_at
 from terrain_demo.world.path import FlightPath, Key
 
@@ -12,14 +12,15 @@ _KEYS = 48
 _SECONDS = 150.0
 
 
-def circuit(land: Land, samples: tuple[int, int]) -> FlightPath:
-    extent = (np.array(samples) - 1) * land.cell
-    grid_x, grid_y = np.meshgrid(np.linspace(0, extent[0], 200), np.linspace(0, extent[1], 200))
-    heights = height_at(land, grid_x, grid_y)
+def circuit(land: Land, bounds: Floats) -> FlightPath:
+    extent = bounds[1] - bounds[0]
+    grid_x, grid_y = (each.ravel() for each in np.meshgrid(*np.linspace(bounds[0], bounds[1], 150).T))
+    heights = land.ground(grid_x, grid_y)
     # On a wide map, keep the speed within reason and stay by the highest ground.
-    radii = np.minimum(0.3 * extent, 110 * max(land.cell))
-    summit = np.array([grid_x.flat[heights.argmax()], grid_y.flat[heights.argmax()]])
-    centre = np.clip(summit, radii + 0.2 * extent - 1e-9, 0.8 * extent - radii + 1e-9)
+    radii = np.minimum(0.3 * extent, max(110 * max(land.cell), 10_000))
+    summit = np.array([grid_x[heights.argmax()], grid_y[heights.argmax()]])
+    room = np.maximum(0.3 * extent - radii, 0)
+    centre = np.clip(summit, bounds.mean(axis=0) - room, bounds.mean(axis=0) + room)
 
     turn = np.arange(_KEYS) * 2 * np.pi / _KEYS
     outward = np.column_stack([np.sin(turn), -np.cos(turn)])
@@ -40,4 +41,4 @@ def circuit(land: Land, samples: tuple[int, int]) -> FlightPath:
         for index, (x, y) in enumerate(places.tolist())
     ]
     keys.append(replace(keys[0], t=_SECONDS))
-    return FlightPath("a circuit of the map", keys, loop=True)
+    return FlightPath("a circuit", keys, loop=True)

@@ -15,6 +15,7 @@ def describe(world: World) -> str:
             ("heights", f"{facts['min']:.6g} to {facts['max']:.6g} m"),
             ("holes filled", f"{facts['nodata_count']:,}"),
         ]
+    rows += [(name, facts[name]) for name in ("markers", "regions", "props") if name in facts]
     if facts.get("step"):
         rows.append(("height step", f"{facts['step']:.4g} m"))
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]

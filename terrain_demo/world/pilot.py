@@ -21,6 +21,11 @@ class Pilot:
         self.flight = Flight(path, self._land)
         self.restart()
 
+    def change_land(self, land: Land) -> None:
+        """Go on as before, over other ground."""
+        self._land, self.flight = land, Flight(self.flight.path, land)
+        self._free = self._free and FreeFlight(self.pose, land)
+
     def restart(self) -> None:
         self._free = None
         self.seconds = 0.0

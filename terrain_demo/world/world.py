@@ -1,60 +1,121 @@
-"""A land, with what is known about it and the flights over it."""
+"""A land, with what stands on it, what is known about it and the flights over it."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from terrain_demo.files import SHIPPED
+from terrain_demo.geometry import Floats
 from terrain_demo.land.elevation import read_elevation
-from terrain_demo.land.endless import EndlessLand
 from terrain_demo.land.ground import Land
 from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.land.made.endless import EndlessLand
+from terrain_demo.land.made.plan import Plan
 from terrain_demo.settings import DEFAULT_PATH, Settings
 from terrain_demo.world.circuit import circuit
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
+from terrain_demo.world.props import Prop
+from terrain_demo.world.world_file import read_world_file
 
-_SEED = 7
+BUILT_IN = SHIPPED / "data" / "world.yaml"
+_PLAIN_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
 
 
 @dataclass(frozen=True)
 class World:
-    name: str
     land: Land
-    facts: dict[str, Any]  # for `info`
-    fingerprint: str  # the same for the same ground
+    bounds: Floats  # south-west and north-east corners of the part worth seeing
+    name: str = ""
+    fingerprint: str = ""  # the same for the same ground
+    facts: dict[str, Any] = field(default_factory=dict)  # for `info`
+    props: list[Prop] = field(default_factory=list)
+    own_path: Path | None = None
+    file: Path | None = None  # if it is a world file
+    sources: list[Path] = field(default_factory=list)  # all that it was read from
+
+    @classmethod
+    def of_map(cls, land: Heightmap) -> "World":
+        return cls(land, np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
 
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
+        """The default path means this world's own flight, since our tour is nothing on other land."""
         file = find_path(name, folder)
-        if self.land.samples and file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
-            return circuit(self.land, self.land.samples)  # our own tour means nothing on a user's map
-        return read_path(file)
+        if not file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
+            return read_path(file)
+        return read_path(self.own_path) if self.own_path else circuit(self.land, self.bounds)
 
 
 def open_world(file: Path | None, settings: Settings) -> World:
-    if file is None:
-        land = EndlessLand(_SEED)
-        facts = dict.fromkeys(("width", "height", "min", "max"), None) | {
-            "nodata_count": 0,
-            "cell_size": land.cell,
-        }
-        return World("the built-in land", land, {"format": "endless noise", **facts}, f"noise {_SEED}")
+    if file is None or file.suffix.lower() in (".yaml", ".yml"):
+        return _open_world_file(file or BUILT_IN, settings)
     read = read_elevation(file, settings.cell_size, settings.height_range, settings.height_scale)
-    digest = hashlib.sha256(read.heights.data)
-    digest.update(repr((read.heights.shape, read.cell)).encode())
+    facts = {
+        "format": read.format,
+        "width": read.heights.shape[1],
+        "height": read.heights.shape[0],
+        "min": read.low,
+        "max": read.high,
+        "nodata_count": read.nodata_count,
+        "cell_size": read.cell,
+        "step": read.step,
+        "assumed": read.assumed,
+    }
+    fingerprint = _digest(read.heights.data, read.heights.shape, read.cell)
+    world = World.of_map(Heightmap(read.heights, read.cell))
+    return replace(world, name=file.name, fingerprint=fingerprint, facts=facts, sources=[file])
+
+
+def _open_world_file(file: Path, settings: Settings) -> World:
+    read = read_world_file(file)
+    yards = [yard for placement in read.placements for yard in placement.yard()]
+    plan = replace(read.plan, markers=(*read.plan.markers, *yards))
+    land = EndlessLand(plan, settings.draw_water, settings.height_scale)
+    facts = {
+        "format": "world file, without end",
+        **dict.fromkeys(("width", "height", "min", "max")),
+        "nodata_count": 0,
+        "cell_size": land.cell,
+        "markers": len(read.plan.markers),
+        "regions": len(plan.regions),
+        "props": len(read.placements),
+    }
+    regions = [
+        part
+        for each in plan.regions
+        for part in (each.heights.data, each.heights.shape, each.at, each.cell, each.blend)
+    ]
     return World(
+        land,
+        _bounds(plan),
         file.name,
-        Heightmap(read.heights, read.cell),
-        {
-            "format": read.format,
-            "width": read.heights.shape[1],
-            "height": read.heights.shape[0],
-            "min": read.low,
-            "max": read.high,
-            "nodata_count": read.nodata_count,
-            "cell_size": read.cell,
-            "step": read.step,
-            "assumed": read.assumed,
-        },
-        digest.hexdigest(),
+        _digest(replace(plan, regions=()), settings.draw_water, settings.height_scale, *regions),
+        facts,
+        [placement.prop(land) for placement in read.placements],
+        read.path,
+        file,
+        [file, *read.sources],
     )
+
+
+def _bounds(plan: Plan) -> Floats:
+    corners = [np.add(marker.places, side * marker.radius) for marker in plan.markers for side in (-1, 1)]
+    corners += [
+        each.at + np.array([(0, 0), np.multiply(each.heights.shape[::-1], each.cell)])
+        for each in plan.regions
+    ]
+    if not corners:
+        return _PLAIN_BOUNDS
+    low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
+    margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a circuit goes round them, not over
+    return np.array([low - margin, high + margin])
+
+
+def _digest(*parts: object) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part if isinstance(part, memoryview) else repr(part).encode())
+    return digest.hexdigest()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from terrain_demo.errors import UserError
-from terrain_demo.scene import ground_meshes, queues, streaming
+from terrain_demo.scene import mesh_cache, queues, streaming
 from terrain_demo.scene.lod import TooMuchDetail
 from terrain_demo.scene.quality import QUALITIES, Quality
 from tests.support import lands
@@ -74,7 +74,7 @@ def test_small_caches_cost_time_only(camera, monkeypatch):
     monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=100, anisotropy=1, samples=0))
     monkeypatch.setattr(streaming, "_KEPT_TILES", 10)
     monkeypatch.setattr(queues, "_LEAST_CAPACITY", 1)
-    monkeypatch.setattr(ground_meshes, "_SPARE_INDICES", 0)
+    monkeypatch.setattr(mesh_cache, "_SPARE_TRIANGLES", 0)
     tight = camera(lands.rough())
     for pose, picture in zip(route, expected, strict=True):
         assert np.array_equal(tight.picture(pose), picture)
@@ -90,7 +90,7 @@ def test_a_full_page_cache_blurs_but_does_not_fail(camera, monkeypatch):
 
 
 def test_too_many_triangles_is_a_message(camera, monkeypatch):
-    monkeypatch.setattr(ground_meshes, "MOST_TRIANGLES", 50_000)
+    monkeypatch.setattr(mesh_cache, "MOST_TRIANGLES", 50_000)
     with pytest.raises(TooMuchDetail, match=r"LOD_ERROR 0\.01 needs more triangles"):
         camera(lands.rough(), **BARE, lod_error=0.01).draw(POSES[0])
 

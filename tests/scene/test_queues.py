@@ -15,7 +15,7 @@ def mesh(rng):
 def test_what_was_sent_always_draws_the_meshes_queued(monkeypatch):
     monkeypatch.setattr(queues, "_LEAST_CAPACITY", 64)
     rng = np.random.default_rng(0)
-    meshes, queue = [mesh(rng) for _ in range(40)], MaterialQueue(None, GROUND_VERTEX)
+    meshes, queue = [mesh(rng) for _ in range(40)], MaterialQueue(None)
     on_gpu = np.zeros(2000, GROUND_VERTEX)
     for _ in range(200):
         chosen = list(rng.choice(meshes, rng.integers(1, 6), replace=False))
@@ -26,7 +26,7 @@ def test_what_was_sent_always_draws_the_meshes_queued(monkeypatch):
 
 
 def test_an_unchanged_queue_is_not_joined_again():
-    meshes, queue = [mesh(np.random.default_rng(1))], MaterialQueue(None, GROUND_VERTEX)
+    meshes, queue = [mesh(np.random.default_rng(1))], MaterialQueue(None)
     first, second = queue.batch(meshes, resend=False), queue.batch(list(meshes), resend=False)
     assert second.indices is first.indices
     assert len(second.vertices[second.fresh]) == 0

@@ -4,12 +4,12 @@ import pytest
 from terrain_demo.errors import UserError
 from terrain_demo.land.ground import height_at
 from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.world.circuit import circuit
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.flight import CLEARANCE, Flight
 from terrain_demo.world.path import FlightPath, Key
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.pilot import Pilot
+from terrain_demo.world.world import World
 from tests.support import lands
 
 CLEAN = """version: 1
@@ -122,7 +122,7 @@ def test_speed_does_not_depend_on_the_frame_rate_and_laps_are_counted():
 
 @pytest.mark.parametrize("land", [lands.oblong(), lands.cliffed(), lands.flat((2, 2))])
 def test_a_circuit_stays_over_the_map_and_clear_of_it(land):
-    path = circuit(land, land.samples)
+    path = World.of_map(land).path()
     places = path.sample(np.linspace(0, path.duration, 500))
     assert (places[:, :2] > 0).all()
     assert (places[:, :2] < (np.array(land.samples) - 1) * land.cell).all()

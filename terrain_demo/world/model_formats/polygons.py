@@ -16,7 +16,9 @@ def triangulate(corners: Sequence[Corner]) -> list[tuple[int, int, int]]:
     is_convex = all(_turn(points[i - 2], points[i - 1], points[i]) >= 0 for i in left)
     while not is_convex and 3 < len(left) <= MOST_CORNERS:
         ears = ((left[i - 2], left[i - 1], left[i]) for i in range(len(left)))
-        ear = next((ear for ear in ears if _is_ear(*(points[i] for i in ear), points)), None)
+        ear = next(
+            (ear for ear in ears if _is_ear(points[ear[0]], points[ear[1]], points[ear[2]], points)), None
+        )
         if ear is None:  # the face crosses itself
             break
         triangles.append(ear)

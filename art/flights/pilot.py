@@ -1,0 +1,78 @@
+"""Flying a route as a camera pilot would: smoothly, clear of the trees, and banking into turns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from terrain_demo.geometry import Floats, Point, aim
+from terrain_demo.land.ground import Land
+from terrain_demo.land.plants import TALLEST
+from terrain_demo.world.path import FlightPath, Key
+
+_STEP = 0.1  # seconds
+_STEPS_A_KEY = 10
+_CLEARANCE = 10.0
+_MOST_BANK = 24.0
+
+
+@dataclass(frozen=True)
+class Way:
+    at: Point
+    speed: float
+    look_at: Point | None = None  # with none, the way ahead
+    pitch: float = -5.0  # when looking ahead
+
+
+def fly(route: list[Way], land: Land) -> str:
+    """The text of a .pth file that loops."""
+    route = [*route, route[0]]
+    speeds = np.array([way.speed for way in route])
+    legs = np.linalg.norm(np.diff([way.at for way in route], axis=0), axis=1) * 2 / (speeds[:-1] + speeds[1:])
+    arrivals = np.append(0, legs.cumsum()) * round(legs.sum()) / legs.sum()
+    times = np.arange(round(arrivals[-1] / _STEP)) * _STEP
+    rough = FlightPath("", [Key(t, way.at) for t, way in zip(arrivals, route, strict=True)], loop=True)
+    places = _smoothed(rough.sample(times)[:, :3], 0.8)
+
+    below = land.patch(places[:, 0], places[:, 1])
+    lacking = np.maximum(below.height + _CLEARANCE + TALLEST * (below.forest > 0.05) - places[:, 2], 0)
+    places[:, 2] += _smoothed(sliding_window_view(np.pad(lacking, 45, "wrap"), 91).max(axis=1), 1.8)
+
+    velocity = _rate(places)
+    course, climb = aim(np.roll(velocity, -8, axis=0))  # a pilot looks into the turn
+    gaze = np.zeros_like(places)
+    for index, way in enumerate(route):
+        ahead = _direction(course, 0.45 * climb + way.pitch)
+        wanted = ahead if way.look_at is None else _direction(*aim(way.look_at - places))
+        gaze += wanted * np.interp(times, arrivals, np.arange(len(route)) == index)[:, None]
+    heading, pitch = aim(_smoothed(gaze, 0.9))
+
+    # Bank as far as the sideways pull asks, seen from the way that the camera faces.
+    pull = (_rate(velocity) * _direction(heading + 90, 0 * heading)).sum(axis=1)
+    turning = np.cross(velocity, _rate(velocity))[:, 2] * pull < 0
+    facing_ahead = np.maximum(np.cos(np.radians(heading - course)), 0.35)
+    roll = _MOST_BANK * np.tanh(_smoothed(pull * turning * facing_ahead, 0.9) / 20)
+
+    keys = np.column_stack([times, places, heading % 360, pitch, roll])[::_STEPS_A_KEY]
+    rows = [
+        "  - {{t: {:.0f}, at: [{:.1f}, {:.1f}, {:.1f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}}}".format(
+            *key
+        )
+        for key in [*keys, (arrivals[-1], *keys[0, 1:])]
+    ]
+    return "\n".join(["version: 1", "loop: true", "keys:", *rows, ""])
+
+
+def _direction(heading: Floats, pitch: Floats) -> Floats:
+    heading, pitch = np.radians(heading), np.radians(pitch)
+    return np.column_stack([np.sin(heading) * np.cos(pitch), np.cos(heading) * np.cos(pitch), np.sin(pitch)])
+
+
+def _rate(values: Floats) -> Floats:
+    return np.asarray((np.roll(values, -1, axis=0) - np.roll(values, 1, axis=0)) / (2 * _STEP))
+
+
+def _smoothed(values: Floats, seconds: float) -> Floats:
+    """A Gaussian blur in time, round the loop."""
+    damping = np.exp(-2 * (np.pi * seconds * np.fft.rfftfreq(len(values), _STEP)) ** 2)
+    return np.asarray(np.fft.irfft(np.fft.rfft(values.T) * damping, len(values)).T)

@@ -1,0 +1,121 @@
+"""Where the built-in flights go over data/world.yaml. Heights are above zero; the pilot adds any lacking."""
+
+import math
+
+from art.flights.pilot import Way
+from terrain_demo.geometry import Point
+
+CASTLE, TOWER = (-150.0, 380.0, 268.0), (-141.0, 397.0, 296.0)
+FARM = (-1050.0, -1365.0, 132.0)
+_RIVER = [
+    (2600, -500),
+    (3400, -900),
+    (3900, -1700),
+    (4900, -1700),
+    (5300, -2700),
+    (6300, -2900),
+    (6500, -3900),
+]
+
+
+def _round(centre: Point, bearings: range, radius: float, height: float, speed: float) -> list[Way]:
+    """Circling, with the camera on the centre."""
+    return [
+        Way((centre[0] + radius * math.sin(turn), centre[1] + radius * math.cos(turn), height), speed, centre)
+        for turn in map(math.radians, bearings)
+    ]
+
+
+def _canyon(heights: list[float], speed: float) -> list[Way]:
+    """From the mouth upstream."""
+    return [Way((x, y, z), speed, pitch=-1) for (x, y), z in zip(_RIVER, heights, strict=False)]
+
+
+def _tour() -> list[Way]:
+    vista = (1000.0, 6000.0, 60.0)
+    return [
+        Way((-275, 150, 292), 26, vista),
+        Way((-275, 400, 285), 50, vista),
+        Way((-150, 900, 185), 85, pitch=-2),
+        Way((50, 1500, 122), 100, pitch=3),
+        Way((50, 2500, 125), 120, pitch=5),
+        Way((-450, 3900, 480), 150, pitch=0),
+        Way((-1000, 5500, 1050), 175, pitch=0),
+        Way((-900, 7400, 1450), 190, pitch=-3),
+        Way((400, 8900, 1600), 190, pitch=-3),
+        Way((2400, 8800, 1600), 190),
+        Way((3200, 7000, 1350), 200),
+        Way((3000, 4800, 900), 220, pitch=-6),
+        Way((4300, 1800, 640), 240, pitch=-7),
+        Way((6400, -900, 620), 200, pitch=-8),
+        Way((6950, -2300, 540), 130, pitch=-8),
+        Way((6400, -2880, 400), 100),
+        *_canyon([165, 170, 180, 190, 250], 100)[::-1],
+        Way((1500, -700, 200), 115),
+        Way((200, -1500, 195), 95, pitch=-8),
+        Way((-750, -1620, 170), 60, FARM),
+        Way((-1130, -1530, 162), 42, FARM),
+        Way((-1230, -1280, 165), 50),
+        Way((-950, -750, 195), 70, pitch=-3),
+        Way((-480, -200, 262), 50, CASTLE),
+    ]
+
+
+def _mountains() -> list[Way]:
+    places = [
+        (-300, 3700, 560), (-1050, 5400, 1000), (-1500, 7000, 1000), (-1100, 8600, 1150), (300, 9300, 1500),
+        (1900, 8900, 1550), (3500, 8600, 1250), (5300, 7900, 1250), (6400, 6700, 1450), (6200, 4900, 1500),
+        (4700, 4500, 1650), (3200, 5600, 1900), (2000, 6000, 2150), (1100, 5300, 1700), (1500, 4200, 1100),
+        (800, 3300, 700),
+    ]  # fmt: skip
+    return [Way(place, 150, pitch=-2) for place in places]
+
+
+def _there_and_back() -> list[Way]:
+    return [
+        *_canyon([150, 150, 160, 150, 165, 150, 160], 90),
+        *(
+            Way(at, 70)
+            for at in [(7000, -4300, 190), (7400, -4900, 225), (7850, -4800, 245), (7750, -4350, 255)]
+        ),
+        Way((7100, -4300, 265), 80),
+        *_canyon([210, 250, 290, 300, 290, 300, 280], 95)[::-1],
+        *(Way(at, 65) for at in [(2150, -100, 190), (1750, -150, 175), (1750, -550, 165), (2150, -620, 155)]),
+    ]
+
+
+def _farm() -> list[Way]:
+    return [
+        *_round(FARM, range(215, -60, -45), 95, 152, 17),
+        *(
+            Way(at, 42, pitch=-7)
+            for at in [
+                (-1330, -1480, 160), (-1650, -1400, 172), (-1720, -1000, 190), (-1300, -650, 200), (-700, -750, 195),
+                (-420, -1250, 180), (-620, -1750, 168), (-1050, -1800, 160),
+            ]
+        ),
+        Way((-1190, -1560, 154), 26, FARM),
+    ]  # fmt: skip
+
+
+def _castle() -> list[Way]:
+    x, y, z = TOWER
+    return [
+        *_round(CASTLE, range(200, -150, -40), 210, 292, 36),
+        *_round(CASTLE, range(200, 79, -40), 140, 280, 32),
+        Way((x + 85, y + 45, z - 4), 30, TOWER),
+        Way((x + 35, y + 26, z), 26, TOWER),
+        Way((x - 2, y + 15, z + 3), 26),
+        Way((x - 70, y + 12, z + 3), 30),
+        Way((x - 170, y - 30, z), 34),
+        Way((x - 175, y - 140, z - 2), 34, CASTLE),
+    ]
+
+
+ROUTES = {
+    "Default": ("A long tour: the castle, the lake, the mountains, the canyon and the farm.", _tour()),
+    "Mountains": ("A loop through the mountains.", _mountains()),
+    "Canyon": ("Through the canyon, below its rim, and back.", _there_and_back()),
+    "Farm_Loop": ("Round the farm house, and then its fields.", _farm()),
+    "Castle": ("Twice round the castle, buzzing the tower on the second pass.", _castle()),
+}

@@ -1,0 +1,99 @@
+// What lies where: the ground's layers, laid one over another by slope, height and the land's own cover.
+uniform sampler2D variation;
+uniform sampler2DArray layer_colours, layer_normals;
+uniform float layer_scales[8];
+uniform float tree_line, snow_line;
+
+const int GRASS = 0, HEATH = 1, FOREST = 2, ROCK = 3, SCREE = 4, SNOW = 5, SAND = 6, SOIL = 7;
+
+struct Ground {
+    vec2 place, slope;
+    float height, texel;
+    float forest, ridge, strata, depth, road, crop, hedge, furrow;
+};
+
+struct Surface {
+    vec3 albedo;
+    vec2 tilt;
+    float rock, canopy;
+};
+
+Surface layer(int which, vec2 place, float rock) {
+    vec3 at = vec3(place * layer_scales[which], which);
+    vec2 tilt = texture(layer_normals, at).xy * 2.0 - 1.0;
+    return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST));
+}
+
+void lay(inout Surface under, Surface over, vec3 tint, float amount) {
+    under.albedo = mix(under.albedo, over.albedo * tint, amount);
+    under.tilt = mix(under.tilt, over.tilt, amount);
+    under.rock = mix(under.rock, over.rock, amount);
+    under.canopy = mix(under.canopy, over.canopy, amount);
+}
+
+// As factors on the grass: pasture, meadow, young corn, ripe barley, wheat, stubble, rape.
+const vec3 CROPS[7] = vec3[](
+    vec3(0.85, 1.0, 0.8), vec3(1.5, 1.35, 1.0), vec3(0.62, 0.82, 0.7), vec3(3.6, 2.1, 2.6),
+    vec3(4.2, 2.0, 1.9), vec3(2.9, 1.75, 2.8), vec3(3.4, 2.3, 0.7)
+);
+
+void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, float mottle) {
+    float kind = (ground.crop - 0.1) * 10.0, sown = step(0.05, ground.crop) * smoothstep(0.4, 0.15, ground.hedge);
+    // Rows, and the tracks of wheels. Each fades before it is too fine for the texels.
+    float rows = sin(ground.furrow * 2.6) * smoothstep(1.1, 0.5, ground.texel);
+    float tracks = smoothstep(0.75, 1.0, sin(ground.furrow * 0.42)) * smoothstep(4.0, 1.5, ground.texel);
+    float stripes = kind < 2.0 ? 0.0 : 0.16 * rows - 0.22 * tracks + 0.05 * sin(ground.furrow * 0.21);
+    vec3 shade = vec3(exp(stripes + 0.3 * (fract(kind * 5.0) - 0.5) + 0.3 * mottle));
+    lay(surface, grass, shade * CROPS[kind < 8.0 ? int(clamp(kind, 0.0, 6.0)) : 0], sown);
+    lay(surface, soil, shade * vec3(1.05, 1.1, 1.1), sown * step(6.7, kind) * step(kind, 8.0));
+}
+
+// Level beds of sandstone, from cream to rust.
+vec3 sandstone(float height, float texel) {
+    float blur = max(log2(texel * 0.8), 0.0);
+    vec3 beds = textureLod(variation, vec2(height / 1024.0, 0.37), blur).rgb * 2.0 - 1.0;
+    vec3 hue = mix(vec3(1.6, 0.66, 0.34), vec3(2.5, 1.7, 1.05), smoothstep(-0.15, 0.5, beds.r));
+    return hue * exp(0.7 * beds.g);
+}
+
+Surface cover(Ground ground) {
+    vec3 broad = texture(variation, ground.place / 16384.0).rgb * 2.0 - 1.0;
+    vec3 near = texture(variation, ground.place.yx / 2048.0).rgb * 2.0 - 1.0;
+    vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
+    // Bent a little, so that no texture repeats on a grid.
+    vec2 place = ground.place + vec2(near.b * 9.0 + fine.b, broad.b * 70.0 - fine.b);
+    Surface grass = layer(GRASS, place, 0.0), heath = layer(HEATH, place, 0.25), rock = layer(ROCK, place, 1.0);
+    Surface scree = layer(SCREE, place, 0.3), sand = layer(SAND, place, 0.3), soil = layer(SOIL, place, 0.3);
+    rock.tilt *= 1.7;
+
+    float ragged = broad.r * 0.6 + near.r * 0.6 + fine.r * 0.3;
+    float steep = length(ground.slope) + 0.14 * near.g + 0.16 * fine.g;
+    float above_trees = ground.height - tree_line + 200.0 * ragged;
+    float alpine = smoothstep(-50.0, 450.0, above_trees);
+    vec3 dryness = exp(vec3(0.62, 0.26, 0.25) * (broad.g * 0.8 + near.g * 0.8 + fine.r * 0.45 + 0.5 * ground.ridge));
+
+    Surface surface = grass;
+    surface.albedo *= dryness * vec3(1.15, 1.0, 0.95);
+    lay(surface, heath, dryness * vec3(0.66, 0.76, 0.66), smoothstep(-100.0, 260.0, above_trees));
+    farm(surface, ground, grass, soil, near.r + fine.g);
+    lay(surface, heath, dryness * vec3(1.0, 0.8, 0.72), smoothstep(0.25, 0.75, ground.strata + 0.5 * fine.g + 0.3 * near.r));
+
+    vec3 stone = mix(vec3(0.86, 0.89, 0.94) * exp(0.6 * near.r + vec3(0.3, 0.12, 0.0) * broad.g),
+                     sandstone(ground.height + 9.0 * near.b, ground.texel), ground.strata);
+    float loose = max(alpine * 0.75 - 0.9 * ground.ridge * smoothstep(-350.0, 100.0, above_trees), 0.7 * ground.strata);
+    lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, loose + 0.55 * steep + 0.25 * fine.r - 0.82));
+    float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
+    lay(surface, layer(FOREST, place, 0.2), dryness * vec3(1.2, 1.12, 0.85), wooded);
+    lay(surface, rock, stone * (0.55 + 0.3 * ground.strata),
+        smoothstep(0.95, 1.08, steep + (0.05 + 0.6 * ground.ridge) * alpine + 0.2 * ground.strata - 0.7 * wooded));
+
+    // Snow lies longest in gullies and on slopes that face north, and slides off cliffs.
+    float snowy = (ground.height - snow_line + 180.0 * ragged - 260.0 * ground.ridge - 170.0 * ground.slope.y) / 420.0;
+    lay(surface, layer(SNOW, place, 0.0), vec3(0.74, 0.78, 0.86), smoothstep(0.0, 0.1, min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8));
+
+    lay(surface, sand, vec3(0.8), smoothstep(0.42, 0.58, ground.road + 0.12 * fine.r));
+    lay(surface, grass, vec3(1.5, 1.2, 1.2), 0.6 * smoothstep(0.86, 0.97, ground.road + 0.15 * fine.g));
+    float beach = smoothstep(-1.0, -0.6, ground.depth + 0.9 * near.g + 0.4 * fine.g);
+    lay(surface, sand, vec3(0.72 - 0.3 * smoothstep(-0.3, 0.0, ground.depth)), max(beach, step(0.0, ground.depth)));
+    return surface;
+}

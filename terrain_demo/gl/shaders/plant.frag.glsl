@@ -1,0 +1,31 @@
+#include "frame.glsl"
+#ifdef DEPTH
+#include "depth.glsl"
+in vec3 position;
+#endif
+
+uniform sampler2D base_texture, normal_map;
+
+in vec2 atlas_uv;
+flat in vec3 sun_in_view, shaded, sunlit, veil;
+out vec4 pixel;
+
+void main() {
+    vec4 leaf = texture(base_texture, atlas_uv);
+#ifdef MULTISAMPLED
+    float coverage = clamp((leaf.a - 0.42) / max(fwidth(leaf.a), 1e-3) + 0.5, 0.0, 1.0);
+#else
+    float coverage = step(0.42, leaf.a);
+#endif
+    if (coverage == 0.0) discard;
+#ifdef DEPTH
+    pixel = depth_pixel(position);
+#else
+#ifndef TEXTURED
+    leaf.rgb = vec3(0.4);
+#endif
+    // Light passes through leaves, so it wraps further round than on a solid.
+    float sunny = clamp(dot(texture(normal_map, atlas_uv).rgb * 2.0 - 1.0, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
+    pixel = vec4(leaf.rgb * mix(shaded, sunlit, sqrt(sunny)) + veil, coverage);
+#endif
+}

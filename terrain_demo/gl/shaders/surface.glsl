@@ -1,0 +1,54 @@
+// The ground's colour at a pixel: its surface page, and a grain that is finer than any page.
+// A page's alpha is 0 for sunlit water, 0.12 for shaded water, a half for soil and 1 for rock.
+uniform sampler2DArray pages;
+uniform sampler2D base_texture;
+
+in vec3 position;
+in vec3 page_uv;
+in float air;
+flat in float page_slot;
+
+// A page's second mip level matches its parent's first. Fading to it before the parent takes over
+// means that neither the light nor the texture jumps.
+vec4 page() {
+    float fade = clamp(page_uv.z, 0.0, 1.0);
+    float texels = float(textureSize(pages, 0).x);
+    vec2 across = dFdx(page_uv.xy) * texels, down = dFdy(page_uv.xy) * texels;
+    vec2 footprint = vec2(dot(across, across), dot(down, down));
+#ifdef ANISOTROPIC
+    vec2 widen = max(exp2(fade) * inversesqrt(footprint + 1e-12), 1.0) / texels;
+    return textureGrad(pages, vec3(page_uv.xy, page_slot), across * widen.x, down * widen.y);
+#else
+    // Sharper than is strictly safe: at a glancing angle, blur is worse than a little shimmer.
+    float level = 0.5 * log2(max(footprint.x, footprint.y)) - 1.0;
+    level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);  // mostly whole: one fetch, not two
+    return textureLod(pages, vec3(page_uv.xy, page_slot), max(level, fade));
+#endif
+}
+
+// Projected along the axis nearest the normal, so that cliffs do not stretch it.
+float grain(float rock) {
+    vec3 facing = abs(cross(dFdx(position), dFdy(position)));
+    vec3 place = position + eye_in_grain;
+    vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // beds lie flat
+    vec2 uv = facing.z > 0.8 * max(facing.x, facing.y) ? place.xy : side;
+    vec3 fine = texture(base_texture, uv / 8.0, -0.5).rgb - 0.5;
+    vec3 coarse = texture(base_texture, uv / 128.0, -0.5).rgb - 0.5;
+    return mix(0.65 * fine.r + 0.3 * coarse.r, 0.55 * fine.g + 0.6 * coarse.g, rock);
+}
+
+vec4 surface() {
+#if defined(LIT) || defined(TEXTURED)
+    vec4 colour = page();
+#else
+    vec4 colour = vec4(0.55);
+#endif
+#ifdef WIREFRAME
+    colour.rgb *= 0.45;  // or the lines are lost against the sky
+#elif defined(TEXTURED)
+    // Snow, which is what is brightest, is nearly smooth.
+    float rough = smoothstep(0.15, 0.5, colour.a) * (1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b));
+    colour.rgb *= 1.0 + rough * grain(max(2.0 * colour.a - 1.0, 0.0));
+#endif
+    return colour;
+}

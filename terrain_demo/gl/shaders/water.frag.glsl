@@ -1,0 +1,47 @@
+// Ground that touches water. The water is the ground's own surface, and its edge comes from the page,
+// so there is no second sheet to fight the shore for depth.
+#include "frame.glsl"
+#include "air.glsl"
+#include "surface.glsl"
+#ifdef DEPTH
+#include "depth.glsl"
+#endif
+
+uniform sampler2D normal_map, mirror;
+
+out vec4 pixel;
+
+vec3 reflected(vec3 ray) {
+    float depth = max(dot(ray, view_forward), 1e-3);
+    vec2 on_screen = vec2(dot(ray, view_right), dot(ray, view_up))
+        / (depth * vec2(dot(view_right, view_right), dot(view_up, view_up)));
+    vec3 seen = textureLod(mirror, on_screen * 0.5 + 0.5, 0.0).rgb;
+#ifdef SKY
+    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.7, on_screen.y));
+#else
+    return seen;
+#endif
+}
+
+void main() {
+#ifdef DEPTH
+    pixel = depth_pixel(position);
+#else
+    vec4 ground = surface();
+    vec2 place = position.xy + eye_in_grain.xy;
+    vec2 ripple = texture(normal_map, place / 32.0 + seconds * vec2(0.02, 0.01)).xy
+        + texture(normal_map, place.yx / 128.0 - seconds * vec2(0.0, 0.01)).yx - 1.004;
+    vec3 ray = normalize(position), normal = normalize(vec3(0.22 * ripple, 1.0));
+    vec3 onward = reflect(ray, normal);
+    onward.z = abs(onward.z);
+
+    float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
+    float share = 0.1 + 0.8 * glancing * glancing * glancing * glancing;
+    // Far ripples are too small to see, and spread the sun into a wider, dimmer streak.
+    float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
+    float glint = spread / (spread + 1.0 - dot(onward, sun));
+    vec3 water = mix(ground.rgb, reflected(onward), share)
+        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * smoothstep(0.12, 0.02, ground.a);
+    pixel = vec4(hazed(mix(ground.rgb, water, smoothstep(0.45, 0.15, ground.a)), position, air), 1.0);
+#endif
+}

@@ -1,0 +1,1 @@
+#include "ground.vert.glsl"

@@ -1,0 +1,1 @@
+"""Land that is made from a world file: noise, then markers, then protected regions."""

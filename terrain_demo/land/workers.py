@@ -1,0 +1,58 @@
+"""Making tiles away from the frame thread."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+from terrain_demo.land.ground import TileKey
+from terrain_demo.land.tiles import Relief, Tile
+
+Maker = Callable[[TileKey], tuple[Tile, Relief]]
+
+_COUNT = min(6, max(2, (os.cpu_count() or 1) - 2))
+_maker: Maker  # in a worker process
+
+
+class Workers:
+    def __init__(self, make: Maker, in_processes: bool) -> None:
+        """Threads share the land's memory, but also the interpreter's lock.
+
+        Made land is thousands of small numpy calls, which two threads run no faster than one, and which
+        would keep the frame waiting for that lock.
+        """
+        self._pool: Executor
+        if in_processes:
+            self._pool = ProcessPoolExecutor(_COUNT, multiprocessing.get_context("spawn"), _begin, (make,))
+            self._make: Maker = _make
+            for _ in range(_COUNT):  # so that they start up while the renderer does
+                self._pool.submit(int)
+        else:
+            self._pool, self._make = ThreadPoolExecutor(2, thread_name_prefix="tiles"), make
+
+    def start(self, key: TileKey) -> Future[tuple[Tile, Relief]]:
+        return self._pool.submit(self._make, key)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def _begin(make: Maker) -> None:
+    global _maker
+    _maker = make
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then closes us
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _make(key: TileKey) -> tuple[Tile, Relief]:
+    return _maker(key)
+
+
+def _end_with_parent() -> None:
+    """Even one that was killed, and could tell us nothing."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,27 @@
+"""Plants as impostors: one quad each, which plant.vert.glsl turns to face the eye."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.land.plants import LONGEST_REACH, TALLEST
+from terrain_demo.scene.draw_list import Mesh, fixed_point
+
+PLANT_VERTEX = np.dtype([("place", "<u4", 2), ("height", "<f4"), ("tag", "<u4")])
+_QUAD = np.array([0, 1, 2, 2, 1, 3], np.uint32)
+
+
+def mesh_plants(plants: NDArray[np.void], nearest: float) -> Mesh:
+    """Those that reach at least as far as `nearest`."""
+    plants = plants[plants["reach"] > nearest]
+    tags = plants["species"].astype(np.uint32) << 2
+    for value, shift, bits in (
+        (plants["size"] / TALLEST, 5, 7),
+        (plants["tint"], 12, 6),
+        (plants["sunlight"], 18, 5),
+        (plants["reach"] / LONGEST_REACH, 23, 9),
+    ):
+        tags |= (np.minimum(value, 1) * (2**bits - 1)).astype(np.uint32) << shift
+    vertices = np.empty((len(plants), 4), PLANT_VERTEX)
+    vertices["place"] = fixed_point(np.column_stack([plants["x"], plants["y"]]))[:, None]
+    vertices["height"], vertices["tag"] = plants["z"][:, None], tags[:, None] | np.arange(4, dtype=np.uint32)
+    return Mesh(vertices.ravel(), (np.arange(len(plants), dtype=np.uint32)[:, None] * 4 + _QUAD).ravel())

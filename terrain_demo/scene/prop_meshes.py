@@ -1,0 +1,93 @@
+"""Props as meshes, made once. Each prop also has a square of the shadow map to itself."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from terrain_demo.geometry import Floats, Point
+from terrain_demo.land.ground import Land
+from terrain_demo.land.shadows import Shadows
+from terrain_demo.scene.draw_list import Mesh, fixed_point
+from terrain_demo.scene.materials import Material
+from terrain_demo.world.models import Part
+from terrain_demo.world.props import Prop
+
+SHADOW_MAP_SIZE = 2048
+PROP_VERTEX = np.dtype(
+    [("place", "<u4", 2), ("height", "<f4"), ("uv", "<f4", 2), ("normal", "u1", 4), ("colour", "u1", 4),
+     ("in_shadow_map", "<f4", 3), ("off_surface", "<f4", 3)]
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Caster:
+    """How to find a place in one prop's square of the shadow map."""
+
+    origin: Floats
+    matrix: Floats  # offset from the origin @ matrix + middle: across, up, and depth away from the sun
+    middle: Floats
+    square: tuple[float, float]  # its middle
+    half_side: float
+    low: Floats  # the ground that its shadow may fall on
+    high: Floats
+
+
+class PropMeshes:
+    def __init__(
+        self, props: list[Prop], land: Land, materials: dict[str, Material], sun: Point | None
+    ) -> None:
+        self.low, self.high = (
+            np.reshape([getattr(each, end) for each in props], (-1, 3)) for end in ("low", "high")
+        )
+        self.meshes: list[list[tuple[Material, Mesh]]] = []
+        self.casters: list[Caster] = []
+        own_materials: dict[int, Material] = {}
+        for index, prop in enumerate(props):
+            shadows = None
+            if sun:
+                self.casters.append(_caster(prop, sun, index, len(props)))
+                shadows = Shadows(land, sun, prop.low[:2], prop.high[:2], np.max(prop.high - prop.low) / 16)
+            self.meshes.append(
+                [
+                    (_material(part, materials, own_materials), _mesh(part, prop, self.casters[-1:], shadows))
+                    for part in prop.parts
+                ]
+            )
+
+
+def _material(part: Part, declared: dict[str, Material], own: dict[int, Material]) -> Material:
+    named = declared.get(part.material.lower())
+    if part.texture is None and named and named.shader == "prop":
+        return named
+    return own.setdefault(id(part.texture), Material(part.material, "prop", part.texture))
+
+
+def _caster(prop: Prop, sun: Point, index: int, count: int) -> Caster:
+    across = np.cross((1e-6, 0, 1), sun)
+    across /= np.linalg.norm(across)
+    axes = np.column_stack([across, np.cross(sun, across), np.negative(sun)])
+    seen = np.concatenate([part.positions for part in prop.parts]) @ axes
+    side = math.ceil(math.sqrt(count))
+    scale = np.array([0.95 / side, 0.95 / side, 0.95]) / (np.ptp(seen, axis=0) + 1e-3)
+    square = (index % side + 0.5) / side, (index // side + 0.5) / side, 0.5
+    middle = square - scale * (seen.min(axis=0) + seen.max(axis=0)) / 2
+    # Three times its length on level ground, since it may fall down a hill.
+    throw = np.negative(sun[:2]) * 3 * (prop.high[2] - prop.low[2]) / max(sun[2], 0.05)
+    low, high = prop.low[:2] + np.minimum(throw, 0), prop.high[:2] + np.maximum(throw, 0)
+    return Caster(prop.origin, axes * scale, middle, square[:2], 0.49 / side, low, high)
+
+
+def _mesh(part: Part, prop: Prop, casters: list[Caster], shadows: Shadows | None) -> Mesh:
+    places = prop.origin + part.positions
+    vertices = np.zeros(len(places), PROP_VERTEX)
+    vertices["place"], vertices["height"], vertices["uv"] = fixed_point(places[:, :2]), places[:, 2], part.uv
+    vertices["normal"][:, :3] = np.rint(part.normals * 127.5 + 127.5)
+    vertices["colour"][:, :3] = np.rint(np.sqrt(part.colours) * 255)
+    vertices["normal"][:, 3] = 255 * shadows.sunlight(*places.T) if shadows else 255
+    for caster in casters:
+        vertices["in_shadow_map"] = part.positions @ caster.matrix + caster.middle
+        # Looked up a little way off the surface, which would otherwise shade itself in stripes.
+        texel = 1 / (SHADOW_MAP_SIZE * np.linalg.norm(caster.matrix[:, :2], axis=0).min())
+        vertices["off_surface"] = part.normals @ caster.matrix * 1.6 * texel
+    return Mesh(vertices, part.triangles.ravel())

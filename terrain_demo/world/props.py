@@ -1,0 +1,64 @@
+"""Models standing on the land."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terrain_demo.geometry import Floats
+from terrain_demo.land.ground import Land, height_at
+from terrain_demo.land.made.plan import Marker, Place
+from terrain_demo.world.models import Part
+
+
+@dataclass(frozen=True)
+class Prop:
+    """Its parts are turned and scaled, and measured from `origin`."""
+
+    parts: tuple[Part, ...]
+    origin: Floats
+    low: Floats  # its box, in the world
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a world file puts a model. The middle of its footprint stands at `at`."""
+
+    parts: tuple[Part, ...]
+    at: Place
+    height: float | None  # of its foot; None seats it on the ground
+    heading: float
+    scale: float
+    founded: bool  # the model's zero is ground level, and what lies below is foundation
+
+    def _points(self) -> Floats:
+        return np.concatenate([part.positions for part in self.parts], dtype=np.float64)
+
+    def _foot(self) -> Floats:
+        if self.founded:
+            return np.zeros(3)
+        points = self._points()
+        return np.append((points.min(axis=0) + points.max(axis=0))[:2] / 2, points[:, 2].min())
+
+    def yard(self) -> list[Marker]:
+        """The level ground that it needs, if any."""
+        radius = self.scale * float(np.hypot(*(self._points() - self._foot())[:, :2].T).max())
+        return [Marker("yard", (self.at,), radius + 3)] if self.height is None else []
+
+    def prop(self, land: Land) -> Prop:
+        cos, sin = math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))
+        turn, foot = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), self._foot()
+        parts = tuple(
+            replace(
+                part,
+                positions=((part.positions - foot) @ turn * self.scale).astype(np.float32),
+                normals=(part.normals @ turn).astype(np.float32),
+            )
+            for part in self.parts
+        )
+        origin = np.array(
+            [*self.at, float(height_at(land, *self.at)) if self.height is None else self.height]
+        )
+        points = np.concatenate([part.positions for part in parts])
+        return Prop(parts, origin, origin + points.min(axis=0), origin + points.max(axis=0))

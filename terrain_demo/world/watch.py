@@ -1,0 +1,35 @@
+"""Noticing that a world's files have been saved."""
+
+from pathlib import Path
+
+_LOOK_EVERY = 0.2  # seconds
+
+
+class Watch:
+    def __init__(self, files: list[Path]) -> None:
+        self._files = files
+        self._loaded = self._seen = self._stamps()
+        self._waited = 0.0
+
+    def changed(self, seconds: float) -> bool:
+        """True once for each change, when the files have stopped changing: editors save in steps."""
+        self._waited += seconds
+        if self._waited < _LOOK_EVERY:
+            return False
+        self._waited = 0.0
+        before, self._seen = self._seen, self._stamps()
+        if self._seen == before != self._loaded:
+            self._loaded = self._seen
+            return True
+        return False
+
+    def _stamps(self) -> list[tuple[int, int] | None]:
+        return [_stamp(file) for file in self._files]
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,179 @@
+"""Reading a world file. docs/worlds.md describes the format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar
+
+from terrain_demo.document import Value, read_document
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED
+from terrain_demo.geometry import WORLD_LIMIT
+from terrain_demo.land.cover import Climate
+from terrain_demo.land.elevation import read_elevation
+from terrain_demo.land.made.plan import Marker, Place, Plan, Region
+from terrain_demo.world.models import Part, read_model
+from terrain_demo.world.path_file import find_path
+from terrain_demo.world.props import Placement
+
+SHIPPED_MODELS = SHIPPED / "data" / "models"
+MOST_MARKERS, MOST_PLACES, MOST_REGIONS, MOST_PROPS, MOST_PROP_TRIANGLES = 500, 500, 16, 256, 2_000_000
+_TALLEST, _WIDEST = 20_000.0, 1e6
+
+# For each kind: what it needs, and what else it takes, besides where it is and how large.
+_KINDS: dict[str, tuple[list[str], list[str]]] = {
+    "mountain": (["height"], []),
+    "ridge": (["height"], []),
+    "hills": (["height"], []),
+    "plateau": (["height"], []),
+    "crater": (["depth"], []),
+    "canyon": (["depth"], ["level"]),
+    "river": ([], ["depth", "level"]),
+    "lake": ([], ["depth", "level"]),
+    "plain": ([], ["height"]),
+    "fields": ([], ["heading"]),
+    "forest": ([], []),
+    "meadow": ([], []),
+    "road": ([], []),
+}
+_DEPTHS = {"river": 3.0, "lake": 15.0}
+_ONLY_LINES = ("ridge", "canyon", "river", "road")
+_LAND = {  # least and most
+    "height": (-_TALLEST, _TALLEST),
+    "hills": (0, 1000),
+    "mountains": (0, _TALLEST),
+    "clearing": (0, WORLD_LIMIT),
+    "sea_level": (-_TALLEST, _TALLEST),
+    "tree_line": (-_TALLEST, _TALLEST),
+    "snow_line": (-_TALLEST, _TALLEST),
+}
+
+Loaded = TypeVar("Loaded")
+
+
+@dataclass(frozen=True)
+class WorldFile:
+    plan: Plan
+    placements: list[Placement]
+    path: Path | None  # its own default flight
+    sources: list[Path]  # the other files that it was read from
+
+
+def read_world_file(file: Path) -> WorldFile:
+    fields = read_document(file).fields(["seed"], ["version", "land", "markers", "regions", "props", "path"])
+    named = _NamedFiles()
+
+    def listed(name: str, most: int) -> list[Value]:
+        return fields[name].items(most) if name in fields else []
+
+    land: dict[str, Any] = {}
+    if "land" in fields:
+        land = {name: value.number(*_LAND[name]) for name, value in fields["land"].fields([], _LAND).items()}
+    climate = Climate(**{name: land.pop(name, default) for name, default in vars(Plan.climate).items()})
+    plan = Plan(
+        seed=fields["seed"].whole_number(-(2**53), 2**53),
+        markers=tuple(map(_marker, listed("markers", MOST_MARKERS))),
+        regions=tuple(_region(entry, named) for entry in listed("regions", MOST_REGIONS)),
+        climate=climate,
+        **land,
+    )
+    placements = [_placement(entry, named) for entry in listed("props", MOST_PROPS)]
+    if sum(len(part.triangles) for each in placements for part in each.parts) > MOST_PROP_TRIANGLES:
+        raise fields["props"].error(
+            f"these come to more than the limit of {MOST_PROP_TRIANGLES:,} triangles."
+        )
+    path = (
+        _blaming(fields["path"], lambda: find_path(fields["path"].text(), file.parent))
+        if "path" in fields
+        else None
+    )
+    return WorldFile(plan, placements, path, named.files)
+
+
+class _NamedFiles:
+    def __init__(self) -> None:
+        self.files: list[Path] = []
+        self._models: dict[Path, tuple[Part, ...]] = {}
+
+    def file(self, value: Value) -> Path:
+        self.files.append(value.file.parent / PureWindowsPath(value.text()).as_posix())
+        return self.files[-1]
+
+    def model(self, value: Value) -> tuple[Part, ...]:
+        shipped = {each.stem: each for each in SHIPPED_MODELS.glob("*.glb")}
+        file = shipped.get(value.text().lower()) or self.file(value)
+        if not file.suffix:
+            raise value.error(f"model must be a file's name, or one of {', '.join(sorted(shipped))}.")
+        if file not in self._models:
+            self._models[file] = _blaming(value, lambda: read_model(file))
+        return self._models[file]
+
+
+def _blaming(value: Value, load: Callable[[], Loaded]) -> Loaded:
+    try:
+        return load()
+    except UserError as error:
+        raise value.error(str(error).removeprefix(f"{value.file}, line {value.line}: ")) from error
+
+
+def _place(value: Value) -> Place:
+    x, y = value.numbers(2, -WORLD_LIMIT, WORLD_LIMIT)
+    return x, y
+
+
+def _marker(entry: Value) -> Marker:
+    given = entry.entries()
+    if "kind" not in given:
+        entry.fields(["kind"], ["at", "radius", "through", "width", "height", "depth", "level", "heading"])
+    kind = given["kind"].choice(_KINDS)
+    needs, takes = _KINDS[kind]
+    entry = replace(entry, name=f"this {kind}")
+    if "through" in given or kind in _ONLY_LINES:
+        fields = entry.fields(["kind", "through", "width", *needs], takes)
+        places = tuple(map(_place, fields["through"].items(MOST_PLACES)))
+        if len(set(places)) < 2:
+            raise fields["through"].error("through needs at least two places, such as [[0, 0], [500, 200]].")
+        radius = fields["width"].number(1, _WIDEST) / 2
+    else:
+        fields = entry.fields(["kind", "at", "radius", *needs], takes)
+        places, radius = (_place(fields["at"]),), fields["radius"].number(1, _WIDEST)
+
+    level = None
+    if "level" in fields and fields["level"].is_list and kind != "lake":
+        start, end = fields["level"].numbers(2, -_TALLEST, _TALLEST)
+        level = start, end
+    elif "level" in fields:
+        level = (fields["level"].number(-_TALLEST, _TALLEST),) * 2
+    return Marker(
+        kind,
+        places,
+        radius,
+        height=fields["height"].number(-_TALLEST if kind == "plain" else 0, _TALLEST)
+        if "height" in fields
+        else None,
+        depth=fields["depth"].number(0, _TALLEST) if "depth" in fields else _DEPTHS.get(kind, 0.0),
+        level=level,
+        heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
+    )
+
+
+def _region(entry: Value, named: _NamedFiles) -> Region:
+    sizes = ["cell_size", "height_range", "height_scale"]
+    fields = entry.fields(["heightmap", "at"], ["blend", *sizes])
+    options = {name: fields[name].number(0.001, 1e6) for name in sizes if name in fields}
+    file = named.file(fields["heightmap"])
+    read = _blaming(fields["heightmap"], lambda: read_elevation(file, **options))
+    blend = fields["blend"].number(0, _WIDEST) if "blend" in fields else 30 * max(read.cell)
+    return Region(read.heights, _place(fields["at"]), read.cell, blend)
+
+
+def _placement(entry: Value, named: _NamedFiles) -> Placement:
+    fields = entry.fields(["model", "at"], ["heading", "scale", "height"])
+    return Placement(
+        named.model(fields["model"]),
+        _place(fields["at"]),
+        height=fields["height"].number(-_TALLEST, _TALLEST) if "height" in fields else None,
+        heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
+        scale=fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0,
+        founded=fields["model"].text().lower() in (each.stem for each in SHIPPED_MODELS.glob("*.glb")),
+    )
