@@ -12,13 +12,12 @@ from terrain_demo.scene.draw_list import DrawList
 from terrain_demo.scene.materials import read_materials
 from terrain_demo.scene.overlay import Panel, statistics_panel
 from terrain_demo.scene.quality import QUALITIES
-from terrain_demo.scene.scene import Scene
+from terrain_demo.scene.scene import Progress, Scene
 from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
-_PAGES_A_FRAME = 6  # in flight, where a steady frame rate counts for most
-_PAGES_AT_ONCE = 32  # while a picture is being waited for
+_PAGES_A_SECOND, _MOST_PAGES = 100, 16
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Frame:
     def _begin(self, world: World) -> None:
         self.land = world.land
         self.scene = Scene(world, self._materials, self._light.sun, self._quality, self._settings)
-        self.renderer.begin_scene(self.scene.props)
+        self.renderer.begin_scene(self.scene.props, self._materials["ground"])
 
     def draw(
         self,
@@ -65,15 +64,18 @@ class Frame:
         `seconds` is the time that ripples and clouds have had to drift.
         """
         view = View(pose, size, self._settings.fov, self.scene.far)
-        self._take_in(_PAGES_A_FRAME, block=False)
         started = time.perf_counter()
-        settled = self.scene.choose(view, look_round=patience == 0)
+        in_flight = patience == 0
+        progress = self.scene.advance(view, self._pages_a_frame() if in_flight else 0, in_flight)
 
         chosen = time.perf_counter()
-        while not settled and (time.perf_counter() - chosen < patience or not self.scene.can_draw):
-            self._take_in(_PAGES_AT_ONCE, block=True)
+        self._paint(progress)
+        while not progress.settled and (time.perf_counter() - chosen < patience or not progress.can_draw):
+            progress = self.scene.advance(view, _MOST_PAGES, in_flight=False)
+            self._paint(progress)
             self.renderer.finish()
-            settled = self.scene.choose(view, look_round=False)
+        if not (progress.settled or in_flight):  # what stands in for the rest gets its pages too
+            self._paint(self.scene.advance(view, _MOST_PAGES, in_flight=True))
         loading = time.perf_counter() - chosen
 
         draw_list = self.scene.draw_list(view)
@@ -81,11 +83,16 @@ class Frame:
             panels = [*panels, statistics_panel(self.statistics, draw_list.triangles)]
         cpu = time.perf_counter() - started - loading
         self.renderer.draw(draw_list, self.land, seconds, list(panels))
-        return Report(draw_list, settled, loading, cpu, self.renderer.device.draw_calls)
+        return Report(draw_list, progress.settled, loading, cpu, self.renderer.device.draw_calls)
 
     def depth(self, report: Report) -> Floats32:
         """Of the frame just drawn."""
         return self.renderer.depth(report.draw_list, self.land)
 
-    def _take_in(self, most: int, block: bool) -> None:
-        self.renderer.paint(self.scene.take_in(most, block), self.land, self._materials["ground"])
+    def _pages_a_frame(self) -> int:
+        """Few enough that painting them does not show as a hitch."""
+        fps = self.statistics.recent.fps
+        return min(max(round(_PAGES_A_SECOND / fps), 2), _MOST_PAGES) if fps else _MOST_PAGES
+
+    def _paint(self, progress: Progress) -> None:
+        self.renderer.paint(progress.pages, self.land, self._materials["ground"])

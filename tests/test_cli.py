@@ -120,6 +120,10 @@ def test_average_fps_is_frames_over_time():
         ("shot flat.npy -o a.txt", "must end in one of .png"),
         ("shot flat.npy -o a.png --depth flat.npy", "already reads or writes"),
         ("shot flat.npy -o a.png --path lost.pth", "no such path file"),
+        ("export flat.npy -o flat.npy", "already reads or writes"),
+        ("export flat.npy -o a.npy --region=0,0,900,90", "goes past the map"),
+        ("export -o a.npy --region=0,0,1e6,1e6 --step 1", "larger --step"),
+        ("export -o a.txt", ".npy only"),
         ("shot -o a.png --set LOD=off", 'LOD "off" needs more triangles'),
         ("shot -o a.png --set LOD=distance --set SCALE_DISTANCE=9000", "Lower SCALE_DISTANCE"),
     ],
@@ -151,3 +155,15 @@ def test_with_no_opengl_it_says_what_to_install(folder):
     assert done.returncode == 2
     assert "apt install libegl1" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_export_gives_a_map_back_and_any_region_of_a_world(folder):
+    assert main(["export", "hills.npy", "-o", "back.npy"]) == 0
+    assert np.array_equal(np.load("back.npy"), np.load("hills.npy"))
+
+    (folder / "w.yaml").write_text("seed: 1\nregions: [{heightmap: hills.npy, at: [-7, 3], cell_size: 3}]")
+    assert main(["export", "w.yaml", "-o", "w.npy", "--region=-7,3,380,195", "--step", "3"]) == 0
+    assert np.load("w.npy").shape == (65, 130)
+    assert np.array_equal(np.load("w.npy")[:, :-1], np.load("hills.npy"))
+    main(["export", "w.yaml", "-o", "w.npy", "--region=-7,3,377,195", "--step", "100"])
+    assert np.array_equal(np.load("w.npy"), np.load("hills.npy")[::32, ::32])  # both ends are kept

@@ -12,7 +12,7 @@ from terrain_demo.world.path import FlightPath, Key
 
 _STEP = 0.1  # seconds
 _STEPS_A_KEY = 10
-_CLEARANCE = 10.0
+_CLEARANCE = 12.0
 _MOST_BANK = 24.0
 
 
@@ -45,21 +45,17 @@ def fly(route: list[Way], land: Land) -> str:
         ahead = _direction(course, 0.45 * climb + way.pitch)
         wanted = ahead if way.look_at is None else _direction(*aim(way.look_at - places))
         gaze += wanted * np.interp(times, arrivals, np.arange(len(route)) == index)[:, None]
-    heading, pitch = aim(_smoothed(gaze, 0.9))
+    heading, pitch = aim(_smoothed(gaze, 1.4))
 
-    # Bank as far as the sideways pull asks, seen from the way that the camera faces.
-    pull = (_rate(velocity) * _direction(heading + 90, 0 * heading)).sum(axis=1)
-    turning = np.cross(velocity, _rate(velocity))[:, 2] * pull < 0
-    facing_ahead = np.maximum(np.cos(np.radians(heading - course)), 0.35)
-    roll = _MOST_BANK * np.tanh(_smoothed(pull * turning * facing_ahead, 0.9) / 20)
+    # Lean into the turn: as far as the sideways pull asks, and a little more for the turning itself.
+    turning = _rate(velocity)[:, 0] * velocity[:, 1] - _rate(velocity)[:, 1] * velocity[:, 0]
+    speed = np.hypot(velocity[:, 0], velocity[:, 1])
+    facing_ahead = np.maximum(np.cos(np.radians(heading - course)), 0.3)
+    roll = _MOST_BANK * np.tanh(_smoothed(turning / speed * (1 + 40 / speed) * facing_ahead, 1.0) / 28)
 
     keys = np.column_stack([times, places, heading % 360, pitch, roll])[::_STEPS_A_KEY]
-    rows = [
-        "  - {{t: {:.0f}, at: [{:.1f}, {:.1f}, {:.1f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}}}".format(
-            *key
-        )
-        for key in [*keys, (arrivals[-1], *keys[0, 1:])]
-    ]
+    row = "  - {{t: {:.0f}, at: [{:.2f}, {:.2f}, {:.2f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}}}"
+    rows = [row.format(*key) for key in [*keys, (arrivals[-1], *keys[0, 1:])]]
     return "\n".join(["version: 1", "loop: true", "keys:", *rows, ""])
 
 

@@ -22,6 +22,8 @@ from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import World, open_world
 
 _FIRST_PATIENCE = 0.5  # seconds that the first picture waits for finer tiles
+# Until the picture is first complete, a slow renderer leaves most of the processor to the tiles.
+_WARM_UP_SECONDS, _SLOW_FRAME, _WARM_UP_PATIENCE = 20.0, 0.08, 0.6
 _MINIMISED_NAP = 0.05
 
 
@@ -47,7 +49,8 @@ class Flythrough:
         screen.window.push_handlers(self)
         self._hands = Hands(screen.window, settings)
         self._triangles: int | None = None  # in the last frame, if there was one
-        self._last_tick = self._seconds = 0.0
+        self._last_tick = self._seconds = self._drawing_seconds = 0.0
+        self._warm_until = _WARM_UP_SECONDS
         self._watch = Watch(world.sources if world.file else [])
 
     def run(self) -> None:
@@ -90,7 +93,8 @@ class Flythrough:
         if self._pilot.step(seconds, self._hands.read(), settings.fly_speed):
             statistics.end_lap()
         try:
-            self._draw(patience=0)
+            is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
+            self._draw(_WARM_UP_PATIENCE if is_warming_up else 0)
         except TooMuchDetail as error:
             defaults = Settings()
             if settings.lod == defaults.lod and settings.lod_error >= defaults.lod_error:
@@ -103,11 +107,15 @@ class Flythrough:
         if min(self._screen.size) < 1:
             time.sleep(_MINIMISED_NAP)
             return
+        started = time.perf_counter()
         report = self._frame.draw(
             self._pilot.pose, self._screen.size, patience, self._seconds, self._messages.panels()
         )
         self._screen.show(self._frame.renderer)
         self._triangles = report.draw_list.triangles
+        self._drawing_seconds = time.perf_counter() - started - report.loading_seconds
+        if report.settled:
+            self._warm_until = 0.0
 
     def _reload(self) -> None:
         try:
@@ -118,6 +126,7 @@ class Flythrough:
         self._watch = Watch(self._world.sources)
         self._frame.change_world(self._world)
         self._pilot.change_land(self._world.land)
+        self._warm_until = self._seconds + _WARM_UP_SECONDS
         self._messages.show(f"Reloaded {self._world.name}.")
         self._draw(_FIRST_PATIENCE)
         self._last_tick = time.perf_counter()  # the flight waits too

@@ -3,6 +3,8 @@
 A frame then needs one fetch for all of that, where blending as it drew would need twenty.
 """
 
+import itertools
+
 import moderngl
 import numpy as np
 
@@ -65,9 +67,7 @@ class Pages:
         device, gl = self._device, self._device.raw
         program = device.program("screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0)
         if settings.texture_0:
-            self._textures.stack([layer.colour for layer in ground.layers]).use(UNITS["layer_colours"])
-            self._textures.stack([layer.normal for layer in ground.layers]).use(UNITS["layer_normals"])
-            self._textures.image(TEXTURES / "ground" / "variation.png").use(UNITS["variation"])
+            self.use_layers(ground)
         self._shape.use(UNITS["shape"])
         self._cover.use(UNITS["relief_cover"])
         set_uniforms(
@@ -87,12 +87,22 @@ class Pages:
             set_uniforms(
                 program, page_corner=tuple(corner % _PERIOD), page_extent=tuple(extent), is_shaded=is_shaded
             )
-            for level, canvas in enumerate(self._canvases):
-                gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, canvas.glo)
-                gl.attach_layer(
-                    raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0, self.texture.glo, level, order.slot
-                )
+            self._attach(0, order.slot)
             self._canvases[0].use()
             device.draw(program, 3)
-            for larger, smaller in zip(self._canvases, self._canvases[1:], strict=False):
+        # Mip levels last: each copy waits for the one before it, and would hold up the painting.
+        for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
+            for order in orders:
+                self._attach(level, order.slot)
+                self._attach(level + 1, order.slot)
                 gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)
+
+    def use_layers(self, ground: Material) -> None:
+        self._textures.stack([layer.colour for layer in ground.layers]).use(UNITS["layer_colours"])
+        self._textures.stack([layer.normal for layer in ground.layers]).use(UNITS["layer_normals"])
+        self._textures.image(TEXTURES / "ground" / "variation.png").use(UNITS["variation"])
+
+    def _attach(self, level: int, slot: int) -> None:
+        gl = self._device.raw
+        gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, self._canvases[level].glo)
+        gl.attach_layer(raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0, self.texture.glo, level, slot)

@@ -57,11 +57,13 @@ class Renderer:
         """Wait until all that was asked for is drawn."""
         self.device.context.finish()
 
-    def begin_scene(self, props: PropMeshes) -> None:
-        """Free what the last scene had, if there was one."""
+    def begin_scene(self, props: PropMeshes, ground: Material) -> None:
+        """Free what the last scene had, and do what can be done while the first tiles are being made."""
         self.batches.forget()
         self.textures.forget_models()
         self.pages.shade.cast(props)
+        if self._settings.texture_0:
+            self.pages.use_layers(ground)
 
     def paint(self, orders: list[PageOrder], land: Land, ground: Material) -> None:
         if orders and (self._settings.v_shading or self._settings.texture_0):

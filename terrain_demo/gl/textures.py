@@ -48,6 +48,7 @@ class Textures:
             data = b"".join(_open(file).resize(_LAYER_SIZE).tobytes() for file in files)
             texture = self._device.context.texture_array((*_LAYER_SIZE, len(files)), 4, data)
             texture.build_mipmaps()
+            texture.filter = self._filter, moderngl.LINEAR
             self._stacked[key] = self._device.own(texture)
             self.loads += len(files)
         return self._stacked[key]

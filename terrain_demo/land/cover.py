@@ -54,4 +54,4 @@ def wild_forest(noise: Noise, x: Floats, y: Floats) -> Floats32:
 
 def below_tree_line(wooded: Floats32, height: Floats32, climate: Climate) -> Floats32:
     """A forest's density from `wild_forest`'s measure. The thickest woods climb highest."""
-    return ease(0.5 + 4 * np.minimum(wooded, (climate.tree_line - height) / 500 + 0.3 * (wooded - 0.5)))
+    return ease(0.5 + 4 * np.minimum(wooded, (climate.tree_line - height) / 500 + 0.55 * (wooded - 0.4)))

@@ -35,6 +35,10 @@ class Noise:
         self._angles = chance(lattice, lattice[:, None], seed).ravel() * np.float32(2 * math.pi)
         self._east, self._north = 1.5 * np.cos(self._angles), 1.5 * np.sin(self._angles)
 
+    def __reduce__(self) -> tuple[type["Noise"], tuple[int]]:
+        """Sending the tables to a worker would keep the sender waiting until that had started up."""
+        return Noise, (self.seed,)
+
     def __call__(self, x: Floats, y: Floats, wavelength: float) -> Floats32:
         """Gradient noise (Perlin, "Improving Noise", 2002), from about -1 to 1."""
         corner, u, v = _locate(x, y, wavelength)
@@ -81,7 +85,7 @@ class Noise:
             angle = start + self._angles[offset:].take(corner, mode="clip")
             real += np.cos(angle) * weight
             imaginary += np.sin(angle) * weight
-        size = np.maximum(np.sqrt(real * real + imaginary * imaginary), 0.55)
+        size = np.sqrt(0.92 * (real * real + imaginary * imaginary) + 0.08)
         return real / size, imaginary / size
 
 

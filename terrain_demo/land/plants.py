@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from terrain_demo.geometry import Floats, Floats32, Ints
 from terrain_demo.land.ground import Land
-from terrain_demo.land.noise import chance, ease
+from terrain_demo.land.noise import Noise, chance, ease
 
 SPRUCE, FIR, OAK, BEECH, BIRCH, BUSH = range(6)
 PLANT = np.dtype(
@@ -21,6 +21,7 @@ TALLEST = 32.0
 LONGEST_REACH = 3800.0
 _TREE_GAP, _BUSH_GAP = 9.0, 3.2  # metres
 _FOREST_REACH, _HEDGE_REACH = 520.0, 380.0  # every plant is drawn at least this far
+_CLUMPS = Noise(1)
 _LONE_TREES = 0.0035  # of the places on open ground
 
 
@@ -39,13 +40,18 @@ def plants_in(land: Land, low: Floats, high: Floats, seen_from: float, is_farmed
 
     ground = land.patch(x, y)
     above_trees = ground.height - land.climate.tree_line
-    is_open = (ground.cleared < 0.3) & (ground.water < -1) & (above_trees < 0)
+    is_open = (ground.cleared < 0.3) & (ground.water < -1) & ((above_trees < 0) | (ground.forest > 0.2))
     in_hedge = luck < 0
     parcels = land.parcels(x, y) if is_farmed else None
     if parcels:
         is_open &= in_hedge | (parcels.crop == 0)
     density = np.maximum(ease(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREES * (1 - ground.strata))
-    stands = is_open & (luck < density)
+    # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
+    clumps = _CLUMPS(x, y, 140.0) + _CLUMPS(x, y, 37.0) * 0.6
+    is_scrub = ~in_hedge & (luck >= density) & (luck < ease(clumps * 1.6 - 0.45 + 3 * ground.forest) * 0.45)
+    plants["species"][is_scrub] = BUSH
+    plants["size"][is_scrub] = 1.6 + 3.4 * (plants["tint"][is_scrub] * 71 % 1) ** 2
+    stands = is_open & ((luck < density) | (is_scrub & (ground.forest < 0.6)))
 
     pick = plants["tint"] * 97 % 1
     conifers = 0.12 + 0.88 * ease(above_trees / 420 + 1.62)

@@ -9,9 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Floats, Ints, View, box_distances
+from terrain_demo.geometry import Bools, Floats, Ints, View, box_distances, classify_boxes
 from terrain_demo.scene.lod import Rule
 from terrain_demo.scene.tile_tree import NO_PAGE, TileTree
+
+_SIGHT_MARGIN = 0.1  # of a tile's width: room for skirts, and for bounds that are estimates
+_SOON = 0.85  # tiles ahead are sent for as if they were this much nearer, so that they are ready in time
+_BEHIND = 2.0  # and those out of sight as if this much further: one level coarser is enough for a turn
 
 
 @dataclass(frozen=True)
@@ -20,36 +24,58 @@ class Choice:
 
     drawn: Ints
     distance: Floats
+    in_sight: Bools  # with CULL 0, all of them
     page_owner: Ints  # the row whose page each is drawn with
+    # For this frame's picture:
+    shows_page: Bools
+    needs_page: Bools
+    needs_children: Bools
+    # For this frame or one soon after, in any direction:
     wanted: Bools
     wants_page: Bools
+    lacks_page: Bools
     lacks_children: Bools
-    children_want_pages: Bools
 
 
-def choose(tree: TileTree, view: View, rule: Rule, page_reach: float) -> Choice:
+def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool, in_flight: bool) -> Choice:
+    """`in_flight` says that this frame will be shown as it is, and that others will follow."""
     used = slice(tree.end)
-    rows, parent, level = np.arange(tree.end), tree.parent[used], tree.level[used]
+    parent, level, is_whole = tree.parent[used], tree.level[used], tree.is_whole[used]
     distance = box_distances(view.eye, tree.low[used], tree.high[used])
-    is_root = parent == rows
-    in_range = (distance < view.far) & (tree.serial[used] > 0)
+    is_root, is_live = tree.is_root(), tree.serial[used] > 0
+    in_range = (distance < view.far) & is_live
+    margin = _SIGHT_MARGIN * tree.width[used, None] + 1.1 * tree.overhang
+    in_sight = classify_boxes(view.planes, tree.low[used] - margin, tree.high[used] + margin)[0]
+    is_drawn = in_sight | (not cull)
 
-    is_near = (distance < page_reach * tree.width[used]) & (level > tree.finest_level)
-    wants_split = in_range & (is_near | rule.too_coarse(level, tree.error[used], distance))
-    splits = wants_split & tree.is_whole[used]
+    def splitting(distance: Floats) -> tuple[Bools, Bools]:
+        is_near = (distance < page_reach * tree.width[used]) & (level > tree.finest_level)
+        return is_near, in_range & (is_near | rule.too_coarse(level, tree.error[used], distance))
 
-    live_root = is_root & (tree.serial[used] > 0)
-    wanted = live_root[_nearest_marked(parent, is_root | ~wants_split[parent])]
-    reached = live_root[_nearest_marked(parent, is_root | ~splits[parent])]
-    wants_page = wanted & (is_root | is_near[parent])
+    def under(splits: Bools) -> Bools:
+        """The rows that are reached from a root through tiles that split."""
+        return np.asarray((is_root & is_live)[_nearest_marked(parent, is_root | ~splits[parent])])
+
+    is_near, must_split = splitting(distance)
+    soon_near, soon_split = splitting(distance * (np.where(is_drawn, _SOON, _BEHIND) if in_flight else 1.0))
+    needed, wanted, splits = under(must_split), under(soon_split), must_split & is_whole
+    is_paged, wants_page = needed & (is_root | is_near[parent]), wanted & (is_root | soon_near[parent])
+    wants_page &= in_sight | is_root | cull
+    has_page = tree.page[used] != NO_PAGE
+    gives_way = is_near & is_whole if in_flight else is_near
+    shows_page = is_paged & in_range & (is_root | (in_sight & ~gives_way))
     return Choice(
-        drawn=np.flatnonzero(reached & in_range & ~splits),
+        drawn=np.flatnonzero(under(splits) & in_range & ~splits),
         distance=distance,
-        page_owner=_nearest_marked(parent, is_root | (wants_page & (tree.page[used] != NO_PAGE))),
+        in_sight=is_drawn,
+        page_owner=_nearest_marked(parent, is_root | (is_paged & has_page)),
+        shows_page=shows_page,
+        needs_page=shows_page & ~has_page,
+        needs_children=needed & is_drawn & must_split & ~is_whole,
         wanted=wanted,
         wants_page=wants_page,
-        lacks_children=wanted & wants_split & ~splits,
-        children_want_pages=is_near,
+        lacks_page=wants_page & ~has_page,
+        lacks_children=wanted & soon_split & ~is_whole,
     )
 
 

@@ -10,7 +10,7 @@ from terrain_demo.files import SHIPPED
 
 SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
 TEXTURES = SHIPPED / "data" / "textures" / "LOD1"
-SHADERS = ("prop", "ground", "plant", "water")  # in the order drawn
+SHADERS = ("prop", "plant", "ground", "water")  # in the order drawn
 # The ground's shader knows where each of these lies; the file says what each looks like.
 GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
 _NEEDS = {"prop": [], "ground": ["layers"], "plant": ["normal"], "water": ["normal"]}

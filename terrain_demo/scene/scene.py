@@ -1,6 +1,7 @@
 """From a view to a draw list: choose tiles, cull them and the props, and queue what is left by material."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -27,7 +28,13 @@ from terrain_demo.world.world import World
 
 _NEAREST_PLANE = 0.1
 _NEAREST_PLANT = 1.0  # metres; a branch any nearer may be cut by the near plane
-_MOST_JOBS = 32
+
+
+@dataclass(frozen=True)
+class Progress:
+    pages: list[PageOrder]  # to be painted before the next draw
+    can_draw: bool  # all the land in range is there, however coarsely
+    settled: bool  # nothing in sight is waiting for anything finer
 
 
 class Scene:
@@ -51,33 +58,36 @@ class Scene:
         self._octree = Octree(self.props.low, self.props.high)
         self._in_octree = np.empty(0, np.int64)
         self._choice: Choice | None = None
+        self._is_stalled = False
 
     def close(self) -> None:
         self._streamer.close()
 
-    def take_in(self, most: int, block: bool = False) -> list[PageOrder]:
-        return self._streamer.take_in(most, block)
+    def advance(self, view: View, most_pages: int, in_flight: bool) -> Progress:
+        """Take in finished tiles, choose among those loaded, and send for better ones.
 
-    @property
-    def can_draw(self) -> bool:
-        """Whether the last choice covers all the land in range, however coarsely."""
-        return self._choice is not None
-
-    def choose(self, view: View, look_round: bool) -> bool:
-        """Choose among the loaded tiles, and send for better ones. Returns whether the view is settled."""
+        Unless `in_flight`, it waits for a tile if its last call had nothing to go on with.
+        """
+        self._streamer.take_in(block=self._is_stalled and not in_flight)
         self._rule = lod_rule(self._settings, view, self.tree.land)
-        self._choice = None
         if not self._streamer.request_roots(view):
-            return False
-        self._choice = choose(self.tree, view, self._rule, self._quality.reach_for(view))
-        settled = self._streamer.request(self._choice, view, not self._settings.cull, _MOST_JOBS, look_round)
+            self._is_stalled = True
+            return Progress([], can_draw=False, settled=False)
+        choose_now = partial(
+            choose, self.tree, view, self._rule, self._quality.reach_for(view), self._settings.cull
+        )
+        self._choice = choose_now(in_flight)
+        pages, settled = self._streamer.serve(self._choice, view, most_pages, look_round=in_flight)
+        if pages:  # slots have changed hands
+            self._choice = choose_now(in_flight)
         if not settled and self._streamer.is_overfull:
             raise TooMuchDetail(self._settings)
-        return settled
+        self._is_stalled = not (settled or pages)
+        return Progress(pages, not (self._choice.needs_page & self.tree.is_root()).any(), settled)
 
     def draw_list(self, view: View) -> DrawList:
         choice, cull = self._choice, self._settings.cull
-        assert choice is not None, "choose comes first"
+        assert choice is not None, "advance comes first"
         tiles_in_sight, props_in_sight = self._cull(choice.drawn, view)
         rows = self._near_to_far(tiles_in_sight if cull else choice.drawn, choice)
         ground = self._ground(rows, choice)

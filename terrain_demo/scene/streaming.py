@@ -1,10 +1,14 @@
-"""Bringing what is loaded towards what is wanted, off the frame thread and within a budget."""
+"""Bringing what is loaded towards what is wanted, off the frame thread and within a budget.
+
+A tile arrives with its relief. The tile goes into the tree at once, while the relief waits for its
+turn to be painted, which costs the frame far more.
+"""
 
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Ints, View, classify_boxes
+from terrain_demo.geometry import Bools, Ints, View
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief, Tile
 from terrain_demo.land.workers import Workers
@@ -12,100 +16,109 @@ from terrain_demo.scene.choice import Choice
 from terrain_demo.scene.draw_list import PageOrder
 from terrain_demo.scene.tile_tree import MISSING, MOST_TILES, NO_PAGE, TileTree
 
-_KEPT_TILES = 1000  # past this many, tiles that are not wanted are dropped
-_SIGHT_MARGIN = 0.1  # of a tile's width: room for skirts, and for bounds that are estimates
+_KEPT_TILES = 700  # past this many, tiles that are not wanted are dropped
+_MOST_JOBS = 32
+_NEARLY_DONE = 4  # with no more than this many tiles lacking, the next most needed get their turn
+_MOST_WAITING = 32  # reliefs, of 440 kB each
+_OUT_OF_SIGHT, _UNWANTED = 1, 2  # as ages: see _note_use
 
 
 class Streamer:
     def __init__(self, tree: TileTree, workers: Workers) -> None:
         self._tree, self._workers = tree, workers
-        self._jobs: dict[TileKey, tuple[Future[tuple[Tile, Relief]], bool]] = {}
+        self._jobs: dict[TileKey, Future[tuple[Tile, Relief]]] = {}
+        self._waiting: dict[int, Relief] = {}  # by row
         self._clock = 0
-        # When each row, and its page, was last of use. What is out of sight counts as a moment older.
         self._tile_used, self._page_used = np.zeros((2, MOST_TILES), np.int64)
 
     def close(self) -> None:
         self._workers.close()
-
-    def request_roots(self, view: View) -> bool:
-        """Start on the coarsest tiles. Returns whether all that are in range are loaded."""
-        absent = [key for key in self._tree.roots(view.eye, 1.2 * view.far) if key not in self._tree.rows]
-        for key in absent:
-            self._start(key, paged=True)
-        return not absent or not set(absent) & set(self._tree.roots(view.eye, view.far))
-
-    def request(self, choice: Choice, view: View, all_matter: bool, most_jobs: int, look_round: bool) -> bool:
-        """Start on what `choice` lacks, most needed first. Returns whether the picture lacks nothing.
-
-        Tiles out of sight are fetched last, and only with `look_round`, unless `all_matter`.
-        """
-        tree, used = self._tree, slice(self._tree.end)
-        in_sight = np.ones(tree.end, np.bool_) if all_matter else self._in_sight(view)
-        in_sight |= tree.parent[used] == np.arange(tree.end)
-        is_stray = (tree.parent[used] == np.arange(tree.end)) & (choice.distance > 3 * view.far)
-        matters = in_sight[tree.parent[used]]  # siblings arrive together
-        self._clock += 2
-        now = self._clock - ~matters
-        kept = choice.wanted & ~(is_stray & (tree.land.samples is None))
-        np.copyto(self._tile_used[used], now, where=kept)
-        np.copyto(self._page_used[used], now, where=kept & choice.wants_page)
-
-        has_page = tree.page[used] != NO_PAGE
-        lacks_page = choice.wants_page & ~has_page
-        if not (lacks_page.any() or choice.lacks_children.any()):
-            return True
-        page_age = self._clock - self._page_used[used][has_page]
-        room_for_sight = tree.free_pages + np.count_nonzero(page_age > 0) > 0
-        spare_pages = tree.free_pages + np.count_nonzero(page_age > 1) - len(self._jobs)
-        spare_tiles = MOST_TILES * 3 // 4 - np.count_nonzero(choice.wanted)
-
-        urgent = (lacks_page & matters & room_for_sight) | (choice.lacks_children & in_sight)
-        ordered = self._by_need(urgent, choice)
-        if look_round and min(spare_pages, spare_tiles) > most_jobs:
-            later = (lacks_page | choice.lacks_children) & ~urgent
-            ordered = np.concatenate([ordered, self._by_need(later, choice)])
-        for row in ordered[:most_jobs].tolist():
-            if len(self._jobs) >= most_jobs:
-                break
-            key = tree.tiles[row].key
-            if lacks_page[row]:
-                self._start(key, paged=True)
-            if choice.lacks_children[row] and (in_sight[row] or look_round):
-                for quadrant in np.flatnonzero(tree.children[row] == MISSING).tolist():
-                    self._start(key.child(quadrant), paged=bool(choice.children_want_pages[row]))
-        return not urgent.any()
-
-    def take_in(self, most: int, block: bool) -> list[PageOrder]:
-        """Put finished tiles in the tree. The pages returned must be painted before the next draw."""
-        if block:
-            wait([job for job, _ in self._jobs.values()], return_when=FIRST_COMPLETED)
-        orders = []
-        for key in [key for key, (job, _) in self._jobs.items() if job.done()][:most]:
-            job, paged = self._jobs.pop(key)
-            tile, relief = job.result()
-            self._make_room_for_tile()
-            row = self._tree.add(tile)
-            if row is None:
-                continue
-            self._tile_used[row] = self._clock
-            if paged and self._tree.page[row] == NO_PAGE and self._make_room_for_page():
-                self._page_used[row] = self._clock
-                orders.append(PageOrder(key, self._tree.give_page(row), relief))
-        return orders
 
     @property
     def is_overfull(self) -> bool:
         """Whether the picture needs more tiles than there are rows."""
         return bool(np.count_nonzero(self._tile_used == self._clock) > MOST_TILES - 128)
 
-    def _start(self, key: TileKey, paged: bool) -> None:
-        if key not in self._jobs:
-            self._jobs[key] = self._workers.start(key), paged
+    def take_in(self, block: bool) -> None:
+        """Put finished tiles in the tree. With `block`, wait for one first."""
+        if block:
+            wait(self._jobs.values(), return_when=FIRST_COMPLETED)
+        for key in [key for key, job in self._jobs.items() if job.done()]:
+            tile, relief = self._jobs.pop(key).result()
+            self._make_room_for_tile()
+            row = self._tree.add(tile)
+            if row is not None:
+                self._tile_used[row] = self._clock
+                self._waiting[row] = relief
 
-    def _in_sight(self, view: View) -> Bools:
-        tree, used = self._tree, slice(self._tree.end)
-        margin = _SIGHT_MARGIN * tree.width[used, None] + 1.1 * tree.overhang
-        return classify_boxes(view.planes, tree.low[used] - margin, tree.high[used] + margin)[0]
+    def request_roots(self, view: View) -> bool:
+        """Start on the coarsest tiles. Returns whether all that are in range are loaded."""
+        absent = [key for key in self._tree.roots(view.eye, 1.2 * view.far) if key not in self._tree.rows]
+        for key in absent:
+            self._start(key)
+        return not absent or not set(absent) & set(self._tree.roots(view.eye, view.far))
+
+    def serve(
+        self, choice: Choice, view: View, most_pages: int, look_round: bool
+    ) -> tuple[list[PageOrder], bool]:
+        """Make good what `choice` lacks, most needed first.
+
+        Returns the pages to paint, and whether the picture lacked nothing. With `look_round`, it goes on
+        to what will soon be in sight, and last to what is behind.
+        """
+        self._note_use(choice, view)
+        # With every page in sight already, a tile makes do with an ancestor's.
+        has_room = self._spare_pages(_OUT_OF_SIGHT) > 0
+        urgent = choice.needs_children | (choice.needs_page & (has_room | self._tree.is_root()))
+        queues = [self._by_need(urgent, choice)]
+        if look_round and np.count_nonzero(choice.wanted) < MOST_TILES * 3 // 4:
+            lacking = (choice.lacks_page | choice.lacks_children) & ~urgent
+            for side, age in ((choice.in_sight, _OUT_OF_SIGHT), (~choice.in_sight, _UNWANTED)):
+                if self._spare_pages(age) > _MOST_JOBS and len(queues[-1]) <= _NEARLY_DONE:
+                    queues.append(self._by_need(lacking & side, choice))
+
+        orders = self._pages(
+            np.concatenate(queues), choice.lacks_page if look_round else choice.needs_page, most_pages
+        )
+        self._trim_waiting(choice)
+        for rank, queue in enumerate(queues):
+            self._start_jobs(queue, choice, _MOST_JOBS >> 2 * rank)
+        return orders, not urgent.any()
+
+    def _pages(self, rows: Ints, due: Bools, most: int) -> list[PageOrder]:
+        orders = []
+        for row in (
+            rows[due[rows] & np.isin(rows, list(self._waiting))][:most].tolist() if self._waiting else ()
+        ):
+            if self._make_room_for_page(row):
+                key = self._tree.tiles[row].key
+                orders.append(PageOrder(key, self._tree.give_page(row), self._waiting.pop(row)))
+        return orders
+
+    def _trim_waiting(self, choice: Choice) -> None:
+        """A relief that is dropped is simply sent for again if its page comes to be needed."""
+        for row in list(self._waiting):
+            is_spare = len(self._waiting) > _MOST_WAITING and not choice.needs_page[row]
+            if is_spare or not choice.lacks_page[row]:
+                del self._waiting[row]
+
+    def _start_jobs(self, rows: Ints, choice: Choice, most_jobs: int) -> None:
+        tree = self._tree
+        backlog = np.count_nonzero(choice.needs_page[list(self._waiting)]) > _MOST_WAITING
+        for row in [] if backlog else rows[: most_jobs + len(self._waiting)].tolist():
+            if len(self._jobs) >= most_jobs:
+                break
+            key = tree.tiles[row].key
+            if choice.lacks_children[row]:
+                for quadrant in np.flatnonzero(tree.children[row] == MISSING).tolist():
+                    self._start(key.child(quadrant))
+            is_due = choice.needs_page[row] or (choice.lacks_page[row] and not choice.lacks_children[row])
+            if is_due and tree.page[row] == NO_PAGE and row not in self._waiting:
+                self._start(key)
+
+    def _start(self, key: TileKey) -> None:
+        if key not in self._jobs:
+            self._jobs[key] = self._workers.start(key)
 
     def _by_need(self, lacking: Bools, choice: Choice) -> Ints:
         """Those that look largest come first: they are the nearest, or the most overdue."""
@@ -113,20 +126,42 @@ class Streamer:
         width = self._tree.width[rows]
         return rows[np.lexsort((-width, choice.distance[rows] / width))]
 
+    def _note_use(self, choice: Choice, view: View) -> None:
+        """Stamp what is of use now with the clock, and what is wanted but out of sight a tick earlier."""
+        tree, used = self._tree, slice(self._tree.end)
+        self._clock += _UNWANTED
+        is_root = tree.is_root()
+        kept = choice.wanted & ~(is_root & (choice.distance > 3 * view.far) & (tree.land.samples is None))
+        # A tile is of use while its parent is in sight, since siblings are only drawn together.
+        tile_seen = is_root | choice.in_sight[tree.parent[used]]
+        np.copyto(self._tile_used[used], self._clock - ~tile_seen, where=kept)
+        np.copyto(
+            self._page_used[used],
+            self._clock - ~(is_root | choice.shows_page),
+            where=kept & choice.wants_page,
+        )
+
+    def _spare_pages(self, least_age: int) -> int:
+        old = (self._clock - self._page_used >= least_age) & (self._tree.page != NO_PAGE)
+        return self._tree.free_pages + int(np.count_nonzero(old))
+
     def _make_room_for_tile(self) -> None:
         tree = self._tree
         if len(tree.rows) >= _KEPT_TILES:
             leaves = tree.childless()
-            oldest_first = leaves[self._tile_used[leaves].argsort(kind="stable")[:2]]
-            least_age = 1 if len(tree.rows) > MOST_TILES - 64 else 2
-            for row in oldest_first[self._clock - self._tile_used[oldest_first] >= least_age].tolist():
+            oldest = leaves[self._tile_used[leaves].argsort(kind="stable")[:2]]
+            least_age = _OUT_OF_SIGHT if len(tree.rows) > MOST_TILES - 64 else _UNWANTED
+            for row in oldest[self._clock - self._tile_used[oldest] >= least_age].tolist():
                 tree.drop(row)
+                self._waiting.pop(row, None)
 
-    def _make_room_for_page(self) -> bool:
+    def _make_room_for_page(self, row: int) -> bool:
         tree = self._tree
         if not tree.free_pages:
-            holders = np.flatnonzero((tree.page != NO_PAGE) & (tree.parent != np.arange(MOST_TILES)))
+            holders = np.flatnonzero(tree.page != NO_PAGE)
+            if tree.parent[row] == row:  # a root is what all else falls back on, so it takes any other's
+                holders = holders[tree.parent[holders] != holders]
             oldest = int(holders[self._page_used[holders].argmin()])
-            if self._page_used[oldest] < self._clock:
+            if self._page_used[oldest] < self._page_used[row] or tree.parent[row] == row:
                 tree.drop_page(oldest)
         return tree.free_pages > 0

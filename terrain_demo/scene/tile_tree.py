@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Ints
+from terrain_demo.geometry import Bools, Floats, Ints
 from terrain_demo.land.ground import FINEST_LEVEL, TILE_CELLS, Land, TileKey
 from terrain_demo.land.plants import TALLEST
 from terrain_demo.land.tiles import Tile
 
 MOST_TILES = 4096  # 270 MB of heights
 MISSING, OFF_MAP, NO_PAGE = -1, -2, -1
-_FINEST_TEXEL = 0.25  # metres; the detail texture does the rest
+_FINEST_TEXEL = 0.5  # metres; the detail texture does the rest
 
 
 class TileTree:
@@ -45,6 +45,10 @@ class TileTree:
     @property
     def free_pages(self) -> int:
         return len(self._free_slots)
+
+    def is_root(self) -> Bools:
+        """For each row up to `end`. Free rows count too."""
+        return np.asarray(self.parent[: self.end] == np.arange(self.end))
 
     def drawn_boxes(self, rows: Ints) -> tuple[Floats, Floats]:
         """With room for skirts below, and for plants above and around."""

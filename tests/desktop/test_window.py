@@ -1,12 +1,14 @@
 """The real program in a real window."""
 
 import json
+import signal
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from terrain_demo.scene.overlay import BLUE, GREEN
+from terrain_demo.scene.overlay import BLUE, GREEN, WHITE
 from tests.support import lands
 from tests.support.program import Window, eventually, run
 
@@ -30,8 +32,8 @@ def folder(tmp_path):
 def start(folder, display):
     with ExitStack() as windows:
 
-        def open_window(*words):
-            window = windows.enter_context(closing(Window(folder, display, "hills.npy", *words)))
+        def open_window(*words, land="hills.npy"):
+            window = windows.enter_context(closing(Window(folder, display, land, *words)))
             window.wait_until_flying()
             return window
 
@@ -95,7 +97,7 @@ def test_keys_that_change_the_picture(start):
 
 
 def test_resizing_and_fullscreen_draw_the_whole_window(start):
-    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0")
+    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0; DRAW_SKY 0")
 
     def fills(size):
         shown, saved = np.asarray(window.screen(), int), np.asarray(window.screenshot()[0], int)
@@ -190,3 +192,37 @@ def test_a_display_without_opengl_3_3_says_what_to_install(folder, display):
     assert done.returncode == 2
     assert "apt install libegl1" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_saving_the_world_reloads_it_and_a_mistake_keeps_the_old_one(start, folder):
+    def save(height):
+        (folder / "land.yaml").write_text(f"seed: 1\nland: {{height: {height}, hills: 0, mountains: 0}}\n")
+
+    save(100)
+    window = start("--exec", "AUTO_FLY 0; VIEW_DISTANCE 2000; DRAW_STATS 0", land="land.yaml")
+    assert window.camera()[Z] == 500
+    save(700)
+    eventually(lambda: window.camera()[Z] == 701.5)
+
+    save("high")
+    eventually(lambda: "land.yaml, line 2: height must be a number" in window.output())
+    eventually(lambda: count(window.screen().crop((250, 240, 400, 300)), WHITE) > 30)
+    assert window.camera()[Z] == 701.5
+    save(800)
+    eventually(lambda: window.camera()[Z] == 801.5)
+    eventually(lambda: count(window.screen().crop((250, 240, 400, 300)), WHITE) == 0)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_the_program(start, folder, ending):
+    (folder / "land.yaml").write_text("seed: 1")
+    window = start(land="land.yaml")
+    tasks = Path(f"/proc/{window.process.pid}/task")
+    workers = [
+        Path(f"/proc/{pid}/cwd") for file in tasks.glob("*/children") for pid in file.read_text().split()
+    ]
+    assert len(workers) >= 2
+    window.process.send_signal(ending)
+    assert window.process.wait(30) in (130, -signal.SIGKILL)
+    eventually(lambda: not any(each.exists() for each in workers))
+    assert "Traceback" not in window.output()

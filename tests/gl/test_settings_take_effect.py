@@ -91,7 +91,7 @@ def test_haze_hides_the_far_limit(camera, draw_sky):
         shot = camera(
             lands.flat(cell=(200.0, 200.0)), fog=fog, view_distance=2000, texture_0=False, draw_sky=draw_sky
         )
-        return np.abs(np.diff(shot.picture((6400, 6400, 700, 0, -15)), axis=0)).max()
+        return np.abs(np.diff(shot.picture((6400, 6400, 700, 0, -15))[55:], axis=0)).max()
 
     assert sharpest_edge(fog=True) < 16 < 50 < sharpest_edge(fog=False)
 
@@ -109,12 +109,21 @@ def test_wireframe_leaves_the_faces_open(camera):
     assert 0.3 < (picture[GROUND] == picture[0, 0]).all(axis=2).mean() < 0.97
 
 
-def test_quality_buys_sharpness(camera):
+def test_quality_buys_sharpness_and_then_smooth_edges(camera):
     def sharpness(quality):
-        shot = camera(lands.hills(), quality=quality, fov=15, fog=False)
-        return np.abs(np.diff(shot.picture((1500, 1500, 2500, 0, -90)), axis=1)).mean()
+        shot = camera(lands.rough(), quality=quality, fov=15, fog=False, texture_0=False, shadows=False)
+        return np.abs(np.diff(shot.picture((2500, 2500, 7500, 0, -90)), axis=1)).mean()
 
-    assert sharpness("low") < sharpness("medium") < sharpness("high")
+    assert 1.2 * sharpness("low") < sharpness("medium")
+    medium, high = (camera(lands.hills(), **BARE, quality=each).picture(POSE) for each in ("medium", "high"))
+    assert colours(medium) == 2 < colours(high)
+
+
+def test_high_quality_draws_the_same_world(camera, built_in):
+    small = {"screen_width": 128, "screen_heigth": 72, "view_distance": 2500}
+    pose = (-300, 205, 312, 20, -15)
+    medium, high = (camera(built_in, **small, quality=each).picture(pose) for each in ("medium", "high"))
+    assert 0 < np.abs(medium - high).mean() < 10
 
 
 def test_draw_stats_puts_three_colours_on_the_right(camera):

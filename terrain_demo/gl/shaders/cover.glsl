@@ -31,6 +31,17 @@ void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.canopy = mix(under.canopy, over.canopy, amount);
 }
 
+// Projected from the side, or a cliff would stretch it into streaks.
+Surface rock_face(vec2 place, Ground ground) {
+    Surface facing_y = layer(ROCK, vec2(place.x, ground.height), 1.0);
+    Surface facing_x = layer(ROCK, vec2(place.y, ground.height), 1.0);
+    vec2 uphill = normalize(ground.slope + 1e-6);
+    facing_y.tilt = 1.7 * (vec2(facing_y.tilt.x, 0.0) + uphill * facing_y.tilt.y);
+    facing_x.tilt = 1.7 * (vec2(0.0, facing_x.tilt.x) + uphill * facing_x.tilt.y);
+    lay(facing_y, facing_x, vec3(1.0), smoothstep(0.3, 0.7, uphill.x * uphill.x));
+    return facing_y;
+}
+
 // As factors on the grass: pasture, meadow, young corn, ripe barley, wheat, stubble, rape.
 const vec3 CROPS[7] = vec3[](
     vec3(0.85, 1.0, 0.8), vec3(1.5, 1.35, 1.0), vec3(0.62, 0.82, 0.7), vec3(3.6, 2.1, 2.6),
@@ -49,11 +60,10 @@ void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, flo
 }
 
 // Level beds of sandstone, from cream to rust.
-vec3 sandstone(float height, float texel) {
-    float blur = max(log2(texel * 0.8), 0.0);
-    vec3 beds = textureLod(variation, vec2(height / 1024.0, 0.37), blur).rgb * 2.0 - 1.0;
-    vec3 hue = mix(vec3(1.6, 0.66, 0.34), vec3(2.5, 1.7, 1.05), smoothstep(-0.15, 0.5, beds.r));
-    return hue * exp(0.7 * beds.g);
+vec3 sandstone(float height) {
+    vec3 beds = texture(variation, vec2(height / 1100.0, 0.37), -0.7).rgb * 2.0 - 1.0;
+    vec3 hue = mix(vec3(1.65, 0.66, 0.34), vec3(2.6, 1.7, 1.0), smoothstep(-0.1, 0.35, beds.r));
+    return hue * exp(1.1 * beds.g);
 }
 
 Surface cover(Ground ground) {
@@ -62,9 +72,9 @@ Surface cover(Ground ground) {
     vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
     // Bent a little, so that no texture repeats on a grid.
     vec2 place = ground.place + vec2(near.b * 9.0 + fine.b, broad.b * 70.0 - fine.b);
-    Surface grass = layer(GRASS, place, 0.0), heath = layer(HEATH, place, 0.25), rock = layer(ROCK, place, 1.0);
+    Surface grass = layer(GRASS, place, 0.0), heath = layer(HEATH, place, 0.25);
+    Surface rock = rock_face(place, ground);
     Surface scree = layer(SCREE, place, 0.3), sand = layer(SAND, place, 0.3), soil = layer(SOIL, place, 0.3);
-    rock.tilt *= 1.7;
 
     float ragged = broad.r * 0.6 + near.r * 0.6 + fine.r * 0.3;
     float steep = length(ground.slope) + 0.14 * near.g + 0.16 * fine.g;
@@ -73,17 +83,20 @@ Surface cover(Ground ground) {
     vec3 dryness = exp(vec3(0.62, 0.26, 0.25) * (broad.g * 0.8 + near.g * 0.8 + fine.r * 0.45 + 0.5 * ground.ridge));
 
     Surface surface = grass;
-    surface.albedo *= dryness * vec3(1.15, 1.0, 0.95);
-    lay(surface, heath, dryness * vec3(0.66, 0.76, 0.66), smoothstep(-100.0, 260.0, above_trees));
+    surface.albedo *= dryness * vec3(1.08, 0.97, 1.05);
+    // Tussocks and lush hollows, and thin turf wherever it is steep or high.
+    surface.albedo *= mix(vec3(1.0), vec3(0.58, 0.74, 0.62), smoothstep(0.05, 0.4, fine.g + 0.6 * near.r - 0.5 * ground.ridge));
+    float thin = 0.8 * smoothstep(0.2, 0.7, 0.7 * steep + 0.8 * fine.r + 0.4 * near.g);
+    lay(surface, heath, dryness * vec3(0.66, 0.76, 0.66), max(thin, smoothstep(-100.0, 260.0, above_trees)));
     farm(surface, ground, grass, soil, near.r + fine.g);
     lay(surface, heath, dryness * vec3(1.0, 0.8, 0.72), smoothstep(0.25, 0.75, ground.strata + 0.5 * fine.g + 0.3 * near.r));
 
     vec3 stone = mix(vec3(0.86, 0.89, 0.94) * exp(0.6 * near.r + vec3(0.3, 0.12, 0.0) * broad.g),
-                     sandstone(ground.height + 9.0 * near.b, ground.texel), ground.strata);
+                     sandstone(ground.height + 6.0 * near.b), ground.strata);
     float loose = max(alpine * 0.75 - 0.9 * ground.ridge * smoothstep(-350.0, 100.0, above_trees), 0.7 * ground.strata);
     lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, loose + 0.55 * steep + 0.25 * fine.r - 0.82));
     float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
-    lay(surface, layer(FOREST, place, 0.2), dryness * vec3(1.2, 1.12, 0.85), wooded);
+    lay(surface, layer(FOREST, place, 1.0), dryness * vec3(1.2, 1.12, 0.85), wooded);
     lay(surface, rock, stone * (0.55 + 0.3 * ground.strata),
         smoothstep(0.95, 1.08, steep + (0.05 + 0.6 * ground.ridge) * alpine + 0.2 * ground.strata - 0.7 * wooded));
 

@@ -3,7 +3,7 @@
 vec3 light_on(vec3 normal, float sunny, float open_sky) {
     vec3 bounce = sunlight * vec3(0.075, 0.07, 0.045) * max(sun.z + 0.25, 0.0);
     // The sky is brighter on one side, which gives slopes in shadow their shape.
-    vec3 sky = skylight * (1.12 + 0.55 * dot(normal.xy, vec2(sun.x - sun.y, sun.y + sun.x)));
+    vec3 sky = skylight * (1.25 + 0.6 * dot(normal.xy, vec2(sun.x - sun.y, sun.y + sun.x)));
     return sunlight * sunny * max(dot(normal, sun), 0.0)
         + open_sky * mix(bounce * 2.5, sky, 0.5 + 0.5 * normal.z);
 }

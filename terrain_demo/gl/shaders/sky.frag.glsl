@@ -21,7 +21,7 @@ void main() {
     float density = texture(clouds, at).r + 0.17 * fray - 0.66;
     // Where there is more cloud towards the sun, or further up the sky, this is its shaded side.
     float beyond = texture(clouds, at + 0.008 * (sun.xy - 0.7 * direction.xy)).r - 0.66;
-    float bright = clamp(0.85 + 2.6 * (density - beyond) - 1.5 * density, 0.0, 1.0);
+    float bright = clamp(0.9 + 2.4 * (density - beyond) - 2.1 * density + 0.15 * fray, 0.0, 1.0);
     vec3 cloud = sqrt(1.0 - exp(-1.05 * skylight - sunlight * (0.17 + 0.95 * bright * bright)));
     colour = mix(colour, cloud, smoothstep(0.0, 0.16, density) * smoothstep(0.015, 0.2, direction.z));
 

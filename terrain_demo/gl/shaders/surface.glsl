@@ -26,15 +26,22 @@ vec4 page() {
 #endif
 }
 
-// Projected along the axis nearest the normal, so that cliffs do not stretch it.
+// Its scale follows the distance, in two sizes that fade into each other, so that it is always a few
+// pixels wide. It is projected along the axis nearest the normal, so that cliffs do not stretch it.
 float grain(float rock) {
     vec3 facing = abs(cross(dFdx(position), dFdy(position)));
     vec3 place = position + eye_in_grain;
     vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // beds lie flat
     vec2 uv = facing.z > 0.8 * max(facing.x, facing.y) ? place.xy : side;
-    vec3 fine = texture(base_texture, uv / 8.0, -0.5).rgb - 0.5;
-    vec3 coarse = texture(base_texture, uv / 128.0, -0.5).rgb - 0.5;
-    return mix(0.65 * fine.r + 0.3 * coarse.r, 0.55 * fine.g + 0.6 * coarse.g, rock);
+    float size = clamp(0.25 * log2(dot(position, position) / (focal * focal)) + 3.1, 0.0, 5.0);
+    float scale = exp2(-2.0 * floor(size) - 2.0), larger = fract(size);
+    vec2 across = dFdx(uv) * 0.6 * scale, down = dFdy(uv) * 0.6 * scale;
+    vec2 grains = mix(
+        textureGrad(base_texture, uv * scale, across, down).rg,
+        textureGrad(base_texture, uv * scale / 4.0, across / 4.0, down / 4.0).rg,
+        larger
+    ) - 0.5;
+    return mix(0.75 * grains.r, 1.15 * grains.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));
 }
 
 vec4 surface() {

@@ -31,12 +31,12 @@ void main() {
     vec2 place = position.xy + eye_in_grain.xy;
     vec2 ripple = texture(normal_map, place / 32.0 + seconds * vec2(0.02, 0.01)).xy
         + texture(normal_map, place.yx / 128.0 - seconds * vec2(0.0, 0.01)).yx - 1.004;
-    vec3 ray = normalize(position), normal = normalize(vec3(0.22 * ripple, 1.0));
+    vec3 ray = normalize(position), normal = normalize(vec3(ripple * 0.2 / (1.0 + length(position) / 500.0), 1.0));
     vec3 onward = reflect(ray, normal);
     onward.z = abs(onward.z);
 
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
-    float share = 0.1 + 0.8 * glancing * glancing * glancing * glancing;
+    float share = 0.16 + 0.74 * glancing * glancing * glancing * glancing;
     // Far ripples are too small to see, and spread the sun into a wider, dimmer streak.
     float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
     float glint = spread / (spread + 1.0 - dot(onward, sun));

@@ -69,7 +69,7 @@ class EndlessLand:
     def patch(self, x: Floats, y: Floats) -> Patch:
         patch = self._shaped(x, y, with_forest=True)
         room = (1 - patch.cleared) * ease(-0.8 - patch.water)
-        patch.forest = below_tree_line(patch.forest, patch.height, self.climate) * room
+        patch.forest = below_tree_line(patch.forest + 0.22 * patch.ridge, patch.height, self.climate) * room
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:

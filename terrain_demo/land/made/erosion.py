@@ -10,9 +10,9 @@ import math
 import numpy as np
 
 from terrain_demo.geometry import Floats, Floats32
-from terrain_demo.land.noise import Noise
+from terrain_demo.land.noise import Noise, ease
 
-_STEEPNESS = 0.075  # a wave's height over its length
+_STEEPNESS = 0.085  # a wave's height over its length
 _SHORTER, _LOWER = 2.13, 0.44  # each octave's length and height, beside the last one's
 
 
@@ -31,25 +31,21 @@ def erode(
     """
     east, north = slope
     steepness = np.sqrt(east * east + north * north)
-    freedom = _ease_out(steepness * 2.2)
+    freedom = ease(steepness * 2.6)
     # Taken as equally steep everywhere, so that gentle flanks get gullies as straight as steep ones.
-    east, north = (each * (0.46 / (steepness + 1e-6)) for each in slope)
+    east, north = (each * (0.5 / np.sqrt(steepness * steepness + 0.1)) for each in slope)
     relief, ridge = np.zeros((2, len(x)), np.float32)
     wavelength, height = longest, longest * _STEEPNESS
     for octave in range(octaves):
-        size = np.sqrt(east * east + north * north) + 1e-6
+        # Waves lengthen as the ground levels out, or they would spin round every summit and col.
+        size = np.sqrt(east * east + north * north + 0.04)
         side_east, side_north = -north / size, east / size
         wave, turning = noise.ripples(x, y, wavelength, side_east, side_north)
         crest = crest + (0.62 * wave - crest) * freedom
         relief += crest * height
         ridge += crest * (0.12 + 0.05 * octave)
-        fall = np.clip(turning * -3.5, -1, 1) * (0.62 * 2 * math.pi * height / wavelength)
+        fall = np.clip(turning * -2.5, -1, 1) * (0.62 * 2 * math.pi * height / wavelength)
         east, north = east + side_east * fall, north + side_north * fall
-        freedom = _ease_out(freedom) * _ease_out(np.abs(turning) * 1.15)
+        freedom *= (1.8 - 0.8 * freedom) * ease(np.abs(turning) * 1.9)
         wavelength, height = wavelength / _SHORTER, height * _LOWER
     return relief, ridge
-
-
-def _ease_out(t: Floats32) -> Floats32:
-    rest = np.maximum(1 - t, 0)
-    return np.asarray(1 - rest * rest)

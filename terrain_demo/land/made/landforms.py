@@ -53,7 +53,7 @@ class Landform:
     def buttressed(self, near: Near, size: float) -> Floats32:
         """Radii to add to a wall's distance: alcoves, with sharp buttresses between."""
         total = 0.3 * self.noise(near.x, near.y, 2.1 * size)
-        for wavelength, depth in ((0.83, 0.3), (0.29, 0.1), (0.1, 0.036), (0.04, 0.012)):
+        for wavelength, depth in ((0.83, 0.3), (0.29, 0.1), (0.11, 0.028)):
             total += depth * (0.27 - np.abs(self.noise(near.x, near.y, wavelength * size)))
         return np.asarray(total * (size / self.marker.radius))
 
@@ -134,16 +134,18 @@ class Canyon(Landform):
         deep = ease((height + (1 - rise) * marker.depth - floor) / 40)
         patch.strata[at] = np.maximum(patch.strata[at], ease((1.6 - distance) * 3) * deep)
         patch.forest[at] -= 1.2 * ease((1.5 - distance) * 3) * ease(bank / 14 - 1.3)
-        _flood(patch, near, floor, ease((0.3 - near.distance) * 10))
+        _flood(patch, near, floor, bed, ease((0.3 - near.distance) * 10))
 
 
 class Lake(Landform):
     def settle(self, site: Site) -> None:
         level = self.marker.level
-        self._level = level[0] if level else float(site.ground(*self.outline.points.T).min())
+        around = 0.7 * self.marker.radius * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+        places = (self.outline.points[:, None] + around).reshape(-1, 2)
+        self._level = level[0] if level else float(site.ground(*places.T).min())
 
     def shape(self, patch: Patch, rough: Floats32, near: Near) -> None:
-        at, out = near.index, self.frayed(near, 0.38) - 1
+        at, out = near.index, self.frayed(near, 0.34) - 1
         metres = out * self.marker.radius + 7 * self.noise.fractal(near.x, near.y, 70.0, 2) * ease(
             near.distance
         )
@@ -154,10 +156,12 @@ class Lake(Landform):
         )
         # High ground is cut back further than low ground is built up.
         spread = 0.22 + 0.55 * ease((patch.height[at] - self._level) / (0.25 * self.marker.radius))
-        weight = ease(1 - out / spread) * ease((2 - near.distance) * 2)
+        weight = ease(1 - np.maximum(metres / self.marker.radius - 0.02, 0) / spread) * ease(
+            (2 - near.distance) * 3
+        )
         patch.height[at] += (basin - patch.height[at]) * weight
         rough[at] *= 1 - weight
-        _flood(patch, near, self._level, ease(weight * 8 - 6.5))
+        _flood(patch, near, self._level, basin, ease(weight * 8 - 6.5))
 
 
 class River(Landform):
@@ -174,13 +178,13 @@ class River(Landform):
     def shape(self, patch: Patch, rough: Floats32, near: Near) -> None:
         at, level = near.index, np.interp(near.along, self.outline.along, self._levels).astype(np.float32)
         distance = near.distance * (1 + 0.25 * self.noise(near.x, near.y, 5 * self.marker.radius))
-        channel = level + np.where(distance < 1, self.marker.depth * (distance**2 - 1), 1.6 * (distance - 1))
+        bed = level + np.where(distance < 1, self.marker.depth * (distance**2 - 1), 1.6 * (distance - 1))
         # Where it runs into other water, it builds no banks.
-        channel = np.where(patch.water[at] > -1, np.minimum(channel, patch.height[at]), channel)
+        channel = np.where(patch.water[at] > -1, np.minimum(bed, patch.height[at]), bed)
         weight = ease((self.reach - near.distance) / 2.4)
         patch.height[at] += (channel - patch.height[at]) * weight
         rough[at] *= 1 - weight
-        _flood(patch, near, level, ease((2.4 - distance) * 1.5))
+        _flood(patch, near, level, bed, ease((2.4 - distance) * 1.5))
 
 
 class Road(Landform):
@@ -217,8 +221,10 @@ class Meadow(Landform):
         patch.forest[near.index] -= np.maximum(wooded - outside, 0) * ease((2 - near.distance) * 3)
 
 
-def _flood(patch: Patch, near: Near, level: Floats32 | float, weight: Floats32) -> None:
-    depth = np.maximum(level - patch.height[near.index], DRY)
+def _flood(patch: Patch, near: Near, level: Floats32 | float, bed: Floats32, weight: Floats32) -> None:
+    """Fill a bed with water, which stops at its banks even where the ground beyond is lower."""
+    height = patch.height[near.index]
+    depth = np.maximum(level - np.where(bed < level, height, np.maximum(height, bed)), DRY)
     patch.water[near.index] = np.maximum(patch.water[near.index], DRY + (depth - DRY) * weight)
 
 

@@ -37,7 +37,7 @@ class Uplift:
         east, north = self._mass(np.append(x + _BASELINE, x), np.append(y, y + _BASELINE)).reshape(2, -1)
         crest = np.clip(mass / 700 - 0.5, -0.5, 0.12)
         slope = (east - mass) / _BASELINE, (north - mass) / _BASELINE
-        relief, ridge = erode(self._noise, x, y, slope, crest, longest=950.0, octaves=5)
+        relief, ridge = erode(self._noise, x, y, slope, crest, longest=850.0, octaves=5)
 
         strength = mass / (mass + 520) * ease(mass / 25) * 1.9
         crags = 8 - np.abs(self._noise(x, y, 260.0)) * 42 - np.abs(self._noise(x, y, 85.0)) * 11
@@ -63,7 +63,7 @@ class Uplift:
             shape = ease(rest * 1.15 - 0.15) if marker.kind == "hills" else rest * rest
             cubes[near.index] += shape * shape * shape * (marker.height or 0.0) ** 3
             if len(marker.places) == 1:
-                summit[near.index] = np.maximum(summit[near.index], shape * shape)
+                summit[near.index] += (1 - summit[near.index]) * shape * shape
         index = np.flatnonzero(cubes)
         at = slice(None) if len(index) == len(x) else index
         if len(index):

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from terrain_demo.errors import UserError
+from terrain_demo.land.ground import height_at
+from terrain_demo.settings import Settings
+from terrain_demo.world.watch import Watch
+from terrain_demo.world.world import BUILT_IN, open_world
+
+CLEAN = """version: 1
+seed: 7
+markers:      # près du lac
+  - {kind: mountain, at: [3000, 5000], radius: 2500, height: 1800}
+  - {kind: canyon, through: [[0, -2000], [900, -3100]], width: 350, depth: 260}
+props:
+  - {model: farm, at: [10, 20]}
+"""
+WEDGE = "v 100 5 0\nv 110 5 0\nv 110 5 -4\nv 100 9 0\nf 1 2 3\nf 1 2 4\n"  # 10 m east, 4 north, 4 up
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_people_save_them(world_of, tmp_path, encoding):
+    typed = CLEAN.replace("kind: mountain", "Kind: Mountain").replace("2500", "2.5e3").replace("\n", "\r\n")
+    (tmp_path / "Mine.YML").write_bytes(typed.encode(encoding))
+    assert open_world(tmp_path / "Mine.YML", Settings()).fingerprint == world_of(CLEAN).fingerprint
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("mountain", "montain", "line 4: kind cannot be 'montain'. Did you mean mountain?"),
+        ("kind: mountain", "knd: mountain", "line 4: .* Did you mean kind?"),
+        ("radius", "raduis", "line 4: .* Did you mean radius?"),
+        (", height: 1800", "", "line 4: this mountain needs `height`"),
+        ("2500", "-1", "line 4: radius must be a number from 1"),
+        ("1800", ".inf", "line 4: height must be a number"),
+        (", [900, -3100]", "", "line 5: through needs at least two places"),
+        ("seed: 7", "", "needs `seed`"),
+        ("seed: 7", "seed: 1.5", "line 2: seed must be a whole number"),
+        ("farm", "barn", "line 7: model must be a file's name, or one of castle, farm"),
+        ("farm", "lost.obj", r"line 7: .*lost\.obj"),
+        ("props:", "regions: [{heightmap: lost.npy, at: [0, 0]}]\nprops:", r"line 6: .*lost\.npy"),
+        ("props:", "path: lost.pth\nprops:", "line 6: lost.pth: there is no such path"),
+        ("markers:", "markers:\n" + "  - {kind: forest, at: [0, 0], radius: 9}\n" * 500, "the limit is 500"),
+    ],
+    ids=lambda text: text[:16],
+)
+def test_a_mistake_names_file_and_line(world_of, old, new, message):
+    with pytest.raises(UserError, match=r"world\.yaml.*" + message):
+        world_of(CLEAN.replace(old, new))
+
+
+def test_only_the_seed_is_needed_and_the_default_flight_is_then_a_circuit(world_of):
+    assert world_of("seed: 0\nmarkers:\n").path().name == "a circuit"
+    assert world_of(BUILT_IN.read_text()).path().name == "Default.pth"
+
+
+def test_a_users_model_is_seated_on_level_ground(world_of, tmp_path):
+    (tmp_path / "wedge.obj").write_text(WEDGE)
+    world = world_of(
+        "seed: 1\nmarkers: [{kind: mountain, at: [300, 0], radius: 600, height: 400}]\nprops:\n"
+        "- {model: wedge.obj, at: [50, 0], heading: 90, scale: 2}\n"
+        "- {model: wedge.obj, at: [0, 500], height: 900}"
+    )
+    seated, floating = world.props
+    under = height_at(world.land, [46, 54, 46, 54], [-10, -10, 10, 10])
+    assert under == pytest.approx(seated.low[2], abs=1e-3)
+    assert [*seated.low[:2], *(seated.high - seated.low)] == pytest.approx([46, -10, 8, 20, 8], abs=1e-3)
+    assert floating.low[2] == 900
+
+
+def test_the_built_in_buildings_stand_on_the_ground(built_in):
+    for prop in built_in.props:
+        points = prop.origin + np.concatenate([part.positions for part in prop.parts])
+        assert height_at(built_in.land, *points[:, :2].T) == pytest.approx(prop.origin[2], abs=0.05)
+        assert prop.low[2] < prop.origin[2]
+
+
+def test_a_save_is_noticed_once_and_only_when_it_is_over(tmp_path):
+    file = tmp_path / "world.yaml"
+    file.write_text("seed: 1")
+    watch = Watch([file])
+    assert not watch.changed(1)
+    file.unlink()  # as editors do
+    assert not watch.changed(1)
+    file.write_text("seed: 22")
+    assert [watch.changed(1) for _ in range(3)] == [False, True, False]
