@@ -24,11 +24,13 @@ markers:
   - {kind: fields, at: [-1000, -1300], radius: 1250, heading: 20}
   - {kind: road, through: [[-150, 340], [-160, 280], [-60, 215], [-250, 130], [-260, -260], [-620, -700], [-760, -1330],
                            [-1050, -1420], [-1700, -1650], [-2700, -1500]], width: 6}
+  - {kind: road, through: [[-1050, -1420], [-1050, -1368]], width: 5}
   - {kind: hills, at: [-3600, -300], radius: 1700, height: 260}
   - {kind: crater, at: [-1500, -4200], radius: 420, depth: 120}
 
   # The canyon. Its river runs on into the lake.
   - {kind: plateau, at: [5200, -2200], radius: 2700, height: 340}
+  - {kind: lake, at: [7350, -4480], radius: 330, level: 112, depth: 8}
   - {kind: canyon, through: [[7100, -4300], [6500, -3900], [6300, -2900], [5300, -2700], [4900, -1700],
                              [3900, -1700], [3400, -900], [2600, -500]], width: 640, depth: 340, level: [112, 104]}
   - {kind: river, through: [[2600, -500], [2150, -150], [2050, 450], [1500, 850], [1000, 1500]], width: 56,

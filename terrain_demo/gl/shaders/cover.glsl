@@ -62,7 +62,7 @@ void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, flo
 // Level beds of sandstone, from cream to rust.
 vec3 sandstone(float height) {
     vec3 beds = texture(variation, vec2(height / 1100.0, 0.37), -0.7).rgb * 2.0 - 1.0;
-    vec3 hue = mix(vec3(1.65, 0.66, 0.34), vec3(2.6, 1.7, 1.0), smoothstep(-0.1, 0.35, beds.r));
+    vec3 hue = mix(vec3(1.4, 0.58, 0.29), vec3(1.85, 1.2, 0.66), smoothstep(-0.1, 0.35, beds.r));
     return hue * exp(1.1 * beds.g);
 }
 

@@ -67,7 +67,7 @@ class Plateau(Landform):
         patch.height[at] += height * rise
         arid = ease((1 + 0.9 * wall - distance) / (0.5 * wall)) * ease((2 - near.distance) * 5)
         patch.strata[at] = np.maximum(patch.strata[at], arid)
-        patch.forest[at] -= 0.35 * arid
+        patch.forest[at] -= arid * (0.35 + 1.2 * ease((1 - rise) * 30))
 
 
 class Plain(Landform):

@@ -14,7 +14,8 @@ from terrain_demo.land.noise import Noise, ease
 
 KINDS = ("mountain", "ridge", "hills")
 _REACH = 1.4  # radii
-_BASELINE = 60.0  # metres over which a slope is measured; shorter, and gullies swerve at every crest
+# Slopes are measured over a wide triangle. Any narrower, and gullies swerve into cliffs at every crest.
+_AROUND = 190.0 * np.array([[1.0, -0.5, -0.5], [0.0, 0.866, -0.866]])
 
 
 class Uplift:
@@ -34,12 +35,14 @@ class Uplift:
             return rough
         at = slice(None) if len(index) == len(mass) else index
         x, y, mass = patch.x[at], patch.y[at], mass[at]
-        east, north = self._mass(np.append(x + _BASELINE, x), np.append(y, y + _BASELINE)).reshape(2, -1)
+        around = self._mass((x + _AROUND[0, :, None]).ravel(), (y + _AROUND[1, :, None]).ravel()).reshape(
+            3, -1
+        )
         crest = np.clip(mass / 700 - 0.5, -0.5, 0.12)
-        slope = (east - mass) / _BASELINE, (north - mass) / _BASELINE
+        slope = _rate(around, _AROUND[0]), _rate(around, _AROUND[1])
         relief, ridge = erode(self._noise, x, y, slope, crest, longest=850.0, octaves=5)
 
-        strength = mass / (mass + 520) * ease(mass / 25) * 1.9
+        strength = mass / (mass + 640) * ease(mass / 25) * 1.85
         crags = 8 - np.abs(self._noise(x, y, 260.0)) * 42 - np.abs(self._noise(x, y, 85.0)) * 11
         crags += self._noise(x, y, 23.0) * 1.1
         # Gullies fill with scree, so only the ribs between them are craggy.
@@ -62,8 +65,7 @@ class Uplift:
             rest = np.maximum(1.025 - np.sqrt(near.distance * near.distance + 0.0012) * (1.03 / _REACH), 0)
             shape = ease(rest * 1.15 - 0.15) if marker.kind == "hills" else rest * rest
             cubes[near.index] += shape * shape * shape * (marker.height or 0.0) ** 3
-            if len(marker.places) == 1:
-                summit[near.index] += (1 - summit[near.index]) * shape * shape
+            summit[near.index] += (1 - summit[near.index]) * shape * shape * (0.3 if marker.places[1:] else 1)
         index = np.flatnonzero(cubes)
         at = slice(None) if len(index) == len(x) else index
         if len(index):
@@ -84,6 +86,11 @@ class Uplift:
             crest = np.maximum(1.03 - 1.9 * np.sqrt(chain * chain + 0.001), 0)
             rise = self._plan.mountains * belt * crest * crest
             cubes[index] = rise * rise * rise
+
+
+def _rate(heights: Floats32, offsets: Floats) -> Floats32:
+    first, second, third = (offsets / (offsets @ offsets)).tolist()
+    return np.asarray(heights[0] * first + heights[1] * second + heights[2] * third)
 
 
 def _wandering(marker: Marker, noise: Noise) -> Marker:
