@@ -1,7 +1,7 @@
 """Our terrain beside Panda3D's ShaderTerrainMesh: untextured, same heights and views, equal pixel error.
 
-We draw at the default LOD_ERROR. For each of Panda's chunk sizes, its triangle width is raised until
-its measured error is just over ours, and its fastest chunk size is the one reported. Each engine is
+Each engine's detail setting is searched until its measured error is next to TARGET: ours just under,
+and Panda's just over. Panda is tried at each chunk size, and its fastest is reported. Each engine is
 scored against its own way of cutting a cell in two. Both are timed in turn, CPU work and all, with
 the camera moving.
 """
@@ -32,6 +32,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
+TARGET = 1.5  # pixels, at the 99.9th percentile
 CHUNK_SIZES = (8, 16, 32, 64)
 FRAMES, ROUNDS = 4, 3  # for each view
 # East and north as parts of the map, metres above the ground, heading and pitch.
@@ -69,10 +70,18 @@ def measured_error(
     """The 99.9th percentile of each view, averaged. Panda has no true heights in the last cells."""
     worst = []
     for view in views:
-        points = drawn_points(depth_of(view), view)
+        points = drawn_points(depth_of(view), view)[::3]
         points = points[(points[:, :2] < 1023 * cell).all(axis=1)]
         worst.append(np.percentile(pixel_errors(points, view, ground), 99.9))
     return float(np.mean(worst))
+
+
+def around_target(error_at: Callable[[float], float], fine: float, coarse: float) -> tuple[float, float]:
+    """Two settings, 3% apart, whose errors are under and over TARGET."""
+    while coarse > 1.03 * fine:
+        middle = math.sqrt(fine * coarse)
+        fine, coarse = (fine, middle) if error_at(middle) >= TARGET else (middle, coarse)
+    return fine, coarse
 
 
 def milliseconds(draw: Callable[[View], float], views: list[View]) -> float:
@@ -89,8 +98,12 @@ def milliseconds(draw: Callable[[View], float], views: list[View]) -> float:
 
 
 class Ours:
-    def __init__(self, frame: Frame, views: list[View]) -> None:
-        self._frame, self._views = frame, views
+    def __init__(self, frame: Frame, settings: Settings, views: list[View]) -> None:
+        self._frame, self._settings, self._views = frame, settings, views
+
+    def error(self, lod_error: float) -> float:
+        self._settings.lod_error, land = lod_error, self._frame.land
+        return measured_error(self.depth, self._views, partial(height_at, land), land.cell[0])
 
     def draw(self, view: View) -> float:
         self._report = self._frame.draw(view.pose, SIZE, math.inf)
@@ -125,12 +138,9 @@ class Rival:
             u + v < 1, sw + (se - sw) * u + (nw - sw) * v, ne + (nw - ne) * (1 - u) + (se - ne) * (1 - v)
         )
 
-    def match(self, chunk: int, error: float) -> tuple[float, float, float]:
-        """The triangle width whose error is just over `error`, that error, and its triangles."""
-        fine, coarse = 1.5, 12.0
-        for _ in range(6):
-            width = math.sqrt(fine * coarse)
-            fine, coarse = (fine, width) if self._error(chunk, width) >= error else (width, coarse)
+    def match(self, chunk: int) -> tuple[float, float, float]:
+        """The triangle width whose error is just over TARGET, that error, and its triangles."""
+        _, coarse = around_target(partial(self._error, chunk), 2.0, 12.0)
         found = self._error(chunk, coarse)
         return coarse, found, statistics.mean(map(self._panda.triangles, self._views))
 
@@ -160,6 +170,7 @@ def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
     land = Heightmap(heights, (cell, cell))
     views, context = views_of(land), offscreen_context()
     matches: dict[int, tuple[float, float, float]] = {}
+    lod_error = 0.0
     for lit in (False, True):
         settings = Settings(
             v_shading=lit,
@@ -171,10 +182,11 @@ def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
             view_distance=FAR,
         )
         with closing(Frame(context, World.of_map(land), settings)) as frame:
-            ours = Ours(frame, views)
-            error = measured_error(ours.depth, views, partial(height_at, land), cell)
+            ours = Ours(frame, settings, views)
+            lod_error = lod_error or around_target(ours.error, 2.0, 5.0)[0]
+            error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
-            matches = matches or {chunk: rival("match", chunk, error) for chunk in CHUNK_SIZES}
+            matches = matches or {chunk: rival("match", chunk) for chunk in CHUNK_SIZES}
             rounds = [
                 [milliseconds(ours.draw, views), *(rival("time", c, matches[c][0], lit) for c in CHUNK_SIZES)]
                 for _ in range(ROUNDS)

@@ -33,7 +33,7 @@ def circuit(land: Land, bounds: Floats) -> FlightPath:
     altitude = floor + 0.05 * radii.max() + 3
 
     # Look between the way ahead and the middle, so that the map fills the picture rather than its edge.
-    gaze = radii * (np.column_stack([np.cos(turn), np.sin(turn)]) - 1.2 * outward)
+    gaze = radii * (np.column_stack([np.cos(turn), np.sin(turn)]) - 2.0 * outward)
     drop = np.minimum(altitude - np.median(heights), 0.5 * radii.max())
     headings, pitches = aim(np.column_stack([gaze, -drop]))
     keys = [
