@@ -12,7 +12,7 @@ from terrain_demo.capture.export import export_heights
 from terrain_demo.capture.shot import shoot
 from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo
 from terrain_demo.desktop.screen import NoDisplay, Screen
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, say
 from terrain_demo.files import check_outputs
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
@@ -32,7 +32,7 @@ def main(words: list[str] | None = None) -> int:
     try:
         command(arguments, command_line.settings_from(arguments))
     except UserError as error:
-        _say(str(error))
+        say(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -47,7 +47,7 @@ def fly(arguments: Namespace, settings: Settings) -> None:
     try:
         screen = Screen(settings.size, settings.fullscreen, settings.vsync)
     except NoDisplay as error:
-        _say(
+        say(
             f"{error} Running a short timedemo off screen instead.\n"
             "With no display, `terrain-demo shot -o view.png` saves a picture. "
             "`terrain-demo video`, for films, is not in this version yet."
@@ -107,7 +107,7 @@ def _screen_if_any(settings: Settings) -> Screen | None:
     try:
         return Screen(settings.size, settings.fullscreen, vsync=False)
     except NoDisplay as error:
-        _say(f"{error} Drawing off screen.")
+        say(f"{error} Drawing off screen.")
         return None
 
 
@@ -126,7 +126,7 @@ def _timedemo(
         settings.screen_width, settings.screen_heigth = screen.size
     with closing(Frame(screen.context if screen else offscreen_context(), world, settings)) as frame:
         demo = Timedemo(frame, Flight(path, world.land), frames, span)
-        _say(f"timing {frames} frames of {path.name}...")
+        say(f"timing {frames} frames of {path.name}...")
         if screen:
             screen.run(
                 lambda: demo.step(settings.size, lambda: screen.show(frame.renderer)), lambda: demo.is_done
@@ -143,7 +143,3 @@ def _timedemo(
         results.write_json(result, json_file)
     if csv_file:
         results.write_csv(demo.samples, csv_file)
-
-
-def _say(message: str) -> None:
-    print(f"terrain-demo: {message}", file=sys.stderr, flush=True)

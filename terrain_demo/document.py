@@ -64,19 +64,22 @@ class Value:
             raise self._expected("true or false")
         return _TRUTH[self.node.value.lower()]
 
-    def number(self, low: float, high: float) -> float:
+    def _as_number(self) -> float:
         try:
-            number = float(self.node.value)
+            return float(self.node.value)
         except (TypeError, ValueError):
-            number = math.nan
+            return math.nan
+
+    def number(self, low: float, high: float) -> float:
+        number = self._as_number()
         if not low <= number <= high:
             raise self._expected(f"a number from {low:.10g} to {high:.10g}")
         return number
 
     def whole_number(self, low: int, high: int) -> int:
-        number = self.number(low, high)
-        if not number.is_integer():
-            raise self._expected("a whole number")
+        number = self._as_number()
+        if not (low <= number <= high and number.is_integer()):
+            raise self._expected(f"a whole number from {low} to {high}")
         return int(number)
 
     def numbers(self, count: int, low: float, high: float) -> tuple[float, ...]:
@@ -125,7 +128,7 @@ class Value:
 
 def read_document(file: Path, newest_version: int = 1) -> Value:
     try:
-        node = yaml.compose(read_text(file), Loader=yaml.SafeLoader)
+        node = yaml.compose(read_text(file).replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = f", line {mark.line + 1}" if mark else ""

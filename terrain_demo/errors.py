@@ -1,11 +1,17 @@
 """The failures that a user can mend."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 
 
 class UserError(Exception):
     """Shown as one message, with exit status 2. It names the file, the line and the mend."""
+
+
+def say(message: object) -> None:
+    """Progress, warnings and errors go to stderr, so that stdout holds only results."""
+    print(f"terrain-demo: {message}", file=sys.stderr, flush=True)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

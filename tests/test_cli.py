@@ -124,6 +124,7 @@ def test_average_fps_is_frames_over_time():
         ("export flat.npy -o a.npy --region=0,0,900,90", "goes past the map"),
         ("export -o a.npy --region=0,0,1e6,1e6 --step 1", "larger --step"),
         ("export -o a.txt", ".npy only"),
+        ("shot -o a.png --set LOD_ERROR=0.01", "Raise LOD_ERROR"),
         ("shot -o a.png --set LOD=off", 'LOD "off" needs more triangles'),
         ("shot -o a.png --set LOD=distance --set SCALE_DISTANCE=9000", "Lower SCALE_DISTANCE"),
     ],
@@ -167,3 +168,9 @@ def test_export_gives_a_map_back_and_any_region_of_a_world(folder):
     assert np.array_equal(np.load("w.npy")[:, :-1], np.load("hills.npy"))
     main(["export", "w.yaml", "-o", "w.npy", "--region=-7,3,377,195", "--step", "100"])
     assert np.array_equal(np.load("w.npy"), np.load("hills.npy")[::32, ::32])  # both ends are kept
+
+
+@pytest.mark.parametrize(("z", "note"), [(0, "which is at 40.0 m there"), (90_000, "within VIEW_DISTANCE")])
+def test_a_shot_that_cannot_show_the_land_says_why(capsys, z, note):
+    assert main(["shot", "flat.npy", "-o", "a.png", "--size", "32x18", f"--camera=300,300,{z},0,0"]) == 0
+    assert note in capsys.readouterr().err

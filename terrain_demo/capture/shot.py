@@ -1,14 +1,17 @@
 """One settled frame, to files."""
 
-import math
 from pathlib import Path
 
 import numpy as np
 
+from terrain_demo.errors import say
 from terrain_demo.files import replacing
 from terrain_demo.frame import Frame
 from terrain_demo.geometry import Pose
+from terrain_demo.land.ground import height_at
 from terrain_demo.pictures import save_picture
+
+_PROGRESS_EVERY = 15.0  # seconds
 
 
 def shoot(
@@ -19,7 +22,13 @@ def shoot(
     picture_file: Path,
     depth_file: Path | None,
 ) -> None:
-    report = frame.draw(pose, size, patience=math.inf, seconds=seconds)
+    ground = float(height_at(frame.land, *pose.position[:2]))
+    while not (report := frame.draw(pose, size, _PROGRESS_EVERY, seconds)).settled:
+        say(f"still making the land: {len(frame.scene.tree.rows):,} tiles so far")
+    if not report.draw_list.triangles:
+        say(f"no land is in sight within VIEW_DISTANCE, which is {frame.scene.far:,.0f} m.")
+    elif pose.position[2] < ground:
+        say(f"the camera is under the ground, which is at {ground:.1f} m there.")
     save_picture(frame.renderer.picture(), picture_file)
     if depth_file:
         with replacing(depth_file) as stream:

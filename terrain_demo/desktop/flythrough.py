@@ -55,9 +55,10 @@ class Flythrough:
 
     def run(self) -> None:
         self._draw(_FIRST_PATIENCE)
-        self._restart()
-        self._messages.show("H shows the keys. F2 takes the controls.")
-        if not self._settings.auto_fly:
+        if self._settings.auto_fly:
+            self._restart()
+            self._messages.show("H shows the keys. F2 takes the controls.")
+        else:
             self._take_over()
         self._last_tick = time.perf_counter()
         try:
@@ -92,15 +93,16 @@ class Flythrough:
             statistics.record(seconds, self._triangles)
         if self._pilot.step(seconds, self._hands.read(), settings.fly_speed):
             statistics.end_lap()
-        try:
-            is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
-            self._draw(_WARM_UP_PATIENCE if is_warming_up else 0)
-        except TooMuchDetail as error:
-            defaults = Settings()
-            if settings.lod == defaults.lod and settings.lod_error >= defaults.lod_error:
-                raise
-            self._messages.complain(error)
-            settings.lod, settings.lod_error = defaults.lod, defaults.lod_error
+        is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
+        self._draw(_WARM_UP_PATIENCE if is_warming_up else 0)
+
+    def _fall_back(self, error: TooMuchDetail) -> None:
+        settings, defaults = self._settings, Settings()
+        # Before the first picture there is no flight to save, and a mistake is better ended than hidden.
+        if not self._seconds or (settings.lod == defaults.lod and settings.lod_error >= defaults.lod_error):
+            raise error
+        self._messages.complain(error)
+        settings.lod, settings.lod_error = defaults.lod, defaults.lod_error
 
     def _draw(self, patience: float) -> None:
         self._triangles = None
@@ -108,9 +110,12 @@ class Flythrough:
             time.sleep(_MINIMISED_NAP)
             return
         started = time.perf_counter()
-        report = self._frame.draw(
-            self._pilot.pose, self._screen.size, patience, self._seconds, self._messages.panels()
-        )
+        pose, panels = self._pilot.pose, self._messages.panels()
+        try:
+            report = self._frame.draw(pose, self._screen.size, patience, self._seconds, panels)
+        except TooMuchDetail as error:
+            self._fall_back(error)
+            return
         self._screen.show(self._frame.renderer)
         self._triangles = report.draw_list.triangles
         self._drawing_seconds = time.perf_counter() - started - report.loading_seconds
@@ -118,12 +123,14 @@ class Flythrough:
             self._warm_until = 0.0
 
     def _reload(self) -> None:
+        named: list[Path] = []
         try:
-            self._world = open_world(self._world.file, self._settings)
+            self._world = open_world(self._world.file, self._settings, named)
         except UserError as error:
             self._messages.complain(error, math.inf)  # until the file is mended
             return
-        self._watch = Watch(self._world.sources)
+        finally:
+            self._watch.add(named)
         self._frame.change_world(self._world)
         self._pilot.change_land(self._world.land)
         self._warm_until = self._seconds + _WARM_UP_SECONDS

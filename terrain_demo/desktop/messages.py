@@ -1,9 +1,9 @@
 """The help page, and notices that show for a while."""
 
-import sys
 import textwrap
 import time
 
+from terrain_demo.errors import say
 from terrain_demo.scene.overlay import WHITE, Panel
 
 HELP = {
@@ -36,7 +36,7 @@ class Messages:
         self._notice, self._until = text, time.monotonic() + seconds
 
     def complain(self, error: Exception, seconds: float = 3 * _NOTICE_SECONDS) -> None:
-        print(f"terrain-demo: {error}", file=sys.stderr, flush=True)
+        say(error)
         self.show(str(error), seconds)
 
     def panels(self) -> list[Panel]:

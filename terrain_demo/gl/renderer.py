@@ -1,5 +1,7 @@
 """The passes of a frame, in order."""
 
+from dataclasses import replace
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,7 @@ from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.quality import Quality
 from terrain_demo.settings import Settings
 
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe")
 # Even at 16 bits, the furthest ground must stay in front of the sky.
 _WORLD_DEPTH = 1 - 2 / 65535
 
@@ -30,6 +33,8 @@ class Renderer:
     def __init__(
         self, context: moderngl.Context, settings: Settings, quality: Quality, light: Daylight
     ) -> None:
+        if any(name in context.info["GL_RENDERER"] for name in SOFTWARE_RENDERERS):
+            quality = replace(quality, anisotropy=1)  # llvmpipe can take a minute over one such frame
         self._settings, self._quality, self._light = settings, quality, light
         self.device = device = Device(context)
         self.textures = Textures(device, quality.anisotropy)

@@ -31,11 +31,16 @@ class Patch:
     water: Floats32  # metres of depth; on a shore, minus the metres above the water
     road: Floats32  # 1 on its centre line, a half at its edge
     cleared: Floats32  # 0 to 1: no crop, hedge or tree grows here
+    rugged: Floats32  # 0 to 1: too steep to farm
 
     @classmethod
     def bare(cls, x: Floats, y: Floats, height: Floats32) -> "Patch":
-        forest, ridge, strata, water, road, cleared = np.zeros((6, len(x)), np.float32)
-        return cls(x, y, height, forest, ridge, strata, water + DRY, road, cleared)
+        forest, ridge, strata, water, road, cleared, rugged = np.zeros((7, len(x)), np.float32)
+        return cls(x, y, height, forest, ridge, strata, water + DRY, road, cleared, rugged)
+
+    def unfarmable(self) -> Floats32:
+        """From 0 to 1. Farmland ends at a half."""
+        return np.asarray(np.maximum(np.maximum(self.cleared, self.rugged), self.strata))
 
 
 @dataclass

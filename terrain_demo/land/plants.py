@@ -44,7 +44,7 @@ def plants_in(land: Land, low: Floats, high: Floats, seen_from: float, is_farmed
     in_hedge = luck < 0
     parcels = land.parcels(x, y) if is_farmed else None
     if parcels:
-        is_open &= in_hedge | (parcels.crop == 0)
+        is_open &= np.where(ground.unfarmable() < 0.5, in_hedge | (parcels.crop == 0), ~in_hedge)
     density = np.maximum(ease(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREES * (1 - ground.strata))
     # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
     clumps = _CLUMPS(x, y, 140.0) + _CLUMPS(x, y, 37.0) * 0.6

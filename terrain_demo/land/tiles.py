@@ -110,7 +110,7 @@ def _cover(
     depth = at_texels(np.minimum(patch.water, 20))
     crop = hedge = np.zeros(1, np.float32)
     if parcels:
-        farmed = (at_texels(patch.cleared) < 0.5) & (depth < -1.5)
+        farmed = (at_texels(patch.unfarmable()) < 0.5) & (depth < -1.5)
         crop, hedge = np.where(farmed, (parcels.crop, 1 - parcels.hedge / (5 + texel)), 0)
     channels = [
         sunlight,

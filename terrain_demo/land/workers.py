@@ -4,9 +4,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 
+from terrain_demo.errors import UserError
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief, Tile
 
@@ -33,10 +35,23 @@ class Workers:
             self._pool, self._make = ThreadPoolExecutor(2, thread_name_prefix="tiles"), make
 
     def start(self, key: TileKey) -> Future[tuple[Tile, Relief]]:
-        return self._pool.submit(self._make, key)
+        with _explained():
+            return self._pool.submit(self._make, key)
+
+    def result(self, job: Future[tuple[Tile, Relief]]) -> tuple[Tile, Relief]:
+        with _explained():
+            return job.result()
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise UserError("a process that makes tiles was ended. The system may be short of memory.") from error
 
 
 def _begin(make: Maker) -> None:

@@ -40,6 +40,10 @@ class ByError:
     def too_coarse(self, levels: Ints, errors: Floats, distances: Floats) -> Bools:
         return errors > self.allowance * np.maximum(distances, _NEAREST)
 
+    def tiles_foreseen(self, levels: Ints, errors: Floats, distances: Floats) -> float:
+        """Roughly. A tile that is n times too coarse becomes n along a cliff, and n² on rough ground."""
+        return float(np.minimum((errors / (self.allowance * distances)) ** 1.5, 4.0**levels).sum())
+
     def grades(self, levels: Ints, distances: Floats) -> Ints:
         return np.asarray(2 * np.log2(self.allowance * np.maximum(distances, _NEAREST)) // 1, np.int64)
 
@@ -58,6 +62,9 @@ class ByDistance:
 
     def too_coarse(self, levels: Ints, errors: Floats, distances: Floats) -> Bools:
         return levels > self._halvings(distances)
+
+    def tiles_foreseen(self, levels: Ints, errors: Floats, distances: Floats) -> float:
+        return float((4.0 ** (levels - self._halvings(distances) - 1)).sum())
 
     def grades(self, levels: Ints, distances: Floats) -> Ints:
         return np.maximum(self._halvings(distances) - np.maximum(levels, 0), 0)

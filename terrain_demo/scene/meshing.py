@@ -63,9 +63,6 @@ def mesh_tile(
             triangles = triangles[on_map]
         inner = [south > 0, east < samples[0] - 1, north < samples[1] - 1, west > 0]
 
-    is_wet = _touch_water(tile.wet, across[triangles], up[triangles])
-    triangles, wet_triangles = triangles[~is_wet], triangles[is_wet]
-
     # Each edge runs anticlockwise round the tile: south, east, north, west.
     edges = [
         (up == 0, across, tile.heights[0]),
@@ -94,16 +91,20 @@ def mesh_tile(
     vertices = np.empty(len(source), GROUND_VERTEX)
     vertices["column"], vertices["row"], vertices["height"] = columns[source], rows[source], heights[source]
     vertices["tag"] = tags[source] | np.repeat(skirt_of, list(map(len, sources))) << _SKIRT_SHIFT
-    wet = Mesh(vertices, wet_triangles.ravel()) if len(wet_triangles) else None
-    return TileMesh(Mesh(vertices, np.concatenate(faces).ravel()), wet, edge_error + tile.survey.error)
+    triangles = np.concatenate(faces)
+    is_wet = _touch_water(tile.wet, across[source], up[source], triangles)
+    wet = Mesh(vertices, triangles[is_wet].ravel()) if is_wet.any() else None
+    return TileMesh(Mesh(vertices, triangles[~is_wet].ravel()), wet, edge_error + tile.survey.error)
 
 
-def _touch_water(wet: Bools, across: Ints, up: Ints) -> Bools:
-    """Whether each triangle's box holds a wet cell, from a table of sums."""
+def _touch_water(wet: Bools, across: Ints, up: Ints, triangles: NDArray[np.uint32]) -> Bools:
+    """Whether each triangle's box holds a wet cell, from a table of sums. A skirt's is the cell above it."""
     if not len(wet):
-        return np.zeros(len(across), np.bool_)
+        return np.zeros(len(triangles), np.bool_)
     sums = np.pad(wet.cumsum(axis=0).cumsum(axis=1), (1, 0))
-    west, east, south, north = across.min(axis=1), across.max(axis=1), up.min(axis=1), up.max(axis=1)
+    columns, rows = across[triangles.T], up[triangles.T]
+    west, south = (np.minimum(each.min(axis=0), len(wet) - 1) for each in (columns, rows))
+    east, north = (np.maximum(each.max(axis=0), 1) for each in (columns, rows))
     return np.asarray(sums[north, east] + sums[south, west] > sums[north, west] + sums[south, east])
 
 

@@ -22,7 +22,7 @@ from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.quality import Quality
 from terrain_demo.scene.queues import MaterialQueue
 from terrain_demo.scene.streaming import Streamer
-from terrain_demo.scene.tile_tree import TileTree
+from terrain_demo.scene.tile_tree import MOST_TILES, TileTree
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
@@ -77,11 +77,11 @@ class Scene:
             choose, self.tree, view, self._rule, self._quality.reach_for(view), self._settings.cull
         )
         self._choice = choose_now(in_flight)
+        if self._is_too_much(self._choice):
+            raise TooMuchDetail(self._settings)
         pages, settled = self._streamer.serve(self._choice, view, most_pages, look_round=in_flight)
         if pages:  # slots have changed hands
             self._choice = choose_now(in_flight)
-        if not settled and self._streamer.is_overfull:
-            raise TooMuchDetail(self._settings)
         self._is_stalled = not (settled or pages)
         return Progress(pages, not (self._choice.needs_page & self.tree.is_root()).any(), settled)
 
@@ -118,6 +118,15 @@ class Scene:
             page_reach=self._quality.reach_for(view),
             batches=batches,
         )
+
+    def _is_too_much(self, choice: Choice) -> bool:
+        if not choice.needs_children.any():
+            return False
+        tree, rows = self.tree, np.flatnonzero(choice.needs_children)
+        rows = rows[choice.distance[rows] > tree.width[rows]]  # a nearer one's distance says too little
+        foreseen = self._rule.tiles_foreseen(tree.level[rows], tree.error[rows], choice.distance[rows])
+        in_use = np.count_nonzero(choice.wanted & choice.in_sight[tree.parent[: tree.end]])
+        return bool(foreseen > 2 * MOST_TILES or in_use > MOST_TILES - 128)
 
     def _cull(self, rows: Ints, view: View) -> tuple[Ints, Ints]:
         if not np.array_equal(self.tree.serial[rows], self._in_octree):

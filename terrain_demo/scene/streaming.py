@@ -34,17 +34,12 @@ class Streamer:
     def close(self) -> None:
         self._workers.close()
 
-    @property
-    def is_overfull(self) -> bool:
-        """Whether the picture needs more tiles than there are rows."""
-        return bool(np.count_nonzero(self._tile_used == self._clock) > MOST_TILES - 128)
-
     def take_in(self, block: bool) -> None:
         """Put finished tiles in the tree. With `block`, wait for one first."""
         if block:
             wait(self._jobs.values(), return_when=FIRST_COMPLETED)
         for key in [key for key, job in self._jobs.items() if job.done()]:
-            tile, relief = self._jobs.pop(key).result()
+            tile, relief = self._workers.result(self._jobs.pop(key))
             self._make_room_for_tile()
             row = self._tree.add(tile)
             if row is not None:
@@ -81,7 +76,8 @@ class Streamer:
             np.concatenate(queues), choice.lacks_page if look_round else choice.needs_page, most_pages
         )
         self._trim_waiting(choice)
-        for rank, queue in enumerate(queues):
+        is_backlogged = has_room and np.count_nonzero(choice.needs_page[list(self._waiting)]) > _MOST_WAITING
+        for rank, queue in enumerate([] if is_backlogged else queues):
             self._start_jobs(queue, choice, _MOST_JOBS >> 2 * rank)
         return orders, not urgent.any()
 
@@ -104,8 +100,7 @@ class Streamer:
 
     def _start_jobs(self, rows: Ints, choice: Choice, most_jobs: int) -> None:
         tree = self._tree
-        backlog = np.count_nonzero(choice.needs_page[list(self._waiting)]) > _MOST_WAITING
-        for row in [] if backlog else rows[: most_jobs + len(self._waiting)].tolist():
+        for row in rows[: most_jobs + len(self._waiting)].tolist():
             if len(self._jobs) >= most_jobs:
                 break
             key = tree.tiles[row].key

@@ -6,6 +6,7 @@ import numpy as np
 
 from terrain_demo.geometry import Floats, aim
 from terrain_demo.land.ground import Land, height_at
+from terrain_demo.land.plants import TALLEST
 from terrain_demo.world.path import FlightPath, Key
 
 _KEYS = 48
@@ -30,7 +31,7 @@ def circuit(land: Land, bounds: Floats) -> FlightPath:
     floor = nearby.max(axis=(1, 2))
     floor = np.max([np.roll(floor, shift) for shift in range(-2, 3)], axis=0)
     floor = np.mean([np.roll(floor, shift) for shift in range(-2, 3)], axis=0)
-    altitude = floor + 0.05 * radii.max() + 3
+    altitude = floor + 0.05 * radii.max() + (TALLEST if land.has_trees else 0) + 3
 
     # Look between the way ahead and the middle, so that the map fills the picture rather than its edge.
     gaze = radii * (np.column_stack([np.cos(turn), np.sin(turn)]) - 2.0 * outward)

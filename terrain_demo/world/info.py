@@ -11,7 +11,7 @@ def describe(world: World) -> str:
         width, height = facts["width"], facts["height"]
         rows += [
             ("samples", f"{width} x {height}"),
-            ("extent", f"{(width - 1) * east / 1000:.4g} x {(height - 1) * north / 1000:.4g} km"),
+            ("extent", f"{(width - 1) * east / 1000:.6g} x {(height - 1) * north / 1000:.6g} km"),
             ("heights", f"{facts['min']:.6g} to {facts['max']:.6g} m"),
             ("holes filled", f"{facts['nodata_count']:,}"),
         ]

@@ -1,5 +1,6 @@
 """Finding and reading .pth files."""
 
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from terrain_demo.document import Value, read_document
@@ -30,14 +31,14 @@ def find_path(name: str, folder: Path = Path()) -> Path:
     raise UserError(f"{name}: there is no such path file.{nearest} Built in: {shipped}.")
 
 
-def read_path(file: Path) -> FlightPath:
+def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
     fields = read_document(file).fields(["keys"], ["version", "loop"])
     keys: list[Key] = []
     for entry in fields["keys"].items(MOST_KEYS):
         key = _key(entry)
         if keys and key.t < keys[-1].t + _LEAST_STEP:
             raise entry.error(f"t must grow from key to key, but {key.t:g} follows {keys[-1].t:g}.")
-        keys.append(key)
+        keys.append(replace(key, at=(key.at[0], key.at[1], key.at[2] * height_scale)))
     if not keys:
         raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
     return FlightPath(file.name, keys, loop="loop" in fields and fields["loop"].flag())

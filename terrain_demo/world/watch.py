@@ -7,9 +7,15 @@ _LOOK_EVERY = 0.2  # seconds
 
 class Watch:
     def __init__(self, files: list[Path]) -> None:
-        self._files = files
+        self._files = list(files)
         self._loaded = self._seen = self._stamps()
         self._waited = 0.0
+
+    def add(self, files: list[Path]) -> None:
+        """Watch these too. Changes to the others since they were last looked at are still to come."""
+        new = [file for file in files if file not in self._files]
+        self._files += new
+        self._loaded = self._loaded + [_stamp(file) for file in new]
 
     def changed(self, seconds: float) -> bool:
         """True once for each change, when the files have stopped changing: editors save in steps."""

@@ -36,6 +36,7 @@ class World:
     own_path: Path | None = None
     file: Path | None = None  # if it is a world file
     sources: list[Path] = field(default_factory=list)  # all that it was read from
+    height_scale: float = 1.0
 
     @classmethod
     def of_map(cls, land: Heightmap) -> "World":
@@ -44,14 +45,18 @@ class World:
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
         """The default path means this world's own flight, since our tour is nothing on other land."""
         file = find_path(name, folder)
-        if not file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
-            return read_path(file)
-        return read_path(self.own_path) if self.own_path else circuit(self.land, self.bounds)
+        if file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
+            if self.own_path is None:
+                return circuit(self.land, self.bounds)
+            file = self.own_path
+        # Our own paths were laid over the land before any HEIGHT_SCALE.
+        return read_path(file, self.height_scale if file.parent.samefile(SHIPPED_PATHS) else 1.0)
 
 
-def open_world(file: Path | None, settings: Settings) -> World:
+def open_world(file: Path | None, settings: Settings, named: list[Path] | None = None) -> World:
+    """`named` collects the files that a world file names, whether or not it opens."""
     if file is None or file.suffix.lower() in (".yaml", ".yml"):
-        return _open_world_file(file or BUILT_IN, settings)
+        return _open_world_file(file or BUILT_IN, settings, [] if named is None else named)
     read = read_elevation(file, settings.cell_size, settings.height_range, settings.height_scale)
     facts = {
         "format": read.format,
@@ -69,8 +74,8 @@ def open_world(file: Path | None, settings: Settings) -> World:
     return replace(world, name=file.name, fingerprint=fingerprint, facts=facts, sources=[file])
 
 
-def _open_world_file(file: Path, settings: Settings) -> World:
-    read = read_world_file(file)
+def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World:
+    read = read_world_file(file, named)
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
     land = EndlessLand(plan, settings.draw_water, settings.height_scale)
@@ -97,7 +102,8 @@ def _open_world_file(file: Path, settings: Settings) -> World:
         [placement.prop(land) for placement in read.placements],
         read.path,
         file,
-        [file, *read.sources],
+        [file, *named],
+        settings.height_scale,
     )
 
 

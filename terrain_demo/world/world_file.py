@@ -56,12 +56,12 @@ class WorldFile:
     plan: Plan
     placements: list[Placement]
     path: Path | None  # its own default flight
-    sources: list[Path]  # the other files that it was read from
 
 
-def read_world_file(file: Path) -> WorldFile:
+def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
+    """The files that it names are added to `sources`, even if they then cannot be read."""
     fields = read_document(file).fields(["seed"], ["version", "land", "markers", "regions", "props", "path"])
-    named = _NamedFiles()
+    named = _NamedFiles(sources)
 
     def listed(name: str, most: int) -> list[Value]:
         return fields[name].items(most) if name in fields else []
@@ -87,12 +87,12 @@ def read_world_file(file: Path) -> WorldFile:
         if "path" in fields
         else None
     )
-    return WorldFile(plan, placements, path, named.files)
+    return WorldFile(plan, placements, path)
 
 
 class _NamedFiles:
-    def __init__(self) -> None:
-        self.files: list[Path] = []
+    def __init__(self, files: list[Path]) -> None:
+        self.files = files
         self._models: dict[Path, tuple[Part, ...]] = {}
 
     def file(self, value: Value) -> Path:

@@ -82,6 +82,7 @@ def test_small_caches_cost_time_only(camera, monkeypatch):
 
 
 def test_a_full_page_cache_blurs_but_does_not_fail(camera, monkeypatch):
+    monkeypatch.setattr(streaming, "_MOST_WAITING", 1)
     monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=6, anisotropy=1, samples=0))
     land = lands.rough()
     shot = camera(land)

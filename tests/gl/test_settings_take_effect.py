@@ -1,11 +1,13 @@
 """Each drawing setting changes the picture or the GL state in the way that it says."""
 
 import ctypes
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from terrain_demo.gl import raw
+from terrain_demo.gl import raw, renderer
 from terrain_demo.scene.overlay import BLUE, GREEN, RED
 from tests.support import lands
 from tests.support.camera import BARE
@@ -16,9 +18,9 @@ SKY, GROUND = np.s_[:40], np.s_[130:]
 
 def bits(shot, attachment, size_name):
     shot.draw(POSE)
-    renderer, value = shot.frame.renderer, ctypes.c_int()
-    renderer.target.framebuffer.use()
-    ask = renderer.device.raw.function(
+    value = ctypes.c_int()
+    shot.frame.renderer.target.framebuffer.use()
+    ask = shot.frame.renderer.device.raw.function(
         "glGetFramebufferAttachmentParameteriv", [ctypes.c_int] * 3 + [ctypes.c_void_p]
     )
     ask(raw.DRAW_FRAMEBUFFER, attachment, size_name, ctypes.byref(value))
@@ -117,6 +119,21 @@ def test_quality_buys_sharpness_and_then_smooth_edges(camera):
     assert 1.2 * sharpness("low") < sharpness("medium")
     medium, high = (camera(lands.hills(), **BARE, quality=each).picture(POSE) for each in ("medium", "high"))
     assert colours(medium) == 2 < colours(high)
+
+
+def test_the_anisotropic_shader_draws_the_same_land(camera, monkeypatch):
+    plain = camera(lands.hills(), quality="high", texture_0=False).picture((1500, 1500, 3000, 0, -60))
+    monkeypatch.setattr(renderer, "SOFTWARE_RENDERERS", ())
+    filtered = camera(lands.hills(), quality="high", texture_0=False).picture((1500, 1500, 3000, 0, -60))
+    assert 0 < np.abs(plain - filtered).mean() < 3
+
+
+def test_shaders_keep_to_what_glsl_defines():
+    """Mesa forgives a smoothstep whose edges are the wrong way round. Other drivers need not."""
+    source = "".join(file.read_text() for file in (Path(raw.__file__).parent / "shaders").iterdir())
+    edges = re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", source)
+    assert edges
+    assert [pair for pair in edges if float(pair[0]) >= float(pair[1])] == []
 
 
 def test_high_quality_draws_the_same_world(camera, built_in):

@@ -1,5 +1,6 @@
 """Made land, and what stands on it, on real GL."""
 
+import multiprocessing
 from functools import partial
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 from terrain_demo.capture.pixel_error import drawn_points, pixel_errors
+from terrain_demo.errors import UserError
 from terrain_demo.land.ground import height_at
 from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.world.flight import Flight
@@ -153,3 +155,20 @@ def test_changing_the_world_frees_the_old_one(camera, world_of, tmp_path):
         assert shot.depth((60, 0, 300, 0, -90))[90, 160] == pytest.approx(300 - height)
         owned.append((len(shot.frame.renderer.device._owned), len(shot.frame.renderer.device._arrays)))
     assert owned[1] == owned[2]
+
+
+def test_no_tile_edge_shows_on_open_water(camera, world_of):
+    sea = world_of(LEVEL.replace("hills: 0", "hills: 0, sea_level: 150"))
+    shot = camera(sea, fov=5, draw_sky=False, fog=False)
+    assert [
+        batch.material.name for batch in shot.draw((0, 0, 300, 30, -6)).draw_list.batches if batch.triangles
+    ] == ["water"]
+
+
+def test_a_worker_that_is_killed_is_a_message(camera, world_of):
+    shot = camera(world_of(LEVEL), **BARE, view_distance=3000)
+    shot.draw((0, 0, 200, 0, 0))
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    with pytest.raises(UserError, match="a process that makes tiles was ended"):
+        shot.draw((90_000, 0, 200, 0, 0))

@@ -179,3 +179,11 @@ def test_the_seed_makes_the_land_and_height_scale_scales_it(world_of):
     one = world_of("seed: 1").land.ground(X, Y)
     assert np.abs(one - world_of("seed: 2").land.ground(X, Y)).mean() > 3
     assert world_of("seed: 1", height_scale=2).land.ground(X, Y) == pytest.approx(2 * one)
+
+
+def test_fields_stop_at_a_mountainside(land_of):
+    land = land_of("fields", "{kind: mountain, at: [700, 0], radius: 600, height: 500}")
+    _, relief = make_tile(land, Recipe(), TileKey(1, 0, 0))
+    is_farmed, slope = relief.cover[1, ..., 2] > 0, np.hypot(relief.shape[..., 0], relief.shape[..., 1])
+    assert is_farmed.any()
+    assert np.percentile(slope[is_farmed], 95) < 0.4 < np.percentile(slope, 70)

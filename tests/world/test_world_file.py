@@ -85,3 +85,22 @@ def test_a_save_is_noticed_once_and_only_when_it_is_over(tmp_path):
     assert not watch.changed(1)
     file.write_text("seed: 22")
     assert [watch.changed(1) for _ in range(3)] == [False, True, False]
+
+
+def test_a_file_that_a_broken_world_names_is_watched_too(tmp_path):
+    file, named = tmp_path / "world.yaml", []
+    file.write_text(
+        "seed:\N{NO-BREAK SPACE}1\nregions: [{heightmap: later.npy, at: [0, 0]}]", encoding="utf-8"
+    )
+    watch = Watch([file])
+    with pytest.raises(UserError, match=r"later\.npy"):
+        open_world(file, Settings(), named)
+    watch.add(named)
+    assert not any(watch.changed(1) for _ in range(3))
+    np.save(tmp_path / "later.npy", np.zeros((2, 2)))
+    assert any(watch.changed(1) for _ in range(3))
+
+
+def test_our_own_paths_follow_height_scale(built_in):
+    scaled = open_world(None, Settings(height_scale=2)).path("Canyon")
+    assert scaled.values[:, 2] == pytest.approx(2 * built_in.path("Canyon").values[:, 2])

@@ -49,10 +49,10 @@ const vec3 CROPS[7] = vec3[](
 );
 
 void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, float mottle) {
-    float kind = (ground.crop - 0.1) * 10.0, sown = step(0.05, ground.crop) * smoothstep(0.4, 0.15, ground.hedge);
+    float kind = (ground.crop - 0.1) * 10.0, sown = step(0.05, ground.crop) * (1.0 - smoothstep(0.15, 0.4, ground.hedge));
     // Rows, and the tracks of wheels. Each fades before it is too fine for the texels.
-    float rows = sin(ground.furrow * 2.6) * smoothstep(1.1, 0.5, ground.texel);
-    float tracks = smoothstep(0.75, 1.0, sin(ground.furrow * 0.42)) * smoothstep(4.0, 1.5, ground.texel);
+    float rows = sin(ground.furrow * 2.6) * (1.0 - smoothstep(0.5, 1.1, ground.texel));
+    float tracks = smoothstep(0.75, 1.0, sin(ground.furrow * 0.42)) * (1.0 - smoothstep(1.5, 4.0, ground.texel));
     float stripes = kind < 2.0 ? 0.0 : 0.16 * rows - 0.22 * tracks + 0.05 * sin(ground.furrow * 0.21);
     vec3 shade = vec3(exp(stripes + 0.3 * (fract(kind * 5.0) - 0.5) + 0.3 * mottle));
     lay(surface, grass, shade * CROPS[kind < 8.0 ? int(clamp(kind, 0.0, 6.0)) : 0], sown);

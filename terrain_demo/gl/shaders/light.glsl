@@ -12,7 +12,7 @@ vec3 to_linear(vec3 displayed) {
     return displayed * displayed * (0.7 + 0.3 * displayed);
 }
 
-// A soft shoulder keeps the shape of sunlit snow.
+// A soft shoulder keeps the shape of sunlit snow. Multisampling can hand it light below zero.
 vec3 to_display(vec3 light) {
-    return pow(1.0 - exp(-1.25 * light), vec3(1.0 / 2.2));
+    return pow(1.0 - exp(-1.25 * max(light, 0.0)), vec3(1.0 / 2.2));
 }

@@ -12,6 +12,7 @@ out vec4 pixel;
 
 void main() {
     vec4 leaf = texture(base_texture, atlas_uv);
+    vec3 normal = texture(normal_map, atlas_uv).rgb * 2.0 - 1.0;  // before any discard, which spoils mip levels
 #ifdef MULTISAMPLED
     float coverage = clamp((leaf.a - 0.42) / max(fwidth(leaf.a), 1e-3) + 0.5, 0.0, 1.0);
 #else
@@ -25,7 +26,7 @@ void main() {
     leaf.rgb = vec3(0.4);
 #endif
     // Light passes through leaves, so it wraps further round than on a solid.
-    float sunny = clamp(dot(texture(normal_map, atlas_uv).rgb * 2.0 - 1.0, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
+    float sunny = clamp(dot(normal, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
     pixel = vec4(leaf.rgb * mix(shaded, sunlit, sqrt(sunny)) + veil, coverage);
 #endif
 }

@@ -41,7 +41,7 @@ void main() {
     float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
     float glint = spread / (spread + 1.0 - dot(onward, sun));
     vec3 water = mix(ground.rgb, reflected(onward), share)
-        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * smoothstep(0.12, 0.02, ground.a);
-    pixel = vec4(hazed(mix(ground.rgb, water, smoothstep(0.45, 0.15, ground.a)), position, air), 1.0);
+        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * (1.0 - smoothstep(0.02, 0.12, ground.a));
+    pixel = vec4(hazed(mix(ground.rgb, water, (1.0 - smoothstep(0.15, 0.45, ground.a))), position, air), 1.0);
 #endif
 }

@@ -80,6 +80,7 @@ class Plain(Landform):
         patch.height[at] += (self._level - patch.height[at]) * weight
         rough[at] *= 1 - weight
         patch.ridge[at] *= 1 - weight
+        patch.rugged[at] *= 1 - weight
         patch.forest[at] -= 1.5 * ease((2 - near.distance) * 1.2)
 
 

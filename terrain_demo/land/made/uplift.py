@@ -50,10 +50,10 @@ class Uplift:
         rough[at] = relief * strength + crags
         patch.height[at] += mass + rough[at]
         patch.ridge[at] = ridge * ease(mass / 200)
+        steepness = np.sqrt(slope[0] ** 2 + slope[1] ** 2)
+        patch.rugged[at] = ease(steepness * 6 - 1)
         # Nobody clears a mountainside, but little grows on a cliff.
-        patch.forest[at] += 0.6 * ease(mass / 220) - 0.9 * ease(
-            np.sqrt(slope[0] ** 2 + slope[1] ** 2) * 2 - 1.5
-        )
+        patch.forest[at] += 0.6 * ease(mass / 220) - 0.9 * ease(steepness * 2 - 1.5)
         return rough
 
     def _mass(self, x: Floats, y: Floats) -> Floats32:
@@ -82,9 +82,10 @@ class Uplift:
         if self._plan.mountains and len(index):
             x, y = x[index], y[index]
             belt = ease(self._noise(x, y, 26_000.0) * 1.9 + 0.4) * ease(outside[index])
-            chain = self._noise(x, y, 11_000.0)
-            crest = np.maximum(1.03 - 1.9 * np.sqrt(chain * chain + 0.001), 0)
-            rise = self._plan.mountains * belt * crest * crest
+            massif = self._noise(x, y, 4700.0)  # breaks a chain into groups, and pushes them off its line
+            chain = self._noise(x, y, 11_000.0) + 0.2 * massif
+            crest = np.maximum(1.03 - 1.7 * np.sqrt(chain * chain + 0.001), 0)
+            rise = self._plan.mountains * belt * crest * crest * (0.78 + 0.45 * massif)
             cubes[index] = rise * rise * rise
 
 
