@@ -10,7 +10,7 @@ from terrain_demo import arguments as command_line
 from terrain_demo.capture import results
 from terrain_demo.capture.export import export_heights
 from terrain_demo.capture.shot import shoot
-from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo
+from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo, spread
 from terrain_demo.desktop.screen import NoDisplay, Screen
 from terrain_demo.errors import UserError, say
 from terrain_demo.files import check_outputs
@@ -125,7 +125,7 @@ def _timedemo(
     if screen and settings.fullscreen:
         settings.screen_width, settings.screen_heigth = screen.size
     with closing(Frame(screen.context if screen else offscreen_context(), world, settings)) as frame:
-        demo = Timedemo(frame, Flight(path, world.land), frames, span)
+        demo = Timedemo(frame, Flight(path, world.land), spread(path, frames, span))
         say(f"timing {frames} frames of {path.name}...")
         if screen:
             screen.run(

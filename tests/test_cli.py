@@ -95,7 +95,9 @@ def test_bench_reports_and_its_workload_follows_the_picture(folder):
 def test_pauses_do_not_change_what_a_timedemo_draws(camera):
     def frames(pause):
         land = lands.hills()
-        demo = Timedemo(camera(land, **BARE).frame, Flight(World.of_map(land).path(), land), 8)
+        demo = Timedemo(
+            camera(land, **BARE).frame, Flight(World.of_map(land).path(), land), list(range(0, 150, 19))
+        )
         while not demo.is_done:
             demo.step((160, 90), pause)
         return [(sample.path_seconds, sample.triangles) for sample in demo.samples]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from terrain_demo.frame import Frame
 from terrain_demo.world.flight import Flight
+from terrain_demo.world.path import FlightPath
 
 DEFAULT_FRAMES = 600
 _WARM_UP_FRAMES = 3  # a driver compiles shaders on their first use
@@ -23,14 +24,16 @@ class Sample:
     texture_loads: int
 
 
+def spread(path: FlightPath, frames: int, span: float | None = None) -> list[float]:
+    """Times spread evenly over a path, or over its first `span` seconds."""
+    span = min(span or math.inf, path.duration)
+    steps = frames if path.loop else max(frames - 1, 1)  # the end of a loop is its start again
+    return [span * index / steps for index in range(frames)]
+
+
 class Timedemo:
-    def __init__(self, frame: Frame, flight: Flight, frames: int, span: float | None = None) -> None:
-        """The frames are spread evenly over the path, or over its first `span` seconds."""
-        self._frame, self._flight = frame, flight
-        span = min(span or math.inf, flight.path.duration)
-        # The end of a loop is its start again.
-        steps = frames if flight.path.loop else max(frames - 1, 1)
-        self.times = [span * index / steps for index in range(frames)]
+    def __init__(self, frame: Frame, flight: Flight, times: list[float]) -> None:
+        self._frame, self._flight, self.times = frame, flight, times
         self.samples: list[Sample] = []
         self._warm_up = _WARM_UP_FRAMES
 

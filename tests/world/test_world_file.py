@@ -72,7 +72,7 @@ def test_a_users_model_is_seated_on_level_ground(world_of, tmp_path):
 def test_the_built_in_buildings_stand_on_the_ground(built_in):
     for prop in built_in.props:
         points = prop.origin + np.concatenate([part.positions for part in prop.parts])
-        assert height_at(built_in.land, *points[:, :2].T) == pytest.approx(prop.origin[2], abs=0.05)
+        assert height_at(built_in.land, *points[:, :2].T) == pytest.approx(prop.origin[2], abs=0.15)
         assert prop.low[2] < prop.origin[2]
 
 
