@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from terrain_demo.errors import UserError, suggestion
-from terrain_demo.files import read_text
+from terrain_demo.text_file import read_text
 
 _TRUTH = {
     "true": True,

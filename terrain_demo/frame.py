@@ -17,7 +17,7 @@ from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
-_PAGES_A_SECOND, _MOST_PAGES = 100, 16
+_PAGES_A_SECOND, _MOST_PAGES = 100, 10
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 
 from terrain_demo.errors import UserError
-from terrain_demo.files import read_text
 from terrain_demo.settings import DECLARED, Settings, canonical
+from terrain_demo.text_file import read_text
 
 # Word processors turn straight quotes into curly ones.
 _TOKEN = re.compile(

@@ -21,9 +21,9 @@ from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import World, open_world
 
-_FIRST_PATIENCE = 0.5  # seconds that the first picture waits for finer tiles
+_FIRST_PATIENCE = 0.25  # seconds that the first picture waits for finer tiles
 # Until the picture is first complete, a slow renderer leaves most of the processor to the tiles.
-_WARM_UP_SECONDS, _SLOW_FRAME, _WARM_UP_PATIENCE = 20.0, 0.08, 0.6
+_WARM_UP_SECONDS, _SLOW_FRAME, _WARM_UP_PATIENCE = 20.0, 0.08, 1.2
 _MINIMISED_NAP = 0.05
 
 

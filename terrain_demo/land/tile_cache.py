@@ -17,8 +17,8 @@ import platformdirs
 
 from terrain_demo.errors import UserError
 from terrain_demo.files import replacing
-from terrain_demo.land.ground import Land, Survey, TileKey
-from terrain_demo.land.tiles import Recipe, Relief, Tile, make_tile
+from terrain_demo.land.ground import Land, TileKey
+from terrain_demo.land.tiles import Essence, Recipe, Relief, Tile, distil, unfold
 
 _SUFFIX = ".tile"
 
@@ -37,20 +37,36 @@ class TileCache:
     def tile(self, key: TileKey) -> tuple[Tile, Relief]:
         name = hashlib.sha256(f"{self._made_from} {key}".encode()).hexdigest()[:32]
         file = self._folder / (name + _SUFFIX)
-        with suppress(OSError):
+        essence = self._read(file)
+        if essence is None:
+            essence = distil(self._land, self._recipe, key)
+            self._write(file, essence)
+        return unfold(self._land, key, essence)
+
+    def _read(self, file: Path) -> Essence | None:
+        try:
             data = file.read_bytes()
-            if data[:4] == _checksum(name, memoryview(data)[4:]):
-                with suppress(OSError):
-                    os.utime(file)  # the oldest go first
-                return _unpack(key, data)
-        made = make_tile(self._land, self._recipe, key)
+        except OSError:
+            return None
+        if data[:4] != _checksum(file, data[4:]):
+            return None
+        with suppress(OSError):
+            os.utime(file)  # the oldest go first
+        stream = io.BytesIO(data[4:])
+        essence = Essence(*(np.load(stream) for _ in Essence._fields))
+        return essence._replace(cover=np.frombuffer(zlib.decompress(essence.cover.data), np.uint8))
+
+    def _write(self, file: Path, essence: Essence) -> None:
+        stream = io.BytesIO()
+        # The cover is most of the bytes, and the only part that is worth compressing.
+        for array in essence._replace(cover=np.frombuffer(zlib.compress(essence.cover.data, 1), np.uint8)):
+            np.save(stream, array)
+        data = stream.getvalue()
         with suppress(OSError, UserError):
-            data = _pack(*made)
             self._folder.mkdir(parents=True, exist_ok=True)
             if self._make_room(len(data) + 4):
-                with replacing(file) as stream:
-                    stream.writelines([_checksum(name, memoryview(data)), data])
-        return made
+                with replacing(file) as output:
+                    output.writelines([_checksum(file, data), data])
 
     def _make_room(self, size: int) -> bool:
         if self._room < size:
@@ -66,12 +82,12 @@ class TileCache:
         for entry in os.scandir(self._folder):
             with suppress(OSError):
                 if _SUFFIX in entry.name:  # drafts that a killed program left count too
-                    files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+                    files.append((entry.stat().st_mtime, entry.stat().st_size, entry.name))
         total = sum(size for _, size, _ in files)
-        for _, size, file in sorted(files):
+        for _, size, name in sorted(files):
             if total <= most_bytes:
                 break
-            file.unlink(missing_ok=True)
+            (self._folder / name).unlink(missing_ok=True)
             total -= size
         return total
 
@@ -85,19 +101,5 @@ def _code_digest() -> str:
     ).hexdigest()
 
 
-def _checksum(name: str, data: memoryview) -> bytes:
-    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4)
-
-
-def _pack(tile: Tile, relief: Relief) -> bytes:
-    stream = io.BytesIO()
-    for array in tile.heights, tile.survey, tile.wet, tile.plants, relief.shape, relief.cover, relief.plants:
-        np.save(stream, array)
-    return stream.getvalue()
-
-
-def _unpack(key: TileKey, data: bytes) -> tuple[Tile, Relief]:
-    stream = io.BytesIO(data)
-    stream.seek(4)
-    heights, survey, wet, plants, *relief = (np.load(stream) for _ in range(7))
-    return Tile(key, heights, Survey(*survey.tolist()), wet, plants), Relief(*relief)
+def _checksum(file: Path, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(file.name.encode())).to_bytes(4)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from terrain_demo.land.shadows import Shadows
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 PLANT_REACH = 2.0  # a tile lists the plants that are seen from this many of its widths away
+_INNER = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
 _SHADING_MARGIN = 48.0  # metres round a page in which plants may shade it
 
 
@@ -43,41 +45,63 @@ class Recipe:
     with_plants: bool = True
 
 
+class Essence(NamedTuple):
+    """All of a tile that is slow to make, in its smallest form. This is what the disk cache keeps."""
+
+    samples: Floats32  # heights, with the page's border
+    survey: Floats
+    wet: Bools
+    furrow: Floats32  # for each texel; empty with no farmland
+    cover: NDArray[np.uint8]
+    own_plants: NDArray[np.void]
+    shading_plants: NDArray[np.void]
+
+
 def make_tile(land: Land, recipe: Recipe, key: TileKey) -> tuple[Tile, Relief]:
+    return unfold(land, key, distil(land, recipe, key))
+
+
+def unfold(land: Land, key: TileKey, essence: Essence) -> tuple[Tile, Relief]:
+    heights = essence.samples[_INNER].copy()
+    tile = Tile(key, heights, Survey(*essence.survey.tolist()), essence.wet, essence.own_plants)
+    shape = _shape(essence.samples, np.multiply(land.cell, 2.0**key.level), essence.furrow)
+    cover = essence.cover.reshape(2, 4, PAGE_TEXELS, PAGE_TEXELS).transpose(0, 2, 3, 1).copy()
+    return tile, Relief(shape, cover, essence.shading_plants)
+
+
+def distil(land: Land, recipe: Recipe, key: TileKey) -> Essence:
     cells = key.span // key.stride
     steps = np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1) * key.stride
     patch = land.patch(*_grid((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1]))
-    inner = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
-    heights = patch.height.reshape(len(steps), -1)[inner].copy()
-    survey = (
-        land.survey(key, heights)
-        if key.level > 0
-        else Survey(float(heights.min()), float(heights.max()), 0.0, 0.0)
-    )
-    wet = _cell_sums(patch.water.reshape(len(steps), -1)[inner] > -0.5) > 0
+    samples = patch.height.reshape(len(steps), -1)
+    heights = samples[_INNER]
+    survey = land.survey(key, heights) if key.level > 0 else (heights.min(), heights.max(), 0, 0)
+    wet = _cell_sums(patch.water.reshape(len(steps), -1)[_INNER] > -0.5) > 0
 
     texel = np.multiply(land.cell, 2.0**key.level)
     low = np.multiply(key.origin, land.cell)
     high = low + texel * TILE_CELLS
     x, y = _grid(*(low[:, None] + texel[:, None] * (np.arange(PAGE_TEXELS) - PAGE_BORDER + 0.5)))
     parcels = land.parcels(x, y)
-    shape = _shape(patch.height, cells, texel, parcels)
 
     seen_from = PLANT_REACH * (high - low)[0] if recipe.with_plants else math.inf
     plants = plants_in(land, low - _SHADING_MARGIN, high + _SHADING_MARGIN, seen_from, parcels is not None)
-    own = plants[
-        (plants["x"] >= low[0]) & (plants["x"] < high[0]) & (plants["y"] >= low[1]) & (plants["y"] < high[1])
-    ]
-    sunlight = np.ones(len(x), np.float32)
+    places = np.column_stack([plants["x"], plants["y"]])
+    own = plants[((places >= low) & (places < high)).all(axis=1)]
+    sunlight = np.ones(1, np.float32)
     if recipe.sun:
-        shadows = Shadows(
-            land, recipe.sun, low - PAGE_BORDER * texel, high + PAGE_BORDER * texel, math.sqrt(texel.prod())
-        )
-        sunlight = shadows.sunlight(x, y, shape[..., 2].ravel())
+        border = PAGE_BORDER * texel
+        shadows = Shadows(land, recipe.sun, low - border, high + border, math.sqrt(texel.prod()))
+        sunlight = shadows.sunlight(x, y, _cell_sums(_at_corners(samples, cells)).ravel() / 4)
         own["sunlight"] = shadows.sunlight(own["x"], own["y"], own["z"] + 0.6 * own["size"])
-    cover = _cover(patch, cells, sunlight, parcels, float(texel[0]))
-    return Tile(key, heights, survey, wet if wet.any() else wet[:0], own), Relief(
-        shape, cover, plants if recipe.sun else plants[:0]
+    return Essence(
+        samples,
+        np.array(survey, np.float64),
+        wet if wet.any() else wet[:0],
+        parcels.furrow if parcels else np.empty(0, np.float32),
+        _cover(patch, cells, sunlight, parcels, float(texel[0])),
+        own,
+        plants if recipe.sun else plants[:0],
     )
 
 
@@ -85,17 +109,18 @@ def _grid(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return np.tile(x, len(y)), np.repeat(y, len(x))
 
 
-def _shape(heights: Floats32, cells: int, texel: Floats, parcels: Parcels | None) -> Floats32:
+def _shape(samples: Floats32, texel: Floats, furrow: Floats32) -> Floats32:
     """A texel's slope is the mean over its square, so four of a child's average to one of its parent's."""
-    middle = heights[len(heights) // 2]
-    corners = _at_corners(heights - middle, cells)  # float32 has most precision near zero
+    middle = samples[len(samples) // 2, len(samples) // 2]
+    # float32 has most precision near zero.
+    corners = _at_corners(samples - middle, len(samples) - 2 * PAGE_BORDER - 1)
     along_x, along_y = corners[:-1] + corners[1:], corners[:, :-1] + corners[:, 1:]
     shape = np.zeros((PAGE_TEXELS, PAGE_TEXELS, 4), np.float32)
     shape[..., 0] = np.diff(along_x, axis=1) / (2 * texel[0])
     shape[..., 1] = np.diff(along_y, axis=0) / (2 * texel[1])
     shape[..., 2] = (along_y[:-1] + along_y[1:]) / 4 + middle
-    if parcels:
-        shape[..., 3] = parcels.furrow.reshape(PAGE_TEXELS, -1)
+    if len(furrow):
+        shape[..., 3] = furrow.reshape(PAGE_TEXELS, -1)
     return shape
 
 
@@ -122,10 +147,10 @@ def _cover(
         crop,
         hedge,
     ]
-    cover = np.empty((2, PAGE_TEXELS**2, 4), np.uint8)
-    for index, channel in enumerate(channels):
-        cover[index // 4, :, index % 4] = np.clip(channel * 255 + 0.5, 0, 255)
-    return cover.reshape(2, PAGE_TEXELS, PAGE_TEXELS, 4)
+    cover = np.empty((len(channels), PAGE_TEXELS**2), np.uint8)
+    for plane, channel in zip(cover, channels, strict=True):
+        plane[:] = np.clip(channel * 255 + 0.5, 0, 255)
+    return cover
 
 
 def _cell_sums(corners: Floats32 | Bools) -> Floats32:

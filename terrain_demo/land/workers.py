@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -15,6 +16,7 @@ from terrain_demo.land.tiles import Relief, Tile
 Maker = Callable[[TileKey], tuple[Tile, Relief]]
 
 _COUNT = min(6, max(2, (os.cpu_count() or 1) - 2))
+_NICENESS = 4  # where cores are short, a steady frame comes before a finer tile
 _maker: Maker  # in a worker process
 
 
@@ -58,6 +60,8 @@ def _begin(make: Maker) -> None:
     global _maker
     _maker = make
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then closes us
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

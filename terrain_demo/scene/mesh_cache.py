@@ -9,7 +9,7 @@ import numpy as np
 from terrain_demo.geometry import Ints
 from terrain_demo.scene.lod import MOST_TRIANGLES
 
-_SPARE_TRIANGLES = 250_000  # kept beyond those in sight
+_SPARE_TRIANGLES = 120_000  # kept beyond those in sight
 _OVERHEAD = 100  # a mesh of no triangles still takes about the memory of this many
 
 

@@ -22,6 +22,6 @@ class Quality:
 
 QUALITIES = {
     "low": Quality(page_reach=1.25, page_scale=1, page_slots=400, anisotropy=1, samples=0),
-    "medium": Quality(page_reach=2.0, page_scale=1, page_slots=640, anisotropy=1, samples=0),
+    "medium": Quality(page_reach=2.0, page_scale=1, page_slots=560, anisotropy=1, samples=0),
     "high": Quality(page_reach=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4),
 }

@@ -39,7 +39,7 @@ class MaterialQueue:
         self._placed.clear()
         self._used = 0
         if 1.5 * needed > len(self._pool):
-            self._pool = _aligned(max(3 * needed, _LEAST_CAPACITY), vertex)
+            self._pool = _aligned(max(2 * needed, _LEAST_CAPACITY), vertex)
 
     def _place(self, mesh: Mesh) -> None:
         self._placed[mesh] = mesh.indices + np.uint32(self._used)

@@ -8,7 +8,7 @@ import pytest
 from terrain_demo.land import tile_cache
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tile_cache import TileCache, cache_folder
-from terrain_demo.land.tiles import Recipe, make_tile
+from terrain_demo.land.tiles import Recipe, distil
 
 KEY, RECIPE = TileKey(-1, -8, 7), Recipe(sun=(0.6, 0.0, 0.8))
 
@@ -18,7 +18,7 @@ def made(tmp_path, monkeypatch):
     """The keys of the tiles that had to be made."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     keys = []
-    monkeypatch.setattr(tile_cache, "make_tile", lambda *given: keys.append(given[2]) or make_tile(*given))
+    monkeypatch.setattr(tile_cache, "distil", lambda *given: keys.append(given[2]) or distil(*given))
     return keys
 
 
@@ -76,8 +76,8 @@ def test_a_full_or_read_only_disk_costs_time_only(built_in, made, monkeypatch, c
 
 
 def test_it_stays_within_its_bound_and_keeps_what_was_used_last(built_in, made):
-    for column in range(12):
-        fetch(built_in, most_bytes=3_000_000)
-        fetch(built_in, TileKey(-2, column, 0), most_bytes=3_000_000)
-        assert sum(file.stat().st_size for file in cache_folder().iterdir()) <= 3_000_000
+    for column in range(25):
+        fetch(built_in, most_bytes=200_000)
+        fetch(built_in, TileKey(-2, column, 0), most_bytes=200_000)
+        assert sum(file.stat().st_size for file in cache_folder().iterdir()) <= 200_000
     assert made.count(KEY) == 1

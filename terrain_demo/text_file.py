@@ -1,0 +1,24 @@
+"""Reading text files as people save them."""
+
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from terrain_demo.errors import UserError
+
+TEXT_LIMIT = 2 * 2**20  # bytes
+
+
+def read_text(file: Path) -> str:
+    """A text file saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(TEXT_LIMIT + 1)
+    except OSError as error:
+        raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
+    if len(data) > TEXT_LIMIT:
+        raise UserError(f"{file}: is over the limit of {TEXT_LIMIT // 2**20} MB for a text file.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text:
+        raise UserError(f"{file}: is not a text file. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
