@@ -13,7 +13,7 @@ from terrain_demo.scene.materials import Material
 from terrain_demo.world.models import Part
 from terrain_demo.world.props import Prop
 
-SHADOW_MAP_SIZE = 2048
+SHADOW_MAP_SIZE = 1536
 PROP_VERTEX = np.dtype(
     [("place", "<u4", 2), ("height", "<f4"), ("uv", "<f4", 2), ("normal", "u1", 4), ("colour", "u1", 4),
      ("in_shadow_map", "<f4", 3), ("off_surface", "<f4", 3)]

@@ -16,10 +16,10 @@ from terrain_demo.scene.choice import Choice
 from terrain_demo.scene.draw_list import PageOrder
 from terrain_demo.scene.tile_tree import MISSING, MOST_TILES, NO_PAGE, TileTree
 
-_KEPT_TILES = 600  # past this many, tiles that are not wanted are dropped
+_KEPT_TILES = 520  # past this many, tiles that are not wanted are dropped
 _MOST_JOBS = 32
 _NEARLY_DONE = 4  # with no more than this many tiles lacking, the next most needed get their turn
-_MOST_WAITING = 32  # reliefs, of 440 kB each
+_MOST_WAITING = 24  # reliefs, of 440 kB each
 _OUT_OF_SIGHT, _UNWANTED = 1, 2  # as ages: see _note_use
 
 
