@@ -54,13 +54,12 @@ class Flythrough:
         self._watch = Watch(world.sources if world.file else [])
 
     def run(self) -> None:
-        self._draw(_FIRST_PATIENCE)
+        self._draw_first()
         if self._settings.auto_fly:
             self._restart()
             self._messages.show("H shows the keys. F2 takes the controls.")
         else:
             self._take_over()
-        self._last_tick = time.perf_counter()
         try:
             self._screen.run(self._tick)
         finally:
@@ -87,12 +86,13 @@ class Flythrough:
         now = time.perf_counter()
         seconds, self._last_tick = now - self._last_tick, now
         self._seconds += seconds
-        if self._watch.changed(seconds):
-            self._reload()
         if self._triangles is not None:
             statistics.record(seconds, self._triangles)
         if self._pilot.step(seconds, self._hands.read(), settings.fly_speed):
             statistics.end_lap()
+        if self._watch.changed(seconds):
+            self._reload()
+            return
         is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
         self._draw(_WARM_UP_PATIENCE if is_warming_up else 0)
 
@@ -103,6 +103,11 @@ class Flythrough:
             raise error
         self._messages.complain(error)
         settings.lod, settings.lod_error = defaults.lod, defaults.lod_error
+
+    def _draw_first(self) -> None:
+        """A world's first picture takes time from neither the flight nor the statistics."""
+        self._draw(_FIRST_PATIENCE)
+        self._last_tick, self._triangles = time.perf_counter(), None
 
     def _draw(self, patience: float) -> None:
         self._triangles = None
@@ -135,8 +140,7 @@ class Flythrough:
         self._pilot.change_land(self._world.land)
         self._warm_until = self._seconds + _WARM_UP_SECONDS
         self._messages.show(f"Reloaded {self._world.name}.")
-        self._draw(_FIRST_PATIENCE)
-        self._last_tick = time.perf_counter()  # the flight waits too
+        self._draw_first()
 
     def _fly_default_path(self) -> None:
         self._pilot.play(self._world.path())

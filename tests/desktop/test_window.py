@@ -226,3 +226,13 @@ def test_no_worker_outlives_the_program(start, folder, ending):
     assert window.process.wait(30) in (130, -signal.SIGKILL)
     eventually(lambda: not any(each.exists() for each in workers))
     assert "Traceback" not in window.output()
+
+
+@pytest.mark.parametrize("on", [False, True])
+def test_a_minimised_or_dense_screen_and_the_windows_own_settings(folder, display, on):
+    settings = f"VSYNC {on:d}; FULLSCREEN {on:d}; MAX_FPS {on * 30}"
+    done = run(folder, "hills.npy", "--exec", settings, module="tests.support.odd_screen", DISPLAY=display)
+    assert done.returncode == 0, done.stderr
+    assert "minimised" in done.stdout
+    assert done.stdout.splitlines()[-1] == f"drew (600, 800, 3) vsync {on} full {on}"
+    assert ("slept" in done.stdout) == on

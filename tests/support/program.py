@@ -15,8 +15,8 @@ def _environment(**changes):
     return {**inherited, "PYTHONPATH": str(SHIPPED), **changes}
 
 
-def run(folder, *words, **environment):
-    command = [sys.executable, "-m", "terrain_demo", *map(str, words)]
+def run(folder, *words, module="terrain_demo", **environment):
+    command = [sys.executable, "-m", module, *map(str, words)]
     return subprocess.run(
         command, cwd=folder, env=_environment(**environment), capture_output=True, text=True, timeout=120
     )

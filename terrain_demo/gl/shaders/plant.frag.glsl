@@ -13,7 +13,9 @@ out vec4 pixel;
 void main() {
     vec4 leaf = texture(base_texture, atlas_uv);
     vec3 normal = texture(normal_map, atlas_uv).rgb * 2.0 - 1.0;  // before any discard, which spoils mip levels
-#ifdef MULTISAMPLED
+#if defined(WIREFRAME)
+    float coverage = 1.0;
+#elif defined(MULTISAMPLED)
     float coverage = clamp((leaf.a - 0.42) / max(fwidth(leaf.a), 1e-3) + 0.5, 0.0, 1.0);
 #else
     float coverage = step(0.42, leaf.a);

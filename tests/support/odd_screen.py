@@ -1,0 +1,23 @@
+"""Runs the program on a screen that is minimised, then twice as dense. Prints what it draws and waits."""
+
+import sys
+import time
+
+from terrain_demo.cli import main
+from terrain_demo.desktop.screen import Screen
+
+sizes, show = [(400, 300), (0, 0), (800, 600), (800, 600)], Screen.show
+
+
+def noting_sleep(seconds):
+    print("slept" if sizes[0] != (0, 0) else f"minimised {sizes.pop(0)}")
+
+
+def noting_show(screen, renderer):
+    show(screen, renderer)
+    print(f"drew {renderer.picture().shape} vsync {screen.window.vsync} full {screen.window.fullscreen}")
+    screen.stop() if len(sizes) == 1 else sizes.pop(0)
+
+
+Screen.size, Screen.show, time.sleep = property(lambda screen: sizes[0]), noting_show, noting_sleep
+raise SystemExit(main(sys.argv[1:]))
