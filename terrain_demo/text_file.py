@@ -1,5 +1,6 @@
 """Reading text files as people save them."""
 
+import logging
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -7,6 +8,7 @@ from bs4.dammit import UnicodeDammit
 from terrain_demo.errors import UserError
 
 TEXT_LIMIT = 2 * 2**20  # bytes
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # or a binary file draws a line that names no file
 
 
 def read_text(file: Path) -> str:
@@ -18,7 +20,13 @@ def read_text(file: Path) -> str:
         raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
     if len(data) > TEXT_LIMIT:
         raise UserError(f"{file}: is over the limit of {TEXT_LIMIT // 2**20} MB for a text file.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    text = decode(data)
+    if "\0" in text:
         raise UserError(f"{file}: is not a text file. Save it as UTF-8.")
+    return text
+
+
+def decode(data: bytes) -> str:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    assert text is not None, "as a last resort it replaces what it cannot read"
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -26,7 +26,7 @@ _LONE_TREES = 0.0035  # of the places on open ground
 
 
 def plants_in(land: Land, low: Floats, high: Floats, seen_from: float, is_farmed: bool) -> NDArray[np.void]:
-    """Those in a box that reach further than `seen_from`, furthest-reaching first, all in full sun."""
+    """Those in a box that reach further than `seen_from`, all in full sun."""
     if not land.has_trees or seen_from >= LONGEST_REACH:
         return np.empty(0, PLANT)
     plants, luck = _trees(low, high, seen_from)
@@ -60,8 +60,7 @@ def plants_in(land: Land, low: Floats, high: Floats, seen_from: float, is_farmed
     plants["size"] *= np.where(plants["species"] <= FIR, 1.25, 1) * (1 - 0.45 * ease(above_trees / 260 + 0.9))
     plants["size"] *= 1 - 0.45 * ground.strata
     plants["z"] = ground.height - 0.04 * plants["size"]
-    plants = plants[stands]
-    return np.asarray(plants[np.argsort(-plants["reach"], kind="stable")])
+    return np.asarray(plants[stands])
 
 
 def _trees(low: Floats, high: Floats, seen_from: float) -> tuple[NDArray[np.void], Floats32]:

@@ -83,9 +83,7 @@ class Streamer:
 
     def _pages(self, rows: Ints, due: Bools, most: int) -> list[PageOrder]:
         orders = []
-        for row in (
-            rows[due[rows] & np.isin(rows, list(self._waiting))][:most].tolist() if self._waiting else ()
-        ):
+        for row in rows[due[rows] & np.isin(rows, list(self._waiting))][:most].tolist():
             if self._make_room_for_page(row):
                 key = self._tree.tiles[row].key
                 orders.append(PageOrder(key, self._tree.give_page(row), self._waiting.pop(row)))

@@ -16,7 +16,7 @@ from terrain_demo.world.models import Part, read_model
 from terrain_demo.world.path_file import find_path
 from terrain_demo.world.props import Placement
 
-SHIPPED_MODELS = SHIPPED / "data" / "models"
+SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MOST_MARKERS, MOST_PLACES, MOST_REGIONS, MOST_PROPS, MOST_PROP_TRIANGLES = 500, 500, 16, 256, 2_000_000
 _TALLEST, _WIDEST = 20_000.0, 1e6
 
@@ -100,10 +100,9 @@ class _NamedFiles:
         return self.files[-1]
 
     def model(self, value: Value) -> tuple[Part, ...]:
-        shipped = {each.stem: each for each in SHIPPED_MODELS.glob("*.glb")}
-        file = shipped.get(value.text().lower()) or self.file(value)
+        file = SHIPPED_MODELS.get(value.text().lower()) or self.file(value)
         if not file.suffix:
-            raise value.error(f"model must be a file's name, or one of {', '.join(sorted(shipped))}.")
+            raise value.error(f"model must be a file's name, or one of {', '.join(SHIPPED_MODELS)}.")
         if file not in self._models:
             self._models[file] = _blaming(value, lambda: read_model(file))
         return self._models[file]
@@ -175,5 +174,5 @@ def _placement(entry: Value, named: _NamedFiles) -> Placement:
         height=fields["height"].number(-_TALLEST, _TALLEST) if "height" in fields else None,
         heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
         scale=fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0,
-        founded=fields["model"].text().lower() in (each.stem for each in SHIPPED_MODELS.glob("*.glb")),
+        founded=fields["model"].text().lower() in SHIPPED_MODELS,
     )

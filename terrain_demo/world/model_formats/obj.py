@@ -11,6 +11,7 @@ from PIL import Image
 from trimesh.exchange.obj import load_obj
 
 from terrain_demo.geometry import Floats
+from terrain_demo.text_file import decode
 from terrain_demo.world.model_formats.piece import (
     BadModel,
     Piece,
@@ -64,11 +65,7 @@ def read_pieces(data: bytes, folder: Path) -> list[Piece]:
 
 
 def _text(data: bytes) -> str:
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("windows-1252", errors="replace")
-    return COMMENT.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).replace("\\\n", " ")
+    return COMMENT.sub("", decode(data)).replace("\\\n", " ")
 
 
 def _sorted_contents(text: str) -> _Contents:
