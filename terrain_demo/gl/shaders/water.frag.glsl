@@ -40,7 +40,9 @@ void main() {
     // Far ripples are too small to see, and spread the sun into a wider, dimmer streak.
     float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
     float glint = spread / (spread + 1.0 - dot(onward, sun));
-    vec3 water = mix(ground.rgb, reflected(onward), share)
+    // What is mirrored wavers less than the glint, or a skyline breaks up into speckles.
+    vec3 calm = normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35));
+    vec3 water = mix(ground.rgb, reflected(calm), share)
         + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * (1.0 - smoothstep(0.02, 0.12, ground.a));
     pixel = vec4(hazed(mix(ground.rgb, water, (1.0 - smoothstep(0.15, 0.45, ground.a))), position, air), 1.0);
 #endif
