@@ -45,10 +45,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add(
         "land",
-        nargs="?",
+        nargs="*",
         type=Path,
         metavar="LAND",
-        help="a world file or a heightmap; without it, our own world",
+        help="a world file, or elevation files or a folder of them; without it, our own world",
     )
     if command == "shot":
         add("-o", "--output", type=Path, required=True, metavar="F.png", help="the picture")
@@ -67,7 +67,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         add("-o", "--output", type=Path, required=True, metavar="F.npy", help="metres, first row north")
         add("--region", type=_region, metavar="X0,Y0,X1,Y1", help="write it as --region=...")
         add("--step", type=_step, metavar="M", help="metres between samples")
-    return parser.parse_args(words)
+    return parser.parse_intermixed_args(words)
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:

@@ -6,11 +6,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import platformdirs
+
 from terrain_demo.errors import UserError
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries data/ and paths/ inside the package; a checkout has them beside it.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+
+
+def user_cache(part: str) -> Path:
+    return platformdirs.user_cache_path("terrain-demo", appauthor=False) / part
 
 
 def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:

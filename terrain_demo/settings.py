@@ -64,6 +64,22 @@ class FileName:
         return text
 
 
+class OptionalFile:
+    allowed = 'a file name in double quotes, or "none"'
+
+    def parse(self, text: str) -> str:
+        return "none" if text.strip().lower() in ("", "none") else text
+
+
+class Level(Number):
+    @property
+    def allowed(self) -> str:
+        return f'{super().allowed} or "none"'
+
+    def parse(self, text: str) -> float | None:
+        return -math.inf if text.lower() == "none" else super().parse(text)
+
+
 SWITCH = Choice(False, True)
 PIXELS = Number(1, 16384, whole=True)
 AXIS = Choice(*(sign + axis for axis in ("x", "y", "z", "rx", "ry", "rz") for sign in ("", "-")), "none")
@@ -116,6 +132,17 @@ class Settings:
     cell_size: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres between a map's samples")
     height_range: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres at full white")
     height_scale: float = _setting(1.0, Number(0.0001, 10000), "A factor on all heights")
+    encoding: str = _setting(
+        "auto", Choice("auto", "grey", "terrain-rgb", "terrarium"), "How a colour image holds its heights"
+    )
+    raw_width: int | None = _setting(
+        None, Number(2, 1e6, whole=True, auto=True), "Samples in a row of a file with no header"
+    )
+    raw_byte_order: str = _setting("auto", Choice("auto", "little", "big"), "Of a file with no header")
+    sea_level: float | None = _setting(
+        None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height"
+    )
+    drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map")
 
     fly_speed: float = _setting(1.0, Number(0.01, 100), "A factor on the speed of free flight", False)
     mouse_speed: float = _setting(0.12, Number(0.001, 10), "Degrees of turn for a pixel of movement", False)
@@ -144,6 +171,8 @@ class Settings:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
         if key == "PATH":
             self.path_folder = folder
+        elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) != "none":
+            setattr(self, key.lower(), str(folder / text))
 
     def toggle(self, name: str) -> None:
         key = canonical(name).lower()
@@ -174,4 +203,6 @@ def canonical(name: str) -> str:
 def _as_written(value: float | str | None) -> float | str:
     if value is None:
         return "auto"
+    if value == -math.inf:
+        return "none"
     return int(value) if isinstance(value, bool) else value

@@ -59,7 +59,7 @@ class Pages:
             for side in self._sizes
         ]
         self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
-        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 2), 4))
+        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 3), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self.shade = Shade(device, size)
 
@@ -82,10 +82,16 @@ class Pages:
             corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
             extent = texel * PAGE_TEXELS
             self._shape.write(order.relief.shape)
-            self._cover.write(order.relief.cover)
+            self._cover.write(order.relief.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
+            if is_painted := len(order.relief.paint) > 0:
+                self._cover.write(order.relief.paint, (0, 0, 2, PAGE_TEXELS, PAGE_TEXELS, 1))
             is_shaded = self.shade.use_mask(corner, extent, order.relief.plants)
             set_uniforms(
-                program, page_corner=tuple(corner % _PERIOD), page_extent=tuple(extent), is_shaded=is_shaded
+                program,
+                page_corner=tuple(corner % _PERIOD),
+                page_extent=tuple(extent),
+                is_shaded=is_shaded,
+                is_painted=is_painted,
             )
             self._attach(0, order.slot)
             self._canvases[0].use()

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terrain_demo.geometry import Floats, Floats32, Ints
+from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch
 
 TILE_CELLS = 128
@@ -95,6 +95,12 @@ class Land(Protocol):
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
         """None if there is no farmland at any of the points."""
+
+    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        """Colour laid over the ground's own, on a square of texels whose south-west corner is given.
+
+        It is (side, side, 4), south row first: sRGB, and alpha that is not multiplied in.
+        """
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """For a tile above level 0, given its own samples."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Floats32, Ints
+from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Patch, below_tree_line, wild_forest
 from terrain_demo.land.ground import TILE_CELLS, Survey, TileKey, height_at, refined
 from terrain_demo.land.noise import Noise
@@ -39,6 +39,9 @@ class Heightmap:
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> None:
+        return None
+
+    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:

@@ -13,10 +13,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing
+from terrain_demo.files import replacing, user_cache
 from terrain_demo.land.ground import Land, TileKey
 from terrain_demo.land.tiles import Essence, Recipe, Relief, Tile, distil, unfold
 
@@ -24,7 +23,7 @@ _SUFFIX = ".tile"
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path("terrain-demo", appauthor=False) / "tiles"
+    return user_cache("tiles")
 
 
 class TileCache:

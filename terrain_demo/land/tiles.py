@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Bools, Floats, Floats32, Point
+from terrain_demo.geometry import Bools, Colours, Floats, Floats32, Point
 from terrain_demo.land.cover import DRY, Parcels, Patch
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
 from terrain_demo.land.plants import plants_in
@@ -37,6 +37,7 @@ class Relief:
     shape: Floats32  # for each texel: slope east, slope north, height and furrow
     cover: NDArray[np.uint8]  # two sets of four for each texel, as page.frag.glsl unpacks them
     plants: NDArray[np.void]  # all that may shade it
+    paint: Colours  # laid over the ground's own colour; empty if there is none
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Essence(NamedTuple):
     cover: NDArray[np.uint8]
     own_plants: NDArray[np.void]
     shading_plants: NDArray[np.void]
+    paint: Colours
 
 
 def make_tile(land: Land, recipe: Recipe, key: TileKey) -> tuple[Tile, Relief]:
@@ -66,7 +68,7 @@ def unfold(land: Land, key: TileKey, essence: Essence) -> tuple[Tile, Relief]:
     tile = Tile(key, heights, Survey(*essence.survey.tolist()), essence.wet, essence.own_plants)
     shape = _shape(essence.samples, np.multiply(land.cell, 2.0**key.level), essence.furrow)
     cover = essence.cover.reshape(2, 4, PAGE_TEXELS, PAGE_TEXELS).transpose(0, 2, 3, 1).copy()
-    return tile, Relief(shape, cover, essence.shading_plants)
+    return tile, Relief(shape, cover, essence.shading_plants, essence.paint)
 
 
 def distil(land: Land, recipe: Recipe, key: TileKey) -> Essence:
@@ -83,6 +85,7 @@ def distil(land: Land, recipe: Recipe, key: TileKey) -> Essence:
     high = low + texel * TILE_CELLS
     x, y = _grid(*(low[:, None] + texel[:, None] * (np.arange(PAGE_TEXELS) - PAGE_BORDER + 0.5)))
     parcels = land.parcels(x, y)
+    paint = land.paint(low - PAGE_BORDER * texel, texel, PAGE_TEXELS)
 
     seen_from = PLANT_REACH * (high - low)[0] if recipe.with_plants else math.inf
     plants = plants_in(land, low - _SHADING_MARGIN, high + _SHADING_MARGIN, seen_from, parcels is not None)
@@ -102,6 +105,7 @@ def distil(land: Land, recipe: Recipe, key: TileKey) -> Essence:
         _cover(patch, cells, sunlight, parcels, float(texel[0])),
         own,
         plants if recipe.sun else plants[:0],
+        np.empty(0, np.uint8) if paint is None else paint,
     )
 
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import Floats
-from terrain_demo.land.elevation import read_elevation
+from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
-from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.land.made.endless import EndlessLand
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.settings import DEFAULT_PATH, Settings
 from terrain_demo.world.circuit import circuit
+from terrain_demo.world.imported import import_map
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.props import Prop
@@ -37,9 +37,10 @@ class World:
     file: Path | None = None  # if it is a world file
     sources: list[Path] = field(default_factory=list)  # all that it was read from
     height_scale: float = 1.0
+    globe: Globe | None = None
 
     @classmethod
-    def of_map(cls, land: Heightmap) -> "World":
+    def of_map(cls, land: Land) -> "World":
         return cls(land, np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
 
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
@@ -53,25 +54,13 @@ class World:
         return read_path(file, self.height_scale if file.parent.samefile(SHIPPED_PATHS) else 1.0)
 
 
-def open_world(file: Path | None, settings: Settings, named: list[Path] | None = None) -> World:
+def open_world(land: Path | list[Path] | None, settings: Settings, named: list[Path] | None = None) -> World:
     """`named` collects the files that a world file names, whether or not it opens."""
-    if file is None or file.suffix.lower() in (".yaml", ".yml"):
-        return _open_world_file(file or BUILT_IN, settings, [] if named is None else named)
-    read = read_elevation(file, settings.cell_size, settings.height_range, settings.height_scale)
-    facts = {
-        "format": read.format,
-        "width": read.heights.shape[1],
-        "height": read.heights.shape[0],
-        "min": read.low,
-        "max": read.high,
-        "nodata_count": read.nodata_count,
-        "cell_size": read.cell,
-        "step": read.step,
-        "assumed": read.assumed,
-    }
-    fingerprint = _digest(read.heights.data, read.heights.shape, read.cell)
-    world = World.of_map(Heightmap(read.heights, read.cell))
-    return replace(world, name=file.name, fingerprint=fingerprint, facts=facts, sources=[file])
+    files = [land] if isinstance(land, Path) else land or [BUILT_IN]
+    if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
+        return _open_world_file(files[0], settings, [] if named is None else named)
+    read = import_map(files, settings)
+    return replace(World.of_map(read.land), **vars(read))
 
 
 def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World:

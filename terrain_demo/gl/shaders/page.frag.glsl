@@ -6,7 +6,7 @@
 uniform sampler2D shape, shade;
 uniform sampler2DArray relief_cover;  // tiles.py packs it
 uniform vec2 page_corner, page_extent;
-uniform bool is_shaded;
+uniform bool is_shaded, is_painted;
 
 in vec2 uv;
 out vec4 pixel;
@@ -24,6 +24,9 @@ void main() {
     );
 #ifdef TEXTURED
     Surface surface = cover(ground);
+    vec4 paint = is_painted ? texture(relief_cover, vec3(uv, 2)) : vec4(0.0);
+    // Pictures from the air have daylight in them already, so they are taken as a little darker.
+    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0), vec3(1.0), paint.a);
 #else
     Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0);
 #endif

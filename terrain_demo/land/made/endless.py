@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Floats32, Ints
+from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch, below_tree_line, wild_forest
 from terrain_demo.land.ground import Survey, TileKey, height_at, refined
 from terrain_demo.land.heightmap import Heightmap
@@ -74,6 +74,9 @@ class EndlessLand:
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
         return self._patchwork.parcels(x, y)
+
+    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        return None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """An estimate from the tile's own roughness, checked wherever the plan has put something small."""
