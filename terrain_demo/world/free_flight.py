@@ -4,13 +4,17 @@ import math
 
 import numpy as np
 
-from terrain_demo.geometry import WORLD_LIMIT, Pose
-from terrain_demo.land.ground import Land, height_at
+from terrain_demo.geometry import WORLD_LIMIT, Floats, Pose
+from terrain_demo.land.ground import height_at
+from terrain_demo.world.collision.sliding import deflected
+from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.flight import CLEARANCE
 
+RADIUS = 0.6  # metres that the camera keeps from props
 _LONGEST_STEP = 1 / 30
 _LONGEST_FRAME = 1.0  # a longer hitch is not flown through blind
+_MOST_CELLS = 8192  # of ground in one frame: all are checked, so more would make the next frame longer still
 _TURN_RATE = 75.0  # degrees a second at full tilt
 _FULL_ROLL = 45.0
 _FAST = 5.0
@@ -19,49 +23,61 @@ _MOVE_LAG, _TURN_LAG, _MOUSE_LAG, _ROLL_LAG = 0.25, 0.12, 0.035, 0.5
 
 
 class FreeFlight:
-    def __init__(self, pose: Pose, land: Land) -> None:
-        self.pose, self._land = pose, land
+    def __init__(self, pose: Pose, solids: Solids) -> None:
+        self.pose, self._solids = pose, solids
         self._velocity = np.zeros(3)
         self._turning = np.zeros(2)  # degrees a second of heading and pitch
         self._unturned = np.zeros(2)  # degrees that the mouse has asked for and not yet got
-        self._ground = float(height_at(land, *pose.position[:2]))
 
-    def step(self, seconds: float, controls: Controls, speed_factor: float) -> Pose:
+    def step(self, seconds: float, controls: Controls, speed_factor: float, noclip: bool = False) -> Pose:
+        """With `noclip`, nothing is solid."""
         self._unturned += controls.look
         seconds = min(seconds, _LONGEST_FRAME)
         steps = math.ceil(seconds / _LONGEST_STEP)
         for _ in range(steps):
-            self._advance(seconds / steps, controls, speed_factor)
+            position, height = self._footing(noclip)
+            self._accelerate(seconds / steps, controls, speed_factor, height)
+            end = np.clip(position + self._velocity * (seconds / steps), -WORLD_LIMIT, WORLD_LIMIT)
+            x, y, z = (end if noclip else self._collided(position, end, _MOST_CELLS / steps)).tolist()
+            self.pose = Pose((x, y, z), *self._turned(seconds / steps, controls))
         return self.pose
 
-    def _advance(self, seconds: float, controls: Controls, speed_factor: float) -> None:
-        def closed(lag: float) -> float:
-            return -math.expm1(-seconds / lag)
+    def _footing(self, noclip: bool) -> tuple[Floats, float]:
+        """Where a step starts, and how high that is above the ground, which may have moved."""
+        if not noclip:
+            return self._solids.unearthed(self.pose.position, RADIUS, CLEARANCE)
+        x, y, z = self.pose.position
+        return np.array([x, y, z]), abs(z - float(height_at(self._solids.land, x, y)))
 
-        pose = self.pose
-        self._turning += (np.array([controls.turn, controls.pitch]) * _TURN_RATE - self._turning) * closed(
-            _TURN_LAG
-        )
-        looked = self._unturned * closed(_MOUSE_LAG)
-        self._unturned -= looked
-        turn, tilt = (self._turning * seconds + looked).tolist()
-        roll = (pose.roll + 180) % 360 - 180
-        roll += (controls.roll * _FULL_ROLL - roll) * closed(_ROLL_LAG)
-
-        right, _, forward = Pose(pose.position, pose.heading, pose.pitch).axes()
+    def _accelerate(self, seconds: float, controls: Controls, speed_factor: float, height: float) -> None:
+        right, _, forward = Pose(self.pose.position, self.pose.heading, self.pose.pitch).axes()
         wish = right * controls.strafe + forward * controls.forward + (0, 0, controls.lift)
         wish /= max(1.0, float(np.linalg.norm(wish)))
         # The ground should slide by at much the same rate from any height.
-        speed = 10 + 0.7 * min(max(pose.position[2] - self._ground, 0.0), 2000 * max(self._land.cell))
+        speed = 10 + 0.7 * min(height, 2000 * max(self._solids.land.cell))
         speed *= speed_factor * (_FAST if controls.fast else 1.0)
-        self._velocity += (wish * speed - self._velocity) * closed(_MOVE_LAG)
+        self._velocity += (wish * speed - self._velocity) * _closed(seconds, _MOVE_LAG)
 
-        x, y, z = np.clip(pose.position + self._velocity * seconds, -WORLD_LIMIT, WORLD_LIMIT).tolist()
-        if (x, y) != pose.position[:2]:
-            self._ground = float(height_at(self._land, x, y))
-        if z < self._ground + CLEARANCE:
-            z = self._ground + CLEARANCE
+    def _collided(self, start: Floats, end: Floats, most_cells: float) -> Floats:
+        if (cells := math.hypot(*(end - start)[:2] / self._solids.land.cell)) > most_cells:
+            end = start + (end - start) * (most_cells / cells)
+        glide = self._solids.glide(start, end, RADIUS, CLEARANCE)
+        self._velocity[:] = deflected(self._velocity, glide.walls)
+        if glide.was_lifted:
             self._velocity[2] = max(self._velocity[2], 0.0)
-        self.pose = Pose(
-            (x, y, z), (pose.heading + turn) % 360, min(max(pose.pitch + tilt, -90.0), 90.0), roll
-        )
+        return glide.end
+
+    def _turned(self, seconds: float, controls: Controls) -> tuple[float, float, float]:
+        """The new heading, pitch and roll."""
+        asked = np.array([controls.turn, controls.pitch]) * _TURN_RATE
+        self._turning += (asked - self._turning) * _closed(seconds, _TURN_LAG)
+        looked = self._unturned * _closed(seconds, _MOUSE_LAG)
+        self._unturned -= looked
+        turn, tilt = (self._turning * seconds + looked).tolist()
+        roll = (self.pose.roll + 180) % 360 - 180
+        roll += (controls.roll * _FULL_ROLL - roll) * _closed(seconds, _ROLL_LAG)
+        return (self.pose.heading + turn) % 360, min(max(self.pose.pitch + tilt, -90.0), 90.0), roll
+
+
+def _closed(seconds: float, lag: float) -> float:
+    return -math.expm1(-seconds / lag)

@@ -1,6 +1,7 @@
 """Who has the camera: a path, or a person."""
 
 from terrain_demo.land.ground import Land
+from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.free_flight import FreeFlight
@@ -24,7 +25,7 @@ class Pilot:
     def change_land(self, land: Land) -> None:
         """Go on as before, over other ground."""
         self._land, self.flight = land, Flight(self.flight.path, land)
-        self._free = self._free and FreeFlight(self.pose, land)
+        self._free = self._free and FreeFlight(self.pose, Solids(land, []))
 
     def restart(self) -> None:
         self._free = None
@@ -33,7 +34,7 @@ class Pilot:
 
     def take_over(self) -> None:
         if self._free is None:
-            self._free = FreeFlight(self.pose, self._land)
+            self._free = FreeFlight(self.pose, Solids(self._land, []))
 
     def step(self, seconds: float, controls: Controls, speed_factor: float = 1.0) -> bool:
         """Move the camera on, and say whether that ended a lap of the path."""

@@ -1,0 +1,161 @@
+"""All that is solid in a world: the ground, and the props on it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terrain_demo.geometry import Floats, box_distances
+from terrain_demo.land.ground import Land, height_at
+from terrain_demo.world.collision import surface
+from terrain_demo.world.collision.grid import Grid
+from terrain_demo.world.collision.shapes import box_spans, face_normals
+from terrain_demo.world.collision.sliding import SKIN, Contact, deflected, first_contact
+from terrain_demo.world.props import Prop
+
+_MOST_TURNS = 6  # of one move; what is left of it after those is dropped
+_NO_MOVE = 1e-9
+
+
+class Hit(NamedTuple):
+    point: Floats
+    normal: Floats  # of unit length, on the side that the shot came from
+    is_ground: bool
+
+
+class Glide(NamedTuple):
+    end: Floats
+    walls: list[Floats]  # the normals of what turned it aside
+    was_lifted: bool
+
+
+class Solids:
+    """Each prop has a grid of its own, measured from its origin and built when something first comes near."""
+
+    def __init__(self, land: Land, props: Sequence[Prop]) -> None:
+        self.land, self._props = land, props
+        self._lows = np.reshape([prop.low for prop in props], (-1, 3)) - SKIN
+        self._highs = np.reshape([prop.high for prop in props], (-1, 3)) + SKIN
+        self._grids: dict[int, Grid] = {}
+
+    def shoot(self, start: ArrayLike, direction: ArrayLike, reach: float) -> Hit | None:
+        """The first thing along a ray. The ground is solid only from above, and only within its map."""
+        start, direction = np.asarray(start, np.float64), np.asarray(direction, np.float64)
+        move, hit = direction * (reach / (math.hypot(*direction) or 1.0)), None
+        enter, leave = box_spans(start, move, self._lows, self._highs)
+        nearest = 1.0
+        for index in np.argsort(enter).tolist():
+            if enter[index] <= min(leave[index], nearest):
+                grid, origin = self._grid(index)
+                local = (start - origin)[None]
+                (fraction,), found = grid.first_hits(local, local + move)
+                if fraction <= nearest:
+                    (normal,) = face_normals(grid.triangles[found].astype(np.float64))
+                    nearest = fraction
+                    hit = Hit(start + fraction * move, -normal if normal @ move > 0 else normal, False)
+        if (before := surface.first_hit(self.land, start, move * nearest)) is None:
+            return hit
+        point = start + before * nearest * move
+        return Hit(point, surface.normal_at(self.land, point), True)
+
+    def near(self, centre: ArrayLike, radius: float) -> Floats:
+        """The props' triangles (n, 3, 3) that touch a sphere."""
+        centre = np.asarray(centre, np.float64)
+        close = np.flatnonzero(box_distances(centre, self._lows, self._highs) <= radius)
+        found = [
+            grid.triangles[grid.touching((centre - origin)[None], np.array([radius], float))[1]] + origin
+            for grid, origin in map(self._grid, close.tolist())
+        ]
+        return np.concatenate([np.empty((0, 3, 3)), *found])
+
+    def ground_near(self, centre: ArrayLike, radius: float, most_cells: int = 48) -> Floats:
+        """The ground's triangles (n, 3, 3) under a circle, coarsened to at most `most_cells` across."""
+        return surface.triangles_under(self.land, np.asarray(centre, np.float64), radius, most_cells)
+
+    def closest(self, point: ArrayLike, reach: float) -> Floats | None:
+        """The nearest point on a prop."""
+        point, best = np.asarray(point, np.float64), None
+        distances = box_distances(point, self._lows, self._highs)
+        for index in np.argsort(distances).tolist():
+            if distances[index] > reach:
+                break
+            grid, origin = self._grid(index)
+            (nearest,), (found,) = grid.closest((point - origin)[None], reach)
+            if found >= 0:
+                best = nearest + origin
+                reach = math.dist(best, point)
+        return best
+
+    def slide(self, start: ArrayLike, end: ArrayLike, radius: float) -> Floats:
+        """Where a sphere ends that slides along the props in its way."""
+        return self.glide(start, end, radius).end
+
+    def glide(self, start: ArrayLike, end: ArrayLike, radius: float, clearance: float | None = None) -> Glide:
+        """As `slide`, and also lifted over the ground if a clearance is given, which it must start with.
+
+        It goes by straight legs, each one clear of both, so neither can push it into the other.
+        """
+        position: Floats = np.array(start, np.float64)
+        goal = np.array(end, np.float64)
+        wish, was_lifted = goal - position, False
+        walls: list[Floats] = []
+        for _ in range(_MOST_TURNS):
+            move, before = goal - position, 0.0
+            if math.hypot(*move) < _NO_MOVE:
+                break
+            for done, corner, is_lifted in self._legs(position, goal, clearance):
+                was_lifted |= is_lifted
+                if contact := self._first_contact(position, corner, radius):
+                    advance = contact.fraction * (corner - position)
+                    position = position + advance
+                    wish = wish * (1 - before - contact.fraction * (done - before))
+                    walls.append(contact.normal)
+                    if is_lifted and contact.normal[2] < 0 and math.hypot(*advance) < SKIN:
+                        # Wedged under a roof, the ground is a wall like any other.
+                        walls.append(surface.normal_at(self.land, position + SKIN * move / math.hypot(*move)))
+                    break
+                position, before = corner, done
+            else:
+                break
+            goal = position + deflected(wish, walls)
+        return Glide(position, walls, was_lifted)
+
+    def unearthed(self, point: ArrayLike, radius: float, clearance: float) -> tuple[Floats, float]:
+        """A sphere put on top of ground that has risen over it, and its height above the ground.
+
+        If it would then be in a prop, it goes on up until it is clear.
+        """
+        point = np.array(point, np.float64)
+        ground = float(height_at(self.land, *point[:2]))
+        lack, rise = ground + clearance - point[2], radius / 2
+        point[2] = max(point[2], ground + clearance)
+        while lack > SKIN and self.closest(point, radius - SKIN) is not None:
+            point[2] += rise
+            rise *= 1.5
+        return point, float(point[2]) - ground
+
+    def _legs(
+        self, start: Floats, end: Floats, clearance: float | None
+    ) -> Iterable[tuple[float, Floats, bool]]:
+        return (
+            [(1.0, end, False)] if clearance is None else surface.way_over(self.land, start, end, clearance)
+        )
+
+    def _first_contact(self, start: Floats, end: Floats, radius: float) -> Contact | None:
+        low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
+        if not ((self._lows <= high) & (self._highs >= low)).all(axis=1).any():
+            return None
+        enter, leave = box_spans(start, end - start, self._lows - radius, self._highs + radius)
+        found = [
+            grid.triangles[grid.along(start - origin, end - origin, radius)] - (start - origin)
+            for grid, origin in map(self._grid, np.flatnonzero(enter <= leave).tolist())
+        ]
+        return first_contact(np.concatenate(found), end - start, radius) if any(map(len, found)) else None
+
+    def _grid(self, index: int) -> tuple[Grid, Floats]:
+        prop = self._props[index]
+        if index not in self._grids:
+            self._grids[index] = Grid(np.concatenate([part.positions[part.triangles] for part in prop.parts]))
+        return self._grids[index], prop.origin
