@@ -15,7 +15,7 @@ from terrain_demo.world.collision.grid import Grid
 
 GROUND_EACH = 80.0  # square metres for each triangle, so that 50,000 stand on 2 by 2 km
 TOP = 30.0
-BATCH = 500
+BATCH = 2500
 
 
 def cells_under_boxes(corners: Floats, size: Ints) -> Runs:

@@ -35,6 +35,8 @@ def cells_under(corners: Floats, size: Ints, margin: Floats | float = 0.0) -> Ru
     first, last = _covered(y.min(axis=0) - margins, y.max(axis=0) + margins, size[1])
     shape, row = counted(first, last - first + 1)
     x, y, margins = x.take(shape, axis=1), y.take(shape, axis=1), margins[shape]
+    if len(x) == 1:
+        return Runs(shape, row, *_covered(x[0] - margins, x[0] + margins, size[0]))
     next_x, next_y = np.roll(x, 1, axis=0), np.roll(y, 1, axis=0)
     # Each edge, cut off at the row's borders. A level one shrinks to its start; the next edge has its end.
     slope = np.divide(next_x - x, next_y - y, out=np.zeros_like(x), where=next_y != y)

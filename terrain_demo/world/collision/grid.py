@@ -9,7 +9,7 @@ from terrain_demo.world.collision.cells import Runs, cells_under, counted
 from terrain_demo.world.collision.shapes import box_spans, crossings, dot, nearest_points
 
 _MOST_CELLS_A_SIDE = 1 << 20
-_ENTRIES_EACH, _MOST_ENTRIES = 16, 4_000_000  # roughly; large triangles that would need more get larger cells
+_ENTRIES_EACH, _MOST_ENTRIES = 32, 4_000_000  # roughly; large triangles that would need more get larger cells
 _BINNED_AT_ONCE = 1 << 15  # triangles; more would only fall out of the processor's cache
 _FIRST_STRETCH = 2.0  # cells that a segment walks before it first asks whether it has hit
 
@@ -55,7 +55,7 @@ class Grid:
             span = np.column_stack([walked[live], np.minimum(walked + stretch, leave)[live]])
             which, triangle = self._listed(starts[live, None] + span[..., None] * moves[live, None], 0.0)
             query = live[which]
-            crossed = crossings(self.triangles[triangle] - starts[query, None], moves[query])
+            crossed = crossings(self._relative(triangle, starts, query), moves.take(query, axis=0))
             np.minimum.at(fractions, query, crossed)
             is_first = np.isfinite(crossed) & (crossed == fractions[query])
             found[query[is_first]] = triangle[is_first]
@@ -68,11 +68,11 @@ class Grid:
     def touching(self, centres: Floats, radii: Floats) -> tuple[Ints, Ints, Floats]:
         """Each sphere and triangle that touch, and the step from that centre to the triangle."""
         query, triangle = self._listed(centres[:, None], radii)
-        centre = centres[query]
-        gap = np.clip(centre, self._lows[triangle], self._highs[triangle]) - centre
+        centre = centres.take(query, axis=0)
+        gap = np.clip(centre, self._lows.take(triangle, axis=0), self._highs.take(triangle, axis=0)) - centre
         is_close = dot(gap, gap) <= radii[query] ** 2
         query, triangle = query[is_close], triangle[is_close]
-        steps = nearest_points(self.triangles[triangle] - centres[query, None])
+        steps = nearest_points(self._relative(triangle, centres, query))
         does_touch = dot(steps, steps) <= radii[query] ** 2
         return query[does_touch], triangle[does_touch], steps[does_touch]
 
@@ -112,6 +112,10 @@ class Grid:
         pairs = np.sort(runs.shape[run] << 32 | self.entries[entry])
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         return pairs >> 32, pairs & 0xFFFFFFFF
+
+    def _relative(self, triangle: Ints, points: Floats, query: Ints) -> Floats:
+        # `take` gathers rows several times as fast as indexing does.
+        return self.triangles.take(triangle, axis=0) - points.take(query, axis=0)[:, None]
 
     def _in_cells(self, points: Floats) -> Floats:
         places: Floats = (points[..., :2] - self._low[:2]) / self.cell
