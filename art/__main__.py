@@ -10,6 +10,7 @@ from art import detail, ground, plants, sky, variation, water
 from art.buildings import castle, farm, textures
 from art.buildings.export import save_model
 from art.surface import save_channels, save_surface
+from terrain_demo.textures.folders import build_folders
 
 SHIPPED = Path(__file__).resolve().parent.parent / "data"
 SURFACES = {
@@ -34,6 +35,7 @@ CHANNEL_MAPS = {
     "sky/clouds": (sky.clouds,),
 }
 RIPPLES, TREES = "water/ripples", "plants/trees"
+ENDINGS = dict.fromkeys(CHANNEL_MAPS, "_data") | {RIPPLES: "_normal"}  # which tell how each is scaled
 MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
 
 
@@ -50,6 +52,7 @@ def main() -> None:
         # Seeded by name, so adding or changing one leaves the others as they are.
         rng = np.random.default_rng(zlib.crc32(name.encode()))
         stem = arguments.out / name if name in MODELS else arguments.out / "textures" / "LOD1" / name
+        stem = stem.with_name(stem.name + ENDINGS.get(name, ""))
         stem.parent.mkdir(parents=True, exist_ok=True)
         if name in MODELS:
             save_model(MODELS[name](), rng, stem.with_suffix(".glb"))
@@ -62,6 +65,7 @@ def main() -> None:
         else:
             save_channels([paint(rng) for paint in CHANNEL_MAPS[name]], stem)
         print(name)
+    build_folders(arguments.out / "textures")
 
 
 if __name__ == "__main__":

@@ -3,23 +3,24 @@
 version: 1
 materials:
   ground:
-    shader: ground
-    texture: ground/detail.png   # grain for close up: grass in red, rock in green, grit in blue
-    layers:                      # blended by slope and height; size is metres to one copy
-      grass:  {colour: ground/grass.jpg,  normal: ground/grass_normal.jpg,  size: 16}
-      heath:  {colour: ground/heath.jpg,  normal: ground/heath_normal.jpg,  size: 32}
-      forest: {colour: ground/forest.jpg, normal: ground/forest_normal.jpg, size: 160}
-      rock:   {colour: ground/rock.jpg,   normal: ground/rock_normal.jpg,   size: 220}
-      scree:  {colour: ground/scree.jpg,  normal: ground/scree_normal.jpg,  size: 24}
-      snow:   {colour: ground/snow.jpg,   normal: ground/snow_normal.jpg,   size: 48}
-      sand:   {colour: ground/sand.jpg,   normal: ground/sand_normal.jpg,   size: 12}
-      soil:   {colour: ground/soil.jpg,   normal: ground/soil_normal.jpg,   size: 12}
-  water:   {shader: water, texture: ground/detail.png, normal: water/ripples.png}   # the texture is for its shore
-  plants:  {shader: plant, texture: plants/trees.png, normal: plants/trees_normal.jpg}
+    colour: ground/detail_data.png         # grain for close up: grass in red, rock in green
+    variation: ground/variation_data.png   # three kinds of noise, to break up the layers
+    layers:                                # blended by slope and height; size is metres to one copy
+      grass: {size: 16, colour: ground/grass.jpg, normal: ground/grass_normal.jpg, specular: ground/grass_specular.jpg}
+      heath: {size: 32, colour: ground/heath.jpg, normal: ground/heath_normal.jpg, specular: ground/heath_specular.jpg}
+      forest: {size: 160, colour: ground/forest.jpg, normal: ground/forest_normal.jpg, specular: ground/forest_specular.jpg}
+      rock: {size: 220, colour: ground/rock.jpg, normal: ground/rock_normal.jpg, specular: ground/rock_specular.jpg}
+      scree: {size: 24, colour: ground/scree.jpg, normal: ground/scree_normal.jpg, specular: ground/scree_specular.jpg}
+      snow: {size: 48, colour: ground/snow.jpg, normal: ground/snow_normal.jpg, specular: ground/snow_specular.jpg}
+      sand: {size: 12, colour: ground/sand.jpg, normal: ground/sand_normal.jpg, specular: ground/sand_specular.jpg}
+      soil: {size: 12, colour: ground/soil.jpg, normal: ground/soil_normal.jpg, specular: ground/soil_specular.jpg}
+  water: {colour: ground/detail_data.png, normal: water/ripples_normal.png}   # the colour is its shore's grain
+  plants: {colour: plants/trees.png, normal: plants/trees_normal.jpg}
+  sky: {colour: sky/clouds_data.png}
   # A model's part that has one of these names, and no texture of its own, is drawn with it.
-  stone:   {shader: prop, texture: buildings/stone.jpg}
-  slate:   {shader: prop, texture: buildings/slate.jpg}
-  tile:    {shader: prop, texture: buildings/tile.jpg}
-  plaster: {shader: prop, texture: buildings/plaster.jpg}
-  planks:  {shader: prop, texture: buildings/planks.jpg}
-  cobbles: {shader: prop, texture: buildings/cobbles.jpg}
+  stone: {colour: buildings/stone.jpg, normal: buildings/stone_normal.jpg, specular: buildings/stone_specular.jpg}
+  slate: {colour: buildings/slate.jpg, normal: buildings/slate_normal.jpg, specular: buildings/slate_specular.jpg}
+  tile: {colour: buildings/tile.jpg, normal: buildings/tile_normal.jpg, specular: buildings/tile_specular.jpg}
+  plaster: {colour: buildings/plaster.jpg, normal: buildings/plaster_normal.jpg, specular: buildings/plaster_specular.jpg}
+  planks: {colour: buildings/planks.jpg, normal: buildings/planks_normal.jpg, specular: buildings/planks_specular.jpg}
+  cobbles: {colour: buildings/cobbles.jpg, normal: buildings/cobbles_normal.jpg, specular: buildings/cobbles_specular.jpg}

@@ -37,5 +37,11 @@ markers:
      level: [104, 99.5]}
 
 props:
-  - {model: castle, at: [-150, 380]}
+  - model: castle
+    at: [-150, 380]
+    lights:   # beacons: on the tall tower's spire, and on the open towers
+      - {at: [9, 17, 66.3], colour: [1, 0.16, 0.08], blink: 2.5}
+      - {at: [48, 1, 21.4]}
+      - {at: [-4, 34, 22.4]}
+      - {at: [-37, -30, 22.4]}
   - {model: farm, at: [-1050, -1365]}

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from terrain_demo.console.script import run_cfg, run_script
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import WORLD_LIMIT, Floats, Pose
@@ -18,15 +19,17 @@ COMMANDS = {
     "bench": "run the timedemo",
     "info": "say what was read from a land",
     "export": "save a land's heights",
+    "textures": "build the texture LOD folders; also -Generate_Texture_LOD",
 }
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
     if command == "fly":
-        listing = "\n".join(f"  {name:<8}{purpose}" for name, purpose in COMMANDS.items())
+        listing = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
         parser = argparse.ArgumentParser(
             "terrain-demo",
             usage="terrain-demo [COMMAND] [LAND] [options]",
@@ -43,13 +46,11 @@ def parse(words: list[str]) -> argparse.Namespace:
         )
     parser.set_defaults(command=command)
     add = parser.add_argument
-    add(
-        "land",
-        nargs="*",
-        type=Path,
-        metavar="LAND",
-        help="a world file, or elevation files or a folder of them; without it, our own world",
-    )
+    if command == "textures":
+        add("folder", nargs="?", type=Path, metavar="DIR", help="it holds LOD1; without it, here or our own")
+    else:
+        kinds = "a world file, or elevation files or a folder of them; without it, our own world"
+        add("land", nargs="*", type=Path, metavar="LAND", help=kinds)
     if command == "shot":
         add("-o", "--output", type=Path, required=True, metavar="F.png", help="the picture")
         add("--depth", type=Path, metavar="F.npy", help="also save metres along the view axis")
@@ -70,15 +71,16 @@ def parse(words: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(words)
 
 
-def settings_from(arguments: argparse.Namespace) -> Settings:
+def console_from(arguments: argparse.Namespace) -> Console:
     """Later wins: the defaults, ./terrain.cfg or --config, the options, --exec."""
     settings = Settings()
+    console = new_console(settings)
     if not arguments.config and Path("terrain.cfg").is_file():
-        run_cfg(Path("terrain.cfg"), settings)
-    if arguments.command == "shot":
+        console.run_cfg(Path("terrain.cfg"), is_trusted=False)
+    if arguments.command in ("shot", "video"):
         settings.draw_stats = False  # a still has no frame rate, so they show only when asked for
     if arguments.config:
-        run_cfg(arguments.config, settings)
+        console.run_cfg(arguments.config)
 
     options = [("--path", "PATH", arguments.path)] if arguments.path is not None else []
     if arguments.size:
@@ -93,8 +95,8 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
         except UserError as error:
             raise UserError(f"{option}: {error}") from None
     for script in arguments.exec:
-        run_script(script, settings, "--exec")
-    return settings
+        console.run_script(script, "--exec")
+    return console
 
 
 def _shared_options() -> argparse.ArgumentParser:
@@ -104,7 +106,7 @@ def _shared_options() -> argparse.ArgumentParser:
     add("--path", metavar="F", help="the flight, a .pth file")
     add("--size", type=_size, metavar="WxH", help="the picture's size in pixels")
     add("--set", type=_assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
-    add("--exec", action="append", default=[], metavar='"COMMANDS"', help="cfg lines, with ; between")
+    add("--exec", action="append", default=[], metavar='"COMMANDS"', help="console commands, with ; between")
     return parser
 
 

@@ -14,6 +14,14 @@ def say(message: object) -> None:
     print(f"terrain-demo: {message}", file=sys.stderr, flush=True)
 
 
+def printable(text: str) -> str:
+    """Others' text cannot move a terminal's cursor, or turn the line round."""
+    return "".join(
+        each if each.isprintable() else " " if each.isspace() else "\N{REPLACEMENT CHARACTER}"
+        for each in text
+    )
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or nothing when none is near."""
     by_folded = {name.casefold(): name for name in known}

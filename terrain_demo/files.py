@@ -1,5 +1,6 @@
 """Finding our own files, and writing a user's safely."""
 
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,8 +34,8 @@ def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None
 
 
 @contextmanager
-def replacing(file: Path) -> Iterator[BinaryIO]:
-    """Write a file whole or not at all."""
+def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all. `durably` also waits until it would outlive a power cut."""
     try:
         if file.exists() and not file.is_file():  # a pipe or a device, such as /dev/stdout
             with file.open("wb") as stream:
@@ -45,6 +46,9 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
         try:
             with draft.open("wb") as stream:
                 yield stream
+                if durably:
+                    stream.flush()
+                    os.fsync(stream.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -1,55 +1,88 @@
-"""The order of one frame. The window, `shot` and `bench` all run this."""
+"""The order of one frame. The window, `shot`, `video` and `bench` all run this."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from terrain_demo.geometry import Floats32, Pose, View
 from terrain_demo.gl.context import Context
 from terrain_demo.gl.renderer import Renderer
+from terrain_demo.overlay.canvas import Canvas, Overlay
+from terrain_demo.overlay.instruments import Instruments
+from terrain_demo.scene import debug_views
 from terrain_demo.scene.daylight import daylight
+from terrain_demo.scene.decals import Decals
+from terrain_demo.scene.depth_mask import DepthMask
 from terrain_demo.scene.draw_list import DrawList
-from terrain_demo.scene.materials import read_materials
-from terrain_demo.scene.overlay import Panel, statistics_panel
+from terrain_demo.scene.effects import Effects
+from terrain_demo.scene.glows import halos, sun_flare
 from terrain_demo.scene.quality import QUALITIES
 from terrain_demo.scene.scene import Progress, Scene
 from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
+from terrain_demo.world.flight import Flight
+from terrain_demo.world.path import FlightPath
 from terrain_demo.world.world import World
 
 _PAGES_A_SECOND, _MOST_PAGES = 100, 10
+_FROZEN_NEAR_PLANE = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
     draw_list: DrawList
-    settled: bool  # nothing in sight is waiting for a finer tile
-    loading_seconds: float  # spent waiting for tiles
+    settled: bool  # nothing in sight is waiting for a finer tile or texture
+    loading_seconds: float  # spent waiting for those
     cpu_seconds: float  # our own work before the driver's, loading left out
     draw_calls: int
+    texture_loads: int  # a frame that waits may take several turns at loading; this is the most in one
+    texture_seconds: float
 
 
 class Frame:
     def __init__(self, context: Context, world: World, settings: Settings) -> None:
-        self._settings, self._materials = settings, read_materials()
-        self._light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
-        self.renderer = Renderer(context, settings, quality, self._light)
-        self._quality = replace(quality, page_slots=self.renderer.pages.slots)
+        self._context, self._settings = context, settings
         self.statistics = Statistics(settings)
-        self._begin(world)
+        self.path: FlightPath | None = None
+        self._frozen: Pose | None = None
+        self._build(world)
 
     def close(self) -> None:
         self.scene.close()
         self.renderer.close()
 
     def change_world(self, world: World) -> None:
-        self.scene.close()
-        self._begin(world)
+        self.close()
+        self._build(world)
 
-    def _begin(self, world: World) -> None:
-        self.land = world.land
-        self.scene = Scene(world, self._materials, self._light.sun, self._quality, self._settings)
-        self.renderer.begin_scene(self.scene.props, self._materials["ground"])
+    def _build(self, world: World) -> None:
+        settings = self._settings
+        self.world, self.land, self._built_with = world, world.land, settings.those_needing("scene")
+        self._light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
+        quality = replace(
+            quality, page_slots=min(quality.page_slots, self._context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
+        )
+        self.scene = scene = Scene(world, self._light.sun, quality, settings)
+        try:
+            self.renderer = Renderer(self._context, scene, settings, quality, self._light)
+        except BaseException:
+            scene.close()
+            raise
+        self.textures = self.renderer.cache
+        self.textures.update(scene.page_demands())  # to be decoded while the first tiles are made
+        self._decals = Decals(world.solids)
+        self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
+
+    def follow_settings(self) -> None:
+        if self._settings.those_needing("scene") != self._built_with:
+            self.change_world(self.world)
+
+    def follow(self, flight: Flight, seconds: float) -> Pose:
+        """Bring a path's events up to a time, and show it on the map. Returns the camera's pose then."""
+        self.path = path = flight.path
+        self.world.works.play(path.events, seconds % path.duration if path.loop else seconds)
+        return flight.pose(seconds)
 
     def draw(
         self,
@@ -57,42 +90,93 @@ class Frame:
         size: tuple[int, int],
         patience: float,
         seconds: float = 0.0,
-        panels: Sequence[Panel] = (),
+        overlays: Sequence[Overlay] = (),
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> Report:
         """`patience` is how many seconds to wait for tiles. With math.inf the frame is settled.
 
         `seconds` is the time that ripples and clouds have had to drift.
         """
-        view = View(pose, size, self._settings.fov, self.scene.far)
-        started = time.perf_counter()
-        in_flight = patience == 0
-        progress = self.scene.advance(view, self._pages_a_frame() if in_flight else 0, in_flight)
+        self.follow_settings()
+        settings, started = self._settings, time.perf_counter()
+        view = View(pose, size, settings.fov, self.scene.far)
+        self._frozen = (self._frozen or pose) if settings.freeze else None
+        judge = replace(view, pose=self._frozen) if self._frozen else view
 
-        chosen = time.perf_counter()
-        self._paint(progress)
-        while not progress.settled and (time.perf_counter() - chosen < patience or not progress.can_draw):
-            progress = self.scene.advance(view, _MOST_PAGES, in_flight=False)
-            self._paint(progress)
-            self.renderer.finish()
-        if not (progress.settled or in_flight):  # what stands in for the rest gets its pages too
-            self._paint(self.scene.advance(view, _MOST_PAGES, in_flight=True))
-        loading = time.perf_counter() - chosen
+        report = self._prepare(judge, patience, while_waiting)
+        while patience == math.inf and not report.settled:  # a flight left pages of coarse textures
+            report = self._prepare(judge, patience, while_waiting)
+        if self._frozen:
+            report.draw_list = replace(report.draw_list, view=view, near=_FROZEN_NEAR_PLANE)
+        if settings.debug_view != "none":
+            report.draw_list = debug_views.tinted(report.draw_list, self.scene, self.textures, settings)
 
-        draw_list = self.scene.draw_list(view)
-        if self._settings.draw_stats:
-            panels = [*panels, statistics_panel(self.statistics, draw_list.triangles)]
-        cpu = time.perf_counter() - started - loading
-        self.renderer.draw(draw_list, self.land, seconds, list(panels))
-        return Report(draw_list, progress.settled, loading, cpu, self.renderer.device.draw_calls)
+        effects, canvas, device = self._effects(view, judge, seconds), Canvas(size), self.renderer.device
+        for overlay in (
+            *self._instruments.overlays(report.draw_list, self.path, device.draw_calls),
+            *overlays,
+        ):
+            overlay.draw_on(canvas)
+        report.cpu_seconds = time.perf_counter() - started - report.loading_seconds
+        self.renderer.draw(report.draw_list, effects, canvas, seconds)
+        report.draw_calls = device.draw_calls
+        return report
 
     def depth(self, report: Report) -> Floats32:
         """Of the frame just drawn."""
-        return self.renderer.depth(report.draw_list, self.land)
+        return self.renderer.depth(report.draw_list)
+
+    def _prepare(self, view: View, patience: float, while_waiting: Callable[[], None]) -> Report:
+        """Tiles, their pages, the draw list and its textures."""
+        scene, textures, is_exact = self.scene, self.textures, patience == math.inf
+        # Pages wait the few frames that their textures take, or they would all be painted twice.
+        must_wait = not is_exact and textures.is_rising(scene.page_demands())
+        in_flight, loads = patience == 0 or must_wait, [0]
+        progress = scene.advance(view, self._pages_a_frame() if in_flight and not must_wait else 0, in_flight)
+
+        def paint(progress: Progress) -> None:
+            if progress.pages and is_exact:
+                loads.append(textures.settle(scene.page_demands()))
+            self.renderer.paint([scene.page_textures.graded(each, textures) for each in progress.pages])
+
+        chosen = time.perf_counter()
+        paint(progress)
+        deadline = chosen if in_flight else chosen + patience
+        while not progress.settled and (time.perf_counter() < deadline or not progress.can_draw):
+            paint(progress := scene.advance(view, _MOST_PAGES, in_flight=False))
+            self.renderer.finish()
+            while_waiting()
+        if not (progress.settled or in_flight):  # what stands in for the rest gets its pages too
+            paint(scene.advance(view, _MOST_PAGES, in_flight=True))
+        loading = time.perf_counter() - chosen
+
+        draw_list = scene.draw_list(view)
+        listed = time.perf_counter()
+        loads.append(textures.update(draw_list.demands, is_exact))
+        texture_seconds = time.perf_counter() - listed
+        is_sharp = not textures.is_rising(draw_list.demands)
+        if is_exact and not is_sharp:
+            loads.append(textures.settle(draw_list.demands))
+            loading, is_sharp = loading + time.perf_counter() - listed, True
+        is_sharp &= not scene.page_textures.expire(textures, self._settings.texture_lod)
+        return Report(draw_list, progress.settled and is_sharp, loading, 0.0, 0, max(loads), texture_seconds)
+
+    def _effects(self, view: View, judge: View, seconds: float) -> Effects:
+        settings, world, effects = self._settings, self.world, Effects(DepthMask(view))
+        effects.decals, lamps = self._decals.flashes(world.works.blasts)
+        if settings.draw_props:
+            effects.decals[:0] = self._decals.marks(world.land.edits)
+            lamps += world.lamps
+        if settings.flares:
+            effects.glows = halos(effects.mask, lamps, seconds)
+            effects.glows += sun_flare(effects.mask, self._light) if settings.draw_sky else []
+        if settings.draw_octree:
+            effects.lines += debug_views.octree_lines(self.scene.octree, view.eye)
+        if judge.pose != view.pose:
+            effects.lines.append(debug_views.frustum_lines(judge, view.eye))
+        return effects
 
     def _pages_a_frame(self) -> int:
         """Few enough that painting them does not show as a hitch."""
         fps = self.statistics.recent.fps
         return min(max(round(_PAGES_A_SECOND / fps), 2), _MOST_PAGES) if fps else _MOST_PAGES
-
-    def _paint(self, progress: Progress) -> None:
-        self.renderer.paint(progress.pages, self.land, self._materials["ground"])

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 from terrain_demo.errors import UserError, suggestion
 
@@ -43,6 +43,7 @@ class Number:
 class Choice:
     def __init__(self, *options: bool | int | str) -> None:
         self._options = {str(int(each) if isinstance(each, bool) else each): each for each in options}
+        self.options = tuple(self._options)
 
     @property
     def allowed(self) -> str:
@@ -85,43 +86,78 @@ PIXELS = Number(1, 16384, whole=True)
 AXIS = Choice(*(sign + axis for axis in ("x", "y", "z", "rx", "ry", "rz") for sign in ("", "-")), "none")
 
 
-def _setting(default: object, kind: Kind, help: str, picture: bool = True) -> Any:
+# What must be made again for a change to show. All other settings are read afresh every frame.
+Remade = Literal["nothing", "scene", "land", "window", "program"]
+
+
+def _setting(
+    default: object, kind: Kind, help: str, picture: bool = True, remakes: Remade = "nothing"
+) -> Any:
     """`picture` marks the settings that change what a timedemo draws."""
-    return field(default=default, metadata={"kind": kind, "help": help, "picture": picture})
+    return field(
+        default=default, metadata={"kind": kind, "help": help, "picture": picture, "remakes": remakes}
+    )
 
 
 @dataclass(slots=True)
 class Settings:
-    screen_width: int = _setting(1280, PIXELS, "Width of the picture in pixels")
-    screen_heigth: int = _setting(720, PIXELS, "Height of the picture in pixels; also spelled SCREEN_HEIGHT")
+    screen_width: int = _setting(1280, PIXELS, "Width of the picture in pixels", remakes="window")
+    screen_heigth: int = _setting(
+        720, PIXELS, "Height of the picture in pixels; also spelled SCREEN_HEIGHT", remakes="window"
+    )
     screen_depth: int = _setting(32, Choice(16, 32), "Bits of colour in a pixel")
     z_depth: int = _setting(24, Choice(16, 24), "Bits in the depth buffer")
-    fullscreen: bool = _setting(False, SWITCH, "Fill the screen, at the desktop's size", False)
-    vsync: bool = _setting(True, SWITCH, "Wait for the display's refresh", False)
+    fullscreen: bool = _setting(
+        False, SWITCH, "Fill the screen, at the desktop's size", False, remakes="window"
+    )
+    vsync: bool = _setting(True, SWITCH, "Wait for the display's refresh", False, remakes="window")
     max_fps: int = _setting(240, Number(0, 10000, whole=True), "Cap on the frame rate; 0 for none", False)
 
-    auto_fly: bool = _setting(True, SWITCH, "Play PATH at start", False)
+    auto_fly: bool = _setting(True, SWITCH, "Play PATH at start", False, remakes="program")
     path: str = _setting(DEFAULT_PATH, FileName(), "The flight to play", False)
-    time_demo: bool = _setting(False, SWITCH, "Play PATH as a fixed set of frames, report and exit", False)
+    time_demo: bool = _setting(
+        False, SWITCH, "Play PATH as a fixed set of frames, report and exit", False, remakes="program"
+    )
 
     cva: bool = _setting(True, SWITCH, "1 keeps geometry in GPU buffers; 0 sends it every frame", False)
-    v_shading: bool = _setting(True, SWITCH, "Lighting")
-    texture_0: bool = _setting(True, SWITCH, "The base texture")
+    v_shading: bool = _setting(True, SWITCH, "Lighting", remakes="scene")
+    texture_0: bool = _setting(True, SWITCH, "The base texture", remakes="scene")
     draw_sky: bool = _setting(True, SWITCH, "The sky; 0 gives a plain clear")
     draw_stats: bool = _setting(True, SWITCH, "The statistics")
     stats_frames: int = _setting(60, Number(1, 100000, whole=True), "Frames in their average", False)
     fog: bool = _setting(True, SWITCH, "Haze, which also hides the far limit")
-    shadows: bool = _setting(True, SWITCH, "Shadows of the land, of buildings and of trees")
-    draw_props: bool = _setting(True, SWITCH, "Buildings, models, trees and hedges")
-    draw_water: bool = _setting(True, SWITCH, "Lakes and rivers; 0 drains them")
-    time_of_day: float = _setting(16.6, Number(0, 24), "The hour, which places the sun")
+    shadows: bool = _setting(True, SWITCH, "Shadows of the land, of buildings and of trees", remakes="scene")
+    draw_props: bool = _setting(True, SWITCH, "Buildings, models, trees and hedges", remakes="scene")
+    draw_water: bool = _setting(True, SWITCH, "Lakes and rivers; 0 drains them", remakes="land")
+    time_of_day: float = _setting(16.6, Number(0, 24), "The hour, which places the sun", remakes="scene")
     wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
-    quality: str = _setting("medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing")
+    quality: str = _setting(
+        "medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing", remakes="scene"
+    )
     fov: float = _setting(60.0, Number(5, 140), "Vertical field of view in degrees")
-    view_distance: float | None = _setting(None, Number(10, 1e8, auto=True), "The far limit in metres")
+    view_distance: float | None = _setting(
+        None, Number(10, 1e8, auto=True), "The far limit in metres", remakes="scene"
+    )
 
-    cache_mb: int = _setting(1024, Number(0, 1e6, whole=True), "Disk space for made tiles; 0 for none", False)
+    flares: bool = _setting(True, SWITCH, "The sun's lens flare, and the glow of lights")
+
+    texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
+    texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
+    texture_loads_per_frame: int = _setting(4, Number(1, 1000, whole=True), "Most uploads in a frame", False)
+    texture_budget_mb: float = _setting(256.0, Number(1, 1e6), "GPU memory for textures")
+
+    debug_view: str = _setting(
+        "none", Choice("none", "lod", "material", "error", "texture"), "What surfaces are coloured by"
+    )
+    draw_octree: bool = _setting(False, SWITCH, "The octree's boxes")
+    freeze: bool = _setting(False, SWITCH, "Keep the culling and LOD as they are while the camera moves")
+    draw_graph: bool = _setting(False, SWITCH, "A graph of frame times, with draw calls and cache use")
+    draw_map: bool = _setting(False, SWITCH, "A small map, with the path and the camera")
+
+    cache_mb: int = _setting(
+        1024, Number(0, 1e6, whole=True), "Disk space for made tiles; 0 for none", False, remakes="scene"
+    )
 
     lod: str = _setting("error", Choice("error", "distance", "off"), "How the ground's detail is chosen")
     lod_error: float = _setting(2.0, Number(0.01, 100), 'Pixels that the ground may be off, for LOD "error"')
@@ -129,21 +165,34 @@ class Settings:
         None, Number(1, 1e8, auto=True), 'Metres drawn at full resolution, for LOD "distance"'
     )
 
-    cell_size: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres between a map's samples")
-    height_range: float | None = _setting(None, Number(0.001, 1e6, auto=True), "Metres at full white")
-    height_scale: float = _setting(1.0, Number(0.0001, 10000), "A factor on all heights")
+    cell_size: float | None = _setting(
+        None, Number(0.001, 1e6, auto=True), "Metres between a map's samples", remakes="land"
+    )
+    height_range: float | None = _setting(
+        None, Number(0.001, 1e6, auto=True), "Metres at full white", remakes="land"
+    )
+    height_scale: float = _setting(1.0, Number(0.0001, 10000), "A factor on all heights", remakes="land")
     encoding: str = _setting(
-        "auto", Choice("auto", "grey", "terrain-rgb", "terrarium"), "How a colour image holds its heights"
+        "auto",
+        Choice("auto", "grey", "terrain-rgb", "terrarium"),
+        "How a colour image holds its heights",
+        remakes="land",
     )
     raw_width: int | None = _setting(
-        None, Number(2, 1e6, whole=True, auto=True), "Samples in a row of a file with no header"
+        None,
+        Number(2, 1e6, whole=True, auto=True),
+        "Samples in a row of a file with no header",
+        remakes="land",
     )
-    raw_byte_order: str = _setting("auto", Choice("auto", "little", "big"), "Of a file with no header")
+    raw_byte_order: str = _setting(
+        "auto", Choice("auto", "little", "big"), "Of a file with no header", remakes="land"
+    )
     sea_level: float | None = _setting(
-        None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height"
+        None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height", remakes="land"
     )
-    drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map")
+    drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map", remakes="land")
 
+    collide: bool = _setting(True, SWITCH, "Ground and buildings stop the camera; `noclip` toggles it", False)
     fly_speed: float = _setting(1.0, Number(0.01, 100), "A factor on the speed of free flight", False)
     mouse_speed: float = _setting(0.12, Number(0.001, 10), "Degrees of turn for a pixel of movement", False)
     mouse_invert: bool = _setting(False, SWITCH, "Push the mouse forward to look down", False)
@@ -174,9 +223,15 @@ class Settings:
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) != "none":
             setattr(self, key.lower(), str(folder / text))
 
-    def toggle(self, name: str) -> None:
-        key = canonical(name).lower()
-        setattr(self, key, not getattr(self, key))
+    def those_needing(self, remade: Remade) -> list[object]:
+        return [getattr(self, name) for name in _REMAKING[remade]]
+
+    def written(self) -> dict[str, str]:
+        """Values by name, as they stand in a cfg file."""
+        return {
+            name: f'"{each}"' if isinstance(each, str) else f"{each:.12g}"
+            for name, each in self.listing().items()
+        }
 
     def listing(self, picture_only: bool = False) -> dict[str, float | str]:
         """Values by name, as a cfg file would give them."""
@@ -188,16 +243,17 @@ class Settings:
 
 
 DECLARED = {each.name.upper(): each for each in fields(Settings) if each.metadata}
-_OTHER_SPELLINGS = {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
+_REMAKING = {
+    remade: [each.name for each in DECLARED.values() if each.metadata["remakes"] == remade]
+    for remade in get_args(Remade)
+}
+SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 
 def canonical(name: str) -> str:
-    key = _OTHER_SPELLINGS.get(name.upper(), name.upper())
-    if key not in DECLARED:
-        raise UserError(
-            f"there is no setting {name!r:.60}.{suggestion(name, [*DECLARED, *_OTHER_SPELLINGS])}"
-        )
-    return key
+    if name.upper() not in SPELLINGS:
+        raise UserError(f"there is no setting {name!r:.60}.{suggestion(name, SPELLINGS)}")
+    return SPELLINGS[name.upper()]
 
 
 def _as_written(value: float | str | None) -> float | str:

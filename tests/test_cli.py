@@ -50,7 +50,7 @@ def test_shot_at_a_time_on_a_path_is_the_same_as_from_that_camera(folder):
 
 def test_later_settings_win_and_the_cfg_is_left_alone(folder):
     def settings(*words):
-        return arguments.settings_from(arguments.parse(list(words)))
+        return arguments.console_from(arguments.parse(list(words))).settings
 
     (folder / "terrain.cfg").write_bytes(cfg := b"FOV 50\r\nCVA 0\r\nSCREEN_WIDTH 99")
     (folder / "other.cfg").write_text("FOV 55")

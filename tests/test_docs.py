@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from terrain_demo.console.script import run_script
-from terrain_demo.desktop.messages import HELP
+from terrain_demo.console import reference
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.keys import DEFAULT_BINDINGS, key_help
 from terrain_demo.files import SHIPPED
 from terrain_demo.settings import Settings
 from terrain_demo.world.path_file import read_path
@@ -38,9 +39,14 @@ def test_the_path_example_opens(tmp_path):
 
 
 def test_the_controls_page_has_every_key_and_a_working_example():
-    assert re.findall(r"^\| (.+?) \|", page("controls.md"), re.MULTILINE)[1 : len(HELP) + 1] == list(HELP)
-    run_script(blocks("controls.md")[0], settings := Settings(), "controls.md")
+    keys = list(key_help(DEFAULT_BINDINGS))
+    assert re.findall(r"^\| (.+?) \|", page("controls.md"), re.MULTILINE)[1 : len(keys) + 1] == keys
+    new_console(settings := Settings()).run_script(blocks("controls.md")[0], "controls.md")
     assert settings.joy_turn == "x"
+
+
+def test_the_reference_is_what_the_tables_say():
+    assert page("reference.md") == reference.page() + "\n"
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

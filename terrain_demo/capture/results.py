@@ -40,7 +40,9 @@ def results(
     samples: list[Sample], world: World, path: FlightPath, settings: Settings, renderer: str, driver: str
 ) -> dict[str, Any]:
     poses = path.sample([sample.path_seconds for sample in samples]).round(3).tolist()
-    workload = json.dumps([world.fingerprint, poses, settings.listing(picture_only=True)])
+    workload = json.dumps(
+        [world.fingerprint, world.works.own, repr(path.events), poses, settings.listing(picture_only=True)]
+    )
     return {
         "version": VERSION,
         "land": world.name,

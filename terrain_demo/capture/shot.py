@@ -1,5 +1,7 @@
 """One settled frame, to files."""
 
+import math
+import time
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +25,15 @@ def shoot(
     depth_file: Path | None,
 ) -> None:
     ground = float(height_at(frame.land, *pose.position[:2]))
-    while not (report := frame.draw(pose, size, _PROGRESS_EVERY, seconds)).settled:
-        say(f"still making the land: {len(frame.scene.tree.rows):,} tiles so far")
+    due = time.monotonic() + _PROGRESS_EVERY
+
+    def tell_progress() -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due += _PROGRESS_EVERY
+            say(f"still making the land: {len(frame.scene.tree.rows):,} tiles so far")
+
+    report = frame.draw(pose, size, math.inf, seconds, while_waiting=tell_progress)
     if not report.draw_list.triangles:
         say(f"no land is in sight within VIEW_DISTANCE, which is {frame.scene.far:,.0f} m.")
     elif pose.position[2] < ground:

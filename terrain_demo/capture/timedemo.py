@@ -43,9 +43,8 @@ class Timedemo:
 
     def step(self, size: tuple[int, int], present: Callable[[], None] = lambda: None) -> None:
         frame, at = self._frame, self.times[len(self.samples)]
-        loads = frame.renderer.textures.loads
         started = time.perf_counter()
-        pose = self._flight.pose(at)
+        pose = frame.follow(self._flight, at)
         posing = time.perf_counter() - started
         report = frame.draw(pose, size, patience=math.inf, seconds=at)
         present()
@@ -55,7 +54,7 @@ class Timedemo:
             self._warm_up -= 1
             return
         triangles = report.draw_list.triangles
-        frame.statistics.record(seconds, triangles)
+        frame.statistics.record(seconds, triangles, report.cpu_seconds)
         self.samples.append(
             Sample(
                 at,
@@ -64,6 +63,6 @@ class Timedemo:
                 report.loading_seconds,
                 triangles,
                 report.draw_calls,
-                frame.renderer.textures.loads - loads,
+                report.texture_loads,
             )
         )

@@ -1,1 +1,1 @@
-"""Lines of text that change settings: cfg files and --exec."""
+"""Lines of text, the one way in: typed, from a cfg file, from --exec or from a key."""

@@ -1,15 +1,14 @@
-"""Cfg files and --exec: lines of `KEY value`.
+"""Cutting lines into statements, and statements into words.
 
 `;` separates statements and `//` starts a comment. A line that starts with `;` is a comment too, as
 in the classic files. Double quotes hold a string as it stands: a backslash is only a backslash.
 """
 
+import math
 import re
-from pathlib import Path
+from collections.abc import Iterable
 
 from terrain_demo.errors import UserError
-from terrain_demo.settings import DECLARED, Settings, canonical
-from terrain_demo.text_file import read_text
 
 # Word processors turn straight quotes into curly ones.
 _TOKEN = re.compile(
@@ -46,26 +45,36 @@ def statements(line: str) -> list[list[str]]:
     return [words for words in found if words]
 
 
-def run_script(text: str, settings: Settings, source: str, folder: Path = Path()) -> None:
-    for number, line in enumerate(text.split("\n"), start=1):
-        done = 0
-        try:
-            for words in statements(line):
-                _assign(words, settings, folder)
-                done += 1
-        except UserError as error:
-            hint = " After a value, a comment starts with // and not with ;." if done else ""
-            raise UserError(f"{source}, line {number}: {error}{hint}") from None
+def quoted(word: str) -> str:
+    """So that it is read back as one word."""
+    return word if re.fullmatch(r"(?:(?!//)[^\s;=])+", word) else f'"{word}"'
 
 
-def run_cfg(file: Path, settings: Settings) -> None:
-    run_script(read_text(file), settings, str(file), file.parent)
+def joined(words: Iterable[str]) -> str:
+    return " ".join(map(quoted, words))
 
 
-def _assign(words: list[str], settings: Settings, folder: Path) -> None:
-    name, *values = words
-    key = canonical(name)
-    if len(values) != 1:
-        allowed = DECLARED[key].metadata["kind"].allowed
-        raise UserError(f"{name.upper()} needs one value, and has {len(values)}. It takes {allowed}.")
-    settings.set(name, values[0], folder)
+def number(word: str, name: str) -> float:
+    try:
+        value = float(word.removesuffix(",").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise UserError(f"{name} must be a number, not {word!r:.60}.")
+    return value
+
+
+def count(word: str, name: str) -> int:
+    value = number(word, name)
+    if not (1 <= value <= 1_000_000 and value.is_integer()):
+        raise UserError(f"{name} must be a whole number from 1 to 1,000,000, not {word!r:.60}.")
+    return int(value)
+
+
+def may_overwrite(word: str) -> bool:
+    if word.lower() not in ("", "overwrite"):
+        raise UserError(
+            f"after the file's name only `overwrite` may follow, not {word!r:.60}. "
+            "Put a name with spaces in double quotes."
+        )
+    return bool(word)

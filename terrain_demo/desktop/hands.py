@@ -1,65 +1,137 @@
-"""Mouse, keyboard and sticks, added up into one set of controls."""
+"""Keyboard, mouse and sticks: to the console while it is open, and otherwise to the bindings."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from pyglet.window import BaseWindow, key
+from pyglet.window import BaseWindow, key, mouse
 
+from terrain_demo.console.interpreter import Console
+from terrain_demo.console.keys import KEYS, MOTIONS
 from terrain_demo.desktop.sticks import Sticks
-from terrain_demo.settings import Settings
+from terrain_demo.desktop.typist import Typist
 from terrain_demo.world.controls import Controls
 
-# For each motion, the key that pushes it one way and the key that pushes it the other.
-_MOTIONS = {
-    "forward": (key.W, key.S),
-    "strafe": (key.D, key.A),
-    "lift": (key.SPACE, key.C),
-    "turn": (key.RIGHT, key.LEFT),
-    "pitch": (key.UP, key.DOWN),
-    "roll": (key.E, key.Q),
+_NAMES = {
+    **{getattr(key, name): name for name in KEYS if hasattr(key, name)},
+    **{getattr(key, f"_{digit}"): digit for digit in "0123456789"},
+    **{getattr(key, side + name): name for side in "LR" for name in ("SHIFT", "CTRL", "ALT")},
+    key.NUM_ENTER: "ENTER",
+    key.ASCIITILDE: "GRAVE",
+    key.user_key(49): "GRAVE",  # X11's key left of 1, on layouts where that is no backquote
 }
-_FAST = {key.LSHIFT, key.RSHIFT}
+_BUTTONS = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
+_AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll")
 
 
 class Hands:
-    def __init__(self, window: BaseWindow, settings: Settings) -> None:
-        self._window, self._settings = window, settings
-        self.sticks = Sticks(settings)
-        self._held: set[int] = set()
+    """Events are queued, and acted on in order between frames: going fullscreen destroys their window."""
+
+    def __init__(self, window: BaseWindow, console: Console) -> None:
+        self._window, self._console, self._settings = window, console, console.settings
+        self.sticks = Sticks(console.settings)
+        self.typist = Typist(console, window.get_clipboard_text)
+        self._events: list[Callable[[], None]] = []
+        self._held: set[str] = set()
         self._look = (0.0, 0.0)
-        self.has_mouse = False
+        self._is_text_wanted = False  # the key that opens the console is not typed into it
+        self.is_flying = self._has_mouse = False
         window.push_handlers(self)
 
-    def grab_mouse(self, grab: bool) -> None:
-        self.has_mouse = grab
-        self._window.set_exclusive_mouse(grab)
+    def act(self) -> None:
+        while self._events:
+            self._events.pop(0)()
 
     def read(self) -> Controls:
-        controls = self.sticks.read()
-        motions = {
-            name: max(-1.0, min(1.0, getattr(controls, name) + (more in self._held) - (less in self._held)))
-            for name, (more, less) in _MOTIONS.items()
-        }
+        controls, pushes = self.sticks.read(), dict.fromkeys((*_AXES, "fast"), 0)
+        lines = {line.text.lower() for name in self._held if (line := self._console.bindings.get(name))}
+        for name, way in (MOTIONS[line] for line in lines & MOTIONS.keys()):
+            pushes[name] += way
+        axes = {name: max(-1.0, min(1.0, getattr(controls, name) + pushes[name])) for name in _AXES}
         look, self._look = self._look, (0.0, 0.0)
-        return replace(controls, **motions, fast=controls.fast or bool(self._held & _FAST), look=look)
+        return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look)
+
+    def grab_mouse(self, grab: bool) -> None:
+        self._has_mouse = grab and self.is_flying and not self.typist.is_open
+        self._window.set_exclusive_mouse(self._has_mouse)
+
+    def toggle_console(self) -> None:
+        self.typist.is_open = not self.typist.is_open
+        self.release_keys()
+        self.grab_mouse(True)
 
     def release_keys(self) -> None:
-        """For when their release would go to another window."""
+        """For when their release would go elsewhere."""
         self._held.clear()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._held.add(symbol)
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.F4 and modifiers & key.MOD_ALT:
+            return False  # the screen's own
+        self._events.append(partial(self._press_key, symbol, modifiers))
+        return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held.discard(symbol)
+        self._events.append(lambda: self._held.discard(_NAMES.get(symbol, "")))
+
+    def on_text(self, text: str) -> None:
+        self._events.append(lambda: self.typist.type(text) if self._is_text_wanted else None)
+
+    def on_text_motion(self, motion: int) -> None:
+        self._events.append(lambda: self.typist.motion(motion) if self.typist.is_open else None)
+
+    on_text_motion_select = on_text_motion  # with Shift down
 
     def on_deactivate(self) -> None:
-        self.release_keys()
+        self._events.append(self.release_keys)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._events.append(partial(self._click, _BUTTONS.get(button, "")))
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._events.append(lambda: self._held.discard(_BUTTONS.get(button, "")))
+
+    def on_mouse_scroll(self, x: int, y: int, across: float, up: float) -> None:
+        if self.typist.is_open:
+            self.typist.scroll(round(3 * up))
+        elif up:
+            self._events.append(partial(self._run, "MWHEELUP" if up > 0 else "MWHEELDOWN"))
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
-        if self.has_mouse:
+        if self._has_mouse:
             speed = self._settings.mouse_speed
             rise = -dy if self._settings.mouse_invert else dy
             self._look = self._look[0] + dx * speed, self._look[1] + rise * speed
 
     def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
+
+    def _press_key(self, symbol: int, modifiers: int) -> None:
+        name, is_open = _NAMES.get(symbol, ""), self.typist.is_open
+        bound = self._console.bindings.get(name)
+        toggles = (
+            bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
+        )
+        self._is_text_wanted = is_open and not toggles
+        if toggles or (name == "ESCAPE" and (is_open or modifiers & key.MOD_SHIFT)):
+            self.toggle_console()
+        elif not is_open:
+            self._held.add(name)
+            self._run(name)
+        elif key.F1 <= symbol <= key.F12:
+            self._run(name)
+        else:
+            self.typist.press(symbol, modifiers)
+        self._is_text_wanted &= self.typist.is_open
+
+    def _click(self, name: str) -> None:
+        """A click that only comes to the window, or takes the mouse back, fires nothing."""
+        if self._has_mouse:
+            self._held.add(name)
+            self._run(name)
+        else:
+            self.grab_mouse(True)
+
+    def _run(self, name: str) -> None:
+        line = self._console.bindings.get(name)
+        if line and line.text.lower() not in MOTIONS:
+            self._console.submit(line)

@@ -3,48 +3,39 @@
 import textwrap
 import time
 
-from terrain_demo.errors import say
-from terrain_demo.scene.overlay import WHITE, Panel
+from terrain_demo.console.interpreter import Console
+from terrain_demo.console.keys import key_help
+from terrain_demo.overlay.canvas import WHITE, YELLOW, Overlay
+from terrain_demo.overlay.panels import Panel
 
-HELP = {
-    "F1": "load and fly the default path",
-    "F2": "take the controls",
-    "F3": "restart the path",
-    "F6": "statistics",
-    "F8": "wireframe",
-    "F11": "fullscreen",
-    "F12": "screenshot",
-    "H": "this help",
-    "mouse, arrows": "look",
-    "W A S D": "move",
-    "Space, C": "rise, sink",
-    "Q, E": "roll",
-    "Shift": "go faster",
-    "Esc": "free the mouse; a click takes it back",
-    "Alt+F4": "exit",
-}
 _NOTICE_SECONDS = 5.0
-_COLUMNS = 90
+_COLUMNS, _MOST_LINES = 90, 8
 
 
 class Messages:
-    def __init__(self) -> None:
+    def __init__(self, console: Console) -> None:
+        self._console = console
         self.shows_help = False
-        self._notice, self._until = "", 0.0
+        self._notices: list[tuple[str, bool, float]] = []  # a line, whether it is an error, and when it goes
 
-    def show(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
-        self._notice, self._until = text, time.monotonic() + seconds
+    def show(self, text: str, is_error: bool = False, seconds: float = 0.0) -> None:
+        until = time.monotonic() + (seconds or _NOTICE_SECONDS * (3 if is_error else 1))
+        lines = [part for line in text.split("\n")[-_MOST_LINES:] for part in textwrap.wrap(line, _COLUMNS)]
+        self._notices = [*self._notices, *((line, is_error, until) for line in lines)][-_MOST_LINES:]
 
-    def complain(self, error: Exception, seconds: float = 3 * _NOTICE_SECONDS) -> None:
-        say(error)
-        self.show(str(error), seconds)
+    def clear(self) -> None:
+        self._notices = []
 
-    def panels(self) -> list[Panel]:
-        panels = []
+    def overlays(self) -> list[Overlay]:
+        overlays: list[Overlay] = []
         if self.shows_help:
-            panels.append(Panel("top left", [(f"{keys}\t{action}", WHITE) for keys, action in HELP.items()]))
-        if time.monotonic() < self._until:
-            panels.append(
-                Panel("bottom left", [(line, WHITE) for line in textwrap.wrap(self._notice, _COLUMNS)])
+            rows = key_help({name: line.text for name, line in self._console.bindings.items()})
+            overlays.append(
+                Panel("top left", [(f"{keys:<20}{doing}", WHITE) for keys, doing in rows.items()])
             )
-        return panels
+        self._notices = [notice for notice in self._notices if time.monotonic() < notice[2]]
+        if self._notices:
+            overlays.append(
+                Panel("bottom left", [(text, YELLOW if bad else WHITE) for text, bad, _ in self._notices])
+            )
+        return overlays

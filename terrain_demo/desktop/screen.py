@@ -33,7 +33,7 @@ class Screen:
                 major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
             )
             self.window: BaseWindow = pyglet.window.Window(
-                *size, TITLE, resizable=True, vsync=vsync, config=config
+                *size, TITLE, resizable=True, vsync=vsync, config=config, file_drops=True
             )
         except Exception as error:  # a missing library, no such config, or a context refused
             raise NoOpenGL(str(error) or type(error).__name__) from error
@@ -47,6 +47,15 @@ class Screen:
         """In pixels, which on a dense display may be more than the window's own size."""
         width, height = self.window.get_framebuffer_size()
         return width, height
+
+    def change(self, size: tuple[int, int] | None, fullscreen: bool, vsync: bool) -> None:
+        if fullscreen != self.window.fullscreen:
+            self.set_fullscreen(fullscreen)
+        if size and not fullscreen:
+            self.window.set_size(
+                min(size[0], self.window.screen.width), min(size[1], self.window.screen.height)
+            )
+        self.window.set_vsync(vsync)
 
     def set_fullscreen(self, fullscreen: bool) -> None:
         self.window.set_fullscreen(fullscreen)

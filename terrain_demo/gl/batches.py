@@ -5,10 +5,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.gl import raw
-from terrain_demo.gl.device import UNITS, Device
+from terrain_demo.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.gl.textures import Textures
-from terrain_demo.scene.draw_list import Batch
-from terrain_demo.scene.materials import Material
+from terrain_demo.scene.draw_list import Batch, Tinted
+from terrain_demo.textures.cache import TextureCache
+from terrain_demo.textures.texture import Role
+from terrain_demo.world.materials import Material
 
 _GROUND = ("2u4 f4 u4", "place", "height", "tag")
 _PROP = (
@@ -22,15 +24,14 @@ _PROP = (
     "off_surface",
 )
 _LAYOUTS = {"ground": _GROUND, "water": _GROUND, "plant": _GROUND, "prop": _PROP}
+_SAMPLERS: dict[Role, str] = {"colour": "base_texture", "normal": "normal_map", "specular": "specular_map"}
 
 
 class Buffers:
     """The GPU's copy of one material's queue."""
 
     def __init__(self, device: Device) -> None:
-        self.vertices, self.indices = (
-            device.own(device.context.buffer(reserve=32, dynamic=True)) for _ in "vi"
-        )
+        self.vertices, self.indices = device.stream(), device.stream()
         self._sent_indices: NDArray[np.uint32] | None = None
 
     def update(self, batch: Batch) -> int:
@@ -49,9 +50,10 @@ class Buffers:
 
 
 class BatchPass:
-    def __init__(self, device: Device, textures: Textures) -> None:
-        self._device, self._textures = device, textures
+    def __init__(self, device: Device, textures: Textures, cache: TextureCache) -> None:
+        self._device, self._textures, self._cache = device, textures, cache
         self._buffers: dict[Material, Buffers] = {}
+        self._heights: list[moderngl.Texture] = []  # the last tile of the pixel-error view
         self.bytes_sent = 0
 
     def upload(self, batches: list[Batch]) -> None:
@@ -59,11 +61,6 @@ class BatchPass:
             if batch.material not in self._buffers:
                 self._buffers[batch.material] = Buffers(self._device)
         self.bytes_sent = sum(self._buffers[batch.material].update(batch) for batch in batches)
-
-    def forget(self) -> None:
-        for buffers in self._buffers.values():
-            self._device.free(buffers.vertices, buffers.indices)
-        self._buffers.clear()
 
     def draw(self, batches: list[Batch], switches: dict[str, bool]) -> None:
         for batch in batches:
@@ -79,17 +76,40 @@ class BatchPass:
             extras = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1]
         if switches.get("MULTISAMPLED") and material.shader == "plant":
             extras = [raw.ALPHA_TO_COVERAGE]
-        if switches.get("TEXTURED") or material.shader == "plant":
-            self._textures.image(material.texture).use(UNITS["base_texture"])
-        if material.normal:
-            self._textures.image(material.normal).use(UNITS["normal_map"])
+        is_mapped = bool(switches.get("TEXTURED") and (material.normal or material.specular))
+        self.use_maps(material)
 
-        program = device.program(material.shader, material.shader, **switches)
+        program = device.program(
+            material.shader,
+            material.shader,
+            MAPPED=is_mapped and material.shader == "prop",
+            TINTED=bool(batch.tints),
+            PIXEL_ERROR=any(each.heights is not None for each in batch.tints[:1]),
+            **switches,
+        )
         buffers = self._buffers[material]
+        content = ((buffers.vertices, *_LAYOUTS[material.shader]),)
         for extra in extras:
             context.enable_direct(extra)
-        device.draw(
-            program, len(batch.indices), ((buffers.vertices, *_LAYOUTS[material.shader]),), buffers.indices
-        )
+        if not batch.tints:
+            device.draw(program, len(batch.indices), content, buffers.indices)
+        for part in batch.tints:
+            self._set_tint(program, part)
+            device.draw(program, part.count, content, buffers.indices, first=part.first)
         for extra in extras:
             context.disable_direct(extra)
+
+    def use_maps(self, material: Material, samplers: dict[Role, str] = _SAMPLERS) -> None:
+        for role, sampler in samplers.items():
+            if texture := getattr(material, role):
+                self._textures.use(texture, sampler, self._cache.shown(texture))
+            elif material.shader == "prop":
+                self._textures.use_plain(role, sampler)
+
+    def _set_tint(self, program: moderngl.Program, part: Tinted) -> None:
+        set_uniforms(program, debug_tint=part.colour, tile_place=part.place, lod_error=part.lod_error)
+        if part.heights is not None:
+            self._device.free(*self._heights)
+            texture = self._device.context.texture(part.heights.shape[:2], 1, part.heights.data, dtype="f4")
+            self._heights = [self._device.own(texture)]
+            texture.use(UNITS["tile_heights"])

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from terrain_demo.gl.raw import RawGL
 
@@ -13,8 +15,9 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 # Every sampler has one texture unit, in all programs.
 _SAMPLERS = [
-    *("pages", "base_texture", "normal_map", "shadow_map", "mirror", "clouds", "glyphs"),
-    *("shape", "relief_cover", "shade", "layer_colours", "layer_normals", "variation"),
+    *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "mirror", "clouds", "glyphs"),
+    *("shape", "relief_cover", "shade", "layer_colours", "layer_normals", "layer_speculars", "variation"),
+    *("world_depth", "depth_mask", "tile_heights", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 
@@ -40,10 +43,25 @@ class Device:
         self._owned[id(made)] = made
         return made
 
+    def stream(self) -> moderngl.Buffer:
+        """A buffer for `send`."""
+        return self.own(self.context.buffer(reserve=64, dynamic=True))
+
+    def send(self, buffer: moderngl.Buffer, rows: NDArray[Any]) -> moderngl.Buffer:
+        """Into new storage, so as not to wait for draws that read the old."""
+        buffer.orphan(rows.nbytes)
+        buffer.write(np.ascontiguousarray(rows))
+        return buffer
+
+    @property
+    def object_count(self) -> int:
+        return len(self._owned) + len(self._arrays)
+
     def free(self, *objects: Releasable) -> None:
         # moderngl rebinds the last framebuffer used whenever it makes one, so that must outlive these.
-        self.context.extra = self.context.extra or self.context.simple_framebuffer((1, 1))
-        self.context.extra.use()
+        if any(isinstance(each, moderngl.Framebuffer) for each in objects):
+            self.context.extra = self.context.extra or self.context.simple_framebuffer((1, 1))
+            self.context.extra.use()
         for each in objects:
             for key in [key for key in self._arrays if any(each is part for part in key)]:
                 self._arrays.pop(key).release()
@@ -72,13 +90,15 @@ class Device:
         content: tuple[tuple[Any, ...], ...] = (),
         indices: moderngl.Buffer | None = None,
         instances: int = 1,
+        first: int = 0,
+        mode: int = moderngl.TRIANGLES,
     ) -> None:
-        """Triangles. `content` is (buffer, format, attribute names...) for each vertex buffer."""
+        """`content` is (buffer, format, attribute names...) for each vertex buffer."""
         key = (program, *(buffer for buffer, *_ in content))
         if key not in self._arrays:
             array = self.context.vertex_array(program, list(content), index_buffer=indices, skip_errors=True)
             self._arrays[key] = array
-        self._arrays[key].render(moderngl.TRIANGLES, vertices=count, instances=instances)
+        self._arrays[key].render(mode, vertices=count, first=first, instances=instances)
         self.draw_calls += 1
 
 

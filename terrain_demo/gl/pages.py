@@ -15,18 +15,18 @@ from terrain_demo.gl.textures import Textures
 from terrain_demo.land.ground import Land
 from terrain_demo.land.tiles import PAGE_BORDER, PAGE_TEXELS
 from terrain_demo.scene.draw_list import PageOrder
-from terrain_demo.scene.materials import TEXTURES, Material
 from terrain_demo.scene.quality import Quality
 from terrain_demo.settings import Settings
+from terrain_demo.world.materials import Layers
 
 _PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
+_LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variation"
 
 
 class Pages:
     def __init__(self, device: Device, textures: Textures, quality: Quality) -> None:
         self._device, self._textures = device, textures
         context, gl = device.context, device.raw
-        self.slots = min(quality.page_slots, context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
         size = PAGE_TEXELS * quality.page_scale
         self._sizes = [
             size >> level for level in range(size.bit_length()) if size >> level >= PAGE_TEXELS // 8
@@ -46,7 +46,7 @@ class Pages:
                 raw.RGBA8,
                 side,
                 side,
-                self.slots,
+                quality.page_slots,
                 0,
                 raw.RGBA,
                 raw.UNSIGNED_BYTE,
@@ -63,16 +63,14 @@ class Pages:
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self.shade = Shade(device, size)
 
-    def paint(self, orders: list[PageOrder], land: Land, ground: Material, settings: Settings) -> None:
+    def paint(self, orders: list[PageOrder], land: Land, layers: Layers, settings: Settings) -> None:
         device, gl = self._device, self._device.raw
         program = device.program("screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0)
-        if settings.texture_0:
-            self.use_layers(ground)
         self._shape.use(UNITS["shape"])
         self._cover.use(UNITS["relief_cover"])
         set_uniforms(
             program,
-            layer_scales=[round(_PERIOD / layer.size) / _PERIOD for layer in ground.layers],
+            layer_scales=[round(_PERIOD / size) / _PERIOD for size in layers.sizes],
             tree_line=land.climate.tree_line,
             snow_line=land.climate.snow_line,
         )
@@ -81,6 +79,8 @@ class Pages:
             texel = np.multiply(land.cell, 2.0**order.key.level)
             corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
             extent = texel * PAGE_TEXELS
+            for texture, sampler, level in zip(layers.textures, _LAYER_SAMPLERS, order.levels, strict=True):
+                self._textures.use(texture, sampler, level)
             self._shape.write(order.relief.shape)
             self._cover.write(order.relief.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
             if is_painted := len(order.relief.paint) > 0:
@@ -102,11 +102,6 @@ class Pages:
                 self._attach(level, order.slot)
                 self._attach(level + 1, order.slot)
                 gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)
-
-    def use_layers(self, ground: Material) -> None:
-        self._textures.stack([layer.colour for layer in ground.layers]).use(UNITS["layer_colours"])
-        self._textures.stack([layer.normal for layer in ground.layers]).use(UNITS["layer_normals"])
-        self._textures.image(TEXTURES / "ground" / "variation.png").use(UNITS["variation"])
 
     def _attach(self, level: int, slot: int) -> None:
         gl = self._device.raw

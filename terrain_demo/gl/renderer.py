@@ -1,5 +1,6 @@
 """The passes of a frame, in order."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import moderngl
@@ -9,45 +10,50 @@ from numpy.typing import NDArray
 from terrain_demo.geometry import Floats32
 from terrain_demo.gl import frame_block, raw
 from terrain_demo.gl.batches import BatchPass
+from terrain_demo.gl.decals import DecalPass
 from terrain_demo.gl.device import UNITS, Device
+from terrain_demo.gl.glows import GlowPass
 from terrain_demo.gl.mirror import Mirror
+from terrain_demo.gl.overlay import OverlayPass
 from terrain_demo.gl.pages import Pages
-from terrain_demo.gl.target import Format, Target
-from terrain_demo.gl.text import TextPass
+from terrain_demo.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.gl.textures import Textures
-from terrain_demo.land.ground import Land
+from terrain_demo.overlay.canvas import Canvas
 from terrain_demo.scene.daylight import Daylight
 from terrain_demo.scene.draw_list import Batch, DrawList, PageOrder
-from terrain_demo.scene.materials import TEXTURES, Material
-from terrain_demo.scene.overlay import Panel
-from terrain_demo.scene.prop_meshes import PropMeshes
+from terrain_demo.scene.effects import Effects
 from terrain_demo.scene.quality import Quality
+from terrain_demo.scene.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.textures.cache import TextureCache
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe")
-# Even at 16 bits, the furthest ground must stay in front of the sky.
-_WORLD_DEPTH = 1 - 2 / 65535
 
 
 class Renderer:
     def __init__(
-        self, context: moderngl.Context, settings: Settings, quality: Quality, light: Daylight
+        self, context: moderngl.Context, scene: Scene, settings: Settings, quality: Quality, light: Daylight
     ) -> None:
         if any(name in context.info["GL_RENDERER"] for name in SOFTWARE_RENDERERS):
             quality = replace(quality, anisotropy=1)  # llvmpipe can take a minute over one such frame
         self._settings, self._quality, self._light = settings, quality, light
+        self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers
         self.device = device = Device(context)
+        self.target = Target(device, self._format(settings.size))
         self.textures = Textures(device, quality.anisotropy)
+        self._decoders = ThreadPoolExecutor(2, thread_name_prefix="textures")
+        self.cache = TextureCache(scene.textures, self.textures, settings, self._decoders)
         self.pages = Pages(device, self.textures, quality)
-        self.batches = BatchPass(device, self.textures)
-        self._mirror = Mirror(device)
-        self._text = TextPass(device)
+        self.pages.shade.cast(scene.props)
+        self.batches = BatchPass(device, self.textures, self.cache)
+        self.glows = GlowPass(device)
+        self._mirror, self._decals, self._overlay = Mirror(device), DecalPass(device), OverlayPass(device)
         self._block = device.own(
             context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
         )
-        self.target = Target(device, self._format(settings.size))
 
     def close(self) -> None:
+        self._decoders.shutdown(cancel_futures=True)
         self.device.close()
 
     @property
@@ -62,21 +68,13 @@ class Renderer:
         """Wait until all that was asked for is drawn."""
         self.device.context.finish()
 
-    def begin_scene(self, props: PropMeshes, ground: Material) -> None:
-        """Free what the last scene had, and do what can be done while the first tiles are being made."""
-        self.batches.forget()
-        self.textures.forget_models()
-        self.pages.shade.cast(props)
-        if self._settings.texture_0:
-            self.pages.use_layers(ground)
-
-    def paint(self, orders: list[PageOrder], land: Land, ground: Material) -> None:
+    def paint(self, orders: list[PageOrder]) -> None:
         if orders and (self._settings.v_shading or self._settings.texture_0):
             self._block.bind_to_uniform_block(0)
-            self.pages.paint(orders, land, ground, self._settings)
+            self.pages.paint(orders, self._land, self._layers, self._settings)
 
-    def draw(self, draw_list: DrawList, land: Land, seconds: float, panels: list[Panel]) -> None:
-        device, settings = self.device, self._settings
+    def draw(self, draw_list: DrawList, effects: Effects, canvas: Canvas, seconds: float) -> None:
+        device, settings, land = self.device, self._settings, self._land
         if self.target.format != (wanted := self._format(draw_list.view.size)):
             self.target.close()
             self.target = Target(device, wanted)
@@ -109,20 +107,20 @@ class Renderer:
         if water:
             self._mirror.take(self.target)
             self._draw_world(water, switches)
-        if panels:
-            self._text.draw(panels, draw_list.view.size)
+        self._draw_effects(effects, draw_list)
+        self._overlay.draw(canvas)
         self.target.resolve()
 
     def picture(self) -> NDArray[np.uint8]:
         """The last frame: RGB, top row first."""
         return self.target.read(3, "f1")
 
-    def depth(self, draw_list: DrawList, land: Land) -> Floats32:
+    def depth(self, draw_list: DrawList) -> Floats32:
         """Metres along the view axis for the list just drawn: top row first, and inf for sky."""
         target = Target(self.device, Format(draw_list.view.size, raw.R32F, raw.DEPTH24))
         target.framebuffer.use()
         target.framebuffer.clear()
-        self.batches.draw(draw_list.batches, {"BOUNDED": land.samples is not None, "DEPTH": True})
+        self.batches.draw(draw_list.batches, {"BOUNDED": self._land.samples is not None, "DEPTH": True})
         depth = target.read(1, "f4")[..., 0]
         target.close()
         return np.where(depth > 0, depth, np.float32(np.inf))
@@ -133,17 +131,28 @@ class Renderer:
         return Format(size, colour, depth, self._quality.samples)
 
     def _draw_world(self, batches: list[Batch], switches: dict[str, bool]) -> None:
-        self.device.raw.depth_range(0.0, _WORLD_DEPTH)
+        self.device.raw.depth_range(0.0, WORLD_DEPTH)
         self.device.context.wireframe = self._settings.wireframe
         self.batches.draw(batches, switches)
         self.device.context.wireframe = False
         self.device.raw.depth_range(0.0, 1.0)
 
+    def _draw_effects(self, effects: Effects, draw_list: DrawList) -> None:
+        self.glows.examine(effects.mask, self.target, draw_list.near)
+        if effects.decals or effects.lines:
+            self.device.raw.depth_range(0.0, WORLD_DEPTH)
+            if effects.decals:
+                self._decals.draw(effects.decals, self.target)
+            if effects.lines:
+                self._decals.draw_lines(effects.lines)
+            self.device.raw.depth_range(0.0, 1.0)
+        self.glows.draw(effects.glows, draw_list.view.size)
+
     def _draw_sky(self) -> None:
         """Late, so that only the pixels that nothing covered are shaded."""
         context = self.device.context
         context.enable_only(moderngl.DEPTH_TEST)
-        self.textures.image(TEXTURES / "sky" / "clouds.png").use(UNITS["clouds"])
+        self.batches.use_maps(self._sky, {"colour": "clouds"})
         context.depth_func = "<="
         self.device.draw(self.device.program("screen", "sky"), 3)
         context.depth_func = "<"

@@ -16,7 +16,7 @@ class Shade:
         self._map: moderngl.Texture | None = None
         self._mask = device.own(context.texture((page_size, page_size), 4))
         self._canvas = device.own(context.framebuffer(self._mask))
-        self._points = device.own(context.buffer(reserve=64, dynamic=True))
+        self._points = device.stream()
 
     def cast(self, props: PropMeshes) -> None:
         """Draw every prop, as the sun sees it, into its square of the shadow map."""
@@ -32,7 +32,7 @@ class Shade:
         framebuffer.use()
         framebuffer.clear()
         context.enable_only(moderngl.DEPTH_TEST)
-        self._send(corners)
+        device.send(self._points, corners)
         device.draw(
             device.program("caster", "caster"), len(corners), ((self._points, "3f", "in_shadow_map"),)
         )
@@ -62,7 +62,7 @@ class Shade:
             program = device.program("plant_shade", "plant_shade")
             set_uniforms(program, page_extent=tuple(extent))
             columns = [plants["x"] - corner[0], plants["y"] - corner[1], plants["size"], plants["species"]]
-            self._send(np.column_stack(columns).astype(np.float32))
+            device.send(self._points, np.column_stack(columns).astype(np.float32))
             device.draw(program, 12, ((self._points, "4f/i", "plant"),), instances=len(plants))
         for caster in casters:
             self.use_map()
@@ -81,7 +81,3 @@ class Shade:
         context.enable_only(moderngl.NOTHING)
         self._mask.use(UNITS["shade"])
         return True
-
-    def _send(self, points: NDArray[np.float32]) -> None:
-        self._points.orphan(points.nbytes)
-        self._points.write(np.ascontiguousarray(points))

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from terrain_demo.errors import UserError
 from terrain_demo.gl import raw
-from terrain_demo.gl.device import Device, Releasable
+from terrain_demo.gl.device import UNITS, Device, Releasable
+
+# Even at 16 bits, the furthest ground must stay in front of the sky.
+WORLD_DEPTH = 1 - 2 / 65535
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,11 @@ class Target:
         if max(format.size) > largest:
             raise UserError(f"this OpenGL draws at most {largest} pixels a side. Give a smaller --size.")
         samples = min(format.samples, device.context.max_samples)
-        self.framebuffer = self._resolved = self._framebuffer(samples, has_depth=True)
+        self.depth = self._depth_texture(samples)
+        self.depth_step = 2.0**-16 if format.depth == raw.DEPTH16 else 2.0**-24
+        self.framebuffer = self._resolved = self._framebuffer(samples, self.depth)
         if samples:
-            self._resolved = self._framebuffer(0, has_depth=False)
+            self._resolved = self._framebuffer(0, None)
 
     def close(self) -> None:
         self._device.free(*self._parts)
@@ -50,15 +55,26 @@ class Target:
         pixels = np.frombuffer(data, np.uint8 if dtype == "f1" else np.float32)
         return pixels.reshape(*self.format.size[::-1], components)[::-1].copy()
 
-    def _framebuffer(self, samples: int, has_depth: bool) -> moderngl.Framebuffer:
-        context, gl = self._device.context, self._device.raw
-        size = self.format.size
-        buffers = {self.format.colour: context.renderbuffer(size, samples=samples)}
-        if has_depth:
-            buffers[self.format.depth] = context.depth_renderbuffer(size, samples=samples)
-        for storage, buffer in buffers.items():  # moderngl only makes 8-bit colour and 24-bit depth
-            gl.bind_renderbuffer(raw.RENDERBUFFER, buffer.glo)
-            gl.renderbuffer_storage(raw.RENDERBUFFER, samples, storage, *size)
-        framebuffer = context.framebuffer(*buffers.values())
-        self._parts += [self._device.own(framebuffer), *map(self._device.own, buffers.values())]
+    # moderngl only makes 8-bit colour and 24-bit depth, so the storage of both is made again.
+
+    def _depth_texture(self, samples: int) -> moderngl.Texture:
+        gl, size, storage = self._device.raw, self.format.size, self.format.depth
+        texture = self._device.own(self._device.context.depth_texture(size, samples=samples))
+        if not samples:
+            texture.compare_func, texture.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
+        texture.use(UNITS["scratch"])
+        if samples:
+            gl.texture_image_multisample(raw.TEXTURE_2D_MULTISAMPLE, samples, storage, *size, True)
+        else:
+            gl.texture_image_2d(raw.TEXTURE_2D, 0, storage, *size, 0, raw.DEPTH, raw.UNSIGNED_BYTE, None)
+        self._parts.append(texture)
+        return texture
+
+    def _framebuffer(self, samples: int, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
+        device, size = self._device, self.format.size
+        colour = device.own(device.context.renderbuffer(size, samples=samples))
+        device.raw.bind_renderbuffer(raw.RENDERBUFFER, colour.glo)
+        device.raw.renderbuffer_storage(raw.RENDERBUFFER, samples, self.format.colour, *size)
+        framebuffer = device.own(device.context.framebuffer(colour, depth))
+        self._parts += [framebuffer, colour]
         return framebuffer

@@ -1,68 +1,74 @@
-"""Image files as repeating, mipmapped textures. The top of an image is v = 1."""
+"""The texture cache's store: repeating, mipmapped textures on the GPU. The top of an image is v = 1."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 
 import moderngl
-from PIL import Image
 
-from terrain_demo.errors import UserError
-from terrain_demo.gl.device import Device
+from terrain_demo.gl import raw
+from terrain_demo.gl.device import UNITS, Device
+from terrain_demo.textures.folders import COARSEST
+from terrain_demo.textures.texture import Chain, Role, Texture
 
-_LAYER_SIZE = (512, 512)
-_LARGEST = 4096  # pixels a side
+_PLAIN: dict[Role, bytes] = {
+    "colour": b"\xff\xff\xff\xff",
+    "normal": b"\x80\x80\xff\xff",
+    "specular": bytes(4),
+}
+
+
+@dataclass
+class Resident:
+    object: moderngl.Texture | moderngl.TextureArray
+    target: int
+    level: int
+    mip_levels: int
+    base: int = 0  # the finest mip level that is sampled
 
 
 class Textures:
-    """Each is loaded when first asked for."""
-
     def __init__(self, device: Device, anisotropy: int) -> None:
         self._device, self._anisotropy = device, anisotropy
         # On a software renderer, blending two mip levels doubles the cost of a fetch.
         self._filter = moderngl.LINEAR_MIPMAP_LINEAR if anisotropy > 1 else moderngl.LINEAR_MIPMAP_NEAREST
-        self.loads = 0  # files, so far
-        self._flat: dict[Path | int, moderngl.Texture] = {}
-        self._stacked: dict[tuple[Path, ...], moderngl.TextureArray] = {}
+        self._plain = {
+            role: device.own(device.context.texture((1, 1), 4, each)) for role, each in _PLAIN.items()
+        }
+        self.coarsest: dict[Texture, Resident] = {}
+        self.finer: dict[Texture, Resident] = {}
 
-    def image(self, source: Path | Image.Image | None) -> moderngl.Texture:
-        """With no source, plain white."""
-        key = source if isinstance(source, Path) else id(source)
-        if key not in self._flat:
-            image = (
-                _open(source) if isinstance(source, Path) else _upright(source or Image.new("L", (1, 1), 255))
-            )
-            texture = self._device.context.texture(image.size, 4, image.tobytes())
-            texture.build_mipmaps()
-            texture.filter, texture.anisotropy = (self._filter, moderngl.LINEAR), self._anisotropy
-            self._flat[key] = self._device.own(texture)
-            self.loads += 1
-        return self._flat[key]
+    def upload(self, texture: Texture, level: int, chain: Chain) -> None:
+        self.release(texture)  # first, or the two together could pass the budget
+        context, gl, is_array = self._device.context, self._device.raw, len(texture.images) > 1
+        # Sized only once its filter is set, or the driver allocates it twice: without mip levels, then with.
+        made = context.texture_array((1, 1, 1), 4) if is_array else context.texture((1, 1), 4)
+        made.filter, made.anisotropy = (self._filter, moderngl.LINEAR), 1 if is_array else self._anisotropy
+        made.use(UNITS["scratch"])
+        stored, given = (raw.R8, raw.RED) if texture.channels == 1 else (raw.RGBA8, raw.RGBA)
+        gl.pixel_store(raw.UNPACK_ALIGNMENT, 1)
+        for index, mip in enumerate(chain):
+            layers, rows, columns, _ = mip.shape
+            pixels = 0, given, raw.UNSIGNED_BYTE, mip.ctypes.data
+            if is_array:
+                gl.texture_image_3d(raw.TEXTURE_2D_ARRAY, index, stored, columns, rows, layers, *pixels)
+            else:
+                gl.texture_image_2d(raw.TEXTURE_2D, index, stored, columns, rows, *pixels)
+        target = raw.TEXTURE_2D_ARRAY if is_array else raw.TEXTURE_2D
+        shelf = self.coarsest if level == COARSEST else self.finer
+        shelf[texture] = Resident(self._device.own(made), target, level, len(chain))
 
-    def forget_models(self) -> None:
-        """Free the textures that came with models."""
-        self._device.free(*(self._flat.pop(key) for key in list(self._flat) if not isinstance(key, Path)))
+    def release(self, texture: Texture) -> None:
+        if texture in self.finer:
+            self._device.free(self.finer.pop(texture).object)
 
-    def stack(self, files: Sequence[Path]) -> moderngl.TextureArray:
-        key = tuple(files)
-        if key not in self._stacked:
-            data = b"".join(_open(file).resize(_LAYER_SIZE).tobytes() for file in files)
-            texture = self._device.context.texture_array((*_LAYER_SIZE, len(files)), 4, data)
-            texture.build_mipmaps()
-            texture.filter = self._filter, moderngl.LINEAR
-            self._stacked[key] = self._device.own(texture)
-            self.loads += len(files)
-        return self._stacked[key]
+    def use(self, texture: Texture, sampler: str, level: int) -> None:
+        """As if nothing finer than `level` were loaded."""
+        resident = self.finer.get(texture) or self.coarsest[texture]
+        resident.object.use(UNITS[sampler])
+        base = min(max(level - resident.level, 0), resident.mip_levels - 1)
+        if base != resident.base:
+            self._device.raw.texture_parameter(resident.target, raw.TEXTURE_BASE_LEVEL, base)
+            resident.base = base
 
-
-def _upright(image: Image.Image) -> Image.Image:
-    upright = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-    upright.thumbnail((_LARGEST, _LARGEST))
-    return upright
-
-
-def _open(file: Path) -> Image.Image:
-    try:
-        with Image.open(file) as image:
-            return _upright(image)
-    except OSError as error:
-        raise UserError(f"{file}: cannot be read as a texture: {error}.") from error
+    def use_plain(self, role: Role, sampler: str) -> None:
+        """For a material that lacks that map."""
+        self._plain[role].use(UNITS[sampler])

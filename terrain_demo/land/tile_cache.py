@@ -16,6 +16,8 @@ import numpy as np
 
 from terrain_demo.errors import UserError
 from terrain_demo.files import replacing, user_cache
+from terrain_demo.land.edited import EditedLand
+from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import Land, TileKey
 from terrain_demo.land.tiles import Essence, Recipe, Relief, Tile, distil, unfold
 
@@ -33,12 +35,12 @@ class TileCache:
         self._made_from = repr((fingerprint, recipe, _code_digest()))
         self._room = 0  # bytes that may be written before the folder is looked at again
 
-    def tile(self, key: TileKey) -> tuple[Tile, Relief]:
-        name = hashlib.sha256(f"{self._made_from} {key}".encode()).hexdigest()[:32]
+    def tile(self, key: TileKey, edits: Edits = ()) -> tuple[Tile, Relief]:
+        name = hashlib.sha256(f"{self._made_from} {key} {edits}".encode()).hexdigest()[:32]
         file = self._folder / (name + _SUFFIX)
         essence = self._read(file)
         if essence is None:
-            essence = distil(self._land, self._recipe, key)
+            essence = distil(EditedLand(self._land, edits), self._recipe, key)
             self._write(file, essence)
         return unfold(self._land, key, essence)
 

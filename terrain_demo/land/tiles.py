@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from terrain_demo.geometry import Bools, Colours, Floats, Floats32, Point
 from terrain_demo.land.cover import DRY, Parcels, Patch
+from terrain_demo.land.edited import EditedLand
+from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
 from terrain_demo.land.plants import plants_in
 from terrain_demo.land.shadows import Shadows
@@ -18,7 +20,7 @@ PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip 
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 PLANT_REACH = 2.0  # a tile lists the plants that are seen from this many of its widths away
 _INNER = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
-_SHADING_MARGIN = 48.0  # metres round a page in which plants may shade it
+SHADING_MARGIN = 48.0  # metres round a page in which plants may shade it
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class Essence(NamedTuple):
     paint: Colours
 
 
-def make_tile(land: Land, recipe: Recipe, key: TileKey) -> tuple[Tile, Relief]:
-    return unfold(land, key, distil(land, recipe, key))
+def make_tile(land: Land, recipe: Recipe, key: TileKey, edits: Edits = ()) -> tuple[Tile, Relief]:
+    return unfold(land, key, distil(EditedLand(land, edits), recipe, key))
 
 
 def unfold(land: Land, key: TileKey, essence: Essence) -> tuple[Tile, Relief]:
@@ -88,7 +90,7 @@ def distil(land: Land, recipe: Recipe, key: TileKey) -> Essence:
     paint = land.paint(low - PAGE_BORDER * texel, texel, PAGE_TEXELS)
 
     seen_from = PLANT_REACH * (high - low)[0] if recipe.with_plants else math.inf
-    plants = plants_in(land, low - _SHADING_MARGIN, high + _SHADING_MARGIN, seen_from, parcels is not None)
+    plants = plants_in(land, low - SHADING_MARGIN, high + SHADING_MARGIN, seen_from, parcels is not None)
     places = np.column_stack([plants["x"], plants["y"]])
     own = plants[((places >= low) & (places < high)).all(axis=1)]
     sunlight = np.ones(1, np.float32)

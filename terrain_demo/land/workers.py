@@ -10,10 +10,11 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 
 from terrain_demo.errors import UserError
+from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief, Tile
 
-Maker = Callable[[TileKey], tuple[Tile, Relief]]
+Maker = Callable[[TileKey, Edits], tuple[Tile, Relief]]
 
 _COUNT = min(6, max(2, (os.cpu_count() or 1) - 2))
 _NICENESS = 4  # where cores are short, a steady frame comes before a finer tile
@@ -36,9 +37,9 @@ class Workers:
         else:
             self._pool, self._make = ThreadPoolExecutor(2, thread_name_prefix="tiles"), make
 
-    def start(self, key: TileKey) -> Future[tuple[Tile, Relief]]:
+    def start(self, key: TileKey, edits: Edits) -> Future[tuple[Tile, Relief]]:
         with _explained():
-            return self._pool.submit(self._make, key)
+            return self._pool.submit(self._make, key, edits)
 
     def result(self, job: Future[tuple[Tile, Relief]]) -> tuple[Tile, Relief]:
         with _explained():
@@ -65,8 +66,8 @@ def _begin(make: Maker) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _make(key: TileKey) -> tuple[Tile, Relief]:
-    return _maker(key)
+def _make(key: TileKey, edits: Edits) -> tuple[Tile, Relief]:
+    return _maker(key, edits)
 
 
 def _end_with_parent() -> None:

@@ -30,6 +30,7 @@ class Choice:
     shows_page: Bools
     needs_page: Bools
     needs_children: Bools
+    needs_remaking: Bools
     # For this frame or one soon after, in any direction:
     wanted: Bools
     wants_page: Bools
@@ -62,6 +63,7 @@ def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool
     is_paged, wants_page = needed & (is_root | is_near[parent]), wanted & (is_root | soon_near[parent])
     wants_page &= in_sight | is_root | cull
     has_page = tree.page[used] != NO_PAGE
+    is_current = has_page & ~tree.page_is_stale[used]
     gives_way = is_near & is_whole if in_flight else is_near
     shows_page = is_paged & in_range & (is_root | (in_sight & ~gives_way))
     return Choice(
@@ -70,11 +72,12 @@ def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool
         in_sight=is_drawn,
         page_owner=_nearest_marked(parent, is_root | (is_paged & has_page)),
         shows_page=shows_page,
-        needs_page=shows_page & ~has_page,
+        needs_page=shows_page & ~is_current,
         needs_children=needed & is_drawn & must_split & ~is_whole,
+        needs_remaking=needed & is_drawn & in_range & tree.is_stale[used],
         wanted=wanted,
         wants_page=wants_page,
-        lacks_page=wants_page & ~has_page,
+        lacks_page=wants_page & ~is_current,
         lacks_children=wanted & soon_split & ~is_whole,
     )
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats, View
+from terrain_demo.geometry import Floats, Floats32, Point, View
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief
-from terrain_demo.scene.materials import Material
+from terrain_demo.textures.cache import Demands
+from terrain_demo.world.materials import Material
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,20 @@ class PageOrder:
     key: TileKey
     slot: int
     relief: Relief
+    levels: tuple[int, ...] = ()  # of the layers' textures
+
+
+@dataclass(frozen=True)
+class Tinted:
+    """A run of a batch's indices, as a debug view colours it."""
+
+    first: int
+    count: int
+    colour: Point
+    # For the pixel-error view: its tile's samples, the first one's offset from the eye, and their spacing.
+    heights: Floats32 | None = None
+    place: tuple[float, ...] = (0, 0, 1, 1)
+    lod_error: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,7 @@ class Batch:
     vertices: NDArray[np.void]  # the whole pool, used or not
     fresh: slice  # the part of it that the GPU has not been sent
     indices: NDArray[np.uint32]  # the same object for as long as it holds the same triangles
+    tints: tuple[Tinted, ...] = ()
 
     @property
     def triangles(self) -> int:
@@ -57,6 +73,7 @@ class DrawList:
     skirt_limit: float  # but need not hang further than this
     page_reach: float  # see Quality
     batches: list[Batch]
+    demands: Demands
 
     @property
     def triangles(self) -> int:

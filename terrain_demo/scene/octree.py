@@ -51,6 +51,10 @@ class Octree:
             deeper = ~level.is_leaf[node_of]
             items, node_of = items[deeper], node_of[deeper]
 
+    @property
+    def boxes(self) -> tuple[Floats, Floats]:
+        return self._low, self._high
+
     def touching(self, planes: Floats) -> Ints:
         """The items whose boxes may touch the convex volume, in the order that they were given."""
         # A run is marked +1 at its start and -1 at its end, and the running sum fills it in.

@@ -9,7 +9,8 @@ from terrain_demo.geometry import Floats, Point
 from terrain_demo.land.ground import Land
 from terrain_demo.land.shadows import Shadows
 from terrain_demo.scene.draw_list import Mesh, fixed_point
-from terrain_demo.scene.materials import Material
+from terrain_demo.textures.texture import Texture
+from terrain_demo.world.materials import Material
 from terrain_demo.world.models import Part
 from terrain_demo.world.props import Prop
 
@@ -41,9 +42,11 @@ class PropMeshes:
             np.reshape([getattr(each, end) for each in props], (-1, 3)) for end in ("low", "high")
         )
         self.meshes: list[list[tuple[Material, Mesh]]] = []
+        self.repeats: list[list[float]] = []  # for each mesh, the metres that one copy of its texture covers
         self.casters: list[Caster] = []
         own_materials: dict[int, Material] = {}
         for index, prop in enumerate(props):
+            self.repeats.append([_metres_a_repeat(part) for part in prop.parts])
             shadows = None
             if sun:
                 self.casters.append(_caster(prop, sun, index, len(props)))
@@ -60,7 +63,17 @@ def _material(part: Part, declared: dict[str, Material], own: dict[int, Material
     named = declared.get(part.material.lower())
     if part.texture is None and named and named.shader == "prop":
         return named
-    return own.setdefault(id(part.texture), Material(part.material, "prop", part.texture))
+    texture = (
+        None if part.texture is None else Texture(f"{part.material} (in a model)", "colour", part.texture)
+    )
+    return own.setdefault(id(part.texture), Material(part.material, "prop", texture))
+
+
+def _metres_a_repeat(part: Part) -> float:
+    sides, spans = (np.diff(each[part.triangles], axis=1) for each in (part.positions, part.uv))
+    area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum()
+    copies = np.abs(spans[:, 0, 0] * spans[:, 1, 1] - spans[:, 0, 1] * spans[:, 1, 0]).sum()
+    return math.sqrt(area / copies) if copies else math.inf  # a palette, which must not be blurred
 
 
 def _caster(prop: Prop, sun: Point, index: int, count: int) -> Caster:

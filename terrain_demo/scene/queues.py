@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.scene.draw_list import Batch, Mesh
-from terrain_demo.scene.materials import Material
+from terrain_demo.world.materials import Material
 
 _ALIGNMENT = 32
 _LEAST_CAPACITY = 1 << 14  # vertices

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from terrain_demo.land.tile_cache import TileCache
 from terrain_demo.land.tiles import PLANT_REACH, Recipe, make_tile
 from terrain_demo.land.workers import Workers
 from terrain_demo.scene.choice import Choice, choose
+from terrain_demo.scene.demands import CLOUD_HEIGHT, PageTextures, add_demands
 from terrain_demo.scene.draw_list import DrawList, Mesh, PageOrder
 from terrain_demo.scene.lod import TooMuchDetail, lod_rule
-from terrain_demo.scene.materials import SHADERS, Material
 from terrain_demo.scene.mesh_cache import MeshCache
 from terrain_demo.scene.meshing import Page, TileMesh, mesh_tile
 from terrain_demo.scene.octree import Octree
@@ -21,9 +22,13 @@ from terrain_demo.scene.plant_meshes import mesh_plants
 from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.quality import Quality
 from terrain_demo.scene.queues import MaterialQueue
+from terrain_demo.scene.revisions import Revisions
 from terrain_demo.scene.streaming import Streamer
-from terrain_demo.scene.tile_tree import MOST_TILES, TileTree
+from terrain_demo.scene.tile_tree import MOST_TILES, NO_PAGE, TileTree
 from terrain_demo.settings import Settings
+from terrain_demo.textures.cache import Demands
+from terrain_demo.textures.texture import Texture
+from terrain_demo.world.materials import SHADERS, Material
 from terrain_demo.world.world import World
 
 _NEAREST_PLANE = 0.1
@@ -37,25 +42,39 @@ class Progress:
     settled: bool  # nothing in sight is waiting for anything finer
 
 
+class Drawn(NamedTuple):
+    """The tiles of the last draw list, in its order."""
+
+    rows: Ints
+    page_owners: Ints
+    meshes: list[TileMesh]
+
+
 class Scene:
-    def __init__(
-        self, world: World, materials: dict[str, Material], sun: Point, quality: Quality, settings: Settings
-    ) -> None:
-        self._settings, self._quality, self._materials = settings, quality, materials
+    def __init__(self, world: World, sun: Point, quality: Quality, settings: Settings) -> None:
+        self._settings, self._quality, self.materials = settings, quality, world.materials
         self.far = settings.view_distance or world.land.view_distance
         self.tree = TileTree(world.land, self.far, quality.page_slots)
         casts = settings.shadows and settings.v_shading and sun[2] > -0.04
         recipe = Recipe(sun if casts else None, with_plants=settings.draw_props)
-        if world.file and settings.cache_mb:
-            maker = TileCache(world.land, world.fingerprint, recipe, settings.cache_mb * 2**20).tile
+        if world.is_made and settings.cache_mb:
+            maker = TileCache(world.land.base, world.fingerprint, recipe, settings.cache_mb * 2**20).tile
         else:  # a heightmap's tiles are as quick to make as to read
-            maker = partial(make_tile, world.land, recipe)
-        self._streamer = Streamer(self.tree, Workers(maker, in_processes=world.file is not None))
-        self.props = PropMeshes(world.props if settings.draw_props else [], world.land, materials, recipe.sun)
+            maker = partial(make_tile, world.land.base, recipe)
+        self._revisions = Revisions(world.land, self.tree, recipe.sun)
+        workers = Workers(maker, in_processes=world.is_made)
+        self._streamer = Streamer(self.tree, workers, self._revisions.edits_for)
+        self.props = PropMeshes(
+            world.props if settings.draw_props else [], world.land, self.materials, recipe.sun
+        )
+        layers = self.materials["ground"].layers
+        assert layers is not None
+        self.layers, self.page_textures = layers, PageTextures(self.tree, layers, quality.page_scale)
+        self._finest_page = self.tree.finest_level
         self._ground_meshes: MeshCache[TileMesh] = MeshCache()
         self._plant_meshes: MeshCache[Mesh] = MeshCache()
         self._queues: dict[Material, MaterialQueue] = {}
-        self._octree = Octree(self.props.low, self.props.high)
+        self.octree = Octree(self.props.low, self.props.high)
         self._in_octree = np.empty(0, np.int64)
         self._choice: Choice | None = None
         self._is_stalled = False
@@ -63,11 +82,27 @@ class Scene:
     def close(self) -> None:
         self._streamer.close()
 
+    @property
+    def textures(self) -> list[Texture]:
+        """All that may be drawn with."""
+        materials = [material for material in self.materials.values() if material.shader != "prop"]
+        materials += [material for meshes in self.props.meshes for material, _ in meshes]
+        return [
+            *self.layers.textures,
+            *dict.fromkeys(each for material in materials for each in material.maps),
+        ]
+
+    def page_demands(self) -> Demands:
+        return self.page_textures.demands(self._finest_page) if self._settings.texture_0 else {}
+
     def advance(self, view: View, most_pages: int, in_flight: bool) -> Progress:
         """Take in finished tiles, choose among those loaded, and send for better ones.
 
         Unless `in_flight`, it waits for a tile if its last call had nothing to go on with.
         """
+        if changed := self._revisions.catch_up():
+            self._streamer.outdate(lambda key: bool(self._revisions.edits_for(key, changed)))
+            self._is_stalled = False
         self._streamer.take_in(block=self._is_stalled and not in_flight)
         self._rule = lod_rule(self._settings, view, self.tree.land)
         if not self._streamer.request_roots(view):
@@ -83,7 +118,15 @@ class Scene:
         if pages:  # slots have changed hands
             self._choice = choose_now(in_flight)
         self._is_stalled = not (settled or pages)
-        return Progress(pages, not (self._choice.needs_page & self.tree.is_root()).any(), settled)
+        self._finest_page = self._foresee_finest_page(self._choice, view)
+        is_bare = self._choice.needs_page & (self.tree.page[: self.tree.end] == NO_PAGE)
+        return Progress(pages, not (is_bare & self.tree.is_root()).any(), settled)
+
+    def _foresee_finest_page(self, choice: Choice, view: View) -> int:
+        """Its level, before its tile is loaded, so that its textures rise in one step and in good time."""
+        nearest = float(choice.distance[choice.drawn].min(initial=view.far))
+        foreseen = self.tree.level_at(nearest / self._quality.reach_for(view))
+        return int(self.tree.level[: self.tree.end][choice.wants_page].min(initial=foreseen))
 
     def draw_list(self, view: View) -> DrawList:
         choice, cull = self._choice, self._settings.cull
@@ -91,11 +134,12 @@ class Scene:
         tiles_in_sight, props_in_sight = self._cull(choice.drawn, view)
         rows = self._near_to_far(tiles_in_sight if cull else choice.drawn, choice)
         ground = self._ground(rows, choice)
+        self.drawn = Drawn(rows, choice.page_owner[rows], ground)
 
         queued: dict[Material, list[Mesh]] = defaultdict(list)
-        queued[self._materials["ground"]] = [each.dry for each in ground]
-        queued[self._materials["water"]] = [each.wet for each in ground if each.wet]
-        queued[self._materials["plants"]] = self._plants(rows, choice, view)
+        queued[self.materials["ground"]] = [each.dry for each in ground]
+        queued[self.materials["water"]] = [each.wet for each in ground if each.wet]
+        queued[self.materials["plants"]] = self._plants(rows, choice, view)
         for prop in props_in_sight.tolist() if cull else range(len(self.props.meshes)):
             for material, mesh in self.props.meshes[prop]:
                 queued[material].append(mesh)
@@ -117,7 +161,31 @@ class Scene:
             skirt_limit=2 * float(edge_errors.max(initial=0)),
             page_reach=self._quality.reach_for(view),
             batches=batches,
+            demands=self._demands(view, choice, tiles_in_sight, props_in_sight),
         )
+
+    def _demands(self, view: View, choice: Choice, tiles: Ints, props: Ints) -> Demands:
+        demands, settings, tree = self.page_demands(), self._settings, self.tree
+        nearest = {"sky": CLOUD_HEIGHT} if settings.draw_sky else {}
+        for name, rows in (
+            ("ground", tiles if settings.texture_0 else tiles[:0]),
+            ("water", tiles[tree.has_water[tiles]]),
+            ("plants", tiles[tree.has_plants[tiles]]),
+        ):
+            if len(rows):
+                nearest[name] = max(float(choice.distance[rows].min()) - tree.overhang, _NEAREST_PLANE)
+        for name, distance in nearest.items():
+            add_demands(demands, self.materials[name], view.focal / distance)
+        if len(props) and settings.texture_0:
+            distances = (
+                box_distances(view.eye, self.props.low[props], self.props.high[props]) + _NEAREST_PLANE
+            )
+            for prop, distance in zip(props.tolist(), distances.tolist(), strict=True):
+                for (material, _), metres in zip(
+                    self.props.meshes[prop], self.props.repeats[prop], strict=True
+                ):
+                    add_demands(demands, material, view.focal / distance, metres)
+        return demands
 
     def _is_too_much(self, choice: Choice) -> bool:
         if not choice.needs_children.any():
@@ -131,9 +199,9 @@ class Scene:
     def _cull(self, rows: Ints, view: View) -> tuple[Ints, Ints]:
         if not np.array_equal(self.tree.serial[rows], self._in_octree):
             low, high = self.tree.drawn_boxes(rows)
-            self._octree = Octree(np.vstack([low, self.props.low]), np.vstack([high, self.props.high]))
+            self.octree = Octree(np.vstack([low, self.props.low]), np.vstack([high, self.props.high]))
             self._in_octree = self.tree.serial[rows]
-        items = self._octree.touching(view.planes)
+        items = self.octree.touching(view.planes)
         return rows[items[items < len(rows)]], items[items >= len(rows)] - len(rows)
 
     def _near_to_far(self, rows: Ints, choice: Choice) -> Ints:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from terrain_demo.settings import Settings
 
+HISTORY = 120  # frames in the graph
+
 
 @dataclass
 class Tally:
@@ -31,10 +33,12 @@ class Statistics:
         self._settings = settings
         self._queue: deque[tuple[float, int]] = deque()
         self.recent = Tally()
+        self.history: deque[tuple[float, float]] = deque(maxlen=HISTORY)
         self.last_lap: Tally | None = None
         self._lap: Tally | None = None
 
-    def record(self, seconds: float, triangles: int) -> None:
+    def record(self, seconds: float, triangles: int, cpu_seconds: float = 0.0) -> None:
+        self.history.append((seconds, cpu_seconds))
         self._queue.append((seconds, triangles))
         self.recent.add(seconds, triangles)
         while len(self._queue) > self._settings.stats_frames:

@@ -4,11 +4,13 @@ A tile arrives with its relief. The tile goes into the tree at once, while the r
 turn to be painted, which costs the frame far more.
 """
 
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
 from terrain_demo.geometry import Bools, Ints, View
+from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief, Tile
 from terrain_demo.land.workers import Workers
@@ -24,8 +26,8 @@ _OUT_OF_SIGHT, _UNWANTED = 1, 2  # as ages: see _note_use
 
 
 class Streamer:
-    def __init__(self, tree: TileTree, workers: Workers) -> None:
-        self._tree, self._workers = tree, workers
+    def __init__(self, tree: TileTree, workers: Workers, edits_for: Callable[[TileKey], Edits]) -> None:
+        self._tree, self._workers, self._edits_for = tree, workers, edits_for
         self._jobs: dict[TileKey, Future[tuple[Tile, Relief]]] = {}
         self._waiting: dict[int, Relief] = {}  # by row
         self._clock = 0
@@ -46,6 +48,15 @@ class Streamer:
                 self._tile_used[row] = self._clock
                 self._waiting[row] = relief
 
+    def outdate(self, is_touched: Callable[[TileKey], bool]) -> None:
+        """Have tiles made again, and forget what is on its way for them."""
+        for key in list(filter(is_touched, self._jobs)):
+            self._jobs.pop(key).cancel()
+        for key in filter(is_touched, self._tree.rows):
+            row = self._tree.rows[key]
+            self._tree.is_stale[row] = self._tree.page_is_stale[row] = True
+            self._waiting.pop(row, None)
+
     def request_roots(self, view: View) -> bool:
         """Start on the coarsest tiles. Returns whether all that are in range are loaded."""
         absent = [key for key in self._tree.roots(view.eye, 1.2 * view.far) if key not in self._tree.rows]
@@ -64,7 +75,8 @@ class Streamer:
         self._note_use(choice, view)
         # With every page in sight already, a tile makes do with an ancestor's.
         has_room = self._spare_pages(_OUT_OF_SIGHT) > 0
-        urgent = choice.needs_children | (choice.needs_page & (has_room | self._tree.is_root()))
+        has_slot = has_room | self._tree.is_root() | (self._tree.page[: self._tree.end] != NO_PAGE)
+        urgent = choice.needs_children | choice.needs_remaking | (choice.needs_page & has_slot)
         queues = [self._by_need(urgent, choice)]
         if look_round and np.count_nonzero(choice.wanted) < MOST_TILES * 3 // 4:
             lacking = (choice.lacks_page | choice.lacks_children) & ~urgent
@@ -84,7 +96,7 @@ class Streamer:
     def _pages(self, rows: Ints, due: Bools, most: int) -> list[PageOrder]:
         orders = []
         for row in rows[due[rows] & np.isin(rows, list(self._waiting))][:most].tolist():
-            if self._make_room_for_page(row):
+            if self._tree.page[row] != NO_PAGE or self._make_room_for_page(row):
                 key = self._tree.tiles[row].key
                 orders.append(PageOrder(key, self._tree.give_page(row), self._waiting.pop(row)))
         return orders
@@ -106,12 +118,13 @@ class Streamer:
                 for quadrant in np.flatnonzero(tree.children[row] == MISSING).tolist():
                     self._start(key.child(quadrant))
             is_due = choice.needs_page[row] or (choice.lacks_page[row] and not choice.lacks_children[row])
-            if is_due and tree.page[row] == NO_PAGE and row not in self._waiting:
+            is_bare = tree.page[row] == NO_PAGE or tree.page_is_stale[row]
+            if choice.needs_remaking[row] or (is_due and is_bare and row not in self._waiting):
                 self._start(key)
 
     def _start(self, key: TileKey) -> None:
         if key not in self._jobs:
-            self._jobs[key] = self._workers.start(key)
+            self._jobs[key] = self._workers.start(key, self._edits_for(key))
 
     def _by_need(self, lacking: Bools, choice: Choice) -> Ints:
         """Those that look largest come first: they are the nearest, or the most overdue."""

@@ -16,7 +16,7 @@ _FINEST_TEXEL = 0.5  # metres; the detail texture does the rest
 
 class TileTree:
     def __init__(self, land: Land, far: float, page_slots: int) -> None:
-        self.land = land
+        self.land, self.page_slots = land, page_slots
         self._cell = math.sqrt(land.cell[0] * land.cell[1])
         cells_across = max(land.samples) - 1 if land.samples else 2 * far / min(land.cell)
         self.root_level = max(0, math.ceil(math.log2(cells_across / TILE_CELLS)))
@@ -39,8 +39,10 @@ class TileTree:
         self.parent = np.arange(MOST_TILES)  # a root is its own parent
         self.children = np.full((MOST_TILES, 4), MISSING)
         self.is_whole = np.zeros(MOST_TILES, np.bool_)  # no child is missing
-        self.has_plants = np.zeros(MOST_TILES, np.bool_)
+        self.has_plants, self.has_water = np.zeros((2, MOST_TILES), np.bool_)
         self.page = np.full(MOST_TILES, NO_PAGE)
+        # What is stale is still drawn, until it has been made again.
+        self.is_stale, self.page_is_stale = np.zeros((2, MOST_TILES), np.bool_)
 
     @property
     def free_pages(self) -> int:
@@ -55,6 +57,11 @@ class TileTree:
         skirts = self.width[rows, None] * (0.01, 0.01, 0.1)
         plants = self.has_plants[rows, None] * self.overhang * np.array([0.6, 0.6, 1.1])
         return self.low[rows] - skirts - plants, self.high[rows] + skirts * (1, 1, 0) + plants
+
+    def level_at(self, width: float) -> int:
+        """Of the largest tiles that are no wider."""
+        level = math.floor(math.log2(max(width, 1e-9) / (TILE_CELLS * self._cell)))
+        return min(max(level, self.finest_level), self.root_level)
 
     def roots(self, eye: Floats, reach: float) -> list[TileKey]:
         if self.land.samples:
@@ -72,31 +79,33 @@ class TileTree:
         """Its row, or None if its parent was dropped while it was being made."""
         key = tile.key
         if key in self.rows:
+            if self.is_stale[self.rows[key]]:
+                self.put(self.rows[key], tile)
             return self.rows[key]
         is_root = key.level == self.root_level
         if len(self.rows) == MOST_TILES or not (is_root or key.parent in self.rows):
             return None
         row = self._free_rows.pop() if self._free_rows else self.end
         self.end = max(self.end, row + 1)
-        self.rows[key], self.tiles[row] = row, tile
-        self._serials += 1
-        self.serial[row], self.level[row], self.error[row] = (
-            self._serials,
-            key.level,
-            tile.survey.telling_error,
-        )
-        self.width[row] = key.span * self._cell
+        self.rows[key], self.level[row], self.width[row] = row, key.level, key.span * self._cell
         far_corner = np.add(key.origin, key.span)
         if self.land.samples:
             far_corner = np.minimum(far_corner, np.subtract(self.land.samples, 1))
-        self.low[row] = *np.multiply(key.origin, self.land.cell), tile.survey.low
-        self.high[row] = *(far_corner * self.land.cell), tile.survey.high
+        self.low[row, :2], self.high[row, :2] = np.array([key.origin, far_corner]) * self.land.cell
         self.children[row] = [MISSING if self._on_map(key.child(each)) else OFF_MAP for each in range(4)]
-        self.is_whole[row], self.has_plants[row] = False, len(tile.plants) > 0
+        self.is_whole[row] = False
+        self.put(row, tile)
         if not is_root:
             self.parent[row] = self.rows[key.parent]
             self._link(row, key, row)
         return row
+
+    def put(self, row: int, tile: Tile) -> None:
+        """In place of an older tile of the same key."""
+        self._serials += 1
+        self.tiles[row], self.serial[row], self.is_stale[row] = tile, self._serials, False
+        self.low[row, 2], self.high[row, 2], _, self.error[row] = tile.survey
+        self.has_plants[row], self.has_water[row] = len(tile.plants) > 0, len(tile.wet) > 0
 
     def drop(self, row: int) -> None:
         """Forget a tile that has no children loaded."""
@@ -105,12 +114,14 @@ class TileTree:
         if self.parent[row] != row:
             self._link(row, key, MISSING)
         self.drop_page(row)
-        self.serial[row], self.parent[row] = 0, row
+        self.serial[row], self.parent[row], self.is_stale[row] = 0, row, False
         self._free_rows.append(row)
 
     def give_page(self, row: int) -> int:
-        self.page[row] = slot = self._free_slots.pop()
-        return slot
+        if self.page[row] == NO_PAGE:
+            self.page[row] = self._free_slots.pop()
+        self.page_is_stale[row] = False
+        return int(self.page[row])
 
     def drop_page(self, row: int) -> None:
         if self.page[row] != NO_PAGE:

@@ -1,11 +1,13 @@
 """A flight path: timed keys, joined by a smooth spline."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from terrain_demo.geometry import Floats, Point, aim
+from terrain_demo.land.edits import Edit
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,20 @@ class Key:
     look_at: Point | None = None
 
 
+@dataclass(frozen=True)
+class Event:
+    t: float
+    edit: Edit
+
+
 class FlightPath:
     """Time starts at the first key. A loop's last key leads back to its first."""
 
-    def __init__(self, name: str, keys: list[Key], loop: bool) -> None:
-        self.name, self.loop = name, loop
+    def __init__(self, name: str, keys: list[Key], loop: bool, events: Iterable[Event] = ()) -> None:
+        self.name, self.keys, self.loop = name, keys, loop
+        self.events = tuple(
+            Event(each.t - keys[0].t, each.edit) for each in sorted(events, key=lambda each: each.t)
+        )
         if loop and len(keys) > 1:
             keys = _closed(keys)
         if len(keys) == 1:

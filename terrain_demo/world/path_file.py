@@ -1,13 +1,15 @@
-"""Finding and reading .pth files."""
+"""Finding, reading and writing .pth files."""
 
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, suggestion
-from terrain_demo.files import SHIPPED
+from terrain_demo.files import SHIPPED, replacing
 from terrain_demo.geometry import WORLD_LIMIT, Point
-from terrain_demo.world.path import FlightPath, Key
+from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
+from terrain_demo.world.edits_file import edit_text, read_edit
+from terrain_demo.world.path import Event, FlightPath, Key
 
 SHIPPED_PATHS = SHIPPED / "paths"
 MOST_KEYS = 20_000
@@ -32,7 +34,7 @@ def find_path(name: str, folder: Path = Path()) -> Path:
 
 
 def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
-    fields = read_document(file).fields(["keys"], ["version", "loop"])
+    fields = read_document(file).fields(["keys"], ["version", "loop", "events"])
     keys: list[Key] = []
     for entry in fields["keys"].items(MOST_KEYS):
         key = _key(entry)
@@ -41,7 +43,36 @@ def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
         keys.append(replace(key, at=(key.at[0], key.at[1], key.at[2] * height_scale)))
     if not keys:
         raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
-    return FlightPath(file.name, keys, loop="loop" in fields and fields["loop"].flag())
+    events = map(_event, fields["events"].items(MOST_EDITS)) if "events" in fields else ()
+    return FlightPath(file.name, keys, "loop" in fields and fields["loop"].flag(), events)
+
+
+def write_path(file: Path, path: FlightPath) -> None:
+    lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
+    lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
+    start = path.keys[0].t
+    lines += [f"  - {{t: {start + event.t:.10g}, {edit_text(event.edit)}}}" for event in path.events]
+    with replacing(file, durably=True) as stream:
+        stream.write("\n".join([*lines, ""]).encode())
+
+
+def _key_text(key: Key) -> str:
+    def text(value: float | Point) -> str:
+        return (
+            f"[{', '.join(map(text, value))}]"
+            if isinstance(value, tuple)
+            else f"{round(value, 3) + 0.0:.12g}"
+        )
+
+    given = {
+        name: value for name, value in vars(key).items() if value is not None and (name != "roll" or value)
+    }
+    return f"  - {{{', '.join(f'{name}: {text(value)}' for name, value in given.items())}}}"
+
+
+def _event(entry: Value) -> Event:
+    fields = entry.fields(["t"], AMOUNTS)
+    return Event(fields["t"].number(0, 1e6), read_edit(entry, fields))
 
 
 def _key(entry: Value) -> Key:

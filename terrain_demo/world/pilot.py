@@ -1,16 +1,19 @@
 """Who has the camera: a path, or a person."""
 
-from terrain_demo.land.ground import Land
-from terrain_demo.world.collision.solids import Solids
+from terrain_demo.geometry import Pose
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.free_flight import FreeFlight
 from terrain_demo.world.path import FlightPath
+from terrain_demo.world.recorder import Recorder
+from terrain_demo.world.world import World
 
 
 class Pilot:
-    def __init__(self, land: Land, path: FlightPath) -> None:
-        self._land = land
+    def __init__(self, world: World, path: FlightPath) -> None:
+        self.world = world
+        self.recorder: Recorder | None = None
+        self.handovers = 0  # counts each start of a path or of free flight
         self._free: FreeFlight | None = None
         self.play(path)
 
@@ -18,29 +21,39 @@ class Pilot:
     def on_path(self) -> bool:
         return self._free is None
 
+    def load(self, path: FlightPath) -> None:
+        self.flight = Flight(path, self.world.land)
+
     def play(self, path: FlightPath) -> None:
-        self.flight = Flight(path, self._land)
-        self.restart()
+        self.world.works.play(path.events, 0.0)
+        self.load(path)
+        self._free, self.seconds, self.pose = None, 0.0, self.flight.pose(0.0)
+        self.handovers += 1
 
-    def change_land(self, land: Land) -> None:
+    def change_world(self, world: World) -> None:
         """Go on as before, over other ground."""
-        self._land, self.flight = land, Flight(self.flight.path, land)
-        self._free = self._free and FreeFlight(self.pose, Solids(land, []))
+        self.world = world
+        self.load(self.flight.path)
+        self._free = self._free and FreeFlight(self.pose, world.solids)
 
-    def restart(self) -> None:
-        self._free = None
-        self.seconds = 0.0
-        self.pose = self.flight.pose(0.0)
+    def take_over(self, pose: Pose | None = None) -> None:
+        if pose or self._free is None:
+            self.pose = pose or self.pose
+            self._free = FreeFlight(self.pose, self.world.solids)
+            self.world.works.leave_path()
+        self.handovers += 1
 
-    def take_over(self) -> None:
-        if self._free is None:
-            self._free = FreeFlight(self.pose, Solids(self._land, []))
-
-    def step(self, seconds: float, controls: Controls, speed_factor: float = 1.0) -> bool:
+    def step(
+        self, seconds: float, controls: Controls, speed_factor: float = 1.0, noclip: bool = False
+    ) -> bool:
         """Move the camera on, and say whether that ended a lap of the path."""
+        laps = 0.0
         if self._free is not None:
-            self.pose = self._free.step(seconds, controls, speed_factor)
-            return False
-        laps, self.seconds = divmod(self.seconds + seconds, self.flight.path.duration)
-        self.pose = self.flight.pose(self.seconds)
+            self.pose = self._free.step(seconds, controls, speed_factor, noclip)
+        else:
+            laps, self.seconds = divmod(self.seconds + seconds, self.flight.path.duration)
+            self.world.works.play(self.flight.path.events, self.seconds)
+            self.pose = self.flight.pose(self.seconds)
+        if self.recorder:
+            self.recorder.step(seconds, self.pose, self.world.land.edits)
         return laps > 0

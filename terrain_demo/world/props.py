@@ -8,6 +8,7 @@ import numpy as np
 from terrain_demo.geometry import Floats
 from terrain_demo.land.ground import Land, height_at
 from terrain_demo.land.made.plan import Marker, Place
+from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.models import Part
 
 
@@ -19,6 +20,7 @@ class Prop:
     origin: Floats
     low: Floats  # its box, in the world
     high: Floats
+    lamps: tuple[Lamp, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Placement:
     heading: float
     scale: float
     founded: bool  # the model's zero is ground level, and what lies below is foundation
+    lamps: tuple[Lamp, ...] = ()  # measured from its foot, before it is turned and scaled
 
     def _points(self) -> Floats:
         return np.concatenate([part.positions for part in self.parts], dtype=np.float64)
@@ -61,4 +64,8 @@ class Placement:
             [*self.at, float(height_at(land, *self.at)) if self.height is None else self.height]
         )
         points = np.concatenate([part.positions for part in parts])
-        return Prop(parts, origin, origin + points.min(axis=0), origin + points.max(axis=0))
+        lamps = tuple(
+            replace(each, at=origin + each.at @ turn * self.scale, radius=each.radius * self.scale)
+            for each in self.lamps
+        )
+        return Prop(parts, origin, origin + points.min(axis=0), origin + points.max(axis=0), lamps)

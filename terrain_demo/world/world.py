@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,18 @@ import numpy as np
 
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import Floats
+from terrain_demo.land.edited import EditedLand
 from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.made.endless import EndlessLand
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.settings import DEFAULT_PATH, Settings
 from terrain_demo.world.circuit import circuit
-from terrain_demo.world.imported import import_map
+from terrain_demo.world.collision.solids import Solids
+from terrain_demo.world.earthworks import Earthworks
+from terrain_demo.world.imported import ImportedMap, import_map
+from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.props import Prop
@@ -27,7 +33,7 @@ _PLAIN_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
 
 @dataclass(frozen=True)
 class World:
-    land: Land
+    land: EditedLand
     bounds: Floats  # south-west and north-east corners of the part worth seeing
     name: str = ""
     fingerprint: str = ""  # the same for the same ground
@@ -37,11 +43,28 @@ class World:
     file: Path | None = None  # if it is a world file
     sources: list[Path] = field(default_factory=list)  # all that it was read from
     height_scale: float = 1.0
+    given: list[Path] = field(default_factory=list)  # what opens it again
     globe: Globe | None = None
+    materials: dict[str, Material] = field(default_factory=read_materials)
+    lamps: list[Lamp] = field(default_factory=list)
+
+    @property
+    def is_made(self) -> bool:
+        """Whether its land comes from markers and noise, which is slow work."""
+        return self.land.samples is None
+
+    @cached_property
+    def works(self) -> Earthworks:
+        return Earthworks(self.land)
+
+    @cached_property
+    def solids(self) -> Solids:
+        return Solids(self.land, self.props)
 
     @classmethod
     def of_map(cls, land: Land) -> "World":
-        return cls(land, np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
+        assert land.samples
+        return cls(EditedLand(land), np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
 
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
         """The default path means this world's own flight, since our tour is nothing on other land."""
@@ -58,9 +81,20 @@ def open_world(land: Path | list[Path] | None, settings: Settings, named: list[P
     """`named` collects the files that a world file names, whether or not it opens."""
     files = [land] if isinstance(land, Path) else land or [BUILT_IN]
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
-        return _open_world_file(files[0], settings, [] if named is None else named)
-    read = import_map(files, settings)
-    return replace(World.of_map(read.land), **vars(read))
+        return replace(_open_world_file(files[0], settings, [] if named is None else named), given=files)
+    return replace(_of_import(import_map(files, settings)), given=files)
+
+
+def _of_import(read: ImportedMap) -> World:
+    world = World.of_map(read.land)
+    return replace(
+        world,
+        name=read.name,
+        fingerprint=read.fingerprint,
+        facts=read.facts,
+        sources=read.sources,
+        globe=read.globe,
+    )
 
 
 def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World:
@@ -82,17 +116,20 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World
         for each in plan.regions
         for part in (each.heights.data, each.heights.shape, each.at, each.cell, each.blend)
     ]
+    props = [placement.prop(land) for placement in read.placements]
     return World(
-        land,
+        EditedLand(land),
         _bounds(plan),
         file.name,
         _digest(replace(plan, regions=()), settings.draw_water, settings.height_scale, *regions),
         facts,
-        [placement.prop(land) for placement in read.placements],
+        props,
         read.path,
         file,
         [file, *named],
         settings.height_scale,
+        materials=read_materials() | read.materials,
+        lamps=[lamp for prop in props for lamp in prop.lamps],
     )
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
+import numpy as np
+
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
@@ -12,12 +14,15 @@ from terrain_demo.geometry import WORLD_LIMIT
 from terrain_demo.land.cover import Climate
 from terrain_demo.land.elevation import read_elevation
 from terrain_demo.land.made.plan import Marker, Place, Plan, Region
+from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.models import Part, read_model
 from terrain_demo.world.path_file import find_path
 from terrain_demo.world.props import Placement
 
 SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MOST_MARKERS, MOST_PLACES, MOST_REGIONS, MOST_PROPS, MOST_PROP_TRIANGLES = 500, 500, 16, 256, 2_000_000
+MOST_LAMPS = 16  # on one prop
 _TALLEST, _WIDEST = 20_000.0, 1e6
 
 # For each kind: what it needs, and what else it takes, besides where it is and how large.
@@ -56,11 +61,14 @@ class WorldFile:
     plan: Plan
     placements: list[Placement]
     path: Path | None  # its own default flight
+    materials: dict[str, Material]
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     """The files that it names are added to `sources`, even if they then cannot be read."""
-    fields = read_document(file).fields(["seed"], ["version", "land", "markers", "regions", "props", "path"])
+    fields = read_document(file).fields(
+        ["seed"], ["version", "land", "markers", "regions", "props", "path", "materials"]
+    )
     named = _NamedFiles(sources)
 
     def listed(name: str, most: int) -> list[Value]:
@@ -87,7 +95,10 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         if "path" in fields
         else None
     )
-    return WorldFile(plan, placements, path)
+    materials = {}
+    if "materials" in fields:
+        materials = _blaming(fields["materials"], lambda: read_materials(named.file(fields["materials"])))
+    return WorldFile(plan, placements, path, materials)
 
 
 class _NamedFiles:
@@ -167,7 +178,7 @@ def _region(entry: Value, named: _NamedFiles) -> Region:
 
 
 def _placement(entry: Value, named: _NamedFiles) -> Placement:
-    fields = entry.fields(["model", "at"], ["heading", "scale", "height"])
+    fields = entry.fields(["model", "at"], ["heading", "scale", "height", "lights"])
     return Placement(
         named.model(fields["model"]),
         _place(fields["at"]),
@@ -175,4 +186,15 @@ def _placement(entry: Value, named: _NamedFiles) -> Placement:
         heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
         scale=fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0,
         founded=fields["model"].text().lower() in SHIPPED_MODELS,
+        lamps=tuple(map(_lamp, fields["lights"].items(MOST_LAMPS))) if "lights" in fields else (),
     )
+
+
+def _lamp(entry: Value) -> Lamp:
+    fields = entry.fields(["at"], ["colour", "radius", "blink"])
+    given: dict[str, Any] = {
+        name: fields[name].number(0.01, 1000) for name in fields.keys() & {"radius", "blink"}
+    }
+    if "colour" in fields:
+        given["colour"] = fields["colour"].numbers(3, 0, 1)
+    return Lamp(np.array(fields["at"].numbers(3, -_WIDEST, _WIDEST)), **given)

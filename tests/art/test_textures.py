@@ -23,7 +23,7 @@ def has_seam(pixels):
     return steps[0] > 1.15 * steps[8::8].max()
 
 
-@pytest.mark.parametrize("name", [*MAPS, "ground/detail.png", "sky/clouds.png"])
+@pytest.mark.parametrize("name", [*MAPS, "ground/detail_data.png", "sky/clouds_data.png"])
 def test_map_tiles_without_a_seam(name):
     pixels = load(name)
     assert pixels.shape[:2] == (512, 512)
@@ -31,7 +31,7 @@ def test_map_tiles_without_a_seam(name):
     assert not has_seam(pixels.swapaxes(0, 1))
 
 
-@pytest.mark.parametrize("name", ["ground/rock.jpg", "ground/scree_normal.jpg", "sky/clouds.png"])
+@pytest.mark.parametrize("name", ["ground/rock.jpg", "ground/scree_normal.jpg", "sky/clouds_data.png"])
 def test_a_cropped_map_is_seen_to_have_a_seam(name):
     assert has_seam(load(name)[:400])
 

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from terrain_demo.console.script import run_cfg, statements
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.script import statements
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.settings import DECLARED, Settings
@@ -13,7 +14,7 @@ CLEAN = '; a comment; FOV 20\nSCREEN_HEIGTH 600\nPATH "C:\\new\\vol à Zürich �
 def load(tmp_path, text, encoding="utf-8"):
     file, settings = tmp_path / "my.cfg", Settings()
     file.write_bytes(text.encode(encoding))
-    run_cfg(file, settings)
+    new_console(settings).run_cfg(file)
     return settings
 
 
@@ -48,7 +49,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
         ("LOD_ERROR 1,5", 'cannot be "1,5"'),
         ("VIEW_DISTANCE inf", 'or "auto"'),
         ("DRAW_SKIE 1", "Did you mean DRAW_SKY?"),
-        ("FOV", "FOV needs one value"),
+        ("FOV 1 2", "FOV needs one value"),
         ("PATH my flight.pth", "in double quotes"),
         ('PATH "open', "never closed"),
         ("FOV 70 ; wide", "a comment starts with //"),
@@ -76,5 +77,5 @@ def test_the_shipped_cfg_gives_every_setting_its_default():
     text = (SHIPPED / "terrain.cfg").read_text()
     assert sorted(words[0] for line in text.splitlines() for words in statements(line)) == sorted(DECLARED)
     settings = Settings()
-    run_cfg(SHIPPED / "terrain.cfg", settings)
+    new_console(settings).run_cfg(SHIPPED / "terrain.cfg", is_trusted=False)
     assert settings.listing() == Settings().listing()

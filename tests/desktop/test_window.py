@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from terrain_demo.scene.overlay import BLUE, GREEN, WHITE
+from terrain_demo.overlay.canvas import BLUE, GREEN, YELLOW
 from tests.support import lands
 from tests.support.program import Window, eventually, run
 
@@ -66,7 +66,7 @@ def test_f1_f2_f3_and_alt_f4(start):
     window.camera()
     assert window.title().endswith("a circuit")
 
-    window.xdotool("key", "F4", "Escape")
+    window.xdotool("key", "F4", "F4", "Escape")
     window.camera()  # neither of those closes it
     window.xdotool("key", "alt+F4")
     assert window.process.wait(30) == 0
@@ -101,7 +101,9 @@ def test_resizing_and_fullscreen_draw_the_whole_window(start):
 
     def fills(size):
         shown, saved = np.asarray(window.screen(), int), np.asarray(window.screenshot()[0], int)
-        return shown.shape == saved.shape == (*size[::-1], 3) and np.abs(shown - saved)[:-90].max() < 3
+        if not shown.shape == saved.shape == (*size[::-1], 3):
+            return False
+        return np.abs(shown - saved)[: size[1] // 4].max() < 3  # lower down are the crosshair and notices
 
     window.ask("windowsize", 640, 200)
     eventually(lambda: fills((640, 200)))
@@ -206,11 +208,11 @@ def test_saving_the_world_reloads_it_and_a_mistake_keeps_the_old_one(start, fold
 
     save("high")
     eventually(lambda: "land.yaml, line 2: height must be a number" in window.output())
-    eventually(lambda: count(window.screen().crop((250, 240, 400, 300)), WHITE) > 30)
+    eventually(lambda: count(window.screen().crop((250, 200, 400, 300)), YELLOW) > 30)
     assert window.camera()[Z] == 701.5
     save(800)
     eventually(lambda: window.camera()[Z] == 801.5)
-    eventually(lambda: count(window.screen().crop((250, 240, 400, 300)), WHITE) == 0)
+    eventually(lambda: count(window.screen().crop((250, 200, 400, 300)), YELLOW) == 0)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

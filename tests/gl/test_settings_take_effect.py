@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from terrain_demo.gl import raw, renderer
-from terrain_demo.scene.overlay import BLUE, GREEN, RED
+from terrain_demo.overlay.canvas import BLUE, GREEN, RED
 from tests.support import lands
 from tests.support.camera import BARE
 

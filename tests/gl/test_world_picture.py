@@ -27,7 +27,7 @@ def test_the_first_view_has_one_draw_a_material_and_is_the_same_unculled(camera,
         report = shot.draw(pose)
     drawn = [batch.material.name for batch in report.draw_list.batches]
     assert {"ground", "water", "plants", "stone", "slate"} <= set(drawn)
-    assert len(set(drawn)) == len(drawn) == report.draw_calls
+    assert len(set(drawn)) == len(drawn) == report.draw_calls - 2  # the depth mask and its glows
     assert query.primitives == report.draw_list.triangles
 
     unculled = camera(built_in, draw_sky=False, view_distance=8000, cull=False)

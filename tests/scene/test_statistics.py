@@ -1,6 +1,7 @@
 import pytest
 
-from terrain_demo.scene.overlay import BLUE, GREEN, RED, statistics_panel
+from terrain_demo.overlay.canvas import BLUE, GREEN, RED
+from terrain_demo.overlay.panels import statistics_panel
 from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
 
@@ -26,9 +27,9 @@ def test_the_panel_shows_the_last_whole_lap_in_green():
     statistics.record(9, 1)
     statistics.start_lap()  # restarted part way
     statistics.record(0.01, 20_000)
-    assert [text[-1] for text, ink in statistics_panel(statistics, 0).lines if ink == GREEN] == ["-", "-"]
+    assert [text[-1] for text, ink in statistics_panel(statistics, 0, []).lines if ink == GREEN] == ["-", "-"]
     statistics.record(0.03, 60_000)
     statistics.end_lap()
     statistics.record(0.1, 7000)
-    figures = [(text.split("\t")[1], ink) for text, ink in statistics_panel(statistics, 7000).lines]
+    figures = [(text.split("\t")[1], ink) for text, ink in statistics_panel(statistics, 7000, []).lines]
     assert figures == [("70", BLUE), ("10.0", RED), ("7,000", RED), ("2,000", GREEN), ("50.0", GREEN)]

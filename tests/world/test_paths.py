@@ -112,7 +112,7 @@ def test_keys_on_either_side_of_a_ridge_climb_over_it_smoothly():
 
 def test_speed_does_not_depend_on_the_frame_rate_and_laps_are_counted():
     def fly(steps):
-        pilot = Pilot(lands.flat(), FlightPath("square", SQUARE, loop=True))
+        pilot = Pilot(World.of_map(lands.flat()), FlightPath("square", SQUARE, loop=True))
         laps = sum(pilot.step(seconds, Controls()) for seconds in steps)
         return [*pilot.pose.position, laps]
 

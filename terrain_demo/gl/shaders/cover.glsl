@@ -1,6 +1,6 @@
 // What lies where: the ground's layers, laid one over another by slope, height and the land's own cover.
 uniform sampler2D variation;
-uniform sampler2DArray layer_colours, layer_normals;
+uniform sampler2DArray layer_colours, layer_normals, layer_speculars;
 uniform float layer_scales[8];
 uniform float tree_line, snow_line;
 
@@ -16,12 +16,13 @@ struct Surface {
     vec3 albedo;
     vec2 tilt;
     float rock, canopy;
+    int topmost;  // the layer that shows most
 };
 
 Surface layer(int which, vec2 place, float rock) {
     vec3 at = vec3(place * layer_scales[which], which);
     vec2 tilt = texture(layer_normals, at).xy * 2.0 - 1.0;
-    return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST));
+    return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST), which);
 }
 
 void lay(inout Surface under, Surface over, vec3 tint, float amount) {
@@ -29,6 +30,13 @@ void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.tilt = mix(under.tilt, over.tilt, amount);
     under.rock = mix(under.rock, over.rock, amount);
     under.canopy = mix(under.canopy, over.canopy, amount);
+    under.topmost = amount > 0.5 ? over.topmost : under.topmost;
+}
+
+// From the topmost layer alone: a sheen is too faint for its edges to be worth eight fetches.
+float gloss(Surface surface, vec2 place) {
+    float scale = layer_scales[surface.topmost];
+    return textureGrad(layer_speculars, vec3(place * scale, surface.topmost), dFdx(place) * scale, dFdy(place) * scale).r;
 }
 
 // Projected from the side, or a cliff would stretch it into streaks.

@@ -26,9 +26,11 @@ void main() {
     Surface surface = cover(ground);
     vec4 paint = is_painted ? texture(relief_cover, vec3(uv, 2)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
-    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0), vec3(1.0), paint.a);
+    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, SOIL), vec3(1.0), paint.a);
+    float glossy = smoothstep(0.1, 0.5, gloss(surface, ground.place));
 #else
-    Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0);
+    Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0, SOIL);
+    float glossy = 0.0;
 #endif
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(DEEP_WATER, surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
@@ -42,5 +44,6 @@ void main() {
 #else
     vec3 light = vec3(1.2);
 #endif
-    pixel = vec4(to_display(surface.albedo * light), mix(0.5 + 0.5 * surface.rock, 0.12 * (1.0 - sunny), wet));
+    float dry_kind = mix(0.5 + 0.5 * surface.rock, 0.3, glossy * sunny);
+    pixel = vec4(to_display(surface.albedo * light), mix(dry_kind, 0.12 * (1.0 - sunny), wet));
 }

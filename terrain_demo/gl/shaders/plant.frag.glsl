@@ -1,4 +1,5 @@
 #include "frame.glsl"
+#include "tint.glsl"
 #ifdef DEPTH
 #include "depth.glsl"
 in vec3 position;
@@ -29,6 +30,6 @@ void main() {
 #endif
     // Light passes through leaves, so it wraps further round than on a solid.
     float sunny = clamp(dot(normal, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
-    pixel = vec4(leaf.rgb * mix(shaded, sunlit, sqrt(sunny)) + veil, coverage);
+    pixel = vec4(tinted(leaf.rgb * mix(shaded, sunlit, sqrt(sunny))) + veil, coverage);
 #endif
 }

@@ -1,5 +1,11 @@
 // The ground's colour at a pixel: its surface page, and a grain that is finer than any page.
-// A page's alpha is 0 for sunlit water, 0.12 for shaded water, a half for soil and 1 for rock.
+// A page's alpha is 0 for sunlit water, 0.12 for shaded water, 0.3 for what is glossy and in the sun, a half
+// for soil and 1 for rock.
+#include "tint.glsl"
+#ifdef PIXEL_ERROR
+#include "error.glsl"
+#endif
+
 uniform sampler2DArray pages;
 uniform sampler2D base_texture;
 
@@ -54,8 +60,20 @@ vec4 surface() {
     colour.rgb *= 0.45;  // or the lines are lost against the sky
 #elif defined(TEXTURED)
     // Snow, which is what is brightest, is nearly smooth.
-    float rough = smoothstep(0.15, 0.5, colour.a) * (1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b));
+    float rough = smoothstep(0.15, 0.35, colour.a) * (1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b));
     colour.rgb *= 1.0 + rough * grain(max(2.0 * colour.a - 1.0, 0.0));
+#ifdef LIT
+    // A sheen, for whoever looks towards the sun. It takes the ground as level, so no mesh can show in it.
+    float sheen = max(dot(position, sun * vec3(1.0, 1.0, -1.0)), 0.0) * inversesqrt(dot(position, position));
+    sheen *= sheen;
+    sheen *= sheen * sheen;
+    colour.rgb += min(sunlight, 2.0) * sheen * 0.5 * max(0.2 - abs(colour.a - 0.3), 0.0) * (1.25 - colour.rgb);
+#endif
+#endif
+#ifdef PIXEL_ERROR
+    colour.rgb = tinted(colour.rgb, error_colour(position));
+#else
+    colour.rgb = tinted(colour.rgb);
 #endif
     return colour;
 }

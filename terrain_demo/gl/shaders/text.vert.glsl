@@ -1,18 +1,21 @@
-uniform vec2 screen_size;
-uniform float cell_size;
+#include "quad.glsl"
+
+uniform vec2 screen_size, cell_size;
 
 in vec4 box;  // left, top, width and height in pixels
-in float glyph;
+in float glyph, probe;
 in vec4 colour;
 
 out vec2 in_atlas;
 flat out vec4 ink;
+flat out int masked_by;
 
-const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(0, 1), vec2(1, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1));
+const int ATLAS_SIDE = 40;
 
 void main() {
-    vec2 corner = CORNERS[gl_VertexID];
+    vec2 corner = quad_corner();
     gl_Position = vec4(((box.xy + corner * box.zw) / screen_size * 2.0 - 1.0) * vec2(1, -1), 0.0, 1.0);
-    in_atlas = (corner + vec2(glyph, 0.0)) * cell_size;
-    ink = colour;
+    in_atlas = (mix(vec2(0.001), vec2(0.999), corner) + vec2(int(glyph) % ATLAS_SIDE, int(glyph) / ATLAS_SIDE)) * cell_size;
+    ink = colour / 255.0;
+    masked_by = int(probe);
 }

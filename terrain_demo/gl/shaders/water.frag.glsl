@@ -13,11 +13,11 @@ out vec4 pixel;
 
 vec3 reflected(vec3 ray) {
     float depth = max(dot(ray, view_forward), 1e-3);
-    vec2 on_screen = vec2(dot(ray, view_right), dot(ray, view_up))
+    vec2 in_picture = vec2(dot(ray, view_right), dot(ray, view_up))
         / (depth * vec2(dot(view_right, view_right), dot(view_up, view_up)));
-    vec3 seen = textureLod(mirror, on_screen * 0.5 + 0.5, 0.0).rgb;
+    vec3 seen = textureLod(mirror, in_picture * 0.5 + 0.5, 0.0).rgb;
 #ifdef SKY
-    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.7, on_screen.y));
+    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.7, in_picture.y));
 #else
     return seen;
 #endif
@@ -44,6 +44,9 @@ void main() {
     vec3 calm = normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35));
     vec3 water = mix(ground.rgb, reflected(calm), share)
         + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * (1.0 - smoothstep(0.02, 0.12, ground.a));
-    pixel = vec4(hazed(mix(ground.rgb, water, (1.0 - smoothstep(0.15, 0.45, ground.a))), position, air), 1.0);
+#ifdef TINTED
+    water = ground.rgb;
+#endif
+    pixel = vec4(hazed(mix(ground.rgb, water, (1.0 - smoothstep(0.14, 0.3, ground.a))), position, air), 1.0);
 #endif
 }

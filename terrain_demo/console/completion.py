@@ -1,0 +1,88 @@
+"""What Tab offers."""
+
+import os
+import re
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from terrain_demo.console.interpreter import Console
+from terrain_demo.console.keys import KEYS, MOTIONS
+from terrain_demo.console.script import quoted, statements
+from terrain_demo.console.table import COMMANDS
+from terrain_demo.errors import UserError
+from terrain_demo.settings import DECLARED, SPELLINGS, FileName, OptionalFile
+from terrain_demo.world.path_file import SHIPPED_PATHS
+
+_LAST_WORD = re.compile(r'((?:[^"]*"[^"]*")*[^"]*?)("[^"]*|[^\s;"]*)')
+_SUFFIXES = {
+    "exec": ".cfg",
+    "writeconfig": ".cfg",
+    "play": ".pth .gpx",
+    "path": ".pth .gpx",
+    "record": ".pth",
+}
+_MOST_FILES = 5000
+
+
+def complete(text: str, console: Console) -> tuple[str, list[str]]:
+    """The text with its last word completed as far as is certain, and the choices if there are several."""
+    match = _LAST_WORD.fullmatch(text)
+    assert match
+    before, word = match[1], match[2].removeprefix('"')
+    try:
+        words = (statements(f"{before} ?") or [[]])[-1][:-1]
+    except UserError:
+        return text, []
+    fitting = sorted(
+        {each for each in _offers(words, word, console) if each.lower().startswith(word.lower())}
+    )
+    if len(fitting) == 1 and not fitting[0].endswith("/"):
+        return f"{before}{quoted(fitting[0])} ", []
+    if not fitting:
+        return text, []
+    shared = fitting[0][: len(os.path.commonprefix([each.lower() for each in fitting]))]  # noqa: RUF071
+    return before + (quoted(shared).removesuffix('"') if shared else ""), fitting if len(fitting) > 1 else []
+
+
+def _offers(words: list[str], word: str, console: Console) -> list[str]:
+    if not words:
+        return [*filter(console.offers, COMMANDS), *DECLARED, *console.aliases]
+    name, *given = words
+    if name.upper() in SPELLINGS:
+        kind = DECLARED[SPELLINGS[name.upper()]].metadata["kind"]
+        if isinstance(kind, FileName | OptionalFile):
+            return _files(word, name.lower())
+        now = console.settings.written()[SPELLINGS[name.upper()]].strip('"')
+        return list(getattr(kind, "options", None) or [now, *["auto"] * kind.auto])
+    usage = (
+        [each.strip("[].") for each in COMMANDS[name.lower()].usage.split()]
+        if name.lower() in COMMANDS
+        else []
+    )
+    wanted = usage[min(len(given), len(usage) - 1)] if usage else ""
+    if wanted == "VALUE":
+        return _offers(given[:1], word, console)
+    if wanted == "COMMANDS":
+        return _offers(given[1:], word, console) + ([] if given[1:] else list(MOTIONS))
+    if wanted in ("FILE", "LAND"):
+        return _files(word, name.lower())
+    names = list(console.aliases) if "alias" in name.lower() else [*COMMANDS, *DECLARED]
+    return {"SETTING": list(DECLARED), "KEY": KEYS, "NAME": names, "overwrite": ["overwrite"]}.get(wanted, [])
+
+
+def _files(word: str, command: str) -> list[str]:
+    folder, suffixes = word[: word.rfind("/") + 1], tuple(_SUFFIXES.get(command, "").split() or [""])
+    found = []
+    for place in [
+        Path(folder),
+        *([Path("paths"), SHIPPED_PATHS] if ".gpx" in suffixes and not folder else []),
+    ]:
+        with suppress(OSError, RuntimeError, ValueError), os.scandir(place.expanduser()) as entries:
+            found += [
+                folder + entry.name + "/" * entry.is_dir()
+                for entry in islice(entries, _MOST_FILES)
+                if not entry.name.startswith(".")
+                and (entry.is_dir() or entry.name.lower().endswith(suffixes))
+            ]
+    return found

@@ -1,0 +1,206 @@
+"""The interpreter behind the console, cfg files, --exec and the keys.
+
+People swap folders of maps, so the ./terrain.cfg that is read unasked is not trusted to write a file or
+use a connection. Each statement carries that mark, and hands it on to whatever it runs, binds or names.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+
+from terrain_demo.console.keys import DEFAULT_BINDINGS, MOTIONS
+from terrain_demo.console.script import statements
+from terrain_demo.console.table import COMMANDS, Command
+from terrain_demo.errors import UserError, printable, say, suggestion
+from terrain_demo.settings import SPELLINGS, Settings
+from terrain_demo.text_file import read_text
+
+DEEPEST = 16  # aliases and files within one another
+MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
+_SCROLLBACK = 2000
+_PLACES = {"land": "with a land", "window": "in the window", "server": "on a server"}
+
+
+@dataclass(frozen=True)
+class Origin:
+    where: str = ""  # a file and a line, for messages
+    folder: Path = Path()  # that the files it reads are relative to
+    is_trusted: bool = True
+    depth: int = 0
+
+    def file(self, name: str) -> Path:
+        """A cfg that was written on Windows works anywhere."""
+        return self.folder / Path(PureWindowsPath(name).as_posix()).expanduser()
+
+
+@dataclass(frozen=True)
+class Line:
+    """What an alias or a key runs."""
+
+    text: str
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True)
+class Statement:
+    words: list[str]
+    origin: Origin
+    follows_another: bool = False
+
+
+@dataclass
+class Script:
+    queue: deque[Statement] = field(default_factory=deque)
+    frames_to_wait: int = 0
+    expansions: int = 0
+
+
+class Runaway(UserError):
+    """It ends its whole script."""
+
+
+class Console:
+    """Until `start`, commands that need more than the settings are put by."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.aliases: dict[str, Line] = {}
+        self.bindings = {key: Line(text) for key, text in DEFAULT_BINDINGS.items()}
+        self.log: deque[tuple[str, bool]] = deque(maxlen=_SCROLLBACK)  # each line, and whether it is an error
+        self.on_print: Callable[[str, bool], None] = lambda text, is_error: None
+        self.has_quit = False
+        self._handlers: dict[str, Callable[..., None]] = {}
+        self._put_by: Script | None = Script()
+        self.has_frames = False
+        self._running = Script()
+        self._waiting: list[Script] = []
+
+    @property
+    def has_started(self) -> bool:
+        return self._put_by is None
+
+    def attach(self, *owners: object) -> None:
+        for owner in owners:
+            self._handlers |= {
+                name: getattr(owner, f"do_{name}") for name in COMMANDS if hasattr(owner, f"do_{name}")
+            }
+
+    def offers(self, name: str) -> bool:
+        return name in self._handlers or not self.has_started
+
+    def print(self, text: object, is_error: bool = False) -> None:
+        lines = [printable(line) for line in str(text).split("\n")]
+        self.log.extend((line, is_error) for line in lines)
+        say("\n".join(lines)) if is_error else print(*lines, sep="\n", flush=True)
+        self.on_print("\n".join(lines), is_error)
+
+    def run_script(self, text: str, source: str, origin: Origin = Origin()) -> None:
+        """At start, where the first mistake ends the program."""
+        self._run(Script(deque(_parsed(text, source, origin))), strictly=True)
+
+    def run_cfg(self, file: Path, is_trusted: bool = True) -> None:
+        self.run_script(read_text(file), str(file), Origin(folder=file.parent, is_trusted=is_trusted))
+
+    def start(self, has_frames: bool = False) -> None:
+        """Run what was put by. With no frames to wait for, `wait` does nothing."""
+        script, self._put_by, self.has_frames = self._put_by, None, has_frames
+        if script:
+            self._run(script, strictly=True)
+
+    def submit(self, line: Line) -> None:
+        """A mistake is printed, and the rest goes on."""
+        try:
+            self._run(Script(deque(_parsed(line.text, "", line.origin))), strictly=False)
+        except UserError as error:
+            self.print(error, is_error=True)
+
+    def tick(self) -> None:
+        """Once a frame."""
+        waiting, self._waiting = self._waiting, []
+        for script in waiting:
+            script.frames_to_wait, script.expansions = script.frames_to_wait - 1, 0
+            self._run(script, strictly=False)
+
+    def insert(self, text: str, source: str, origin: Origin) -> None:
+        """Run these next, as part of the script that is running."""
+        script = self._running
+        script.expansions += 1
+        if origin.depth >= DEEPEST:
+            raise Runaway(f"aliases and files run one another more than {DEEPEST} deep. Does one run itself?")
+        script.queue.extendleft(list(_parsed(text, source, replace(origin, depth=origin.depth + 1)))[::-1])
+        if script.expansions > MOST_EXPANSIONS or len(script.queue) > MOST_STATEMENTS:
+            raise Runaway(
+                f"that comes to over {MOST_EXPANSIONS:,} aliases and files, or {MOST_STATEMENTS:,} commands."
+            )
+
+    def wait(self, frames: int) -> None:
+        script = self._running
+        if self.has_frames:
+            script.frames_to_wait = frames
+            # An alias that waits may run itself again: that is a loop, and costs each frame little.
+            script.queue = deque(replace(each, origin=replace(each.origin, depth=0)) for each in script.queue)
+
+    def _run(self, script: Script, strictly: bool) -> None:
+        while script.queue and script.frames_to_wait <= 0 and not self.has_quit:
+            self._running, statement = script, script.queue.popleft()
+            try:
+                self._carry_out(statement)
+            except (UserError, OSError, RuntimeError) as error:  # the last is for a ~name that is no user
+                where = statement.origin.where
+                located = UserError(f"{where}: {error}" if where else str(error))
+                if strictly:
+                    raise located from None
+                self.print(located, is_error=True)
+                if isinstance(error, Runaway):
+                    return
+        if script.queue:
+            self._waiting.append(script)
+
+    def _carry_out(self, statement: Statement) -> None:
+        (name, *words), origin = statement.words, statement.origin
+        if name.lower() in COMMANDS:
+            self._command(COMMANDS[name.lower()], statement)
+        elif name.upper() in SPELLINGS:
+            self._handlers["set" if words else "help"](statement, name, *words)
+        elif alias := self.aliases.get(name.lower()):
+            is_trusted = origin.is_trusted and alias.origin.is_trusted
+            self.insert(alias.text, "", replace(origin, folder=alias.origin.folder, is_trusted=is_trusted))
+        elif name.lower() in MOTIONS:
+            raise UserError(f"{name} acts while a key is held, so it must be all that the key is bound to.")
+        else:
+            hint = suggestion(name, [*SPELLINGS, *COMMANDS, *self.aliases])
+            hint += " After a value, a comment starts with // and not with ;." * statement.follows_another
+            raise UserError(f"there is no setting or command {name!r:.60}.{hint}")
+
+    def _command(self, command: Command, statement: Statement) -> None:
+        words = statement.words[1:]
+        if not command.takes(len(words)):
+            hint = " After a value, a comment starts with // and not with ;." * statement.follows_another
+            raise UserError(f"the usage is: {command}.{hint * bool(statement.origin.where)}")
+        if command.reaches_out and not statement.origin.is_trusted:
+            raise UserError(
+                f"`{command.name}` writes a file or uses a connection, which a terrain.cfg that is read "
+                "unasked may not. If you trust that file, give it with --config."
+            )
+        if self._put_by and (command.place != "anywhere" or command.name in ("wait", "quit")):
+            self._put_by.queue.append(statement)
+            if command.name in ("wait", "quit", "screenshot"):  # what follows these must not overtake them
+                self._put_by.queue += self._running.queue
+                self._running.queue.clear()
+        elif command.name in self._handlers:
+            self._handlers[command.name](statement, *words)
+        else:
+            self.print(f"`{command.name}` works only {_PLACES[command.place]}, and is passed over.", True)
+
+
+def _parsed(text: str, source: str, origin: Origin) -> Iterator[Statement]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        here = replace(origin, where=f"{source}, line {number}") if source else origin
+        try:
+            if "\0" in line:
+                raise UserError("that is not text.")
+            found = statements(line)
+        except UserError as error:
+            raise UserError(f"{here.where}: {error}" if source else str(error)) from None
+        yield from (Statement(words, here, index > 0) for index, words in enumerate(found))

@@ -1,0 +1,79 @@
+"""The names of keys, and what they do until `bind` says otherwise."""
+
+import string
+
+from terrain_demo.errors import UserError, suggestion
+
+_NAMED = """SPACE TAB ENTER ESCAPE BACKSPACE INSERT DELETE HOME END PAGEUP PAGEDOWN UP DOWN LEFT RIGHT PAUSE
+    SHIFT CTRL ALT GRAVE MINUS EQUAL BRACKETLEFT BRACKETRIGHT BACKSLASH SEMICOLON APOSTROPHE COMMA
+    PERIOD SLASH MOUSE1 MOUSE2 MOUSE3 MWHEELUP MWHEELDOWN"""
+KEYS = [*string.ascii_uppercase, *string.digits, *(f"F{number}" for number in range(1, 13)), *_NAMED.split()]
+_OTHER_NAMES = {
+    **{f"{side}ARROW": side for side in ("UP", "DOWN", "LEFT", "RIGHT")},
+    "ESC": "ESCAPE",
+    "RETURN": "ENTER",
+    "PGUP": "PAGEUP",
+    "PGDN": "PAGEDOWN",
+    "INS": "INSERT",
+    "DEL": "DELETE",
+    **dict(zip("`-=[]\\;',./", _NAMED.split()[19:30], strict=True)),
+}
+
+# What a key does for as long as it is held: the control that it pushes, and which way.
+MOTIONS = {
+    "+forward": ("forward", 1), "+back": ("forward", -1),
+    "+moveright": ("strafe", 1), "+moveleft": ("strafe", -1),
+    "+moveup": ("lift", 1), "+movedown": ("lift", -1),
+    "+right": ("turn", 1), "+left": ("turn", -1),
+    "+lookup": ("pitch", 1), "+lookdown": ("pitch", -1),
+    "+rollright": ("roll", 1), "+rollleft": ("roll", -1),
+    "+speed": ("fast", 1),
+}  # fmt: skip
+
+# In the order of the help: what is done, then each key with its line.
+DEFAULTS: dict[str, dict[str, str]] = {
+    "fly the default path": {"F1": "tour"},
+    "take the controls": {"F2": "free"},
+    "restart the path": {"F3": "play"},
+    "map": {"F4": "toggle DRAW_MAP"},
+    "frame-time graph": {"F5": "toggle DRAW_GRAPH"},
+    "statistics": {"F6": "toggle DRAW_STATS"},
+    "debug views": {"F7": "toggle DEBUG_VIEW"},
+    "wireframe": {"F8": "toggle WIREFRAME"},
+    "freeze culling and LOD": {"F9": "toggle FREEZE"},
+    "fullscreen": {"F11": "toggle FULLSCREEN"},
+    "screenshot": {"F12": "screenshot"},
+    "this help": {"H": "showkeys"},
+    "console; also Shift+Escape": {"GRAVE": "toggleconsole"},
+    "look; also the mouse": {"UP": "+lookup", "LEFT": "+left", "DOWN": "+lookdown", "RIGHT": "+right"},
+    "move": {"W": "+forward", "A": "+moveleft", "S": "+back", "D": "+moveright"},
+    "rise, sink": {"SPACE": "+moveup", "C": "+movedown"},
+    "roll": {"Q": "+rollleft", "E": "+rollright"},
+    "go faster": {"SHIFT": "+speed"},
+    "fire": {"MOUSE1": "fire"},
+    "undo": {"Z": "undo"},
+    "mark a view while recording": {"K": "key"},
+    "free the mouse, until a click": {"ESCAPE": "freemouse"},
+}
+DEFAULT_BINDINGS = {key: line for bound in DEFAULTS.values() for key, line in bound.items()}
+
+
+def key_named(word: str) -> str:
+    name = _OTHER_NAMES.get(word.upper(), word.upper())
+    if name not in KEYS:
+        raise UserError(f"there is no key {word!r:.60}.{suggestion(word, KEYS)} Tab lists them after `bind`.")
+    return name
+
+
+def key_help(bindings: dict[str, str]) -> dict[str, str]:
+    """The keys that now do each of the usual things, and any that do something else."""
+
+    def shown(key: str) -> str:
+        return {"GRAVE": "`", "MOUSE1": "Click"}.get(key, key.capitalize())
+
+    rows = {
+        " ".join(shown(key) for line in usual.values() for key in bindings if bindings[key] == line): doing
+        for doing, usual in DEFAULTS.items()
+    }
+    rows |= {shown(key): line[:40] for key, line in bindings.items() if line not in DEFAULT_BINDINGS.values()}
+    return {keys: doing for keys, doing in rows.items() if keys} | {"Alt+F4": "exit"}

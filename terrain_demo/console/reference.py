@@ -1,0 +1,52 @@
+"""What the tables say about themselves: the help, and docs/reference.md."""
+
+from terrain_demo.console.keys import KEYS, MOTIONS
+from terrain_demo.console.table import COMMANDS
+from terrain_demo.settings import DECLARED, Settings
+
+_PLACES = {
+    "anywhere": "Commands",
+    "land": "Commands that change the land",
+    "window": "Commands in the window",
+    "server": "Commands on a server",
+}
+_REMAKES = {"scene": "rebuilds the scene", "land": "reopens the land", "program": "needs a restart"}
+
+
+def explanation(name: str, settings: Settings) -> str:
+    declared = DECLARED[name].metadata
+    change = f" A change {_REMAKES[declared['remakes']]}." if declared["remakes"] in _REMAKES else ""
+    return (
+        f"{name} is {settings.written()[name]}; the default is {Settings().written()[name]}.\n"
+        f"  {declared['help']}. It takes {declared['kind'].allowed}.{change}"
+    )
+
+
+def page() -> str:
+    lines = [
+        "# Reference",
+        "",
+        "Every command and setting of [the console](console.md) and of cfg files. This page is the output of",
+        "`python -m terrain_demo.console.reference`.",
+        "† marks what `./terrain.cfg` may not do when it is read unasked.",
+    ]
+    for place, title in _PLACES.items():
+        rows = [
+            f"| `{each}`{' †' * each.reaches_out} | {each.help} |"
+            for each in COMMANDS.values()
+            if each.place == place
+        ]
+        lines += ["", f"## {title}", "", "| Command | Does |", "|---|---|", *rows] if rows else []
+    lines += ["", "## Settings", "", "| Setting | Default | Takes | Is | A change |", "|---|---|---|---|---|"]
+    for name, default in Settings().written().items():
+        each = DECLARED[name].metadata
+        change = _REMAKES.get(each["remakes"], "")
+        lines.append(f"| `{name}` | {default} | {each['kind'].allowed} | {each['help']} | {change} |")
+    named = ", ".join(key for key in KEYS if len(key) > 1 and not key[1:].isdigit())
+    lines += ["", "## Keys", "", f"`bind` takes A to Z, 0 to 9, F1 to F12, {named}."]
+    lines += ["", f"These act while their key is held: {', '.join(f'`{each}`' for each in MOTIONS)}."]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(page())

@@ -1,0 +1,76 @@
+"""The keyboard while the console is open."""
+
+from collections.abc import Callable
+
+from pyglet.window import key
+
+from terrain_demo.console.completion import complete
+from terrain_demo.console.interpreter import Console, Line
+from terrain_demo.console.line_editor import LONGEST_LINE, LineEditor
+from terrain_demo.overlay.canvas import Overlay
+from terrain_demo.overlay.console import PROMPT, ConsoleView
+
+_DROP_SECONDS, _PAGE_ROWS, _MOST_OFFERS = 0.12, 8, 200
+
+
+class Typist:
+    def __init__(self, console: Console, clipboard: Callable[[], str]) -> None:
+        self._console, self._clipboard = console, clipboard
+        self._editor, self._view = LineEditor(), ConsoleView(console.log)
+        self.is_open = False
+
+    def overlays(self, seconds: float) -> list[Overlay]:
+        view, step = self._view, seconds / _DROP_SECONDS
+        view.drop = min(max(view.drop + (step if self.is_open else -step), 0), 1)
+        view.before, view.after = self._editor.before, self._editor.after
+        return [view] if view.drop else []
+
+    def type(self, text: str) -> None:
+        self._editor.type(text)
+
+    def scroll(self, rows: int) -> None:
+        self._view.scroll = max(self._view.scroll + rows, 0)
+
+    def press(self, symbol: int, modifiers: int) -> None:
+        editor = self._editor
+        if symbol in (key.ENTER, key.NUM_ENTER):
+            text, self._view.scroll = editor.enter(), 0
+            self._console.log.append((PROMPT + text, False))
+            self._console.submit(Line(text.lstrip("/\\") if text[:2] != "//" else text))  # as Quake III's are
+        elif symbol == key.TAB:
+            editor.before, offers = complete(editor.before, self._console)
+            if offers:
+                self._console.log.extend(
+                    [(PROMPT + editor.text, False), ("  ".join(offers[:_MOST_OFFERS]), False)]
+                )
+        elif symbol == key.INSERT and modifiers & key.MOD_SHIFT:
+            editor.paste(self._clipboard())
+        elif modifiers & (key.MOD_CTRL | key.MOD_COMMAND) and not modifiers & key.MOD_ALT:  # AltGr is both
+            shortcuts: dict[int, Callable[[], None]] = {
+                key.V: lambda: editor.paste(self._clipboard()),
+                key.A: lambda: editor.move(-LONGEST_LINE),
+                key.E: lambda: editor.move(LONGEST_LINE),
+                key.U: lambda: editor.erase(-LONGEST_LINE),
+                key.K: lambda: editor.erase(LONGEST_LINE),
+                key.W: lambda: editor.erase(editor.word(-1)),
+            }
+            shortcuts.get(symbol, lambda: None)()
+
+    def motion(self, motion: int) -> None:
+        """These come again and again while their key is held."""
+        editor = self._editor
+        action, steps = {
+            key.MOTION_LEFT: (editor.move, -1),
+            key.MOTION_RIGHT: (editor.move, 1),
+            key.MOTION_PREVIOUS_WORD: (editor.move, editor.word(-1)),
+            key.MOTION_NEXT_WORD: (editor.move, editor.word(1)),
+            key.MOTION_BEGINNING_OF_LINE: (editor.move, -LONGEST_LINE),
+            key.MOTION_END_OF_LINE: (editor.move, LONGEST_LINE),
+            key.MOTION_BACKSPACE: (editor.erase, -1),
+            key.MOTION_DELETE: (editor.erase, 1),
+            key.MOTION_UP: (editor.recall, -1),
+            key.MOTION_DOWN: (editor.recall, 1),
+            key.MOTION_PREVIOUS_PAGE: (self.scroll, _PAGE_ROWS),
+            key.MOTION_NEXT_PAGE: (self.scroll, -_PAGE_ROWS),
+        }.get(motion, (editor.move, 0))
+        action(steps)

@@ -1,0 +1,56 @@
+"""The commands that need the window."""
+
+import itertools
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from terrain_demo.console.interpreter import Console, Origin, Statement
+from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.messages import Messages
+from terrain_demo.errors import UserError
+from terrain_demo.frame import Frame
+from terrain_demo.geometry import Pose
+from terrain_demo.pictures import check_picture_file, save_picture
+from terrain_demo.textures.listing import listing
+
+
+class WindowCommands:
+    def __init__(
+        self,
+        console: Console,
+        frame: Frame,
+        hands: Hands,
+        messages: Messages,
+        draw_bare: Callable[[float], Pose],
+    ) -> None:
+        """`draw_bare` draws the frame again, with some patience, and with no help, console or notice."""
+        self._console, self._frame, self._hands = console, frame, hands
+        self._messages, self._draw_bare = messages, draw_bare
+
+    def do_screenshot(self, statement: Statement, name: str = "") -> None:
+        numbered = (Path(f"screenshot-{number:04}.png") for number in itertools.count(1))
+        file = Origin().file(name) if name else next(each for each in numbered if not each.exists())
+        file = file if file.suffix else Path(f"{file}.png")
+        check_picture_file(file)
+        if file.exists():
+            raise UserError(f"{file}: exists. Give another name.")
+        pose = self._draw_bare(math.inf if statement.origin.where else 0)  # a script can wait for detail
+        save_picture(self._frame.renderer.picture(), file)
+        camera = ",".join(f"{value:.2f}" for value in (*pose.position, pose.heading, pose.pitch, pose.roll))
+        self._console.print(f"{file} --camera={camera}")
+
+    def do_textures(self, _: Statement) -> None:
+        self._console.print("\n".join(listing(self._frame.textures)))
+
+    def do_toggleconsole(self, _: Statement) -> None:
+        self._hands.toggle_console()
+
+    def do_clear(self, _: Statement) -> None:
+        self._console.log.clear()
+
+    def do_showkeys(self, _: Statement) -> None:
+        self._messages.shows_help = not self._messages.shows_help
+
+    def do_freemouse(self, _: Statement) -> None:
+        self._hands.grab_mouse(False)

@@ -1,0 +1,23 @@
+#include "frame.glsl"
+#include "place.glsl"
+
+in uvec2 place;
+in float height;
+in vec3 offset;
+in float pull;
+
+out vec3 in_ball, position;
+out float gl_ClipDistance[6];
+
+void main() {
+    position = from_eye(place, height);
+    in_ball = offset;
+    gl_Position = clip_matrix * vec4(position, 1.0);
+    vec4 pulled = clip_matrix * vec4(position * (1.0 - pull), 1.0);
+    gl_Position.z = pulled.z / (1.0 - pull);
+    // Cut to the ball's cube, so that a small mark on a large wall costs few pixels.
+    for (int axis = 0; axis < 3; axis++) {
+        gl_ClipDistance[axis] = 1.0 - offset[axis];
+        gl_ClipDistance[axis + 3] = 1.0 + offset[axis];
+    }
+}

@@ -1,0 +1,8 @@
+uniform sampler2D glyphs;
+
+in vec2 uv;
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(texture(glyphs, uv).rgb, 0.94);
+}

@@ -1,0 +1,64 @@
+"""The marks that craters leave on the ground. They are painted into its pages, so a frame pays nothing."""
+
+import numpy as np
+
+from terrain_demo.geometry import Colours, Floats, Floats32
+from terrain_demo.land.edits import REACH, Edit, Edits, flatness
+from terrain_demo.land.noise import Noise, ease
+
+_EARTH, _SOOT = np.array([138, 110, 80]), np.array([40, 35, 33])
+_CLODS = Noise(2)
+
+
+def scorched(under: Colours | None, edits: Edits, corner: Floats, texel: Floats, side: int) -> Colours | None:
+    """`under`, with the marks over it. The rest is as for Land.paint."""
+    edits = tuple(edit for edit in edits if edit.radius > 0.4 * texel.min())
+    if not any(edit.kind == "crater" for edit in edits):
+        return under
+    x, y = corner[:, None] + texel[:, None] * (np.arange(side) + 0.5)
+    marks: Floats = np.zeros((side, side, 4))  # with alpha multiplied in
+    for edit in edits:
+        columns, rows = (
+            slice(*axis.searchsorted([middle - REACH * edit.radius, middle + REACH * edit.radius]))
+            for axis, middle in ((x, edit.x), (y, edit.y))
+        )
+        places = np.meshgrid(x[columns], y[rows])
+        offsets = (places[0] - edit.x + 1j * (places[1] - edit.y)) / edit.radius
+        if edit.kind == "flatten":
+            marks[rows, columns] *= 1 - flatness(np.abs(offsets))[..., None]
+        elif edit.kind == "crater" and offsets.size:
+            clods = _clods(places[0].ravel(), places[1].ravel(), edit.radius, texel.max())
+            marks[rows, columns] = _over(
+                _mark(edit, offsets, clods.reshape(offsets.shape)), marks[rows, columns]
+            )
+    if under is not None:
+        alpha = under[..., 3:] / 255
+        marks = _over(marks, np.dstack([under[..., :3] * alpha, alpha]))
+    # Clear texels take the earth's colour, so that filtering brings no black in.
+    colour = (marks[..., :3] + 1e-4 * _EARTH) / (marks[..., 3:] + 1e-4)
+    return np.asarray(np.rint(np.dstack([colour, 255 * marks[..., 3]]).clip(0, 255)), np.uint8)
+
+
+def _clods(x: Floats, y: Floats, radius: float, texel: float) -> Floats32:
+    """Noise, without the octaves that are too fine for the texels."""
+    clods = np.zeros(len(x), np.float32)
+    for size, weight in ((radius / 2.5, 0.6), (radius / 6, 0.55), (radius / 13, 0.5)):
+        if size > 1.2 * texel:
+            clods += weight * _CLODS(x, y, size)
+    return clods
+
+
+def _mark(edit: Edit, offsets: np.ndarray, clods: Floats32) -> Floats:
+    """Burnt in the middle, bare earth over the rim, and rays of both thrown beyond it."""
+    distance, turn = np.abs(offsets), np.angle(offsets)
+    rays = sum(np.sin(count * turn + edit.x * count + edit.y) for count in (5, 9, 14, 23)) / 4
+    alpha = ease((1.55 + 0.5 * rays + 0.35 * clods - distance) / 0.5) * ease((REACH - distance) / 0.25)
+    burnt = np.maximum(
+        ease((0.95 + 0.3 * (rays + clods) - distance) / 0.6), 0.75 * ease((distance - 1.1) / 0.4)
+    )
+    colour = (_EARTH + (_SOOT - _EARTH) * burnt[..., None]) * (1 + 0.3 * clods[..., None])
+    return np.dstack([colour * alpha[..., None], alpha])
+
+
+def _over(top: Floats, bottom: Floats) -> Floats:
+    return np.asarray(top + bottom * (1 - top[..., 3:]))

@@ -1,0 +1,61 @@
+"""The console, dropped over the top of the picture, and the crosshair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from terrain_demo.overlay.canvas import DARK, GREY, RED, WHITE, YELLOW, Canvas
+
+PROMPT = "] "
+
+
+@dataclass
+class ConsoleView:
+    log: Sequence[tuple[str, bool]]
+    before: str = ""  # the cursor
+    after: str = ""
+    drop: float = 0.0  # from 0, out of sight, to 1
+    scroll: int = 0  # rows back from the newest; drawing holds it to those that there are
+
+    def draw_on(self, canvas: Canvas) -> None:
+        line, margin = canvas.line, canvas.advance
+        bottom, columns = round(canvas.height * 0.55 * self.drop), max(canvas.width // margin - 2, 8)
+        canvas.box(0, 0, canvas.width, bottom, DARK, 0.9)
+        canvas.box(0, bottom, canvas.width, 2, YELLOW, 0.8)
+
+        y, cursor = bottom - line - line // 3, len(PROMPT + self.before)
+        first = max(cursor - columns + 1, 0)
+        canvas.text(margin, y, (PROMPT + self.before + self.after)[first : first + columns], YELLOW)
+        canvas.box(margin * (1 + cursor - first), y, 2, line, WHITE)
+
+        room, rows = max(y // line + 1, 1), list[tuple[str, bool]]()
+        for text, is_error in reversed(self.log):
+            if len(rows) >= self.scroll + room:
+                break
+            rows += [
+                (text[start : start + columns], is_error) for start in range(0, len(text) or 1, columns)
+            ][::-1]
+        self.scroll = max(min(self.scroll, len(rows) - room + 1), 0)
+        for index, (text, is_error) in enumerate(rows[self.scroll : self.scroll + room], start=1):
+            if self.scroll and index == 1:
+                canvas.text(margin, y - line, "↓   " * (columns // 4), GREY)
+            else:
+                canvas.text(
+                    margin,
+                    y - index * line,
+                    text,
+                    RED if is_error else GREY if text.startswith(PROMPT) else WHITE,
+                )
+
+
+class Crosshair:
+    def draw_on(self, canvas: Canvas) -> None:
+        x, y, arm = canvas.width // 2, canvas.height // 2, canvas.line // 3
+        arms = [
+            (x - 2 * arm, y - 1, arm, 2),
+            (x + arm, y - 1, arm, 2),
+            (x - 1, y - 2 * arm, 2, arm),
+            (x - 1, y + arm, 2, arm),
+        ]
+        for left, top, width, height in arms:
+            canvas.box(left - 1, top - 1, width + 2, height + 2, DARK, 0.45)
+        canvas.boxes(arms, WHITE)

@@ -1,0 +1,93 @@
+"""Soot and light laid over what is already drawn, on the triangles that the collision grid finds nearby."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.geometry import Floats, Point
+from terrain_demo.land.edits import Edit, Edits
+from terrain_demo.land.ground import height_at
+from terrain_demo.scene.draw_list import fixed_point
+from terrain_demo.world.collision.solids import Solids
+from terrain_demo.world.earthworks import BLAST_SECONDS, Blast
+from terrain_demo.world.lamps import Lamp
+
+MOST_MARKS = 200  # on walls; older ones fade from sight
+# `offset` is from the decal's middle, in radii. `pull` draws it towards the eye, by a part of its distance.
+DECAL_VERTEX = np.dtype([("place", "<u4", 2), ("height", "<f4"), ("offset", "<f4", 3), ("pull", "<f4")])
+_WALL_PULL, _GROUND_PULL = 0.002, 0.04  # the ground is drawn only to within LOD_ERROR
+_LIGHT_RADII, _FLASH_SECONDS, _FIRE = 5.0, 0.7, (1.0, 0.58, 0.24)
+_NOTHING = np.empty(0, DECAL_VERTEX)
+
+
+@dataclass(frozen=True)
+class Decal:
+    triangles: NDArray[np.void]  # three vertices each; the same object for as long as it holds the same
+    soot: float = 0.0
+    light: Point = (0.0, 0.0, 0.0)
+
+
+class Decals:
+    def __init__(self, solids: Solids) -> None:
+        self._solids = solids
+        self._edits: Edits = ()
+        self._marks: dict[Edit, NDArray[np.void]] = {}
+        self._joined = _NOTHING
+        self._blast = lru_cache(16)(self._make_blast)
+
+    def marks(self, edits: Edits) -> list[Decal]:
+        """The lasting ones, on props. Those on the ground are painted into its pages."""
+        if edits is not self._edits:
+            burns = [edit for edit in edits if edit.kind in ("crater", "scorch")]
+            new = [edit for edit in burns if edit not in self._marks]
+            self._marks |= dict(zip(new, map(self._mark, new, self._middles(new)), strict=True))
+            self._edits, self._marks = edits, {edit: self._marks[edit] for edit in burns}
+            self._joined = np.concatenate([_NOTHING, *[*filter(len, self._marks.values())][-MOST_MARKS:]])
+        return [Decal(self._joined, soot=0.9)] if len(self._joined) else []
+
+    def flashes(self, blasts: list[Blast]) -> tuple[list[Decal], list[Lamp]]:
+        """Each lights its surroundings, and blackens the ground until the pages have its mark."""
+        decals, lamps = [], []
+        for edit, age in blasts:
+            at, lit, blackened = self._blast(edit)
+            decals.append(Decal(blackened, soot=0.8 * (1 - age / BLAST_SECONDS)))
+            if age < _FLASH_SECONDS:
+                red, green, blue = np.multiply(_FIRE, 1.5 * (1 - age / _FLASH_SECONDS) ** 2).tolist()
+                decals.append(Decal(lit, light=(red, green, blue)))
+                lamps.append(Lamp(at, (red, green, blue), radius=edit.radius * (0.35 + 0.4 * age)))
+        return decals, lamps
+
+    def _middles(self, edits: list[Edit]) -> Floats:
+        middles = np.reshape([(edit.x, edit.y, edit.amount) for edit in edits], (-1, 3))
+        craters = [index for index, edit in enumerate(edits) if edit.kind == "crater"]
+        if craters:
+            middles[craters, 2] += height_at(self._solids.land, *middles[craters, :2].T)
+        return middles
+
+    def _mark(self, edit: Edit, middle: Floats) -> NDArray[np.void]:
+        return _laid(self._solids.near(middle, 1.5 * edit.radius), middle, 1.5 * edit.radius, _WALL_PULL)
+
+    def _make_blast(self, edit: Edit) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
+        solids, middle, reach = self._solids, self._middles([edit])[0], _LIGHT_RADII * edit.radius
+        at = np.add(middle, (0, 0, edit.radius / 2 if edit.kind == "crater" else 0))
+        wall = solids.closest(at, edit.radius)
+        if wall is not None:  # a light that lay in a wall would not fall on it
+            at = wall + (at - wall) * edit.radius / (np.linalg.norm(at - wall) + 1e-9)
+        lit = [
+            _laid(solids.near(at, reach), at, reach, _WALL_PULL),
+            _laid(solids.ground_near(at, reach), at, reach, _GROUND_PULL),
+        ]
+        ground = solids.ground_near(middle, 1.5 * edit.radius)
+        return at, np.concatenate(lit), _laid(ground, middle, 1.5 * edit.radius, _GROUND_PULL)
+
+
+def _laid(triangles: Floats, middle: Floats, radius: float, pull: float) -> NDArray[np.void]:
+    if not len(triangles):
+        return _NOTHING
+    corners = triangles.reshape(-1, 3)
+    vertices = np.empty(len(corners), DECAL_VERTEX)
+    vertices["place"], vertices["height"] = fixed_point(corners[:, :2]), corners[:, 2]
+    vertices["offset"], vertices["pull"] = (corners - middle) / radius, pull
+    return vertices

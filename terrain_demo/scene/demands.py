@@ -1,0 +1,64 @@
+"""How large each texture is on screen: the pixels that one copy of it spans, where it is nearest."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from terrain_demo.scene.draw_list import PageOrder
+from terrain_demo.scene.tile_tree import MOST_TILES, NO_PAGE, TileTree
+from terrain_demo.textures.cache import Demands, TextureCache
+from terrain_demo.world.materials import Layers, Material
+
+# Metres to one copy, as the shaders have them.
+_VARIATION, _RIPPLES, _CLOUDS, _PLANT_ATLAS = 16384.0, 128.0, 32768.0, 240.0
+CLOUD_HEIGHT = 3200.0
+_GRAIN_PIXELS = 1024.0  # the grain's scale follows the distance, so its size on screen never changes
+_SLANT = 1.5  # a surface in a corner of the picture, or a stretched part of it, is this much larger
+
+
+def add_demands(demands: Demands, material: Material, pixels_a_metre: float, metres: float = 0.0) -> None:
+    """`metres` is what one copy covers on a prop."""
+    metres = {"plant": _PLANT_ATLAS, "water": _RIPPLES, "sky": _CLOUDS}.get(material.shader, metres)
+    for texture in material.maps:
+        is_grain = texture is material.colour and material.shader in ("ground", "water")
+        pixels = _GRAIN_PIXELS if is_grain else _SLANT * metres * pixels_a_metre
+        demands[texture] = max(demands.get(texture, 0.0), pixels)
+
+
+class PageTextures:
+    """The levels that surface pages need of the ground's layers, and those that each was blended from."""
+
+    def __init__(self, tree: TileTree, layers: Layers, page_scale: int) -> None:
+        self._tree, self._layers = tree, layers
+        self._finest_texel = math.sqrt(math.prod(tree.land.cell)) / page_scale
+        self._needed, self._painted = np.zeros((2, MOST_TILES, len(layers.textures)), np.int64)
+        self._on_offer: list[int] = []
+        self._limit = 0
+
+    def demands(self, tile_level: int) -> Demands:
+        texel = self._finest_texel * 2.0**tile_level
+        sizes = [max(self._layers.sizes)] * 3 + [_VARIATION]
+        return {each: _SLANT * size / texel for each, size in zip(self._layers.textures, sizes, strict=True)}
+
+    def graded(self, order: PageOrder, cache: TextureCache) -> PageOrder:
+        """With the levels to paint it from."""
+        row, demands = self._tree.rows[order.key], self.demands(order.key.level)
+        self._needed[row] = [texture.level_for(pixels) for texture, pixels in demands.items()]
+        self._painted[row] = np.maximum(self._needed[row], [cache.shown(each) for each in demands])
+        return replace(order, levels=tuple(self._painted[row].tolist()))
+
+    def painted_level(self, row: int) -> int:
+        """Of the layers' colours."""
+        return int(self._painted[row, 0])
+
+    def expire(self, cache: TextureCache, texture_lod: int) -> bool:
+        """Mark the pages that would now be painted otherwise. Returns whether there were any."""
+        on_offer = [cache.shown(each) for each in self._layers.textures]
+        if (on_offer, texture_lod) == (self._on_offer, self._limit):
+            return False
+        self._on_offer, self._limit = on_offer, texture_lod
+        differs = (self._painted > np.maximum(self._needed, on_offer)) | (self._painted < texture_lod)
+        expired = differs.any(axis=1) & (self._tree.page != NO_PAGE)
+        self._tree.page_is_stale |= expired
+        return bool(expired.any())

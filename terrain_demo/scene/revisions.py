@@ -1,0 +1,118 @@
+"""Keeping the loaded tiles in step with a land's edits.
+
+The heights under a changed edit are corrected at once, which is quick, so the very next frame has the new
+shape and no crack. Light, shadows and cover take a worker, and follow.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from terrain_demo.geometry import Floats, Point
+from terrain_demo.land.edited import EditedLand
+from terrain_demo.land.edits import REACH, EditIndex, Edits
+from terrain_demo.land.ground import Survey, TileKey
+from terrain_demo.land.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
+from terrain_demo.scene.tile_tree import TileTree
+
+_SHADOW_LENGTHS = 2.5  # times its length on level ground, since it may fall down a hill
+
+
+class Revisions:
+    def __init__(self, land: EditedLand, tree: TileTree, sun: Point | None) -> None:
+        self._land, self._tree, self._edits = land, tree, land.edits
+        length = -_SHADOW_LENGTHS / max(sun[2], 0.08) if sun else 0.0
+        self._throw = (sun[0] * length, sun[1] * length) if sun else (0.0, 0.0)
+        self._index = EditIndex(land.edits, self._throw)
+
+    def edits_for(self, key: TileKey, among: EditIndex | None = None) -> Edits:
+        """All that a tile is made from, besides the land. Other edits can never make it stale."""
+        index = among or self._index
+        if not index.edits:
+            return ()
+        low, high = self._box(key)
+        margin = SHADING_MARGIN + PAGE_BORDER * key.stride * max(self._land.cell)
+        return index.within(low - margin, high + margin)
+
+    def catch_up(self) -> EditIndex | None:
+        """Returns the edits that have come or gone since the last call, if any have."""
+        old, new = self._edits, self._land.edits
+        if old is new:
+            return None
+        self._edits, self._index = new, EditIndex(new, self._throw)
+        changed = _difference(old, new)
+        self._correct(EditIndex(changed))
+        return EditIndex(changed, self._throw)
+
+    def _box(self, key: TileKey) -> tuple[Floats, Floats]:
+        low = np.multiply(key.origin, self._land.cell)
+        return low, low + np.multiply(key.span, self._land.cell)
+
+    def _correct(self, changed: EditIndex) -> None:
+        tree = self._tree
+        parts = [
+            (row, edits, *self._samples_under(tile, edits))
+            for row, tile in tree.tiles.items()
+            if (edits := changed.within(tree.low[row, :2], tree.high[row, :2]))
+        ]
+        if not parts:
+            return
+        # One call for all, since a call to made land costs as much as a thousand samples do.
+        lattice = [
+            np.array([across, up]) * tree.tiles[row].key.stride + np.c_[list(tree.tiles[row].key.origin)]
+            for row, _, across, up in parts
+        ]
+        ends = np.cumsum([each.shape[1] for each in lattice])[:-1]
+        corrected = np.split(self._land.heights(*np.hstack(lattice)), ends)
+        for (row, edits, across, up), values in zip(parts, corrected, strict=True):
+            heights = tree.tiles[row].heights.copy()
+            heights[up, across] = values
+            tree.put(row, self._with_heights(tree.tiles[row], heights, edits))
+
+    def _samples_under(self, tile: Tile, edits: Edits) -> tuple[np.ndarray, np.ndarray]:
+        is_under = np.zeros(tile.heights.shape, np.bool_)
+        corner, spacing = (
+            self._box(tile.key)[0].tolist(),
+            [tile.key.stride * each for each in self._land.cell],
+        )
+        for edit in edits:
+            columns, rows = (
+                slice(
+                    *(
+                        max(math.ceil((middle + side * edit.radius - start) / gap), 0)
+                        for side in (-REACH, REACH)
+                    )
+                )
+                for middle, start, gap in zip((edit.x, edit.y), corner, spacing, strict=True)
+            )
+            is_under[rows, columns] = True
+        up, across = np.nonzero(is_under)
+        return across, up
+
+    def _with_heights(self, tile: Tile, heights: np.ndarray, edits: Edits) -> Tile:
+        spacing = tile.key.stride * max(self._land.cell)
+        bend = max(edit.relief * edit.missed_by(spacing) for edit in edits) if tile.key.level > 0 else 0.0
+        low, high, error, telling = tile.survey
+        low, high = min(low, float(heights.min()) - bend), max(high, float(heights.max()) + bend)
+        plants = tile.plants
+        for edit in edits:  # or they would hang in the air until the tile is made again
+            plants = plants[np.hypot(plants["x"] - edit.x, plants["y"] - edit.y) > 1.5 * edit.radius]
+        return replace(
+            tile, heights=heights, plants=plants, survey=Survey(low, high, error + bend, max(telling, bend))
+        )
+
+
+def _difference(old: Edits, new: Edits) -> Edits:
+    """What is left of both when the start and the end that they share are cut off."""
+
+    def shared(first: Edits, second: Edits) -> int:
+        differing = (
+            index for index, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]
+        )
+        return next(differing, min(len(first), len(second)))
+
+    start = shared(old, new)
+    old, new = old[start:][::-1], new[start:][::-1]
+    end = shared(old, new)
+    return old[end:] + new[end:]

@@ -1,0 +1,1 @@
+"""Textures at five sizes: the LOD folders on disk, and the cache that chooses among them."""

@@ -1,0 +1,112 @@
+"""One texture, and how to get its pixels at any of the five levels."""
+
+import math
+from contextlib import suppress
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from PIL import Image
+
+from terrain_demo.errors import UserError, say
+from terrain_demo.geometry import Colours
+from terrain_demo.textures.folders import COARSEST, FINEST, Source
+from terrain_demo.textures.images import Kind, halvings, kind_of, opened, plain, read_image
+
+Role = Literal["colour", "normal", "specular"]
+Chain = list[
+    Colours
+]  # mip levels down to one texel, each (layers, rows, columns, channels), bottom row first
+
+_PLACEHOLDER_SIZE = (64, 64)
+_PLACEHOLDERS: dict[Role, list[list[tuple[int, int, int]]]] = {
+    "colour": [[(255, 0, 255), (40, 40, 40)], [(40, 40, 40), (255, 0, 255)]],
+    "normal": [[(128, 128, 255)]],
+    "specular": [[(0, 0, 0)]],
+}
+
+
+class Texture:
+    """With several images it is an array, whose layers rise and fall together and have the first's size."""
+
+    def __init__(self, name: str, role: Role, *images: Source | Image.Image) -> None:
+        self.name, self.role, self.images = name, role, images
+        self.channels = 1 if role == "specular" else 4
+        self._warned: set[Source] = set()
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        for image in self.images:
+            if not isinstance(image, Source):
+                return image.size
+            with suppress(UserError), opened(image.file()) as header:
+                return header.size
+        return _PLACEHOLDER_SIZE
+
+    def size_at(self, level: int) -> tuple[int, int]:
+        return max(self.size[0] >> level - 1, 1), max(self.size[1] >> level - 1, 1)
+
+    @cached_property
+    def texels(self) -> float:
+        """Across one copy, at LOD1."""
+        return math.sqrt(math.prod(self.size))
+
+    @cached_property
+    def bytes_at(self) -> dict[int, int]:
+        """On the GPU, with its mip levels."""
+        texel = self.channels * len(self.images)
+        return {
+            level: texel * sum(math.prod(self.size_at(each)) for each in self._chain_levels(level))
+            for level in range(FINEST, COARSEST + 1)
+        }
+
+    def level_for(self, pixels: float) -> int:
+        """The coarsest that has a texel for every pixel, when one copy spans that many."""
+        return min(max(math.frexp(self.texels / max(pixels, 1e-9))[1], FINEST), COARSEST)
+
+    def load(self, level: int) -> Chain:
+        """A level's mip levels are the coarser files. So a finer one holds all that a coarser one does."""
+        sizes = [self.size_at(each) for each in self._chain_levels(level)]
+        chain = [
+            np.empty((len(self.images), rows, columns, self.channels), np.uint8) for columns, rows in sizes
+        ]
+        for layer, source in enumerate(self.images):
+            images = self._images(source, level)
+            for index, (mip, size) in enumerate(zip(chain, sizes, strict=True)):
+                _copy(images[min(index, len(images) - 1)].resize(size, Image.Resampling.BICUBIC), mip[layer])
+        return chain
+
+    def _chain_levels(self, level: int) -> range:
+        return range(level, max(max(self.size).bit_length(), level) + 1)
+
+    def _images(self, source: Source | Image.Image, level: int) -> list[Image.Image]:
+        kind: Kind = "data" if self.role == "specular" else self.role
+        if not isinstance(source, Source):
+            return _from_whole(plain(source), kind, level)
+        if self.role == "colour":
+            kind = kind_of(source.name)
+        if all(map(source.is_current, range(max(level, FINEST + 1), COARSEST + 1))):
+            with suppress(UserError):
+                images = [read_image(source.file(each)) for each in range(level, COARSEST + 1)]
+                return images + halvings(images[-1], kind)
+        try:
+            return _from_whole(read_image(source.file()), kind, level)
+        except UserError as error:
+            if source not in self._warned:
+                self._warned.add(source)
+                say(f"{error} A placeholder is drawn in its stead.")
+            pattern = Image.fromarray(np.tile(np.array(_PLACEHOLDERS[self.role], np.uint8), (2, 2, 1)))
+            return _from_whole(pattern.resize(self.size, Image.Resampling.NEAREST), kind, level)
+
+
+def _from_whole(image: Image.Image, kind: Kind, level: int) -> list[Image.Image]:
+    images = [image, *halvings(image, kind)]
+    return images[min(level, len(images)) - 1 :]
+
+
+def _copy(image: Image.Image, target: Colours) -> None:
+    """Pasting lets go of the interpreter's lock. `tobytes` would hold it, and the frame with it."""
+    mode = "L" if target.shape[2] == 1 else "RGBA"
+    view = Image.frombuffer(mode, image.size, target.data, "raw", mode, 0, -1)  # type: ignore[arg-type]
+    view.readonly = 0
+    view.paste(image.convert(mode))

@@ -1,0 +1,121 @@
+"""The edits that a land has now: the user's own, and those of the path that is playing."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from terrain_demo.errors import UserError
+from terrain_demo.land.edited import EditedLand
+from terrain_demo.land.edits import MOST_EDITS, Edit, Edits
+from terrain_demo.world.path import Event
+
+BLAST_SECONDS = 1.6
+_MOST_BLASTS = 6
+
+
+class Blast(NamedTuple):
+    edit: Edit
+    age: float
+
+
+class Earthworks:
+    """Nothing is ever written into heights, so taking an edit away restores them exactly."""
+
+    def __init__(self, land: EditedLand) -> None:
+        self._land = land
+        self.own: Edits = ()
+        self._events: tuple[Event, ...] = ()
+        self._happened = 0  # how many of them
+        self._own_blasts: list[Blast] = []
+        self._path_blasts: list[Blast] = []
+        self.send: Callable[[Edit], None] | None = None  # to a server, which then sets the order of all edits
+
+    @property
+    def is_shared(self) -> bool:
+        return self.send is not None
+
+    @property
+    def all_dug(self) -> Edits:
+        """Those that a playing path is holding back, too."""
+        return (*_without([event.edit for event in self._events[: self._happened]], self.own), *self.own)
+
+    @property
+    def blasts(self) -> list[Blast]:
+        return [*self._own_blasts, *self._path_blasts][-_MOST_BLASTS:]
+
+    def dig(self, edit: Edit, may_send: bool = True, loudly: bool = True) -> None:
+        if self.send is None:
+            self.add([edit], loudly)
+        elif may_send:
+            self.send(edit)
+        else:
+            raise UserError("a terrain.cfg that is read unasked may not send edits to a server.")
+
+    def add(self, edits: Iterable[Edit], loudly: bool = True) -> None:
+        new = tuple(edits)
+        if len(self.own) + len(new) > MOST_EDITS:
+            raise UserError(f"a land may have {MOST_EDITS:,} edits. Export it, and go on with that file.")
+        self.own += new
+        self._own_blasts += [Blast(edit, 0.0) for edit in new[-_MOST_BLASTS:] if loudly and _explodes(edit)]
+        self._apply()
+
+    def replace(self, edits: Edits) -> None:
+        if self.is_shared:
+            raise UserError("the edits are the server's, and only it can take them back.")
+        self.own, self._own_blasts = edits, []
+        self._apply()
+
+    def take_from(self, other: "Earthworks") -> None:
+        """For a land that has been opened again."""
+        self.own, self._events, self._happened, self.send = (
+            other.own,
+            other._events,
+            other._happened,
+            other.send,
+        )
+        self._apply()
+
+    def step(self, seconds: float) -> None:
+        aged = (Blast(edit, age + seconds) for edit, age in self._own_blasts)
+        self._own_blasts = [blast for blast in aged if blast.age < BLAST_SECONDS]
+
+    def play(self, events: tuple[Event, ...], seconds: float) -> None:
+        """Show a path's events as they stand at a time. Its recording left them among our own edits too,
+        and those are held back until their moment.
+        """
+        happened = bisect_right(events, seconds, key=lambda event: event.t)
+        recent = events[max(happened - _MOST_BLASTS, 0) : happened]
+        ages = (Blast(event.edit, seconds - event.t) for event in recent if event.t and _explodes(event.edit))
+        self._path_blasts = [blast for blast in ages if blast.age < BLAST_SECONDS]
+        if happened != self._happened or (events is not self._events and (events or self._events)):
+            self._events, self._happened = events, happened
+            self._apply()
+
+    def leave_path(self) -> None:
+        """What it has dug stays, until a path plays again."""
+        self._events, self._path_blasts = self._events[: self._happened], []
+        self._apply()
+
+    def _apply(self) -> None:
+        edits = self.own
+        if self._events:
+            to_come = [event.edit for event in self._events[self._happened :]]
+            played = [event.edit for event in self._events[: self._happened]]
+            edits = (*played, *_without(self.own, [*played, *to_come]))
+        if edits != self._land.edits:
+            self._land.set_edits(edits)
+
+
+def _without(edits: Iterable[Edit], others: Iterable[Edit]) -> list[Edit]:
+    """Each of the others takes away one that is equal to it."""
+    left, kept = Counter(others), []
+    for edit in edits:
+        left[edit] -= 1
+        if left[edit] < 0:
+            kept.append(edit)
+    return kept
+
+
+def _explodes(edit: Edit) -> bool:
+    return edit.kind in ("crater", "scorch")

@@ -1,0 +1,53 @@
+"""Saved edits: a YAML list of what was done, in order."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from terrain_demo.document import Value, read_document
+from terrain_demo.errors import UserError
+from terrain_demo.files import replacing
+from terrain_demo.land.edits import AMOUNTS, MOST_EDITS, Edit, Edits, checked_edit
+
+SUFFIX = ".edits"
+
+
+class SavedEdits(NamedTuple):
+    edits: Edits
+    land: str
+    fingerprint: str
+
+
+def read_edits(file: Path) -> SavedEdits:
+    if file.exists() and not file.is_file():
+        raise UserError(f"{file}: is not a file.")
+    fields = read_document(file).fields(["edits"], ["version", "land", "fingerprint"])
+    edits = tuple(read_edit(entry, entry.fields([], AMOUNTS)) for entry in fields["edits"].items(MOST_EDITS))
+    land, fingerprint = (fields[name].text() if name in fields else "" for name in ("land", "fingerprint"))
+    return SavedEdits(edits, land, fingerprint)
+
+
+def read_edit(entry: Value, fields: dict[str, Value]) -> Edit:
+    kinds = [kind for kind in AMOUNTS if kind in fields]
+    if len(kinds) != 1:
+        raise entry.error(f"{entry.name} needs just one of {', '.join(AMOUNTS)}.")
+    numbers = fields[kinds[0]].numbers(4, -1e12, 1e12)
+    try:
+        return checked_edit(kinds[0], *numbers)
+    except UserError as error:
+        raise entry.error(str(error)) from None
+
+
+def edit_text(edit: Edit) -> str:
+    return f"{edit.kind}: [{', '.join(f'{value:.12g}' for value in edit[1:])}]"
+
+
+def edits_text(edits: Edits, land: str, fingerprint: str) -> str:
+    lines = ["version: 1", f"land: {json.dumps(land or '?')}", f'fingerprint: "{fingerprint or "?"}"']
+    lines += ["edits:   # x, y, radius, and depth or height", *(f"  - {edit_text(edit)}" for edit in edits)]
+    return "\n".join([*lines, ""])
+
+
+def write_edits(file: Path, edits: Edits, land: str, fingerprint: str) -> None:
+    with replacing(file, durably=True) as stream:
+        stream.write(edits_text(edits, land, fingerprint).encode())

@@ -1,0 +1,100 @@
+"""Materials, as data/materials.yaml and a world's own materials file declare them."""
+
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from terrain_demo.document import Value, read_document
+from terrain_demo.files import SHIPPED
+from terrain_demo.textures.folders import Source
+from terrain_demo.textures.texture import Role, Texture
+
+SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
+SHADERS = ("prop", "plant", "ground", "sky", "water")  # in the order drawn
+# The ground's shader knows where each of these lies; the file says what each looks like.
+GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
+MOST_MATERIALS = 1000
+_ROLES: tuple[Role, ...] = ("colour", "normal", "specular")
+# For each shader: what it needs besides `colour`, and what else it takes.
+_MAPS: dict[str, tuple[list[str], list[str]]] = {
+    "prop": ([], ["normal", "specular"]),
+    "plant": (["normal"], []),
+    "ground": (["variation", "layers"], []),
+    "sky": ([], []),
+    "water": (["normal"], []),
+}
+_SHADER_OF = {"ground": "ground", "plants": "plant", "sky": "sky", "water": "water"}  # all others are props
+
+
+class Layers(NamedTuple):
+    """What surface pages are blended from. The fields that are textures come first."""
+
+    colours: Texture
+    normals: Texture
+    speculars: Texture
+    variation: Texture
+    sizes: tuple[float, ...]  # metres that one copy of each layer covers
+
+    @property
+    def textures(self) -> tuple[Texture, ...]:
+        return self[:4]
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    name: str
+    shader: str
+    colour: Texture | None  # a model may bring its own, or none
+    normal: Texture | None = None
+    specular: Texture | None = None
+    layers: Layers | None = None
+
+    @property
+    def maps(self) -> list[Texture]:
+        return [each for each in (self.colour, self.normal, self.specular) if each]
+
+
+def read_materials(file: Path = SHIPPED_MATERIALS) -> dict[str, Material]:
+    declared = read_document(file).fields(["materials"], ["version"])["materials"]
+    entries, textures = declared.entries(), _Textures(file.parent / "textures")
+    if len(entries) > MOST_MATERIALS:
+        raise declared.error(f"there are {len(entries)} materials; the limit is {MOST_MATERIALS}.")
+    return {name: _material(name, entry, textures) for name, entry in entries.items()}
+
+
+class _Textures:
+    """A file that several materials name is one texture."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._named: dict[tuple[Source, Role], Texture] = {}
+
+    def source(self, value: Value) -> Source:
+        return Source(self._root, Path(PureWindowsPath(value.text()).as_posix()))
+
+    def named(self, value: Value, role: Role) -> Texture:
+        source = self.source(value)
+        return self._named.setdefault((source, role), Texture(source.name.as_posix(), role, source))
+
+
+def _material(name: str, entry: Value, textures: _Textures) -> Material:
+    shader = _SHADER_OF.get(name, "prop")
+    needs, takes = _MAPS[shader]
+    fields = entry.fields(["colour", *needs], takes)
+    colour, normal, specular = (
+        textures.named(fields[role], role) if role in fields else None for role in _ROLES
+    )
+    return Material(
+        name, shader, colour, normal, specular, _layers(fields, textures) if "layers" in fields else None
+    )
+
+
+def _layers(fields: dict[str, Value], textures: _Textures) -> Layers:
+    given = fields["layers"].fields(GROUND_LAYERS)
+    layers = [given[name].fields([*_ROLES, "size"]) for name in GROUND_LAYERS]
+    colours, normals, speculars = (
+        Texture(f"ground layers, {role}", role, *(textures.source(layer[role]) for layer in layers))
+        for role in _ROLES
+    )
+    sizes = tuple(layer["size"].number(0.5, 4096) for layer in layers)
+    return Layers(colours, normals, speculars, textures.named(fields["variation"], "colour"), sizes)

@@ -1,0 +1,91 @@
+"""Turning a flight into a path of few keys."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from terrain_demo.errors import UserError
+from terrain_demo.geometry import Floats, Pose
+from terrain_demo.land.edits import Edits
+from terrain_demo.world.earthworks import BLAST_SECONDS
+from terrain_demo.world.path import Event, FlightPath, Key
+
+MOST_RECORDED_KEYS = 8000  # with the most events too, the file is still short enough to open
+_LEAST_GAP = 1 / 30  # seconds between samples
+_METRES, _SECONDS_OF_FLIGHT, _DEGREES = 0.25, 0.02, 0.6  # that a replay may stray
+
+
+class Recorder:
+    def __init__(self, pose: Pose, edits: Edits) -> None:
+        """Edits that are already there become events at the start, so that a replay has the same land."""
+        self.seconds = 0.0
+        self._samples = [_key(0.0, pose)]
+        self._marks: list[tuple[float, Key]] = []  # each with the time at which it was marked
+        self._edits, self._events = edits, [Event(0.0, edit) for edit in edits]
+
+    def step(self, seconds: float, pose: Pose, edits: Edits) -> None:
+        if edits is not self._edits:
+            pairs = enumerate(zip(edits, self._edits, strict=False))
+            same = next(
+                (index for index, (new, old) in pairs if new != old), min(len(edits), len(self._edits))
+            )
+            self._events[same:] = [Event(max(round(self.seconds, 2), 0.01), edit) for edit in edits[same:]]
+            self._edits = edits
+        self.seconds += seconds
+        if self.seconds >= self._samples[-1].t + _LEAST_GAP:
+            self._samples.append(_key(self.seconds, pose))
+
+    def mark(self, pose: Pose, gap: float | None) -> int:
+        """Once a view is marked, only marked views are kept. Returns how many there are."""
+        if len(self._marks) == MOST_RECORDED_KEYS:
+            raise UserError(f"a recording may have {MOST_RECORDED_KEYS:,} keys.")
+        t = 0.0
+        if self._marks:
+            last = self._marks[-1][1]
+            t = last.t + (gap or round(max(0.3 * math.sqrt(math.dist(last.at, pose.position)), 2), 1))
+        self._marks.append((self.seconds, _key(t, pose)))
+        return len(self._marks)
+
+    def path(self, pose: Pose) -> FlightPath:
+        if self._marks:
+            keys, marked_at = [key for _, key in self._marks], [seconds for seconds, _ in self._marks]
+            times = np.interp([event.t for event in self._events], marked_at, [key.t for key in keys])
+            events = [
+                Event(round(t, 2), each.edit) for t, each in zip(times.tolist(), self._events, strict=True)
+            ]
+        else:
+            keys, events = _fewest([*self._samples, _key(self.seconds + _LEAST_GAP, pose)]), self._events
+        if (
+            events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t
+        ):  # so that the last is seen
+            keys.append(replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3)))
+        return FlightPath("a recording", keys, loop=False, events=events)
+
+
+def _key(t: float, pose: Pose) -> Key:
+    x, y, z, heading, pitch, roll = (
+        round(each, 2) for each in (*pose.position, pose.heading, pose.pitch, pose.roll)
+    )
+    return Key(round(t, 3), (x, y, z), heading, pitch, roll)
+
+
+def _fewest(samples: list[Key]) -> list[Key]:
+    """From the two ends, add the worst sample of each piece of the spline until none strays too far."""
+    flown = FlightPath("", samples, loop=False)
+    speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
+    kept = np.array([0, len(samples) - 1])
+    while True:
+        missed = (
+            FlightPath("", [samples[index] for index in kept], loop=False).sample(flown.times) - flown.values
+        )
+        straying: Floats = np.maximum(
+            np.linalg.norm(missed[:, :3], axis=1) / (_METRES + _SECONDS_OF_FLIGHT * speeds),
+            np.abs(missed[:, 3:]).max(axis=1) / _DEGREES,
+        )
+        straying[kept] = 0
+        worst = np.repeat(np.maximum.reduceat(straying, kept), np.diff(kept, append=len(samples)))
+        more = np.union1d(kept, np.flatnonzero((straying == worst) & (straying > 1)))
+        if len(more) == len(kept) or len(more) > MOST_RECORDED_KEYS:
+            return [samples[index] for index in kept]
+        kept = more

@@ -1,0 +1,24 @@
+"""What a shot from the camera does to the world."""
+
+import math
+
+from terrain_demo.geometry import Pose
+from terrain_demo.land.edits import MOST_RADIUS, Edit, checked_edit
+from terrain_demo.world.collision.solids import Solids
+
+_RANGE = 45_000.0
+_CRATER_RADIUS, _SCORCH_RADIUS = 11.0, 2.2
+_DEPTH = 0.36  # of the radius
+
+
+def shot_from(pose: Pose, solids: Solids) -> Edit | None:
+    hit = solids.shoot(pose.position, pose.axes()[2], _RANGE)
+    if hit is None:
+        return None
+    x, y, z = hit.point.tolist()
+    if not hit.is_ground:
+        return checked_edit("scorch", x, y, _SCORCH_RADIUS, z)
+    # Wide enough for the land's samples to show it, and to be seen from where it was fired.
+    radius = max(_CRATER_RADIUS, 2.5 * max(solids.land.cell), math.dist(hit.point, pose.position) / 60)
+    radius = min(round(radius, 1), MOST_RADIUS)
+    return checked_edit("crater", round(x, 1), round(y, 1), radius, round(_DEPTH * radius, 1))
