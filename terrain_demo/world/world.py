@@ -16,15 +16,16 @@ from terrain_demo.land.ground import Land
 from terrain_demo.land.made.endless import EndlessLand
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.settings import DEFAULT_PATH, Settings
-from terrain_demo.world.circuit import circuit
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.earthworks import Earthworks
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
+from terrain_demo.world.imported import import_map
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.props import Prop
+from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.world_file import read_world_file
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
@@ -71,7 +72,7 @@ class World:
         file = find_path(name, folder)
         if file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
             if self.own_path is None:
-                return circuit(self.land, self.bounds)
+                return plan_tour(self.land, self.bounds)
             file = self.own_path
         # Our own paths were laid over the land before any HEIGHT_SCALE.
         return read_path(file, self.height_scale if file.parent.samefile(SHIPPED_PATHS) else 1.0)
@@ -142,7 +143,7 @@ def _bounds(plan: Plan) -> Floats:
     if not corners:
         return _PLAIN_BOUNDS
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
-    margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a circuit goes round them, not over
+    margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a tour can go round them
     return np.array([low - margin, high + margin])
 
 

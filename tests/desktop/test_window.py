@@ -64,7 +64,7 @@ def test_f1_f2_f3_and_alt_f4(start):
     assert window.camera()[Y] != 600
     window.xdotool("key", "F2", "F3")
     window.camera()
-    assert window.title().endswith("a circuit")
+    assert window.title().endswith("a tour")
 
     window.xdotool("key", "F4", "F4", "Escape")
     window.camera()  # neither of those closes it

@@ -121,7 +121,7 @@ def test_speed_does_not_depend_on_the_frame_rate_and_laps_are_counted():
 
 
 @pytest.mark.parametrize("land", [lands.oblong(), lands.cliffed(), lands.flat((2, 2))])
-def test_a_circuit_stays_over_the_map_and_clear_of_it(land):
+def test_the_default_flight_stays_over_the_map_and_clear_of_it(land):
     path = World.of_map(land).path()
     places = path.sample(np.linspace(0, path.duration, 500))
     assert (places[:, :2] > 0).all()

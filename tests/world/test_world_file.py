@@ -50,8 +50,8 @@ def test_a_mistake_names_file_and_line(world_of, old, new, message):
         world_of(CLEAN.replace(old, new))
 
 
-def test_only_the_seed_is_needed_and_the_default_flight_is_then_a_circuit(world_of):
-    assert world_of("seed: 0\nmarkers:\n").path().name == "a circuit"
+def test_only_the_seed_is_needed_and_the_default_flight_is_then_a_tour(world_of):
+    assert world_of("seed: 0\nmarkers:\n").path().name == "a tour"
     assert world_of(BUILT_IN.read_text()).path().name == "Default.pth"
 
 

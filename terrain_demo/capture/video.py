@@ -1,0 +1,175 @@
+"""A flight as a film: settled frames at a fixed step, each a pure function of its number."""
+
+import hashlib
+import math
+import signal
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from terrain_demo.capture import video_folder, video_mp4, video_webp
+from terrain_demo.capture.timedemo import spread
+from terrain_demo.errors import UserError, say
+from terrain_demo.files import check_outputs
+from terrain_demo.frame import Frame
+from terrain_demo.progress import progress_bar
+from terrain_demo.settings import Settings
+from terrain_demo.world.flight import Flight
+from terrain_demo.world.path import FlightPath
+
+DEFAULT_FPS, MOST_FPS = 30, 240
+DEFAULT_ANTIALIAS, MOST_ANTIALIAS = 2, 4
+MOST_FRAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Film:
+    output: Path
+    size: tuple[int, int]
+    fps: float = DEFAULT_FPS
+    frames: int | None = None  # spread over the path; without it, the path runs at its own speed
+    part: tuple[int, int] | None = None  # the first and last frame to render, counting from 0
+    antialias: int = DEFAULT_ANTIALIAS  # pixels drawn along each side of one in the film
+    soundtrack: Path | None = None
+
+    @property
+    def kind(self) -> str:
+        """The ending of a file's name, and nothing for a folder."""
+        return "" if self.output.is_dir() else self.output.suffix.lower()
+
+    def times(self, path: FlightPath) -> list[float]:
+        """Seconds along the path, for every frame of the whole film."""
+        if self.frames:
+            return spread(path, self.frames)
+        if (count := max(round(path.duration * self.fps), 1)) > MOST_FRAMES:
+            raise UserError(
+                f"{path.name} makes {count:,} frames, and the limit is {MOST_FRAMES:,}. Give --frames."
+            )
+        return [number / self.fps for number in range(count)]
+
+
+def check_film(film: Film) -> None:
+    """Refuse all that can be refused without the land, and warn of what may disappoint."""
+    _check(film, film.frames)
+    if film.kind == ".mp4" and not video_mp4.plays_everywhere(film.size):
+        say(
+            f"{film.output}: many players cannot show an MP4 with an odd width or height. Even ones are safe."
+        )
+
+
+def render_film(
+    film: Film,
+    frame: Frame,
+    flight: Flight,
+    settings: Settings,
+    fingerprint: str,
+    before_frame: Callable[[float], None] = lambda seconds: None,
+) -> str:
+    """Returns a line that says what was written.
+
+    `settings` are the frame's own, and `fingerprint` is the world's. `before_frame` also hears of the frames
+    before a part, which are not drawn, so that what has happened by then is the same as in the whole film.
+    """
+    times = film.times(flight.path)
+    _check(film, len(times))
+    _check_drawn_size(film, frame)
+    first, last = film.part or (0, len(times) - 1)
+
+    def rendered() -> Generator[Image.Image, None, None]:
+        for seconds in times[:first]:
+            before_frame(seconds)
+        with progress_bar("filming", last - first + 1, "frames") as bar:
+            for seconds in times[first : last + 1]:
+                before_frame(seconds)
+                yield _picture(film, frame, flight, settings, seconds)
+                bar.update()
+
+    with _tidy_on_kill(), closing(rendered()) as pictures:
+        if film.kind == ".mp4":
+            video_mp4.write(film.output, pictures, film.size, film.fps, film.soundtrack, first)
+        elif film.kind == ".webp":
+            video_webp.write(film.output, pictures, film.fps)
+        else:
+            identity = _identity(film, times, flight.path, settings, fingerprint)
+            video_folder.write(film.output, pictures, first, identity)
+    width, height = film.size
+    return f"{film.output}: frames {first}-{last} of {len(times)}, {width}x{height}, {film.fps:g} a second"
+
+
+def _identity(film: Film, times: list[float], path: FlightPath, settings: Settings, fingerprint: str) -> str:
+    """The same for every part of one film, on any machine."""
+    shown = settings.listing(picture_only=True) | {"DRAPE": Path(settings.drape).name}
+    keys = path.times.tolist(), path.values.round(2).tolist(), path.loop
+    recipe = fingerprint, keys, len(times), times[-1], film.size, film.antialias, shown
+    return hashlib.sha256(repr(recipe).encode()).hexdigest()
+
+
+def _check(film: Film, frames: int | None) -> None:
+    for option, value, most in (
+        ("--fps", film.fps, MOST_FPS),
+        ("--frames", film.frames, MOST_FRAMES),
+        ("--antialias", film.antialias, MOST_ANTIALIAS),
+    ):
+        if value is not None and not 1 <= value <= most:
+            raise UserError(f"{option} cannot be {value}. It takes 1 to {most:,}.")
+    if film.part:
+        first, last = film.part
+        if not 0 <= first <= last:
+            raise UserError(f"--range {first}-{last} runs backwards. Give the lower number first.")
+        if frames and last >= frames:
+            raise UserError(f"--range {first}-{last} goes past the film, whose frames are 0-{frames - 1}.")
+        frames = last - first + 1
+
+    if film.kind not in ("", ".mp4", ".webp"):
+        raise UserError(
+            f"{film.output}: a film's name must end in .mp4 or .webp, or be a folder's for PNGs. "
+            "A folder with a dot in its name must be made first."
+        )
+    if film.soundtrack and film.kind != ".mp4":
+        raise UserError(f"{film.output}: only an MP4 can hold sound. Give a name that ends in .mp4.")
+    if not film.kind:
+        video_folder.check(film.output)
+        return
+    check_outputs([film.output], [film.soundtrack])
+    if film.kind == ".mp4":
+        video_mp4.check(film.output, film.size, film.soundtrack)
+    else:
+        video_webp.check(film.output, film.size, frames or 1)
+
+
+def _check_drawn_size(film: Film, frame: Frame) -> None:
+    largest = frame.renderer.device.context.info["GL_MAX_RENDERBUFFER_SIZE"]
+    if (fits := largest // max(film.size)) < film.antialias:
+        either = f"--antialias {fits} or " if fits else ""
+        raise UserError(
+            f"this OpenGL draws at most {largest} pixels a side, and --antialias {film.antialias} needs "
+            f"{max(film.size) * film.antialias}. Give {either}a smaller --size."
+        )
+
+
+def _picture(film: Film, frame: Frame, flight: Flight, settings: Settings, seconds: float) -> Image.Image:
+    width, height = film.size
+    lod_error = settings.lod_error
+    settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
+    try:
+        frame.draw(flight.pose(seconds), (width * film.antialias, height * film.antialias), math.inf, seconds)
+    finally:
+        settings.lod_error = lod_error
+    return Image.fromarray(frame.renderer.picture()).reduce(film.antialias)
+
+
+@contextmanager
+def _tidy_on_kill() -> Iterator[None]:
+    """A request to end then leaves by way of every `finally`, as Ctrl-C does."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    before = signal.signal(signal.SIGTERM, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,64 @@
+"""Pictures to a folder of numbered PNGs, which several runs of one film may share."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from terrain_demo.errors import UserError
+from terrain_demo.files import check_outputs, replacing
+
+_NAME = re.compile(r"frame-\d{6}\.png")
+_BY_THE_SYSTEM = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # and another run's unfinished frame
+_MARK = "terrain-demo film"  # in each PNG, so that the folder needs no other file
+
+
+def check(folder: Path) -> None:
+    if folder.is_dir():
+        _frames(folder)
+    elif folder.exists():
+        raise UserError(f"{folder}: is a file, not a folder. Give another name.")
+    else:
+        check_outputs([folder], [])
+
+
+def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) -> None:
+    """`film` is the same for the same pictures."""
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be made: {error.strerror}.") from error
+    for file in _frames(folder):
+        if _film_of(file) != film:
+            raise UserError(
+                f"{folder}: {file.name} is from a film of another land, path, length, size or settings. "
+                "Empty the folder, or give a new one."
+            )
+    notes = PngInfo()
+    notes.add_text(_MARK, film)
+    for number, picture in enumerate(pictures, first):
+        picture.save(packed := io.BytesIO(), "PNG", pnginfo=notes, compress_level=3)
+        with replacing(folder / f"frame-{number:06}.png") as stream:
+            stream.write(packed.getbuffer())
+
+
+def _frames(folder: Path) -> list[Path]:
+    try:
+        files = sorted(file for file in folder.iterdir() if not _BY_THE_SYSTEM.fullmatch(file.name))
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be read: {error.strerror}.") from error
+    for file in files:
+        if not _NAME.fullmatch(file.name):
+            raise UserError(f"{folder}: holds other files, such as {file.name}. Give a new or empty folder.")
+    return files
+
+
+def _film_of(file: Path) -> object:
+    try:
+        with Image.open(file) as picture:
+            return picture.info.get(_MARK)
+    except (OSError, Image.DecompressionBombError):
+        return None

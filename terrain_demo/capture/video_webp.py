@@ -1,0 +1,31 @@
+"""Pictures to an animated WebP. Pillow holds them all in memory, so it is for short clips."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from terrain_demo.errors import UserError
+from terrain_demo.files import replacing
+
+MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
+_LONGEST_SIDE = 16383
+
+
+def check(file: Path, size: tuple[int, int], frames: int) -> None:
+    if max(size) > _LONGEST_SIDE:
+        raise UserError(f"{file}: a WebP has at most {_LONGEST_SIDE} pixels a side. Give a smaller --size.")
+    if frames > (most := MEMORY_LIMIT // (4 * size[0] * size[1])):
+        raise UserError(
+            f"{file}: a WebP is made in memory, and the limit of {MEMORY_LIMIT // 10**9} GB holds {most:,} "
+            f"frames of this size, not {frames:,}. Give --frames, --range or a smaller --size, "
+            "or write an MP4."
+        )
+
+
+def write(file: Path, pictures: Iterator[Image.Image], fps: float) -> None:
+    first, *rest = pictures
+    with replacing(file) as stream:
+        first.save(
+            stream, "WEBP", save_all=True, append_images=rest, duration=1000 / fps, quality=85, method=3
+        )

@@ -1,0 +1,75 @@
+"""A flight for any land: a loop by its main peaks and valleys, which begins at its best view."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from terrain_demo.geometry import Floats
+from terrain_demo.land.ground import Land
+from terrain_demo.world.path import FlightPath, Key
+from terrain_demo.world.tour_chart import Chart
+from terrain_demo.world.tour_curves import cleared, distances_along, envelope, evenly, smoothed
+from terrain_demo.world.tour_route import GLANCE_COST, cruising_height, find_route
+from terrain_demo.world.tour_views import BEARINGS, WAYS, side_light, turn_between, views_from
+
+_KEYS = 60
+_SPEED, _CLEARANCE = 0.17, 0.12  # in the chart's scales
+_SKYLINE = 13.0  # degrees above the middle of the picture
+_PAN_COST = 1.0
+_MOST_ROLL = 7.0
+
+
+def plan_tour(land: Land, bounds: Floats) -> FlightPath:
+    chart = Chart(land, bounds)
+    cruising = cruising_height(chart)
+    route = find_route(chart, cruising)
+    places = evenly(np.append(route, route[0]), _KEYS + 1)[:-1]
+    lap = distances_along(route)[-1] / (_SPEED * chart.scale)
+    step = round(float(np.clip(lap, 120, 240)) / _KEYS, 1)
+    altitudes = smoothed(cruising.take(chart.nearest(places)), 4, loop=True)
+    altitudes = cleared(
+        land, places, altitudes, _CLEARANCE * (1 + 0.7 * chart.coarseness) * chart.scale, loop=True
+    )
+
+    course = np.angle(np.roll(places, -1) - np.roll(places, 1))
+    views = views_from(chart, places, altitudes)
+    glances = turn_between(course, _gaze(views.merit, course))
+    gaze = course + smoothed(glances, 4, loop=True)
+    merit, skyline = (_towards(each, gaze) for each in views)
+    pitches = np.degrees(envelope(skyline, 3, loop=True)) - _SKYLINE - 18 * chart.flatness
+    turning = np.degrees(turn_between(np.roll(course, -1), np.roll(course, 1))) / (2 * step)
+    # Seen out of a side window, a bank would tip the view up or down and not roll it.
+    rolls = _MOST_ROLL * np.tanh(smoothed(turning * np.cos(gaze - course), 3, loop=True) / 8)
+
+    first = int((merit * side_light(gaze) ** 2).argmax())  # a still has no motion to show depth by
+    apart = (np.arange(_KEYS) - first + _KEYS // 2) % _KEYS - _KEYS // 2
+    rolls *= 1 - np.exp(-((apart / 3) ** 2))  # and it should be level
+    digits = max(0, 3 - int(np.log10(chart.scale)))  # short numbers, for editing by hand
+    at = np.column_stack([places.real, places.imag, altitudes]).round(digits)
+    angles = np.column_stack([(90 - np.degrees(gaze)) % 360, pitches, rolls]).round(1) + 0.0
+    rows = np.roll(np.hstack([at, angles]), -first, axis=0).tolist()
+    keys = [
+        Key(round(index * step, 1), (x, y, z), heading, pitch, roll)
+        for index, (x, y, z, heading, pitch, roll) in enumerate(rows)
+    ]
+    return FlightPath("a tour", [*keys, replace(keys[0], t=round(_KEYS * step, 1))], loop=True)
+
+
+def _gaze(merit: Floats, course: Floats) -> Floats:
+    """The bearing at each key that gives the best views for the least panning (Viterbi's method)."""
+    ways = np.rint(course / BEARINGS[1]).astype(np.int64) % WAYS
+    gains = merit / max(float(merit.max()), 0.02) - GLANCE_COST[ways]
+    pans = _PAN_COST * turn_between(BEARINGS, BEARINGS[:, None]) ** 2
+    totals, came_from = np.zeros(WAYS), []
+    for gain in np.tile(gains, (3, 1)):  # a loop has no start, so the middle lap of three is kept
+        came_from.append((totals - pans).argmax(axis=1))
+        totals = (totals - pans).max(axis=1) + gain
+    chosen = [int(totals.argmax())]
+    for sources in came_from[:0:-1]:
+        chosen.append(int(sources[chosen[-1]]))
+    return BEARINGS[chosen[::-1][len(course) : 2 * len(course)]]
+
+
+def _towards(by_bearing: Floats, gaze: Floats) -> Floats:
+    weights = np.maximum(1 - np.abs(turn_between(gaze[:, None], BEARINGS)) / BEARINGS[1], 0)
+    return np.asarray((by_bearing * weights).sum(axis=1))

@@ -1,0 +1,115 @@
+"""A coarse chart of the best part of a land: all that a tour is planned from.
+
+Places in a tour's files are complex numbers, x + iy, so a direction is a number of length one.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.geometry import Bools, Floats, Ints
+from terrain_demo.land.ground import Land
+from terrain_demo.world.tour_peaks import main_peaks
+
+Places = NDArray[np.complexfloating[Any, Any]]
+
+_SEARCH_SAMPLES, _CHART_SAMPLES = 128**2, 160**2
+_CHART_SCALES = 30.0  # along a side, where the land is that wide
+_PEAKS = 6
+SUN_BEARING, _SUN_SLOPE = np.radians(195), 0.4  # at the default TIME_OF_DAY; bearings are np.angle's
+
+
+class Grid:
+    """Heights at about `count` places, evenly spread between two corners."""
+
+    def __init__(self, land: Land, corners: Floats, count: int) -> None:
+        self.corners, self.extent = corners, corners[1] - corners[0]
+        sides = np.clip(np.rint(self.extent * np.sqrt(count / self.extent.prod())), 8, count // 40).astype(
+            int
+        )
+        self.x, self.y = (np.linspace(corners[0, axis], corners[1, axis], sides[axis]) for axis in (0, 1))
+        self.step = self.extent / (sides - 1)
+        self.places: Places = self.x + 1j * self.y[:, None]
+        self.heights = ground_at(land, self.places)
+
+    def nearest(self, places: Places) -> Ints:
+        """Flat indices. Past an edge, the edge's."""
+        column = np.clip((places.real - self.x[0]) / self.step[0] + 0.5, 0, len(self.x) - 1)
+        row = np.clip((places.imag - self.y[0]) / self.step[1] + 0.5, 0, len(self.y) - 1)
+        return np.asarray(row.astype(np.int64) * len(self.x) + column.astype(np.int64))
+
+    def blurred(self, field: Floats, reach: float) -> Floats:
+        across, up = (np.exp(-0.5 * ((axis - axis[:, None]) / reach) ** 2) for axis in (self.x, self.y))
+        for weights in (across, up):  # not with @, whose threads stall on a busy machine
+            field = np.einsum("ij,kj->ik", weights / weights.sum(axis=1, keepdims=True), field)
+        return field
+
+    def slopes(self) -> Floats:
+        return np.asarray(np.hypot(*np.gradient(self.heights, *self.step[::-1])))
+
+    def inset(self, places: Places) -> Floats:
+        """How far inside the corners each place is; negative outside."""
+        offset = places - complex(*self.corners.mean(axis=0))
+        return np.asarray(
+            np.minimum(self.extent[0] / 2 - np.abs(offset.real), self.extent[1] / 2 - np.abs(offset.imag))
+        )
+
+
+class Chart(Grid):
+    def __init__(self, land: Land, bounds: Floats) -> None:
+        self.whole = whole = Grid(land, bounds, _SEARCH_SAMPLES)
+        self.has_edge = land.samples is not None
+        relief = float(whole.heights.max() - np.percentile(whole.heights, 5))
+        # Every length in a tour is a multiple of this. It is about the height of the hills, unless the
+        # samples are too far apart to show them from so near, or the map is too small to stand back in.
+        self.scale = min(
+            max(relief, 12 * max(land.cell), 100.0),
+            float(np.sqrt(whole.extent.prod())) / 12,
+            float(whole.extent.min()) / 5,
+            land.view_distance / 15,
+        )
+        super().__init__(land, self._best_part(), _CHART_SAMPLES)
+
+        self.relief = max(float(self.heights.max() - np.percentile(self.heights, 5)), 1e-6)
+        self.flatness = max(1 - 10 * self.relief / self.scale, 0)  # 1 where no hill could break the skyline
+        self.coarseness = min(22 * max(land.cell) / self.scale, 1)  # 1 where near ground is only a blur
+        indices, prominences = main_peaks(self.heights, _PEAKS)
+        self.peaks: Places = self.places.ravel()[indices]
+        self.peak_weights: Floats = prominences / self.relief
+        hollows = self.blurred(self.heights, 1.2 * self.scale) - self.blurred(self.heights, 0.2 * self.scale)
+        self.valleys: Floats = np.clip(hollows / (0.2 * self.relief), -1, 1)  # 1 in a deep one, -1 on a crest
+        self.worth = self._worth()
+
+    def _best_part(self) -> Floats:
+        """Round the most rugged ground, which high ground is taken to be more of."""
+        whole, half = self.whole, np.minimum(_CHART_SCALES * self.scale, self.whole.extent) / 2
+        rise = whole.heights - np.percentile(whole.heights, 5)
+        rugged = whole.blurred(whole.slopes() * np.maximum(rise, 0), 3 * self.scale)
+        best = whole.places.ravel()[rugged.argmax()]
+        centre = np.clip([best.real, best.imag], whole.corners[0] + half, whole.corners[1] - half)
+        return np.array([centre - half, centre + half])
+
+    def _worth(self) -> Floats:
+        """How good each place is to look at: about 1 for a steep flank, and below 0 for open water."""
+        slopes = self.slopes()
+        steep = _to_about_one(slopes)
+        high = 1 - (self.heights.max() - self.heights) / self.relief
+        to_peaks = np.abs(self.places[..., None] - self.peaks) / (0.8 * self.scale)
+        famous = (np.exp(-(to_peaks**2)) * self.peak_weights).sum(axis=-1)
+        is_water: Bools = slopes < 1e-7
+        # Shape shows where sunlight varies from place to place, and hardly at all on a wall in shade.
+        north, east = np.gradient(self.heights, *self.step[::-1])
+        light = np.maximum(_SUN_SLOPE - east * np.cos(SUN_BEARING) - north * np.sin(SUN_BEARING), 0)
+        dappled = _to_about_one(np.abs(light - self.blurred(light, 0.3 * self.scale)))
+        shapely = (steep + dappled) / 2 * (0.45 + 0.55 * high) + 0.6 * famous
+        return np.where(is_water, -0.15, shapely * np.minimum(0.35 + 0.65 * light / _SUN_SLOPE, 1))
+
+
+def _to_about_one(field: Floats) -> Floats:
+    much = max(float(np.percentile(field, 97)), 0.1 * float(field.max()), 1e-9)
+    return np.asarray(np.minimum(field / much, 1.3))
+
+
+def ground_at(land: Land, places: Places) -> Floats:
+    return land.ground(places.real.ravel(), places.imag.ravel()).reshape(places.shape)

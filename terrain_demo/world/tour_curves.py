@@ -1,0 +1,61 @@
+"""Smooth values for keys that are evenly spaced in time, and heights that keep them off the ground."""
+
+import math
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from terrain_demo.geometry import Floats
+from terrain_demo.land.ground import Land
+from terrain_demo.land.plants import TALLEST
+from terrain_demo.world.flight import CLEARANCE
+from terrain_demo.world.path import FlightPath, Key
+from terrain_demo.world.tour_chart import Places, ground_at
+
+_MOST_PROBES = 24_000
+
+
+def smoothed(values: Floats, reach: int, loop: bool) -> Floats:
+    """A weighted mean of `reach` values to either side."""
+    window = np.hanning(2 * reach + 3)[1:-1]
+    return np.convolve(np.pad(values, reach, "wrap" if loop else "edge"), window / window.sum(), "valid")
+
+
+def envelope(values: Floats, reach: int, loop: bool) -> Floats:
+    """A smooth curve that is nowhere below the values."""
+    highest = sliding_window_view(np.pad(values, reach, "wrap" if loop else "edge"), 2 * reach + 1).max(
+        axis=1
+    )
+    return smoothed(highest, reach, loop)
+
+
+def evenly(line: Places, count: int) -> Places:
+    """Places at equal distances along a line, both ends included."""
+    along = distances_along(line)
+    return np.asarray(np.interp(np.linspace(0, along[-1], count), along, line))
+
+
+def distances_along(line: Places) -> Floats:
+    return np.cumsum(np.abs(np.diff(line, prepend=line[0])))
+
+
+def cleared(land: Land, places: Places, altitudes: Floats, clearance: float, loop: bool) -> Floats:
+    """The altitudes, raised until the spline through them is that far above the ground all along."""
+    clearance += 2 * CLEARANCE + (2 * TALLEST if land.has_trees else 0)  # and above any tower among them
+    pieces = len(places) - (not loop)
+    wanted = 3 * distances_along(places)[-1] / min(land.cell)
+    probes = math.ceil(min(max(wanted / pieces, 8), _MOST_PROBES / pieces))
+    times = np.arange(pieces * probes) / probes
+
+    def flown() -> Floats:
+        keys = [Key(index, (at.real, at.imag, altitudes[index])) for index, at in enumerate(places.tolist())]
+        return FlightPath("", [*keys, Key(len(keys), keys[0].at)] if loop else keys, loop).sample(times)
+
+    x, y, z = flown()[:, :3].T
+    floor = ground_at(land, x + 1j * y) + clearance
+    while (lack := (floor - z).reshape(pieces, probes).max(axis=1)).max() > 0:
+        before, after = (np.roll(lack, 1), lack) if loop else (np.r_[0, lack], np.r_[lack, 0])
+        needed = np.maximum(before, after)
+        altitudes = altitudes + envelope(np.where(needed > 0, needed + 0.1 * clearance, 0), 3, loop)
+        z = flown()[:, 2]
+    return altitudes

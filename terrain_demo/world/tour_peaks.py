@@ -1,0 +1,48 @@
+"""The peaks of a grid of heights, by prominence: how far one must descend to reach higher ground."""
+
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from terrain_demo.geometry import Floats, Ints
+
+
+def main_peaks(heights: Floats, most: int) -> tuple[Ints, Floats]:
+    """Flat indices and prominences, greatest first. The highest peak's is measured from the lowest ground."""
+    by_height = np.argsort(heights, axis=None, kind="stable")
+    levels = heights.ravel()[by_height]
+    ranks = np.argsort(by_height).reshape(heights.shape)  # no two are equal, so flats have a way up too
+    uphill = sliding_window_view(np.pad(ranks, 1), (3, 3)).max(axis=(2, 3)).ravel()[by_height]
+    for _ in range(heights.size.bit_length()):
+        uphill = uphill[uphill]
+    summits = uphill[ranks]
+
+    # Flood downwards. Where two hills meet, the lower one's prominence is settled.
+    prominence = {heights.size - 1: float(levels[-1] - levels[0])}
+    parents: dict[int, int] = {}
+    for saddle, *hills in _saddles(ranks, summits).tolist():
+        lower, higher = sorted(_top(parents, hill) for hill in hills)
+        if lower != higher:
+            parents[lower], prominence[lower] = higher, float(levels[lower] - levels[saddle])
+    best = sorted((peak for peak in prominence if prominence[peak] > 0), key=lambda peak: -prominence[peak])
+    return by_height[best[:most]], np.array([prominence[peak] for peak in best[:most]])
+
+
+def _saddles(ranks: Ints, summits: Ints) -> Ints:
+    """Rows of a saddle and the two summits that it joins, highest first."""
+    sides: list[tuple[Any, Any]] = [(np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])]
+    steps = np.hstack(
+        [np.reshape([np.minimum(ranks[a], ranks[b]), summits[a], summits[b]], (3, -1)) for a, b in sides]
+    ).T
+    steps = steps[steps[:, 1] != steps[:, 2]]
+    steps = steps[np.argsort(-steps[:, 0], kind="stable")]
+    pairs = steps[:, 1:].min(axis=1) * ranks.size + steps[:, 1:].max(axis=1)
+    return np.asarray(steps[np.sort(np.unique(pairs, return_index=True)[1])])
+
+
+def _top(parents: dict[int, int], hill: int) -> int:
+    while hill in parents:
+        parents[hill] = parents.get(parents[hill], parents[hill])  # halves the way for the next search
+        hill = parents[hill]
+    return hill

@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+
+from terrain_demo.errors import UserError
+from terrain_demo.geometry import Pose, View
+from terrain_demo.land.ground import height_at
+from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.world import gpx
+from terrain_demo.world.tour_track import follow_track
+from tests.support import lands
+
+LAND = lands.flat((101, 101), (100.0, 100.0))
+WALK = [(1000, 1000), (1200, 1500), (2000, 1600)]
+GAP = (np.nan, np.nan)
+
+
+class Plain:
+    """A degree is 100 km, from 44 N 72 W."""
+
+    def to_map(self, latitude, longitude):
+        return (longitude + 72) * 1e5, (latitude - 44) * 1e5
+
+    def to_degrees(self, x, y):
+        return y / 1e5 + 44, x / 1e5 - 72
+
+
+def points(places, tag="trkpt", inside=""):
+    return "".join(
+        f'<{tag} lat="{44 + y / 1e5}" lon="{x / 1e5 - 72}">{inside}</{tag}>\r\n' for x, y in places
+    )
+
+
+def document(body, encoding="UTF-8"):
+    return (
+        f'<?xml version="1.0" encoding="{encoding}"?>\r\n'
+        f'<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">{body}</gpx>'
+    )
+
+
+def recorded(*segments, inside="", **how):
+    body = "".join(f"<trkseg>{points(each, inside=inside)}</trkseg>" for each in segments)
+    return document(f"<trk><name>Crête</name>{body}</trk>", **how)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "a.gpx").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return gpx.read_track(tmp_path / "a.gpx", Plain(), LAND)
+
+    return read
+
+
+SAME_WALK = {
+    "plain": recorded(WALK),
+    "BOM": recorded(WALK).encode("utf-8-sig"),
+    "UTF-16": recorded(WALK, encoding="UTF-16").encode("utf-16"),
+    "Latin-1, though it says not": recorded(WALK).encode("latin-1"),
+    "padded": "\n  " + recorded(WALK) + "\0\0",
+    "duplicates": recorded(np.repeat(WALK, 3, axis=0)),
+    "a pause": recorded(WALK[:2], [], WALK[1:]),
+    "no fix": recorded([(72e5, -44e5), *WALK]),
+    "odd fields": recorded(WALK, inside="<ele></ele><time>yesterday</time>"),
+    "odd numbers": recorded(WALK, inside="<ele>12,5</ele><sat>7.0</sat><fix>3D</fix>"),
+    "an undeclared extension": recorded(WALK, inside="<extensions><g:hr>90</g:hr></extensions>"),
+    "a route": document(f"<rte>{points(WALK, 'rtept')}</rte>"),
+    "a route too": recorded(WALK).replace("<trk>", f"<rte>{points(WALK[::-1], 'rtept')}</rte><trk>"),
+}
+
+
+@pytest.mark.parametrize("name", SAME_WALK)
+def test_a_file_as_devices_save_it_gives_the_same_track(read, name):
+    np.testing.assert_allclose(read(SAME_WALK[name]), WALK, atol=1e-3)
+
+
+def test_a_lone_bad_fix_is_dropped_and_a_real_turning_point_kept(read):
+    steps = [(1000 + 5 * step, 1000) for step in range(9)]
+    assert len(read(recorded([*steps[:4], (4000, 4000), *steps[4:]]))) == 9
+    assert len(read(recorded([*WALK, *WALK[1::-1]]))) == 5
+
+
+def test_what_is_off_the_map_or_between_far_segments_is_a_gap(read, capsys):
+    track = read(recorded([(500, 500), (-500, 500), (-500, 900), (500, 900)], [(5000, 5000), (5000, 6000)]))
+    expected = [(500, 500), (0, 500), GAP, (0, 900), (500, 900), GAP, (5000, 5000), (5000, 6000)]
+    np.testing.assert_allclose(track, expected, atol=1e-3)
+    assert "1,400 m of the track is off the map" in capsys.readouterr().err
+
+
+BOMB = '<!DOCTYPE gpx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><gpx><name>&b;</name></gpx>'
+REFUSED = {
+    "no track or route": document(""),
+    "only waypoints": document(points(WALK, "wpt")),
+    "never moves": recorded(WALK[:1]),
+    "starts at 45.000 N 72.000 W.*44.050 N 71.950 W": recorded([(0, 1e5), (10, 1e5)]),
+    "not a whole GPX.*line": recorded(WALK)[:-40],
+    "not a whole GPX": b"\x89PNG\0\xff",
+    "Export it again": recorded(WALK).replace('lat="', 'lat="N'),
+    "entities": BOMB.encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_a_bad_file_is_refused_by_name(read, message):
+    with pytest.raises(UserError, match=rf"a\.gpx: .*{message}"):
+        read(REFUSED[message])
+
+
+def test_a_missing_or_huge_file_and_a_land_with_no_place_are_refused(tmp_path):
+    file = tmp_path / "a.gpx"
+    with pytest.raises(UserError, match="cannot be read"):
+        gpx.read_track(file, Plain(), LAND)
+    with file.open("wb") as stream:
+        stream.truncate(gpx.GPX_LIMIT + 1)
+    with pytest.raises(UserError, match="limit of 64 MB"):
+        gpx.read_track(file, Plain(), LAND)
+    with pytest.raises(UserError, match="georeferenced"):
+        gpx.read_track(file, None, LAND)
+
+
+U = np.linspace(0, 1, 3000)
+TRACKS = {
+    "hairpins": np.column_stack([2500 + 180 * np.sin(70 * U), 800 + 3400 * U]),
+    "out and back": np.column_stack([4000 - 3000 * np.abs(2 * U - 1), 2000 + 20 * U]),
+    "laps": 2500 + 70 * np.column_stack([np.cos(60 * U), np.sin(60 * U)]),
+    "a few steps": np.column_stack([2500 + 3 * U, 2500 + U]),
+    "by the edge": np.column_stack([5 + 0 * U, 5000 * U]),
+}
+
+
+@pytest.mark.parametrize("name", TRACKS)
+def test_all_of_a_track_comes_into_frame_and_into_sight_without_a_jerk(name):
+    land, track = Heightmap(lands.fractal((513, 513), 1100), (10.0, 10.0)), TRACKS[name]
+    path = follow_track("walk", track, land)
+    poses = path.sample(np.arange(0, path.duration, 0.1))
+    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 30
+    turning = np.diff(poses[:, 3:], axis=0) * 10
+    assert np.abs(turning).max() < 25 and np.abs(np.diff(turning, axis=0)).max() * 10 < 12
+
+    marks = np.column_stack([track, height_at(land, *track.T) + 2])[::20]
+    seen = []
+    for pose in poses[::10]:
+        view = View(Pose(tuple(pose[:3]), *pose[3:]), (4, 3), 50, 1200)
+        rays = marks[:, None] + (view.eye - marks[:, None]) * np.linspace(0.02, 1, 40)[:, None]
+        is_clear = (rays[..., 2] > height_at(land, rays[..., 0], rays[..., 1])).all(axis=1)
+        seen.append(is_clear & (marks @ view.planes[:, :3].T + view.planes[:, 3] > 0).all(axis=1))
+    assert np.any(seen, axis=1).all() and np.any(seen, axis=0).all()
+    assert seen[0][0] and seen[-1][-1]
+
+
+def test_jitter_a_long_pause_and_a_gap_hardly_change_the_flight():
+    clean = np.column_stack([np.linspace(1000, 9000, 50_000), np.full(50_000, 5000.0)])
+    real = np.insert(clean, 20_000, np.tile(clean[20_000], (50_000, 1)), axis=0)
+    real += np.random.default_rng(1).normal(0, 5, real.shape)
+    real[90_000] = np.nan
+    paths = [follow_track("walk", track, LAND) for track in (clean, real)]
+    assert paths[1].duration == pytest.approx(paths[0].duration, abs=2)
+    expected, found = (path.sample(np.linspace(0, path.duration, 50)) for path in paths)
+    assert np.abs(found - expected)[:, :3].max() < 100 and np.abs(found[:, 3] - 90).max() < 1
