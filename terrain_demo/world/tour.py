@@ -7,7 +7,7 @@ import numpy as np
 from terrain_demo.geometry import Floats
 from terrain_demo.land.ground import Land
 from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.tour_chart import Chart
+from terrain_demo.world.tour_chart import Chart, Places
 from terrain_demo.world.tour_curves import cleared, distances_along, envelope, evenly, smoothed
 from terrain_demo.world.tour_route import GLANCE_COST, cruising_height, find_route
 from terrain_demo.world.tour_views import BEARINGS, WAYS, side_light, turn_between, views_from
@@ -16,7 +16,7 @@ _KEYS = 60
 _SPEED, _CLEARANCE = 0.17, 0.12  # in the chart's scales
 _SKYLINE = 13.0  # degrees above the middle of the picture
 _PAN_COST = 1.0
-_MOST_ROLL = 7.0
+_MOST_ROLL, _FASTEST_PAN = 7.0, 10.0  # degrees, and degrees a second
 
 
 def plan_tour(land: Land, bounds: Floats) -> FlightPath:
@@ -33,15 +33,14 @@ def plan_tour(land: Land, bounds: Floats) -> FlightPath:
 
     course = np.angle(np.roll(places, -1) - np.roll(places, 1))
     views = views_from(chart, places, altitudes)
-    glances = turn_between(course, _gaze(views.merit, course))
-    gaze = course + smoothed(glances, 4, loop=True)
+    gaze = _steadied(_gaze(views.merit, course), np.radians(_FASTEST_PAN) * step)
     merit, skyline = (_towards(each, gaze) for each in views)
     pitches = np.degrees(envelope(skyline, 3, loop=True)) - _SKYLINE - 18 * chart.flatness
     turning = np.degrees(turn_between(np.roll(course, -1), np.roll(course, 1))) / (2 * step)
     # Seen out of a side window, a bank would tip the view up or down and not roll it.
     rolls = _MOST_ROLL * np.tanh(smoothed(turning * np.cos(gaze - course), 3, loop=True) / 8)
 
-    first = int((merit * side_light(gaze) ** 2).argmax())  # a still has no motion to show depth by
+    first = int((merit * _as_a_still(chart, places, gaze)).argmax())
     apart = (np.arange(_KEYS) - first + _KEYS // 2) % _KEYS - _KEYS // 2
     rolls *= 1 - np.exp(-((apart / 3) ** 2))  # and it should be level
     digits = max(0, 3 - int(np.log10(chart.scale)))  # short numbers, for editing by hand
@@ -68,6 +67,28 @@ def _gaze(merit: Floats, course: Floats) -> Floats:
     for sources in came_from[:0:-1]:
         chosen.append(int(sources[chosen[-1]]))
     return BEARINGS[chosen[::-1][len(course) : 2 * len(course)]]
+
+
+def _steadied(gaze: Floats, fastest: float) -> Floats:
+    """Smoothed, and more so wherever it turns faster than that from key to key."""
+    closed = np.unwrap(np.append(gaze, gaze[0]))
+    winding = np.linspace(0, closed[-1] - closed[0], len(closed))
+    sway = smoothed((closed - winding)[:-1], 4, loop=True)
+    for _ in range(100):
+        pans = np.diff(sway, append=sway[0]) + winding[1]
+        if not (is_fast := np.abs(pans) > fastest).any():
+            break
+        sway += envelope(is_fast.astype(float), 3, loop=True) * (smoothed(sway, 3, loop=True) - sway)
+    return np.asarray(sway + winding[:-1])
+
+
+def _as_a_still(chart: Chart, places: Places, gaze: Floats) -> Floats:
+    """A factor on each view's merit. With no motion, it needs side light more, and a main peak before it."""
+    to_peaks = (chart.peaks - places[:, None]) / (3.5 * chart.scale)
+    is_before = np.exp(
+        -((turn_between(gaze[:, None], np.angle(to_peaks)) / 0.4) ** 2) - np.abs(to_peaks) ** 4
+    )
+    return np.asarray(side_light(gaze) ** 2 * (1 + (is_before * chart.peak_weights).max(axis=1, initial=0)))
 
 
 def _towards(by_bearing: Floats, gaze: Floats) -> Floats:

@@ -45,6 +45,10 @@ class Grid:
             field = np.einsum("ij,kj->ik", weights / weights.sum(axis=1, keepdims=True), field)
         return field
 
+    def height_range(self) -> float:
+        """A canyon counts, but not a stray pit."""
+        return float(self.heights.max() - np.percentile(self.heights, 0.5))
+
     def slopes(self) -> Floats:
         return np.asarray(np.hypot(*np.gradient(self.heights, *self.step[::-1])))
 
@@ -60,18 +64,18 @@ class Chart(Grid):
     def __init__(self, land: Land, bounds: Floats) -> None:
         self.whole = whole = Grid(land, bounds, _SEARCH_SAMPLES)
         self.has_edge = land.samples is not None
-        relief = float(whole.heights.max() - np.percentile(whole.heights, 5))
+        least = 100.0 if self.has_edge else max(float(whole.extent.max()) / _CHART_SCALES, 300.0)
         # Every length in a tour is a multiple of this. It is about the height of the hills, unless the
         # samples are too far apart to show them from so near, or the map is too small to stand back in.
         self.scale = min(
-            max(relief, 12 * max(land.cell), 100.0),
+            max(whole.height_range(), 12 * max(land.cell), least),
             float(np.sqrt(whole.extent.prod())) / 12,
             float(whole.extent.min()) / 5,
             land.view_distance / 15,
         )
         super().__init__(land, self._best_part(), _CHART_SAMPLES)
 
-        self.relief = max(float(self.heights.max() - np.percentile(self.heights, 5)), 1e-6)
+        self.relief = max(self.height_range(), 1e-6)
         self.flatness = max(1 - 10 * self.relief / self.scale, 0)  # 1 where no hill could break the skyline
         self.coarseness = min(22 * max(land.cell) / self.scale, 1)  # 1 where near ground is only a blur
         indices, prominences = main_peaks(self.heights, _PEAKS)
@@ -94,7 +98,7 @@ class Chart(Grid):
         """How good each place is to look at: about 1 for a steep flank, and below 0 for open water."""
         slopes = self.slopes()
         steep = _to_about_one(slopes)
-        high = 1 - (self.heights.max() - self.heights) / self.relief
+        high = np.maximum(1 - (self.heights.max() - self.heights) / self.relief, 0)
         to_peaks = np.abs(self.places[..., None] - self.peaks) / (0.8 * self.scale)
         famous = (np.exp(-(to_peaks**2)) * self.peak_weights).sum(axis=-1)
         is_water: Bools = slopes < 1e-7
@@ -103,6 +107,10 @@ class Chart(Grid):
         light = np.maximum(_SUN_SLOPE - east * np.cos(SUN_BEARING) - north * np.sin(SUN_BEARING), 0)
         dappled = _to_about_one(np.abs(light - self.blurred(light, 0.3 * self.scale)))
         shapely = (steep + dappled) / 2 * (0.45 + 0.55 * high) + 0.6 * famous
+        if not self.has_edge:  # the markers are in the middle of the bounds
+            shapely *= np.interp(
+                self.whole.inset(self.places) / self.whole.extent.min(), [0.1, 0.27], [0.3, 1]
+            )
         return np.where(is_water, -0.15, shapely * np.minimum(0.35 + 0.65 * light / _SUN_SLOPE, 1))
 
 

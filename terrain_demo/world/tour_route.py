@@ -14,7 +14,7 @@ _VIEWPOINT_STRIDE = 6  # in the chart's samples
 
 # What it costs to look one way (a row) while flying another, as a part of a good view's merit.
 _ASIDE = np.abs(turn_between(BEARINGS, BEARINGS[:, None]))
-GLANCE_COST = np.where(np.radians(80) > _ASIDE, 0.08 * _ASIDE**2, np.inf)
+GLANCE_COST = np.where(np.radians(95) > _ASIDE, 0.08 * _ASIDE**2, np.inf)
 
 
 def cruising_height(chart: Chart) -> Floats:
@@ -80,9 +80,10 @@ class _Judge:
         climbs = np.diff(self._altitudes.take(nearest), append=self._altitudes.take(nearest[..., :1]))
         along = (
             merit
+            - 1.5 * np.maximum(0.2 - merit, 0)  # a dull stretch is not made up for elsewhere
             + 0.2 * chart.valleys.take(nearest)
             - 0.012 * bends**2
-            - 0.6 * (climbs / chart.scale / lengths) ** 2
+            - 0.6 * np.minimum((climbs / chart.scale / lengths) ** 2, 4)
         )
         to_peaks = np.abs(loops[..., None] - chart.peaks).min(axis=-2) / (2.5 * chart.scale)
         visits = (

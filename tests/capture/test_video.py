@@ -206,7 +206,7 @@ def before_frame(seconds):
         print("filming", flush=True)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-world, settings = World.of_map(lands.flat()), Settings()
+world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
 frame, flight = Frame(offscreen_context(), world, settings), Flight(world.path(), world.land)
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 try:

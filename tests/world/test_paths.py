@@ -9,7 +9,6 @@ from terrain_demo.world.flight import CLEARANCE, Flight
 from terrain_demo.world.path import FlightPath, Key
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.pilot import Pilot
-from terrain_demo.world.world import World
 from tests.support import lands
 
 CLEAN = """version: 1
@@ -118,12 +117,3 @@ def test_speed_does_not_depend_on_the_frame_rate_and_laps_are_counted():
 
     assert fly([1 / 60] * 2400) == pytest.approx(fly([0.5, 0.1, 1.4] * 20))
     assert fly([1] * 40)[-1] == 2
-
-
-@pytest.mark.parametrize("land", [lands.oblong(), lands.cliffed(), lands.flat((2, 2))])
-def test_the_default_flight_stays_over_the_map_and_clear_of_it(land):
-    path = World.of_map(land).path()
-    places = path.sample(np.linspace(0, path.duration, 500))
-    assert (places[:, :2] > 0).all()
-    assert (places[:, :2] < (np.array(land.samples) - 1) * land.cell).all()
-    assert (places[:, 2] - height_at(land, *places[:, :2].T)).min() > CLEARANCE

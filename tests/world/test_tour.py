@@ -18,6 +18,7 @@ LANDS = {
     "2x2": lambda: Heightmap(np.float32([[0, 9], [4, 1]]), (10.0, 10.0)),
     "a cliff in one cell": lambda: Heightmap(np.float32([[0, 900], [0, 900]]), (1.0, 1.0)),
     "flat": lands.flat,
+    "2x2 and flat": lambda: lands.flat((2, 2)),
     "a strip": lambda: Heightmap(lands.fractal((2, 3000), 300), (30.0, 30.0)),
     "a table top": lambda: Heightmap(lands.fractal((65, 65), 0.1), (0.01, 0.01)),
     "the Earth": lambda: Heightmap(lands.fractal((180, 360), 16000) - 9000, (111e3, 111e3)),
@@ -49,7 +50,7 @@ def test_any_land_gets_a_smooth_loop_over_the_map_that_never_needs_lifting(name)
     assert [flight.pose(t).position[2] for t in path.times[:-1]] == pytest.approx(path.values[:-1, 2])
 
     turning = np.diff(poses[:, 3:], axis=0) * 40
-    assert np.abs(turning).max() < 20 and np.abs(np.diff(turning, axis=0)).max() * 40 < 6
+    assert np.abs(turning).max() < 12 and np.abs(np.diff(turning, axis=0)).max() * 40 < 4
     speeds = np.linalg.norm(np.diff(poses[:, :2], axis=0), axis=1)
     assert speeds.min() > 0.7 * speeds.max()
     assert np.abs(poses[:, 5]).max() < 8 and poses[0, 5] == 0
