@@ -1,4 +1,4 @@
-"""Make the textures and the models, and write them where the demo looks for them."""
+"""Make the textures, the models and the music, and write them where the demo looks for them."""
 
 import argparse
 import zlib
@@ -9,6 +9,7 @@ import numpy as np
 from art import detail, ground, plants, sky, variation, water
 from art.buildings import castle, farm, textures
 from art.buildings.export import save_model
+from art.music import piece
 from art.surface import save_channels, save_surface
 from terrain_demo.textures.folders import build_folders
 
@@ -37,10 +38,11 @@ CHANNEL_MAPS = {
 RIPPLES, TREES = "water/ripples", "plants/trees"
 ENDINGS = dict.fromkeys(CHANNEL_MAPS, "_data") | {RIPPLES: "_normal"}  # which tell how each is scaled
 MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
+MUSIC = "music/updraught"
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS]
+    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
@@ -51,11 +53,13 @@ def main() -> None:
     for name in arguments.names or known:
         # Seeded by name, so adding or changing one leaves the others as they are.
         rng = np.random.default_rng(zlib.crc32(name.encode()))
-        stem = arguments.out / name if name in MODELS else arguments.out / "textures" / "LOD1" / name
+        stem = arguments.out / ("" if name in (*MODELS, MUSIC) else "textures/LOD1") / name
         stem = stem.with_name(stem.name + ENDINGS.get(name, ""))
         stem.parent.mkdir(parents=True, exist_ok=True)
         if name in MODELS:
             save_model(MODELS[name](), rng, stem.with_suffix(".glb"))
+        elif name == MUSIC:
+            stem.with_suffix(".it").write_bytes(piece.module(rng))
         elif name in SURFACES:
             save_surface(SURFACES[name](rng), stem)
         elif name == RIPPLES:

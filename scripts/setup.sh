@@ -54,3 +54,4 @@ need_environment() {
 }
 
 mesa=(libegl1 libgl1 libgl1-mesa-dri)
+sound=(libopenmpt0 libopenal1)

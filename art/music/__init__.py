@@ -1,0 +1,1 @@
+"""The shipped module: its tunes, arrangement and synthesised instruments, and the file that holds them."""

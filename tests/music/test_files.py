@@ -1,0 +1,60 @@
+"""Files that cannot be played are named, with the cause."""
+
+import numpy as np
+import pytest
+
+from terrain_demo.errors import UserError
+from terrain_demo.music.check import check_module
+from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.mood import Cue
+
+
+def refusal(file):
+    with pytest.raises(UserError) as caught:
+        check_module(file)
+    assert str(caught.value).startswith(f"{file}: ")
+    return str(caught.value)
+
+
+def test_a_whole_module_passes_whatever_its_name_and_a_cut_one_does_not(any_module, tmp_path, capfd):
+    data, copy = any_module.read_bytes(), tmp_path / "MOD.song"
+    copy.write_bytes(data + b"padding")
+    check_module(copy)
+    for share in (0.55, 0.8, 0.97):
+        copy.write_bytes(data[: int(len(data) * share)])
+        assert "cut short" in refusal(copy)
+    for size in (1, 30, 100, 300, 1000):
+        copy.write_bytes(data[:size])
+        refusal(copy)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"<html>404 Not Found</html>" * 200, "not a tracker module"),
+        (b"ID3" + np.random.default_rng(0).bytes(50_000), "not a tracker module"),
+    ],
+    ids=["empty", "web page", "mp3"],
+)
+def test_other_things_are_refused(tmp_path, content, cause):
+    (tmp_path / "a.it").write_bytes(content)
+    assert cause in refusal(tmp_path / "a.it")
+
+
+def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
+    assert "no such file" in refusal(tmp_path / "a.it")
+    assert "not a file" in refusal(tmp_path)
+    with (tmp_path / "a.it").open("wb") as huge:
+        huge.truncate(64_000_001)
+    assert "over 64 MB" in refusal(tmp_path / "a.it")
+
+
+def test_cues_that_can_do_nothing_are_pointed_out(two_tones, capsys):
+    cues = [Cue((0, 0), 1, section) for section in ("Castle", "casle", 0, 9)]
+    check_module(OUR_MODULE, cues)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "'casle'" in line and "flight, castle, mountains, canyon, farm" in line
+    check_module(two_tones, cues)
+    assert capsys.readouterr().err == f"terrain-demo: {two_tones}: has no order 9. Its last is 0.\n"
