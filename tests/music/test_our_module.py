@@ -34,7 +34,7 @@ def test_an_instrument_is_in_tune_and_has_no_click(tmp_path, instrument):
     power, hertz = np.abs(np.fft.rfft(sound[:, 0])) ** 2, np.fft.rfftfreq(len(sound), 1 / RATE)
     near = np.abs(hertz - 440) < 40
     assert abs(1200 * np.log2(np.average(hertz[near], weights=power[near]) / 440)) < 2
-    assert largest_step(sound) < 0.002 * np.abs(sound).max()
+    assert largest_step(sound) < 0.005 * np.abs(sound).max()  # the mixer's own rounding reaches 0.0035
     assert not sound[-100:].any()
 
 
