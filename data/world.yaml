@@ -45,3 +45,9 @@ props:
       - {at: [-4, 34, 22.4]}
       - {at: [-37, -30, 22.4]}
   - {model: farm, at: [-1050, -1365]}
+
+music:
+  - {at: [-150, 380], radius: 900, section: castle}
+  - {at: [2200, 6800], radius: 4200, section: mountains}
+  - {at: [5000, -2500], radius: 3600, section: canyon}
+  - {at: [-1000, -1300], radius: 1050, section: farm}

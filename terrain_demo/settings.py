@@ -66,10 +66,21 @@ class FileName:
 
 
 class OptionalFile:
-    allowed = 'a file name in double quotes, or "none"'
+    def __init__(self, *words: str) -> None:
+        self.words = (*words, "none")
+        self.allowed = "a file name in double quotes, or " + " or ".join(f'"{word}"' for word in self.words)
 
     def parse(self, text: str) -> str:
-        return "none" if text.strip().lower() in ("", "none") else text
+        return text.lower() if text.lower() in self.words else text if text.strip() else "none"
+
+
+class PlayerName:
+    allowed = "1 to 24 printable characters"
+
+    def parse(self, text: str) -> str:
+        if not (0 < len(text.strip()) <= 24 and text.isprintable() and '"' not in text):
+            raise ValueError(text)
+        return text.strip()
 
 
 class Level(Number):
@@ -192,6 +203,11 @@ class Settings:
     )
     drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map", remakes="land")
 
+    music: str = _setting("auto", OptionalFile("auto"), "An IT, XM, S3M or MOD file; auto is our own", False)
+    music_volume: float = _setting(0.7, Number(0, 1), "How loud it is", False)
+    mute: bool = _setting(False, SWITCH, "Silence it", False)
+    player_name: str = _setting("pilot", PlayerName(), "What others see you as in a shared flight", False)
+
     collide: bool = _setting(True, SWITCH, "Ground and buildings stop the camera; `noclip` toggles it", False)
     fly_speed: float = _setting(1.0, Number(0.01, 100), "A factor on the speed of free flight", False)
     mouse_speed: float = _setting(0.12, Number(0.001, 10), "Degrees of turn for a pixel of movement", False)
@@ -220,7 +236,7 @@ class Settings:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
         if key == "PATH":
             self.path_folder = folder
-        elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) != "none":
+        elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
 
     def those_needing(self, remade: Remade) -> list[object]:

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo import arguments
 from terrain_demo.capture.results import figures
 from terrain_demo.capture.timedemo import Sample, Timedemo
-from terrain_demo.cli import main
+from terrain_demo.cli import arguments, main
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands

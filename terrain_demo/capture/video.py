@@ -2,9 +2,8 @@
 
 import hashlib
 import math
-import signal
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from terrain_demo.progress import progress_bar
 from terrain_demo.settings import Settings
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.path import FlightPath
+from terrain_demo.world.world import World
 
 DEFAULT_FPS, MOST_FPS = 30, 240
 DEFAULT_ANTIALIAS, MOST_ANTIALIAS = 2, 4
@@ -60,50 +60,46 @@ def check_film(film: Film) -> None:
         )
 
 
-def render_film(
-    film: Film,
-    frame: Frame,
-    flight: Flight,
-    settings: Settings,
-    fingerprint: str,
-    before_frame: Callable[[float], None] = lambda seconds: None,
-) -> str:
-    """Returns a line that says what was written.
-
-    `settings` are the frame's own, and `fingerprint` is the world's. `before_frame` also hears of the frames
-    before a part, which are not drawn, so that what has happened by then is the same as in the whole film.
-    """
+def render_film(film: Film, frame: Frame, flight: Flight, settings: Settings) -> str:
+    """Returns a line that says what was written. `settings` are the frame's own."""
     times = film.times(flight.path)
     _check(film, len(times))
     _check_drawn_size(film, frame)
     first, last = film.part or (0, len(times) - 1)
 
     def rendered() -> Generator[Image.Image, None, None]:
-        for seconds in times[:first]:
-            before_frame(seconds)
         with progress_bar("filming", last - first + 1, "frames") as bar:
             for seconds in times[first : last + 1]:
-                before_frame(seconds)
                 yield _picture(film, frame, flight, settings, seconds)
                 bar.update()
 
-    with _tidy_on_kill(), closing(rendered()) as pictures:
+    with closing(rendered()) as pictures:
         if film.kind == ".mp4":
             video_mp4.write(film.output, pictures, film.size, film.fps, film.soundtrack, first)
         elif film.kind == ".webp":
             video_webp.write(film.output, pictures, film.fps)
         else:
-            identity = _identity(film, times, flight.path, settings, fingerprint)
+            identity = _identity(film, times, flight.path, settings, frame.world)
             video_folder.write(film.output, pictures, first, identity)
     width, height = film.size
     return f"{film.output}: frames {first}-{last} of {len(times)}, {width}x{height}, {film.fps:g} a second"
 
 
-def _identity(film: Film, times: list[float], path: FlightPath, settings: Settings, fingerprint: str) -> str:
+def _identity(film: Film, times: list[float], path: FlightPath, settings: Settings, world: World) -> str:
     """The same for every part of one film, on any machine."""
     shown = settings.listing(picture_only=True) | {"DRAPE": Path(settings.drape).name}
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop
-    recipe = fingerprint, keys, len(times), times[-1], film.size, film.antialias, shown
+    recipe = (
+        world.fingerprint,
+        world.works.own,
+        path.events,
+        keys,
+        len(times),
+        times[-1],
+        film.size,
+        film.antialias,
+        shown,
+    )
     return hashlib.sha256(repr(recipe).encode()).hexdigest()
 
 
@@ -155,21 +151,12 @@ def _picture(film: Film, frame: Frame, flight: Flight, settings: Settings, secon
     lod_error = settings.lod_error
     settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
     try:
-        frame.draw(flight.pose(seconds), (width * film.antialias, height * film.antialias), math.inf, seconds)
+        frame.draw(
+            frame.follow(flight, seconds),
+            (width * film.antialias, height * film.antialias),
+            math.inf,
+            seconds,
+        )
     finally:
         settings.lod_error = lod_error
     return Image.fromarray(frame.renderer.picture()).reduce(film.antialias)
-
-
-@contextmanager
-def _tidy_on_kill() -> Iterator[None]:
-    """A request to end then leaves by way of every `finally`, as Ctrl-C does."""
-
-    def leave(number: int, _: object) -> None:
-        raise SystemExit(128 + number)
-
-    before = signal.signal(signal.SIGTERM, leave)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

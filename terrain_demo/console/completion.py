@@ -54,7 +54,7 @@ def _offers(words: list[str], word: str, console: Console) -> list[str]:
         if isinstance(kind, FileName | OptionalFile):
             return _files(word, name.lower())
         now = console.settings.written()[SPELLINGS[name.upper()]].strip('"')
-        return list(getattr(kind, "options", None) or [now, *["auto"] * kind.auto])
+        return list(getattr(kind, "options", None) or [now, *["auto"] * getattr(kind, "auto", False)])
     usage = (
         [each.strip("[].") for each in COMMANDS[name.lower()].usage.split()]
         if name.lower() in COMMANDS

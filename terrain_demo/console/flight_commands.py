@@ -18,6 +18,7 @@ from terrain_demo.world.path_file import write_path
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.recorder import Recorder
 from terrain_demo.world.shots import shot_from
+from terrain_demo.world.world import is_track
 
 _DEGREES = re.compile(r"(.+?)°?([NSEW]?),?", re.IGNORECASE)
 
@@ -47,7 +48,10 @@ class FlightCommands:
         self._pilot.take_over(Pose((x, y, z), heading % 360, min(max(pitch, -90), 90)))
 
     def do_play(self, statement: Statement, name: str = "") -> None:
-        pilot = self._pilot
+        pilot, settings = self._pilot, self._console.settings
+        if is_track(name) and name != settings.path:  # it must be painted on the land first
+            settings.set("PATH", name, statement.origin.folder)
+            return
         pilot.play(pilot.world.path(name, statement.origin.folder) if name else pilot.flight.path)
 
     def do_tour(self, _: Statement) -> None:

@@ -19,7 +19,7 @@ from terrain_demo.text_file import read_text
 DEEPEST = 16  # aliases and files within one another
 MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _SCROLLBACK = 2000
-_PLACES = {"land": "with a land", "window": "in the window", "server": "on a server"}
+_PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
 
 
 @dataclass(frozen=True)

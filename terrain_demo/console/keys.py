@@ -44,6 +44,7 @@ DEFAULTS: dict[str, dict[str, str]] = {
     "fullscreen": {"F11": "toggle FULLSCREEN"},
     "screenshot": {"F12": "screenshot"},
     "this help": {"H": "showkeys"},
+    "mute the music": {"M": "toggle MUTE"},
     "console; also Shift+Escape": {"GRAVE": "toggleconsole"},
     "look; also the mouse": {"UP": "+lookup", "LEFT": "+left", "DOWN": "+lookdown", "RIGHT": "+right"},
     "move": {"W": "+forward", "A": "+moveleft", "S": "+back", "D": "+moveright"},

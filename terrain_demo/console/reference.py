@@ -8,7 +8,7 @@ _PLACES = {
     "anywhere": "Commands",
     "land": "Commands that change the land",
     "window": "Commands in the window",
-    "server": "Commands on a server",
+    "shared": "Commands for shared flight",
 }
 _REMAKES = {"scene": "rebuilds the scene", "land": "reopens the land", "program": "needs a restart"}
 

@@ -7,7 +7,7 @@ Statement, and then the words that its usage names: [IN BRACKETS] if optional, a
 from dataclasses import dataclass
 from typing import Literal
 
-Place = Literal["anywhere", "land", "window", "server"]
+Place = Literal["anywhere", "land", "window", "shared"]
 
 
 @dataclass(frozen=True)
@@ -67,5 +67,13 @@ _ALL = (
     Command("clear", "", "Empty the console", "window"),
     Command("showkeys", "", "Show or hide the keys", "window"),
     Command("freemouse", "", "Let go of the mouse", "window"),
+    Command("timedemo", "[FILE] [FRAMES]", "Time a path as a fixed set of frames, and report", "window"),
+    Command("connect", "HOST:PORT [PASSWORD]", "Join a shared flight", "shared", reaches_out=True),
+    Command("disconnect", "", "Leave it, and fly on alone", "shared"),
+    Command("say", "TEXT...", "Say something to everyone", "shared", reaches_out=True),
+    Command("status", "", "List who is flying", "shared"),
+    Command(
+        "kick", "PLAYER", "On a server: send someone away, by name or number", "shared", reaches_out=True
+    ),
 )
 COMMANDS = {command.name: command for command in _ALL}

@@ -2,8 +2,9 @@
 
 import math
 from copy import copy
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
@@ -15,7 +16,9 @@ from terrain_demo.frame import Frame
 from terrain_demo.settings import DEFAULT_PATH, Settings
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.watch import Watch
-from terrain_demo.world.world import World, open_world
+from terrain_demo.world.world import World, is_track, open_world
+
+_OF_THE_LAST_LAND: dict[str, Any] = {"path": DEFAULT_PATH, "drape": "none"}  # and so dropped for the next
 
 
 class Changes:
@@ -40,9 +43,11 @@ class Changes:
             self._screen.change(
                 settings.size if settings.size != before.size else None, settings.fullscreen, settings.vsync
             )
-        if settings.those_needing("land") != before.those_needing("land"):
+        has_new_path = (settings.path, settings.path_folder) != (before.path, before.path_folder)
+        has_new_track = has_new_path and (is_track(settings.path) or is_track(before.path))
+        if has_new_track or settings.those_needing("land") != before.those_needing("land"):
             self._change_world(open_world(self._pilot.world.given, settings), keeps_edits=True)
-        if (settings.path, settings.path_folder) != (before.path, before.path_folder):
+        if has_new_path:
             self._pilot.play(self._pilot.world.path(settings.path, settings.path_folder))
         self._followed = copy(settings)
 
@@ -62,14 +67,21 @@ class Changes:
         self.open([statement.origin.file(name) for name in names], statement.origin.is_trusted)
 
     def open(self, files: list[Path], is_trusted: bool = True) -> None:
+        if files[0].suffix.lower() in (".pth", ".gpx"):
+            self._settings.set("PATH", str(files[0]))
+            return
         if not is_trusted and (self._pilot.world.works.own or self._pilot.recorder):
             raise UserError("a terrain.cfg that is read unasked may not leave a land that has edits.")
         if self._pilot.world.works.is_shared:
             raise UserError("this land is a server's. `disconnect` first.")
-        world = open_world(files, self._settings)
+        settings = replace(self._settings, **_OF_THE_LAST_LAND)
+        world = open_world(files, settings)
         path = world.path(DEFAULT_PATH)
         self.keep_work()
         self._change_world(world, keeps_edits=False)
+        for kept in (self._settings, self._followed, self._proven):
+            for name, value in _OF_THE_LAST_LAND.items():
+                setattr(kept, name, value)
         self._watch = _watch(world)
         self._pilot.play(path)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from terrain_demo.console.interpreter import Console
 from terrain_demo.desktop.changes import Changes
 from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.jukebox import Jukebox
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.desktop.screen import TITLE, Screen
 from terrain_demo.desktop.window_commands import WindowCommands
@@ -37,6 +38,7 @@ class Flythrough:
         console.attach(commands, changes, changes.land_commands, changes.flight_commands)
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
+        self._jukebox = Jukebox(console.settings)
         self._dropped: list[Path] = []
         self._report: Report | None = None  # of the last frame, if its time should count
         self._scene: Scene | None = None
@@ -55,6 +57,7 @@ class Flythrough:
             self._screen.run(self._tick, lambda: self._console.has_quit)
         finally:
             self._hands.sticks.close()
+            self._jukebox.close()
             self._changes.keep_work()
 
     def _tick(self) -> None:
@@ -75,6 +78,7 @@ class Flythrough:
             return
         try:
             self._follow_changes(seconds)
+            self._jukebox.follow(self._pilot.world, self._pilot.pose.position, seconds)
             self._draw(seconds)
         except UserError as error:
             self._recover(error)

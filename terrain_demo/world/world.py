@@ -15,17 +15,20 @@ from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.made.endless import EndlessLand
 from terrain_demo.land.made.plan import Plan
+from terrain_demo.land.track import Tracked
+from terrain_demo.music.mood import Cue
 from terrain_demo.settings import DEFAULT_PATH, Settings
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.earthworks import Earthworks
+from terrain_demo.world.gpx import read_track
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
-from terrain_demo.world.imported import import_map
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.props import Prop
 from terrain_demo.world.tour import plan_tour
+from terrain_demo.world.tour_track import follow_track
 from terrain_demo.world.world_file import read_world_file
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
@@ -48,6 +51,8 @@ class World:
     globe: Globe | None = None
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)  # for the music
+    track: Floats | None = None  # of the GPX file that PATH names; it is painted on the land
 
     @property
     def is_made(self) -> bool:
@@ -69,6 +74,8 @@ class World:
 
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
         """The default path means this world's own flight, since our tour is nothing on other land."""
+        if self.track is not None and is_track(name):
+            return follow_track(Path(name).name, self.track, self.land)
         file = find_path(name, folder)
         if file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
             if self.own_path is None:
@@ -82,8 +89,19 @@ def open_world(land: Path | list[Path] | None, settings: Settings, named: list[P
     """`named` collects the files that a world file names, whether or not it opens."""
     files = [land] if isinstance(land, Path) else land or [BUILT_IN]
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
-        return replace(_open_world_file(files[0], settings, [] if named is None else named), given=files)
-    return replace(_of_import(import_map(files, settings)), given=files)
+        world = _open_world_file(files[0], settings, [] if named is None else named)
+    else:
+        world = _of_import(import_map(files, settings))
+    if is_track(settings.path):
+        file = settings.path_folder / settings.path
+        track = read_track(file, world.globe, world.land)
+        tracked = EditedLand(Tracked(world.land.base, track))
+        world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
+    return replace(world, given=files)
+
+
+def is_track(path_name: str) -> bool:
+    return path_name.lower().endswith(".gpx")
 
 
 def _of_import(read: ImportedMap) -> World:
@@ -130,6 +148,7 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World
         [file, *named],
         settings.height_scale,
         materials=read_materials() | read.materials,
+        cues=read.cues,
         lamps=[lamp for prop in props for lamp in prop.lamps],
     )
 

@@ -14,6 +14,7 @@ from terrain_demo.geometry import WORLD_LIMIT
 from terrain_demo.land.cover import Climate
 from terrain_demo.land.elevation import read_elevation
 from terrain_demo.land.made.plan import Marker, Place, Plan, Region
+from terrain_demo.music.mood import Cue
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.models import Part, read_model
@@ -62,12 +63,13 @@ class WorldFile:
     placements: list[Placement]
     path: Path | None  # its own default flight
     materials: dict[str, Material]
+    cues: list[Cue]
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     """The files that it names are added to `sources`, even if they then cannot be read."""
     fields = read_document(file).fields(
-        ["seed"], ["version", "land", "markers", "regions", "props", "path", "materials"]
+        ["seed"], ["version", "land", "markers", "regions", "props", "path", "materials", "music"]
     )
     named = _NamedFiles(sources)
 
@@ -98,7 +100,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     materials = {}
     if "materials" in fields:
         materials = _blaming(fields["materials"], lambda: read_materials(named.file(fields["materials"])))
-    return WorldFile(plan, placements, path, materials)
+    return WorldFile(plan, placements, path, materials, list(map(_cue, listed("music", MOST_MARKERS))))
 
 
 class _NamedFiles:
@@ -188,6 +190,13 @@ def _placement(entry: Value, named: _NamedFiles) -> Placement:
         founded=fields["model"].text().lower() in SHIPPED_MODELS,
         lamps=tuple(map(_lamp, fields["lights"].items(MOST_LAMPS))) if "lights" in fields else (),
     )
+
+
+def _cue(entry: Value) -> Cue:
+    fields = entry.fields(["at", "radius", "section"])
+    section = fields["section"].text()
+    order = fields["section"].whole_number(0, 65535) if section.isdecimal() else None
+    return Cue(_place(fields["at"]), fields["radius"].number(1, _WIDEST), section if order is None else order)
 
 
 def _lamp(entry: Value) -> Lamp:

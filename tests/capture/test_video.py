@@ -27,9 +27,10 @@ SIZE = 64, 36
 
 @pytest.fixture
 def shoot(camera):
-    def shoot(film, land=None, before_frame=lambda seconds: None, **settings):
+    def shoot(film, land=None, before_frame=None, **settings):
         made = camera(land or lands.hills(), **settings)
-        render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings, "land", before_frame)
+        made.frame.follow = before_frame or made.frame.follow
+        render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings)
         return made
 
     return shoot
@@ -78,7 +79,7 @@ def test_frames_are_settled_and_spread_over_the_path_and_smoothing_costs_few_tri
     draw = made.frame.draw
     made.frame.draw = lambda *how: drawn.append(draw(*how))
     film = Film(tmp_path / "3", size, frames=2, antialias=3)
-    render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings, "land")
+    render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings)
     smooth = pictures(tmp_path / "3")["frame-000001.png"].astype(int)
     assert drawn[-1].draw_list.view.size == (480, 270) and made.settings.lod_error == 2
     assert drawn[-1].draw_list.triangles < 1.5 * report.draw_list.triangles
@@ -201,16 +202,19 @@ from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands
 
-def before_frame(seconds):
+def follow(flight, seconds):
     if seconds:
         print("filming", flush=True)
+    return flight.pose(seconds)
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
+for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
+    signal.signal(ending, signal.default_int_handler)
 world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
 frame, flight = Frame(offscreen_context(), world, settings), Flight(world.path(), world.land)
+frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 try:
-    render_film(Film(Path("a.mp4"), (64, 36), fps=5), frame, flight, settings, "", before_frame)
+    render_film(Film(Path("a.mp4"), (64, 36), fps=5), frame, flight, settings)
 except UserError as error:
     sys.exit(str(error))
 """

@@ -21,16 +21,16 @@ WALL = "v -2 0 -40\nv 2 0 -40\nv 2 0 40\nv -2 0 40\nv 0 40 -40\nv 0 40 40\nf 1 4
 
 def test_the_first_view_has_one_draw_a_material_and_is_the_same_unculled(camera, context, built_in):
     pose = Flight(built_in.path(), built_in.land).pose(0)
-    shot = camera(built_in, draw_sky=False, view_distance=8000)
+    shot = camera(built_in, draw_sky=False, flares=False, view_distance=8000)
     picture = shot.picture(pose)
     with (query := context.query(primitives=True)):
         report = shot.draw(pose)
     drawn = [batch.material.name for batch in report.draw_list.batches]
     assert {"ground", "water", "plants", "stone", "slate"} <= set(drawn)
-    assert len(set(drawn)) == len(drawn) == report.draw_calls - 2  # the depth mask and its glows
+    assert len(set(drawn)) == len(drawn) == report.draw_calls
     assert query.primitives == report.draw_list.triangles
 
-    unculled = camera(built_in, draw_sky=False, view_distance=8000, cull=False)
+    unculled = camera(built_in, draw_sky=False, flares=False, view_distance=8000, cull=False)
     assert np.array_equal(unculled.picture(pose), picture)
     farm = sum(len(part.triangles) for part in built_in.props[1].parts)
     props = [

@@ -9,6 +9,7 @@ from terrain_demo.world.flight import CLEARANCE, Flight
 from terrain_demo.world.path import FlightPath, Key
 from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.pilot import Pilot
+from terrain_demo.world.world import World
 from tests.support import lands
 
 CLEAN = """version: 1

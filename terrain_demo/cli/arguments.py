@@ -1,0 +1,104 @@
+"""The command line's grammar, and the settings that it adds up to."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from terrain_demo.cli import values
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.interpreter import Console
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED
+from terrain_demo.settings import Settings
+
+
+class Subcommand(NamedTuple):
+    """Its module has the functions NAME and NAME_options. Only that module is imported."""
+
+    module: str
+    help: str
+    takes_land: bool = True
+
+
+COMMANDS = {
+    "fly": Subcommand("fly", "open the window; this is what happens with no command"),
+    "shot": Subcommand("pictures", "save one settled frame; needs no display"),
+    "video": Subcommand("pictures", "film a path; needs no display"),
+    "bench": Subcommand("bench", "run the timedemo"),
+    "compare": Subcommand("bench", "set two timedemos side by side", takes_land=False),
+    "info": Subcommand("files", "say what was read from a land"),
+    "export": Subcommand("files", "save a land's heights"),
+    "tour": Subcommand("files", "save a planned tour as a path to edit"),
+    "textures": Subcommand("files", "build the texture LOD folders; also -Generate_Texture_LOD", False),
+    "serve": Subcommand("serve", "host a shared flight, with no window"),
+}
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
+    # Options may come before the command, so it is the first word that no shared option takes.
+    _, rest = _shared_options().parse_known_args(words)
+    command = rest[0] if rest and rest[0] in COMMANDS else "fly"
+    if rest[:1] == [command]:
+        words.remove(command)
+    if command == "fly":
+        listing = "\n".join(f"  {name:<10}{each.help}" for name, each in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            "terrain-demo",
+            usage="terrain-demo [COMMAND] [LAND] [options]",
+            description=f"Fly over terrain in a window.\n\ncommands, each with its own --help:\n{listing}",
+            epilog=f"Every setting is described in {SHIPPED / 'terrain.cfg'}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            parents=[_shared_options()],
+        )
+    else:
+        parser = argparse.ArgumentParser(
+            f"terrain-demo {command}", description=COMMANDS[command].help, parents=[_shared_options()]
+        )
+    if COMMANDS[command].takes_land:
+        kinds = "a world file, or elevation files or a folder of them; without it, our own world"
+        parser.add_argument("land", nargs="*", type=Path, metavar="LAND", help=kinds)
+    module = import_module(f"terrain_demo.cli.{COMMANDS[command].module}")
+    getattr(module, f"{command}_options")(parser)
+    parser.set_defaults(command=command, run=getattr(module, command))
+    return parser.parse_intermixed_args(words)
+
+
+def console_from(arguments: argparse.Namespace) -> Console:
+    """Later wins: the defaults, ./terrain.cfg or --config, the options, --exec."""
+    settings = Settings()
+    console = new_console(settings)
+    if not arguments.config and Path("terrain.cfg").is_file():
+        console.run_cfg(Path("terrain.cfg"), is_trusted=False)
+    if arguments.command in ("shot", "video"):
+        settings.draw_stats = False  # a still has no frame rate, so they show only when asked for
+    if arguments.config:
+        console.run_cfg(arguments.config)
+
+    options = [("--path", "PATH", arguments.path)] if arguments.path is not None else []
+    if arguments.size:
+        options += [
+            ("--size", "SCREEN_WIDTH", arguments.size[0]),
+            ("--size", "SCREEN_HEIGHT", arguments.size[1]),
+        ]
+    options += [("--set", name, value) for name, value in arguments.set]
+    for option, name, value in options:
+        try:
+            settings.set(name, value)
+        except UserError as error:
+            raise UserError(f"{option}: {error}") from None
+    for script in arguments.exec:
+        console.run_script(script, "--exec")
+    return console
+
+
+def _shared_options() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("terrain-demo", add_help=False, allow_abbrev=False)
+    add = parser.add_argument
+    add("--config", type=Path, metavar="F", help="read this instead of ./terrain.cfg")
+    add("--path", metavar="F", help="the flight, a .pth file or a .gpx track")
+    add("--size", type=values.size, metavar="WxH", help="the picture's size in pixels")
+    add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
+    add("--exec", action="append", default=[], metavar='"COMMANDS"', help="console commands, with ; between")
+    return parser

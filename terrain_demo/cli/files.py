@@ -1,0 +1,76 @@
+"""The commands that only read and write files."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from terrain_demo.capture.export import export_heights
+from terrain_demo.cli import values
+from terrain_demo.cli.lands import inputs, open_land
+from terrain_demo.console.interpreter import Console
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED, check_outputs
+from terrain_demo.textures.folders import build_folders, find_root
+from terrain_demo.world.info import describe
+from terrain_demo.world.path_file import write_path
+from terrain_demo.world.tour import plan_tour
+
+
+def info_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def info(arguments: Namespace, console: Console) -> None:
+    world = open_land(arguments, console)
+    print(json.dumps(world.facts, indent=2) if arguments.json else describe(world))
+
+
+def export_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="F.npy|.tif|.png|.r16", help="first row north")
+    add("--region", type=values.region, metavar="X0,Y0,X1,Y1", help="write it as --region=...")
+    add("--step", type=values.step, metavar="M", help="metres between samples")
+
+
+def export(arguments: Namespace, console: Console) -> None:
+    world = open_land(arguments, console)
+    check_outputs([arguments.output], inputs(arguments, world))
+    region = world.bounds if arguments.region is None else arguments.region
+    if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
+        east, north = world.bounds[1]
+        raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
+    print(export_heights(world.land, arguments.output, region, arguments.step))
+
+
+def tour_options(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="F.pth", help="a new file")
+
+
+def tour(arguments: Namespace, console: Console) -> None:
+    file, settings = arguments.output, console.settings
+    check_outputs([file], [])
+    if file.suffix.lower() != ".pth" or file.exists():  # an old one may have been edited since
+        raise UserError(f"{file}: give the name of a new file, ending in .pth.")
+    world = open_land(arguments, console)
+    path = world.path(settings.path) if world.track is not None else plan_tour(world.land, world.bounds)
+    write_path(file, path)
+    print(f"{file}: {len(path.keys)} keys, {path.duration:.0f} s")
+
+
+def textures_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="it holds LOD1; else here, or our own"
+    )
+
+
+def textures(arguments: Namespace, console: Console) -> None:
+    try:
+        root = find_root(arguments.folder or Path())
+    except UserError:
+        if arguments.folder:
+            raise
+        root = find_root(SHIPPED)
+    outcome = build_folders(root)
+    print(f"{root}: {outcome.made} scaled, {outcome.unchanged} up to date, {outcome.removed} removed")
+    if outcome.failures:
+        raise UserError(f"{len(outcome.failures)} could not be scaled; each is named above.")

@@ -1,0 +1,48 @@
+"""The window."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from terrain_demo.capture.timedemo import DEFAULT_FRAMES
+from terrain_demo.cli.bench import screen_if_any, timedemo
+from terrain_demo.cli.lands import start
+from terrain_demo.console.interpreter import Console
+from terrain_demo.desktop.screen import NoDisplay, Screen
+from terrain_demo.errors import say
+from terrain_demo.frame import Frame
+from terrain_demo.music.check import check_module
+from terrain_demo.world.moods import module_file
+from terrain_demo.world.world import open_world
+
+_SHORT_FRAMES, _SHORT_SECONDS = 60, 4.0
+
+
+def fly_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--connect", metavar="HOST:PORT", help="join a shared flight")
+
+
+def fly(arguments: Namespace, console: Console) -> None:
+    settings = console.settings
+    world = open_world(arguments.land, settings)
+    path = world.path(settings.path, settings.path_folder)
+    try:
+        screen = None if settings.time_demo else Screen(settings.size, settings.fullscreen, settings.vsync)
+    except NoDisplay as error:
+        say(
+            f"{error} Running a short timedemo off screen instead.\n"
+            "With no display, `terrain-demo shot -o view.png` saves a picture, "
+            "and `terrain-demo video -o film.mp4` a film."
+        )
+        start(console, world)
+        timedemo(world, path, settings, None, _SHORT_FRAMES, _SHORT_SECONDS)
+        return
+    if screen is None:
+        start(console, world)
+        timedemo(world, path, settings, screen_if_any(settings), DEFAULT_FRAMES)
+        return
+    if module := module_file(settings):
+        check_module(module, world.cues)
+    from terrain_demo.desktop.flythrough import Flythrough  # it loads X11, which a server may lack
+
+    with closing(screen), closing(Frame(screen.context, world, settings)) as frame:
+        Flythrough(screen, frame, path, console).run()

@@ -1,0 +1,1 @@
+"""Shared flight: a server, its clients, and the messages between them."""
