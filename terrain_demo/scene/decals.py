@@ -18,7 +18,7 @@ MOST_MARKS = 200  # on walls; older ones fade from sight
 # `offset` is from the decal's middle, in radii. `pull` draws it towards the eye, by a part of its distance.
 DECAL_VERTEX = np.dtype([("place", "<u4", 2), ("height", "<f4"), ("offset", "<f4", 3), ("pull", "<f4")])
 _WALL_PULL, _GROUND_PULL = 0.002, 0.04  # the ground is drawn only to within LOD_ERROR
-_LIGHT_RADII, _FLASH_SECONDS, _FIRE = 5.0, 0.7, (1.0, 0.58, 0.24)
+_LIGHT_RADII, _FLASH_SECONDS, _FIRE = 5.0, 0.7, (1.0, 0.45, 0.2)
 _NOTHING = np.empty(0, DECAL_VERTEX)
 
 
@@ -45,7 +45,7 @@ class Decals:
             self._marks |= dict(zip(new, map(self._mark, new, self._middles(new)), strict=True))
             self._edits, self._marks = edits, {edit: self._marks[edit] for edit in burns}
             self._joined = np.concatenate([_NOTHING, *[*filter(len, self._marks.values())][-MOST_MARKS:]])
-        return [Decal(self._joined, soot=0.9)] if len(self._joined) else []
+        return [Decal(self._joined, soot=0.8)] if len(self._joined) else []
 
     def flashes(self, blasts: list[Blast]) -> tuple[list[Decal], list[Lamp]]:
         """Each lights its surroundings, and blackens the ground until the pages have its mark."""
@@ -60,7 +60,7 @@ class Decals:
         return decals, lamps
 
     def _middles(self, edits: list[Edit]) -> Floats:
-        middles = np.reshape([(edit.x, edit.y, edit.amount) for edit in edits], (-1, 3))
+        middles = np.array([(edit.x, edit.y, edit.amount) for edit in edits], float).reshape(-1, 3)
         craters = [index for index, edit in enumerate(edits) if edit.kind == "crater"]
         if craters:
             middles[craters, 2] += height_at(self._solids.land, *middles[craters, :2].T)

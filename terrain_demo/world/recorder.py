@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from terrain_demo.errors import UserError
-from terrain_demo.geometry import Floats, Pose
+from terrain_demo.geometry import Bools, Ints, Pose
 from terrain_demo.land.edits import Edits
 from terrain_demo.world.earthworks import BLAST_SECONDS
 from terrain_demo.world.path import Event, FlightPath, Key
 
 MOST_RECORDED_KEYS = 8000  # with the most events too, the file is still short enough to open
 _LEAST_GAP = 1 / 30  # seconds between samples
-_METRES, _SECONDS_OF_FLIGHT, _DEGREES = 0.25, 0.02, 0.6  # that a replay may stray
+_METRES, _SECONDS_OF_FLIGHT, _DEGREES = 0.3, 0.03, 0.8  # that a replay may stray
 
 
 class Recorder:
@@ -71,21 +71,26 @@ def _key(t: float, pose: Pose) -> Key:
 
 
 def _fewest(samples: list[Key]) -> list[Key]:
-    """From the two ends, add the worst sample of each piece of the spline until none strays too far."""
+    """Halve each piece of the spline that strays too far, then drop the keys that turn out to be spare."""
     flown = FlightPath("", samples, loop=False)
     speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
+
+    def strays(kept: Ints) -> Bools:
+        """For each piece."""
+        path = FlightPath("", [samples[index] for index in kept], loop=False)
+        missed = path.sample(flown.times) - flown.values
+        is_off = np.linalg.norm(missed[:, :3], axis=1) > _METRES + _SECONDS_OF_FLIGHT * speeds
+        is_off |= np.abs(missed[:, 3:]).max(axis=1) > _DEGREES
+        return np.asarray(np.logical_or.reduceat(is_off, kept[:-1]))
+
     kept = np.array([0, len(samples) - 1])
-    while True:
-        missed = (
-            FlightPath("", [samples[index] for index in kept], loop=False).sample(flown.times) - flown.values
-        )
-        straying: Floats = np.maximum(
-            np.linalg.norm(missed[:, :3], axis=1) / (_METRES + _SECONDS_OF_FLIGHT * speeds),
-            np.abs(missed[:, 3:]).max(axis=1) / _DEGREES,
-        )
-        straying[kept] = 0
-        worst = np.repeat(np.maximum.reduceat(straying, kept), np.diff(kept, append=len(samples)))
-        more = np.union1d(kept, np.flatnonzero((straying == worst) & (straying > 1)))
-        if len(more) == len(kept) or len(more) > MOST_RECORDED_KEYS:
-            return [samples[index] for index in kept]
+    while len(kept) < len(more := np.union1d(kept, (kept[:-1] + kept[1:])[strays(kept)] // 2)):
+        if len(more) > MOST_RECORDED_KEYS:
+            break
         kept = more
+    for turn in range(15):  # a key shapes two pieces on each side, so every fifth is tried at once
+        tried = kept[1 + turn % 5 : -1 : 5]
+        rest = np.setdiff1d(kept, tried)
+        is_needed = np.convolve(strays(rest), np.ones(3))[rest.searchsorted(tried)] > 0
+        kept = np.union1d(rest, tried[is_needed])
+    return [samples[index] for index in kept]

@@ -8,6 +8,7 @@ from terrain_demo.world.collision.solids import Solids
 
 _RANGE = 45_000.0
 _CRATER_RADIUS, _SCORCH_RADIUS = 11.0, 2.2
+_OFF_WALL = 0.1  # metres, so that it is plain which side was hit
 _DEPTH = 0.36  # of the radius
 
 
@@ -15,7 +16,7 @@ def shot_from(pose: Pose, solids: Solids) -> Edit | None:
     hit = solids.shoot(pose.position, pose.axes()[2], _RANGE)
     if hit is None:
         return None
-    x, y, z = hit.point.tolist()
+    x, y, z = (hit.point + (0 if hit.is_ground else _OFF_WALL) * hit.normal).tolist()
     if not hit.is_ground:
         return checked_edit("scorch", x, y, _SCORCH_RADIUS, z)
     # Wide enough for the land's samples to show it, and to be seen from where it was fired.

@@ -58,15 +58,14 @@ def never(seconds):
 
 def test_a_range_with_a_cold_cache_is_the_same_as_a_whole_film_with_a_warm_one(shoot, world_of, tmp_path):
     world = world_of("seed: 41\nmarkers: [{kind: lake, at: [1700, 1000], radius: 300}]")
-    film, heard = Film(tmp_path / "whole", SIZE, fps=4), []
+    film = Film(tmp_path / "whole", SIZE, fps=4)
     near = {"view_distance": 1500.0}
-    shoot(replace(film, output=tmp_path / "part", part=(2, 3)), world, heard.append, **near)
+    shoot(replace(film, output=tmp_path / "part", part=(2, 3)), world, **near)
     shoot(film, world, **near)
     whole, part = pictures(tmp_path / "whole"), pictures(tmp_path / "part")
     assert list(whole) == [f"frame-00000{number}.png" for number in range(4)]
     assert list(part) == list(whole)[2:] and all((part[name] == whole[name]).all() for name in part)
     assert len({each.tobytes() for each in whole.values()}) == 4
-    assert heard == [0, 0.25, 0.5, 0.75]
 
 
 def test_frames_are_settled_and_spread_over_the_path_and_smoothing_costs_few_triangles(shoot, tmp_path):

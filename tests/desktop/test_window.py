@@ -2,42 +2,15 @@
 
 import json
 import signal
-from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from terrain_demo.overlay.canvas import BLUE, GREEN, YELLOW
-from tests.support import lands
-from tests.support.program import Window, eventually, run
+from tests.support.program import EASTWARD, eventually, run
 
-EASTWARD = (
-    "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
-)
 X, Y, Z, HEADING, PITCH, ROLL = range(6)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    np.save(tmp_path / "hills.npy", lands.fractal((129, 129), 150))
-    (tmp_path / "east.pth").write_text(EASTWARD)
-    (tmp_path / "terrain.cfg").write_text(
-        'SCREEN_WIDTH 400\nSCREEN_HEIGTH 300\nPATH "east.pth"\nTEXTURE_0 0\nMUSIC "none"\n'
-    )
-    return tmp_path
-
-
-@pytest.fixture
-def start(folder, display):
-    with ExitStack() as windows:
-
-        def open_window(*words, land="hills.npy"):
-            window = windows.enter_context(closing(Window(folder, display, land, *words)))
-            window.wait_until_flying()
-            return window
-
-        yield open_window
 
 
 def count(picture, ink):

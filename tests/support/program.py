@@ -9,6 +9,10 @@ from PIL import Image, ImageGrab
 
 from terrain_demo.files import SHIPPED
 
+EASTWARD = (
+    "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
+)
+
 
 def _environment(**changes):
     inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
@@ -84,6 +88,14 @@ class Window:
         file, camera = self.output().splitlines()[-1].split(" --camera=")
         with Image.open(self.folder / file) as picture:
             return picture.copy(), [float(value) for value in camera.split(",")]
+
+    def command(self, line):
+        """Type a line into the console. Returns what it printed."""
+        before = len(self.output())
+        self.xdotool("key", "grave", "type", "--delay", 2, f"{line}; echo DONE")
+        self.xdotool("key", "Return", "grave")
+        eventually(lambda: "DONE\n" in self.output()[before:])
+        return self.output()[before:].partition("DONE\n")[0]
 
     def camera(self):
         return self.screenshot()[1]

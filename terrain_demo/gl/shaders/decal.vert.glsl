@@ -7,11 +7,13 @@ in vec3 offset;
 in float pull;
 
 out vec3 in_ball, position;
+flat out float is_ground;
 out float gl_ClipDistance[6];
 
 void main() {
     position = from_eye(place, height);
     in_ball = offset;
+    is_ground = step(0.01, pull);
     gl_Position = clip_matrix * vec4(position, 1.0);
     vec4 pulled = clip_matrix * vec4(position * (1.0 - pull), 1.0);
     gl_Position.z = pulled.z / (1.0 - pull);

@@ -15,9 +15,11 @@ vec3 reflected(vec3 ray) {
     float depth = max(dot(ray, view_forward), 1e-3);
     vec2 in_picture = vec2(dot(ray, view_right), dot(ray, view_up))
         / (depth * vec2(dot(view_right, view_right), dot(view_up, view_up)));
-    vec3 seen = textureLod(mirror, in_picture * 0.5 + 0.5, 0.0).rgb;
+    // Folded back at the picture's edge, where clamping would draw streaks.
+    vec2 folded = clamp(in_picture, -1.0, 1.0) * 2.0 - in_picture;
+    vec3 seen = textureLod(mirror, folded * 0.5 + 0.5, 0.0).rgb;
 #ifdef SKY
-    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.7, in_picture.y));
+    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.35, in_picture.y));
 #else
     return seen;
 #endif

@@ -1,0 +1,112 @@
+"""The console, digging and recording in a real window."""
+
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from terrain_demo.console.table import COMMANDS
+from terrain_demo.world.edits_file import read_edits
+from terrain_demo.world.path_file import read_path
+from tests.support.program import eventually
+
+
+def is_console_open(window):
+    return np.median(np.asarray(window.screen())[:100]) < 50
+
+
+def test_open_type_complete_change_dig_record_and_replay(start, folder):
+    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0; goto 640 300 400 0 -40")
+    still = window.camera()
+    window.xdotool("key", "grave")
+    eventually(lambda: is_console_open(window))
+    window.xdotool("type", "wiref\t1; echo wasd xy")
+    window.xdotool("key", "Left", "BackSpace", "Return", "Up", "ctrl+w", "Return")
+    eventually(lambda: window.output().endswith("wasd y\nwasd\n"))
+    window.xdotool("key", "grave")
+    eventually(lambda: not is_console_open(window))
+    assert "WIREFRAME is 1" in window.command("wireframe; wireframe 0")
+    before, camera = window.screenshot()
+    assert camera == still
+
+    window.command("record mine")
+    window.xdotool("sleep", 0.5, "click", 1, "sleep", 0.3, "keydown", "space", "sleep", 0.5, "keyup", "space")
+    assert "1 events" in window.command("stop")
+    path = read_path(folder / "mine.pth")
+    assert path.events[0].t > 0.3 and path.keys[-1].at[2] > 410
+
+    def change():
+        return np.abs(np.asarray(window.screenshot()[0], int) - before)[130:170, 180:220].mean()
+
+    window.command("goto 640 300 400 0 -40")
+    eventually(lambda: change() > 5)
+    window.command("undo")
+    eventually(lambda: change() == 0)
+    window.command("play mine")
+    eventually(lambda: window.title().endswith("mine.pth"))
+    eventually(lambda: window.camera()[2] > 405)
+    assert "Saved 1 edits" in eventually(
+        lambda: (said := window.command("save e overwrite")).count("1 ed") and said
+    )
+
+
+def test_shift_escape_opens_it_and_no_key_sticks(start):
+    window = start("--set", "AUTO_FLY=0")
+    window.xdotool("keydown", "w", "sleep", 0.2, "key", "shift+Escape", "keyup", "w")
+    eventually(lambda: is_console_open(window))
+    window.xdotool("key", "Escape")
+    eventually(lambda: not is_console_open(window))
+    eventually(lambda: window.camera() == window.camera())
+
+
+def test_paste(start, display):
+    window = start()
+    owner = (
+        "import pyglet; window = pyglet.window.Window(visible=False);"
+        "window.set_clipboard_text('echo Zürich\\necho two'); print(flush=True); pyglet.app.run()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", owner], env={"DISPLAY": display}, stdout=subprocess.PIPE
+    ) as other:
+        try:
+            other.stdout.readline()
+            window.xdotool("key", "grave", "ctrl+v", "sleep", 0.3, "key", "Return")
+            eventually(lambda: "Zürich\ntwo\n" in window.output())
+        finally:
+            other.kill()
+
+
+def test_settings_take_effect_at_once_and_one_that_cannot_is_taken_back(start, folder):
+    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0")
+    offered = window.command("cmdlist")
+    assert [name for name in COMMANDS if f"\n{name} " not in f"\n{offered}"] == []
+    day = np.mean(window.screenshot()[0])
+    window.command("TIME_OF_DAY 0; SCREEN_WIDTH 320; bind x echo pressed")
+    eventually(lambda: (shot := window.screenshot()[0]).size == (320, 300) and np.mean(shot) < day / 3)
+    window.xdotool("key", "x")
+    eventually(lambda: "pressed" in window.output())
+
+    window.command("crater 0 600 50 5; HEIGHT_SCALE 20")
+    eventually(lambda: window.camera()[2] > 600)
+    assert "Saved 1 edits" in window.command("save")
+    for name, value, usual in [("PATH", "absent", '"east.pth"'), ("MUSIC", "absent.it", '"none"')]:
+        window.command(f"{name} {value}")
+        eventually(lambda n=name, u=usual: f"{n} is {u}" in window.command(n))
+    assert "LOD5" in window.command("textures")
+
+    np.save(folder / "other.npy", np.zeros((9, 9)))
+    window.command("open other.npy")
+    eventually(lambda: window.title().endswith("other.npy, a tour"))
+    assert "Traceback" not in window.output()
+
+
+@pytest.mark.parametrize("ending", ["quit", signal.SIGTERM], ids=str)
+def test_leaving_keeps_unsaved_edits_and_the_recording(start, folder, ending):
+    window = start("--exec", "crater 600 600 50 9; record mine; bind x quit")
+    window.xdotool("key", "x") if ending == "quit" else window.process.send_signal(ending)
+    window.process.wait(30)
+    (file,) = (folder / "state" / "terrain-demo").iterdir()
+    assert str(file) in window.output() and len(read_edits(file).edits) == 1
+    assert len(read_path(folder / "mine.pth").events) == 1
