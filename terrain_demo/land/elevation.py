@@ -1,115 +1,80 @@
-"""Reading a heightmap file into metres.
+"""Reading elevation files into metres: whole into memory, or into the cache if they are large."""
 
-A format is one function from a path to a Raster, listed in _READERS. Defaults, holes, terraces and the
-height limit are dealt with here, the same for all of them.
-"""
-
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats32
-from terrain_demo.land.gdal_file import read_hgt, read_tiff
-from terrain_demo.land.holes import filled
-from terrain_demo.land.image_file import read_image
-from terrain_demo.land.numpy_file import read_npy
-from terrain_demo.land.raster import Raster
-from terrain_demo.land.terraces import without_terraces
+from terrain_demo.land.files.formats import candidates, files_behind, open_raster
+from terrain_demo.land.files.raster import Reading, check_size
+from terrain_demo.land.maps import cache
+from terrain_demo.land.maps.coast import Coast
+from terrain_demo.land.maps.prepare import Findings, level_water, prepare
+from terrain_demo.land.maps.pyramid import Pyramid, add_levels, levels_of
+from terrain_demo.land.maps.sheet import NewSheet, in_memory
+from terrain_demo.land.placement import Placement
 
-DEFAULT_CELL_SIZE = 10.0  # metres
-HEIGHT_LIMIT = 1e6  # metres above or below zero
-
-_READERS: dict[str, Callable[[Path], Raster]] = {
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".bmp", ".tga"), read_image),
-    **dict.fromkeys((".tif", ".tiff"), read_tiff),
-    ".hgt": read_hgt,
-    ".npy": read_npy,
-}
+WHOLE_SIDE_LIMIT = 8193  # of what `read_elevation` takes
+_CACHE_BYTES_A_SAMPLE = 7  # heights and water, with their coarser levels
 
 
 @dataclass(frozen=True)
-class Elevation:
-    """All heights here, `low`, `high` and `step` too, include HEIGHT_SCALE."""
-
+class Elevation(Findings):
     heights: Floats32  # metres, first row north, C-contiguous, no NaN
-    cell: tuple[float, float]  # true metres between samples along x and y
-    low: float  # of the valid samples, before filling and smoothing
-    high: float
-    nodata_count: int
-    step: float | None  # metres per level, for images
-    format: str
-    assumed: list[str]  # sentences for the user
+
+
+class OpenMap(NamedTuple):
+    findings: Findings
+    bed: Pyramid
+    level_water: Pyramid | None
+    files: list[Path]
+    is_large: bool
 
 
 def read_elevation(
-    file: Path, cell_size: float | None = None, height_range: float | None = None, height_scale: float = 1.0
+    file: Path,
+    cell_size: float | None = None,
+    height_range: float | None = None,
+    height_scale: float = 1.0,
+    **more: Any,
 ) -> Elevation:
-    """`cell_size` overrides the file's own spacing; `height_range` is metres at an image's full white."""
-    raster = _reader_for(file)(file)
-    cell, cell_assumed = _cell(raster, cell_size)
-    unit, unit_assumed = _metres_per_level(raster, cell, height_range)
-    unit *= height_scale
-
-    samples = np.ascontiguousarray(raster.samples)
-    nodata_count = int(np.count_nonzero(np.isnan(samples)))
-    if nodata_count == samples.size:
-        raise UserError(f"{file}: has no heights: every sample is marked as no data. Export another area.")
-    low, high = float(np.nanmin(samples)) * unit, float(np.nanmax(samples)) * unit
-    if max(-low, high) > HEIGHT_LIMIT:
-        mend = "Lower HEIGHT_RANGE or" if raster.white else "Mark holes as NaN or no data, or lower"
-        raise UserError(
-            f"{file}: has heights from {low:.7g} to {high:.7g} m; "
-            f"the limit is {HEIGHT_LIMIT:,.0f} m up or down. {mend} HEIGHT_SCALE."
-        )
-
-    if nodata_count:
-        samples = filled(samples)
-    if raster.white == 255:
-        samples = without_terraces(samples)
-    np.multiply(samples, unit, out=samples, dtype=np.float64)  # rounded once, to agree with low and high
-    step = unit if raster.white else None
-    assumed = [*cell_assumed, *unit_assumed, *raster.assumed]
-    return Elevation(samples, cell, low, high, nodata_count, step, raster.format, assumed)
+    """As one array. The arguments after `file` are Reading's."""
+    reading = Reading(cell_size, height_range, height_scale, **more)
+    raster = open_raster({file: candidates(file)}, reading)
+    check_size(raster.name, raster.shape[1], raster.shape[0], WHOLE_SIDE_LIMIT)
+    findings, heights = prepare(raster, reading, in_memory)
+    return Elevation(**vars(findings), heights=heights[:])
 
 
-def _reader_for(file: Path) -> Callable[[Path], Raster]:
-    try:
-        if file.is_dir():
-            raise UserError(f"{file}: is a folder. Give a heightmap file.")
-        if not file.is_file():
-            raise UserError(f"{file}: there is no such file. Check the name and the folder.")
-        with file.open("rb") as stream:
-            empty = not stream.read(1)
-    except OSError as error:
-        raise UserError(f"{file}: cannot be read: {error.strerror}. Check its path and access.") from error
-    if file.suffix.lower() not in _READERS:
-        raise UserError(f"{file}: is not a known kind of heightmap. Give one of {', '.join(_READERS)}.")
-    if empty:
-        raise UserError(f"{file}: is empty. Download or export it again.")
-    return _READERS[file.suffix.lower()]
+def open_map(paths: list[Path], reading: Reading) -> OpenMap:
+    """`paths` are files, zips or folders that make one map."""
+    found = {path: candidates(path) for path in paths}
+    files = files_behind([source for sources in found.values() for source in sources])
+    key = cache.key_of(files, reading)
+    if not (entry := cache.find(key)):
+        raster = open_raster(found, reading)
+        count = raster.shape[0] * raster.shape[1]
+        if count <= cache.MOST_IN_MEMORY:
+            findings, heights = prepare(raster, reading, in_memory)
+            depths = level_water(findings, heights, in_memory)
+            return OpenMap(
+                findings, Pyramid([heights]), None if depths is None else Pyramid([depths]), files, False
+            )
+
+        def make(new: NewSheet) -> dict[str, Any]:
+            findings, heights = prepare(raster, reading, new)
+            add_levels("heights", heights, new)
+            if (depths := level_water(findings, heights, new)) is not None:
+                add_levels("depths", depths, new)
+            return vars(findings)
+
+        entry = cache.build(key, raster.name, count * _CACHE_BYTES_A_SAMPLE, make)
+    bed, water = (levels_of(name, entry.sheets) for name in ("heights", "depths"))
+    return OpenMap(_from_json(entry.about), Pyramid(bed), Pyramid(water) if water else None, files, True)
 
 
-def _cell(raster: Raster, cell_size: float | None) -> tuple[tuple[float, float], list[str]]:
-    if cell_size is not None:
-        return (cell_size, cell_size), []
-    if raster.cell is not None:
-        return raster.cell, raster.cell_assumed
-    note = f"With no spacing from the file, samples are {DEFAULT_CELL_SIZE:g} m apart. CELL_SIZE sets it."
-    return (DEFAULT_CELL_SIZE, DEFAULT_CELL_SIZE), [note]
-
-
-def _metres_per_level(
-    raster: Raster, cell: tuple[float, float], height_range: float | None
-) -> tuple[float, list[str]]:
-    if raster.white is None:
-        unused = "The file holds real heights, so HEIGHT_RANGE is not used. HEIGHT_SCALE stretches them."
-        return 1.0, [] if height_range is None else [unused]
-    if height_range is not None:
-        return height_range / raster.white, []
-    rows, columns = raster.samples.shape
-    height_range = max((columns - 1) * cell[0], (rows - 1) * cell[1]) / 8
-    note = f"Full white is {height_range:g} m, an eighth of the map's longer side. HEIGHT_RANGE sets it."
-    return height_range / raster.white, [note]
+def _from_json(about: dict[str, Any]) -> Findings:
+    placement = about["placement"] and Placement(*about["placement"])
+    return Findings(
+        **about | {"cell": tuple(about["cell"]), "placement": placement, "coast": Coast(*about["coast"])}
+    )

@@ -1,48 +1,66 @@
-"""A land made of one array of heights."""
+"""A land made of one grid of heights."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Patch, below_tree_line, wild_forest
-from terrain_demo.land.ground import TILE_CELLS, Survey, TileKey, height_at, refined
-from terrain_demo.land.noise import Noise
+from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey, height_at, refined
+from terrain_demo.land.maps.climate import climate_for
+from terrain_demo.land.maps.pyramid import Pyramid
+from terrain_demo.land.maps.water import Water
+from terrain_demo.land.noise import Noise, ease
+
+Paint = Callable[[Floats, Floats, int], Colours | None]
 
 _WOODS = Noise(0)
+_ON_LATTICE = 1e-9  # cells
 
 
 class Heightmap:
     has_trees = False  # nothing is put on a user's own land
 
-    def __init__(self, heights: Floats32, cell: tuple[float, float]) -> None:
+    def __init__(
+        self,
+        heights: Floats32 | Pyramid,
+        cell: tuple[float, float],
+        climate: Climate | None = None,
+        water: Water | None = None,
+        paint: Paint | None = None,
+    ) -> None:
         """`heights` is in metres, with its first row north, as files have it."""
-        self._heights = heights[::-1]
+        self._bed = heights if isinstance(heights, Pyramid) else Pyramid([heights])
+        self._water, self._paint = water or Water(), paint
+        sheet = self._bed.levels[0]
         self.cell = cell
-        self.samples = heights.shape[1], heights.shape[0]
-        low, high = float(heights.min()), float(heights.max())
-        # Low land gets no bare tops, and only real mountains get snow.
-        self.climate = Climate(
-            tree_line=max(low + 0.55 * (high - low), 1200.0),
-            snow_line=max(low + 0.75 * (high - low), 2000.0),
-        )
+        self.samples = sheet.shape[1], sheet.shape[0]
+        self.climate = climate or climate_for(float(sheet[:].min()), float(sheet[:].max()))
         self.view_distance = max(45_000.0, 400 * max(cell))
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
-        width, height = self.samples
-        return self._heights[np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
+        return self._flooded(self._bed.at(columns, rows))
 
     def ground(self, x: Floats, y: Floats) -> Floats:
-        return height_at(self, x, y)
+        return surface_at(self, x, y)
 
     def patch(self, x: Floats, y: Floats) -> Patch:
-        patch = Patch.bare(x, y, self.ground(x, y).astype(np.float32))
+        """Between samples, the water is that of the nearest."""
+        columns, rows, is_exact = _nearest(self.cell, x, y)
+        bed = self._bed.at(columns, rows)
+        patch = Patch.bare(
+            x, y, (self._flooded(bed) if is_exact else height_at(self, x, y)).astype(np.float32)
+        )
+        patch.water = self._water.depth(bed, columns, rows)
         patch.forest = below_tree_line(wild_forest(_WOODS, x, y) + 0.3, patch.height, self.climate)
+        patch.forest *= ease(-0.8 - patch.water)
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> None:
         return None
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
-        return None
+        return self._paint(corner, texel, side) if self._paint else None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """Exact: every sample under the tile is compared, a strip at a time to keep memory low."""
@@ -52,13 +70,30 @@ class Heightmap:
             min(TILE_CELLS, (count - 1 - start) // key.stride + 1)
             for count, start in zip(self.samples, key.origin, strict=True)
         )
+        bed = self._bed.levels[0][:][::-1]
         low, high, error = float(heights.min()), float(heights.max()), 0.0
         for first in range(0, rows, strip):
             drawn = heights[first : min(first + strip, rows) + 1, : columns + 1]
             for _ in range(key.level):
                 drawn = refined(drawn)
             row = south + first * key.stride
-            true = self._heights[row : row + drawn.shape[0], west : west + drawn.shape[1]]
+            true = self._flooded(bed[row : row + drawn.shape[0], west : west + drawn.shape[1]])
             low, high = min(low, float(true.min())), max(high, float(true.max()))
             error = max(error, float(np.abs(drawn[: true.shape[0], : true.shape[1]] - true).max()))
         return Survey(low, high, error, error)
+
+    def _flooded(self, bed: Floats32) -> Floats32:
+        return bed if self._water.floor == -np.inf else np.maximum(bed, np.float32(self._water.floor))
+
+
+def surface_at(land: Land, x: Floats, y: Floats) -> Floats:
+    """As `height_at`, but with no rounding and a third of the work if the points are all samples."""
+    columns, rows, is_exact = _nearest(land.cell, x, y)
+    return land.heights(columns, rows).astype(np.float64) if is_exact else height_at(land, x, y)
+
+
+def _nearest(cell: tuple[float, float], x: Floats, y: Floats) -> tuple[Ints, Ints, bool]:
+    across, up = np.divide(x, cell[0]), np.divide(y, cell[1])
+    columns, rows = np.rint(across), np.rint(up)
+    is_exact = (np.abs(across - columns) < _ON_LATTICE).all() and (np.abs(up - rows) < _ON_LATTICE).all()
+    return columns.astype(np.int64), rows.astype(np.int64), bool(is_exact)

@@ -1,14 +1,23 @@
 """A user's elevation files, opened as a land."""
 
 import hashlib
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from terrain_demo.land.elevation import read_elevation
-from terrain_demo.land.globe import Globe
+import numpy as np
+
+from terrain_demo.land.elevation import OpenMap, open_map
+from terrain_demo.land.files.raster import Reading
+from terrain_demo.land.globe import Globe, MapGlobe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.land.maps.climate import climate_for
+from terrain_demo.land.maps.drape import Drape
+from terrain_demo.land.maps.large_map import LargeMap
+from terrain_demo.land.maps.surveys import cached_surveys
+from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import Settings
 
 
@@ -23,19 +32,56 @@ class ImportedMap:
 
 
 def import_map(files: list[Path], settings: Settings) -> ImportedMap:
-    (file,) = files
-    read = read_elevation(file, settings.cell_size, settings.height_range, settings.height_scale)
+    read = open_map(files, Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)}))
+    found, (height, width) = read.findings, read.bed.levels[0].shape
+    name = files[0].absolute().name + f" and {len(files) - 1} more" * (len(files) > 1)
+
+    placed = found.placement and MapGlobe.of(found.placement, (height, width), found.cell)
+    globe = placed if found.is_on_earth else None
+    middle = np.array([[width - 1], [height - 1]]) * np.array(found.cell)[:, None] / 2
+    centre = [float(each[0]) for each in globe.to_degrees(*middle)] if globe else None
+
+    water, water_notes = _water(read, settings)
+    # A scale below 1 is most often a change of unit, which gives the true heights.
+    stretch = max(settings.height_scale, 1)
+    climate = climate_for(max(found.low, water.level), found.high, centre[0] if centre else None, stretch)
+    drape = None
+    if settings.drape != "none":
+        drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
+    parts = read.bed, found.cell, climate, water, drape.paint if drape else None
+    if read.is_large:
+        land: Land = LargeMap(*parts, cached_surveys(name, found.digest, read.bed, water.floor))
+    else:
+        land = Heightmap(*parts)
+
     facts = {
-        "format": read.format,
-        "width": read.heights.shape[1],
-        "height": read.heights.shape[0],
-        "min": read.low,
-        "max": read.high,
-        "nodata_count": read.nodata_count,
-        "cell_size": read.cell,
-        "step": read.step,
-        "assumed": read.assumed,
+        "format": found.format,
+        "width": width,
+        "height": height,
+        "min": found.low,
+        "max": found.high,
+        "nodata_count": found.nodata_count,
+        "cell_size": found.cell,
+        "step": found.step,
+        "centre": centre,
+        "sea_level": water.level if water.level > -math.inf else None,
+        "tree_line": climate.tree_line,
+        "snow_line": climate.snow_line,
+        "assumed": [*found.assumed, *water_notes, *([drape.note] if drape else [])],
     }
-    digest = hashlib.sha256(read.heights.data)
-    digest.update(repr((read.heights.shape, read.cell)).encode())
-    return ImportedMap(Heightmap(read.heights, read.cell), file.name, digest.hexdigest(), facts, [file], None)
+    looks = water.level, bool(water.sheets), water.is_drained, climate, drape and drape.fingerprint
+    fingerprint = hashlib.sha256(repr((found.digest, found.cell, looks)).encode()).hexdigest()
+    return ImportedMap(land, name, fingerprint, facts, read.files + (drape.files if drape else []), globe)
+
+
+def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:
+    found, level, notes = read.findings, settings.sea_level, []
+    if level == -math.inf:
+        return Water(), []
+    if level is None:
+        level = 0.0 if found.coast.floods else -math.inf
+        if found.coast.why or found.low < 0:
+            notes.append(f"{found.coast.why or 'The land below 0 m is taken as dry.'} SEA_LEVEL sets it.")
+    if found.has_level_lakes:
+        notes.append('Any ground that is perfectly level is a lake. SEA_LEVEL "none" keeps all dry.')
+    return Water(float(level), read.level_water, not settings.draw_water), notes

@@ -18,5 +18,11 @@ def describe(world: World) -> str:
     rows += [(name, facts[name]) for name in ("markers", "regions", "props") if name in facts]
     if facts.get("step"):
         rows.append(("height step", f"{facts['step']:.4g} m"))
+    if facts.get("centre"):
+        latitude, longitude = (round(each, 5) for each in facts["centre"])
+        place = f"{abs(latitude):.5f} {'NS'[latitude < 0]}, {abs(longitude):.5f} {'EW'[longitude < 0]}"
+        rows.append(("centre", place))
+    lines = [name for name in ("sea_level", "tree_line", "snow_line") if facts.get(name) is not None]
+    rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]
     return "\n".join(f"{name:<14}{value}" for name, value in rows)

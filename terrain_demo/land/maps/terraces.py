@@ -9,12 +9,13 @@ import numpy as np
 from terrain_demo.geometry import Floats32
 
 _REACHES = (16, 8, 4, 2, 1)  # samples
+TERRACE_REACH = sum(_REACHES)
 _ROUNDING_BEND = 2.0  # levels
 _STRIP = 64  # lines worked on at a time, so that they stay in the processor's cache
 
 
-def without_terraces(levels: Floats32) -> Floats32:
-    """Smooth levels, each within half a level of the original and none outside the original range."""
+def without_terraces(levels: Floats32, low: float, high: float) -> Floats32:
+    """Smooth levels, each within half a level of the original and none outside the map's range."""
     smooth = levels.copy()
     for reach in _REACHES:
         for lines in (smooth, smooth.T):
@@ -24,7 +25,7 @@ def without_terraces(levels: Floats32) -> Floats32:
         for start in range(0, len(levels), _STRIP):
             rows, rounded = smooth[start : start + _STRIP], levels[start : start + _STRIP]
             rows.clip(rounded - 0.5, rounded + 0.5, out=rows)
-    return smooth.clip(levels.min(), levels.max(), out=smooth)
+    return smooth.clip(low, high, out=smooth)
 
 
 def _blur_small_bends(lines: Floats32, reach: int) -> None:

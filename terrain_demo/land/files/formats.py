@@ -1,0 +1,117 @@
+"""From the files, zips and folders that a user names to one raster, north up.
+
+A format is one function from a Source to a Raster, listed in _READERS.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from terrain_demo.errors import UserError
+from terrain_demo.land.files.gdal_file import DRIVERS, read_survey
+from terrain_demo.land.files.image_file import read_image, tile_numbers
+from terrain_demo.land.files.mosaic import mosaic
+from terrain_demo.land.files.numpy_file import read_npy
+from terrain_demo.land.files.picture import IMAGE_SUFFIXES
+from terrain_demo.land.files.raster import Raster, Reading, Rows
+from terrain_demo.land.files.raw_file import read_raw
+from terrain_demo.land.files.side_files import side_files
+from terrain_demo.land.files.source import Source, check_readable, members
+
+MOST_FILES = 100_000  # in a folder, of any kind
+_READERS: dict[str, Callable[[Source, Reading], Raster]] = {
+    **dict.fromkeys(DRIVERS, read_survey),
+    ".npy": read_npy,
+    **dict.fromkeys((".r16", ".raw", ".r32"), read_raw),
+    **dict.fromkeys(IMAGE_SUFFIXES, read_image),
+}
+# Hidden files, and the masks and error maps that ASTER, ALOS and Copernicus pack with their heights.
+_NOT_HEIGHTS = re.compile(r"(^|/)\.|_(num|msk|stk|edm|flm|hem|wbm|ql)\.tif$", re.IGNORECASE)
+
+
+def candidates(path: Path) -> list[Source]:
+    """What may hold heights in a file, a zip or a folder, going by names alone."""
+    if _is_folder(path):
+        found = _in_folder(path)
+    else:
+        check_readable(path)
+        found = _in_zip(path) if path.suffix.lower() == ".zip" else [Source(path)]
+    if not found or found[0].suffix not in _READERS:
+        problem = "is not a known kind of heightmap" if found else "holds no heightmap"
+        kinds = DRIVERS if path.suffix.lower() == ".zip" else [*_READERS, ".zip"]
+        raise UserError(f"{path}: {problem}. Give one of {', '.join(kinds)}.")
+    return found
+
+
+def files_behind(sources: list[Source]) -> list[Path]:
+    return list(dict.fromkeys(each.file for source in sources for each in (source, *side_files(source))))
+
+
+def open_raster(found: dict[Path, list[Source]], reading: Reading) -> Raster:
+    """`found` has the candidates of each path."""
+    rasters = []
+    for sources in found.values():
+        opened = [_north_up(_READERS[source.suffix](source, reading)) for source in sources]
+        best = max(map(_merit, opened))
+        rasters += [raster for raster in opened if _merit(raster) == best]
+    name = f"{next(iter(found))}{f' and {len(found) - 1} more' * (len(found) > 1)}"
+    return rasters[0] if len(rasters) == 1 else mosaic(name, rasters)
+
+
+def _merit(raster: Raster) -> tuple[bool, bool]:
+    return not raster.is_picture, raster.placement is not None
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:  # check_readable says why
+        return False
+
+
+def _in_zip(file: Path) -> list[Source]:
+    sources = [Source(file, name) for name in sorted(members(file)) if not _NOT_HEIGHTS.search(name)]
+    return [source for source in sources if source.suffix in DRIVERS]
+
+
+def _in_folder(folder: Path) -> list[Source]:
+    sources = []
+    for count, file in enumerate(folder.rglob("*")):
+        if count == MOST_FILES:
+            raise UserError(f"{folder}: holds over {MOST_FILES:,} files. Give a folder of one map's tiles.")
+        if file.is_file() and not _NOT_HEIGHTS.search(file.relative_to(folder).as_posix()):
+            sources += _in_zip(file) if file.suffix.lower() == ".zip" else [Source(file)]
+    sources = sorted((source for source in sources if source.suffix in _READERS), key=str)
+    images = [source for source in sources if source.suffix in IMAGE_SUFFIXES]
+    zooms = {image: numbers[0] for image in images if (numbers := tile_numbers(image))}
+    deepest = max(zooms.values(), default=None)
+    # Beside surveys, tiles or arrays, other images are previews.
+    return (
+        [source for source in sources if source.suffix in DRIVERS]
+        or [image for image, zoom in zooms.items() if zoom == deepest]
+        or [source for source in sources if source.suffix not in IMAGE_SUFFIXES]
+        or [image for image in images if image.suffix == ".png"]
+        or images
+    )
+
+
+def _north_up(raster: Raster) -> Raster:
+    placement, (height, width) = raster.placement, raster.shape
+    if not placement:
+        return raster
+    if not abs(placement.a * placement.e - placement.b * placement.d) > 0:
+        return replace(raster, placement=None)
+    if placement.b or placement.d:
+        note = "The grid is rotated on the map; its first row is taken as north."
+        return replace(raster, assumed=[*raster.assumed, note])
+    across, down = -1 if placement.a < 0 else 1, -1 if placement.e > 0 else 1
+
+    def open_turned() -> Rows:
+        read = raster.open()
+        if down == 1:
+            return lambda rows: read(rows)[:, ::across]
+        return lambda rows: read(slice(max(height - rows.stop, 0), height - rows.start))[::-1, ::across]
+
+    turned = placement.regridded(width * (across < 0), height * (down < 0), across, down)
+    return replace(raster, open=open_turned, placement=turned)

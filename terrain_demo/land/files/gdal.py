@@ -1,0 +1,65 @@
+"""Opening a file through rasterio, safely.
+
+Formats such as VRT can name URLs, and GDAL opens side files (.msk, .ovr) with any driver. So it gets
+one driver and no sight of the folder, and side_files.py reads those that matter.
+"""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from terrain_demo.errors import UserError
+from terrain_demo.land.files.raster import check_size, unreadable
+from terrain_demo.land.files.side_files import crs_text
+from terrain_demo.land.files.source import Source
+from terrain_demo.land.placement import Placement
+
+Dataset = Any  # rasterio has no type annotations
+
+_OPTIONS = {
+    "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
+    "GDAL_PAM_ENABLED": "NO",
+    "GDAL_CACHEMAX": 48 * 2**20,
+    "CPL_VSIL_GZIP_WRITE_PROPERTIES": "NO",
+    "GDAL_ERROR_ON_LIBJPEG_WARNING": "YES",  # or a JPEG that is cut short ends in grey
+}
+
+
+class GdalFile(NamedTuple):
+    source: Source
+    driver: str
+    kind: str  # to finish "cannot be read as"
+
+    def open(self) -> Dataset:
+        """Use the result inside `reading`."""
+        import rasterio  # it is slow to load, and plain images never need it
+
+        with self.reading():
+            dataset = rasterio.open(self.source.for_gdal, driver=self.driver)
+        check_size(self.source, dataset.width, dataset.height)
+        return dataset
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        import rasterio
+        from rasterio._err import CPLE_BaseError
+        from rasterio.errors import CRSError, RasterioError
+
+        try:
+            with warnings.catch_warnings(action="ignore"), rasterio.Env(**_OPTIONS):
+                yield
+        except UnicodeEncodeError as error:
+            raise UserError(f"{self.source}: has a path that is not valid Unicode. Rename it.") from error
+        except (RasterioError, CRSError, CPLE_BaseError, UnicodeDecodeError) as error:
+            raise unreadable(self.source, self.kind) from error
+
+
+def window(dataset: Dataset, rows: slice) -> tuple[tuple[int, int], tuple[int, int]]:
+    return rows.indices(dataset.height)[:2], (0, dataset.width)
+
+
+def own_placement(dataset: Dataset) -> Placement | None:
+    if dataset.transform.is_identity:
+        return None
+    return Placement(*tuple(dataset.transform)[:6])._replace(crs=crs_text(dataset.crs))

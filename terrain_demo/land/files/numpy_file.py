@@ -1,0 +1,42 @@
+"""NumPy .npy heightmaps, in metres."""
+
+import warnings
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.errors import UserError
+from terrain_demo.geometry import Floats32
+from terrain_demo.land.files.raster import Raster, Reading, check_size, unreadable, with_holes_as_nan
+from terrain_demo.land.files.source import Source
+
+_COLUMNS_AT_ONCE = 1024
+
+
+def read_npy(source: Source, reading: Reading) -> Raster:
+    stored = _mapped(source)
+    if stored.ndim != 2:
+        raise UserError(f"{source}: holds an array of shape {stored.shape}. Save a 2D array of heights.")
+    if stored.dtype.kind not in "iuf":
+        raise UserError(f"{source}: holds {stored.dtype.name} values. Save heights as integers or floats.")
+    height, width = stored.shape
+    check_size(source, width, height)
+    # What a mapping has touched stays in memory, and in Fortran order a few rows touch the whole file.
+    step = _COLUMNS_AT_ONCE if np.isfortran(stored) else width
+
+    def read(rows: slice) -> Floats32:
+        parts = (_mapped(source)[rows, first : first + step] for first in range(0, width, step))
+        return np.hstack([with_holes_as_nan(part) for part in parts])
+
+    return Raster(str(source), (height, width), f"NumPy, {stored.dtype.name}", lambda: read)
+
+
+def _mapped(source: Source) -> NDArray[Any]:
+    """A mapping reads only the header for now, and never unpickles."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return np.lib.format.open_memmap(source.file, mode="r")
+    except (OSError, ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
+        raise unreadable(source, "a NumPy array of numbers") from error

@@ -1,0 +1,76 @@
+"""What the reader of each file format hands back, and the checks that the readers share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.errors import UserError
+from terrain_demo.geometry import Floats32
+from terrain_demo.land.placement import Placement
+
+SIDE_LIMIT = 65537  # a map of any shape may hold this many samples squared
+LONGEST_SIDE = 131073
+_CUSTOMARY_MARKS = (-32768, -32767, -9999)  # of holes, and often used without being declared
+_HUGE = 3e38  # so are both ends of float32's range, rounded in various ways
+
+Rows = Callable[[slice], Floats32]  # whole rows, the first north, with NaN in holes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The settings that say how to take a file."""
+
+    cell_size: float | None = None
+    height_range: float | None = None
+    height_scale: float = 1.0
+    encoding: str = "auto"
+    raw_width: int | None = None
+    raw_byte_order: str = "auto"
+
+
+@dataclass
+class Raster:
+    name: str  # for messages
+    shape: tuple[int, int]  # rows and columns
+    format: str
+    open: Callable[[], Rows]  # the file stays open while the result is kept; it is quickest read downwards
+    white: float | None = None  # an image's level at full white; None when the samples are metres
+    span: tuple[float, float] | None = None  # metres at black, and from there to white, when the file says
+    placement: Placement | None = None
+    usual_cell: float = 10.0  # metres, if nothing says otherwise
+    is_picture: bool = False  # it could be a preview, a mask or a shaded relief
+    has_level_lakes: bool = False
+    assumed: list[str] = field(default_factory=list)
+
+
+def check_size(name: object, width: int, height: int, side_limit: int = SIDE_LIMIT) -> None:
+    """Call with the header's figures, before any memory is spent on samples."""
+    if min(width, height) < 2:
+        raise UserError(f"{name}: has {width} x {height} samples. Give a map of at least 2 x 2.")
+    if width * height > side_limit**2 or max(width, height) > LONGEST_SIDE:
+        raise UserError(
+            f"{name}: has {width} x {height} samples; the limit is {side_limit} x {side_limit} in all, "
+            f"and {LONGEST_SIDE} along a side. Crop or shrink it."
+        )
+
+
+def unreadable(name: object, kind: str) -> UserError:
+    return UserError(
+        f"{name}: cannot be read as {kind}: it is cut short, damaged or another kind of file. "
+        "Download or export it again, or give it the suffix of its real format."
+    )
+
+
+def with_holes_as_nan(stored: NDArray[Any], nodata: float | None = None) -> Floats32:
+    """A float32 copy, with NaN for `nodata` and for the customary marks."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        samples = np.array(stored, dtype=np.float32, order="C")
+        if nodata is not None:
+            samples[stored == nodata] = np.nan
+    for mark in _CUSTOMARY_MARKS:
+        samples[samples == mark] = np.nan
+    samples[(samples > _HUGE) | (samples < -_HUGE)] = np.nan
+    return samples
