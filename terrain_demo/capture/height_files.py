@@ -51,9 +51,9 @@ def _write_levels(file: Path, grid: Grid) -> list[str]:
     low = float(grid.heights.min())
     span = max(float(grid.heights.max()) - low, _LEAST_RANGE)
     levels = np.empty(grid.heights.shape, "<u2")
-    for rows in strips(levels.shape, "scaling heights"):
+    for rows in strips(grid.heights.shape, "scaling heights"):
         levels[rows] = np.rint((grid.heights[rows].astype(np.float64) - low) * (_WHITE / span))
-    raw_width = levels.shape[1] if file.suffix.lower() == ".r16" else None
+    raw_width = grid.heights.shape[1] if file.suffix.lower() == ".r16" else None
     side = file.with_name(file.name + AUX)
     with replacing(file) as stream, replacing(side) as side_stream:
         if raw_width:

@@ -74,7 +74,6 @@ def open_map(paths: list[Path], reading: Reading) -> OpenMap:
 
 
 def _from_json(about: dict[str, Any]) -> Findings:
-    placement = about["placement"] and Placement(*about["placement"])
-    return Findings(
-        **about | {"cell": tuple(about["cell"]), "placement": placement, "coast": Coast(*about["coast"])}
-    )
+    about["cell"], about["coast"] = tuple(about["cell"]), Coast(*about["coast"])
+    about["placement"] = about["placement"] and Placement(*about["placement"])
+    return Findings(**about)

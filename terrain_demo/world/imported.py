@@ -20,6 +20,8 @@ from terrain_demo.land.maps.surveys import cached_surveys
 from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import Settings
 
+_USUAL_LATITUDE = 45.0  # for real heights from an unknown place
+
 
 @dataclass(frozen=True)
 class ImportedMap:
@@ -44,7 +46,8 @@ def import_map(files: list[Path], settings: Settings) -> ImportedMap:
     water, water_notes = _water(read, settings)
     # A scale below 1 is most often a change of unit, which gives the true heights.
     stretch = max(settings.height_scale, 1)
-    climate = climate_for(max(found.low, water.level), found.high, centre[0] if centre else None, stretch)
+    latitude = centre[0] if centre else None if found.step else _USUAL_LATITUDE
+    climate = climate_for(max(found.low, water.level), found.high, latitude, stretch)
     drape = None
     if settings.drape != "none":
         drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)

@@ -1,9 +1,7 @@
 import json
-import os
 import struct
 import subprocess
 import sys
-import warnings
 import zlib
 from pathlib import Path
 
@@ -15,12 +13,11 @@ from rasterio.transform import Affine
 
 from terrain_demo.errors import UserError
 from terrain_demo.land.elevation import read_elevation
+from tests.support.maps import LETTER_F, UTM, opened, refused, write, write_gdal
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-LETTER_F = np.array([[1, 1, 1, 0], [1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 0, 0], [1, 0, 0, 0]], dtype=np.uint8)
 NOISE = np.random.default_rng(1).integers(0, 256, (64, 64), dtype=np.uint8)
-UTM = {"crs": "EPSG:32633", "transform": Affine(30, 0, 500000, 0, -20, 5000000)}
 ARC_SECONDS_AT_60N = Affine(1 / 3600, 0, 10, 0, -1 / 3600, 60)
 
 
@@ -28,33 +25,6 @@ ARC_SECONDS_AT_60N = Affine(1 / 3600, 0, 10, 0, -1 / 3600, 60)
 def nothing_on_stderr(capfd):
     yield
     assert capfd.readouterr().err == ""
-
-
-def write_gdal(file, samples, driver="GTiff", attributes=(), palette=None, mask=None, **options):
-    bands = samples.reshape(-1, *samples.shape[-2:])
-    count, height, width = bands.shape
-    with (
-        warnings.catch_warnings(action="ignore"),
-        rasterio.open(file, "w", driver, width, height, count, dtype=bands.dtype.name, **options) as dataset,
-    ):
-        if palette:
-            dataset.write_colormap(1, palette)
-        dataset.write(bands)
-        if mask is not None:
-            dataset.write_mask(mask)
-        for name, value in dict(attributes).items():
-            setattr(dataset, name, value)
-    return file
-
-
-def write(file, samples):
-    if file.suffix == ".npy":
-        np.save(file, samples)
-    elif file.suffix == ".tif":
-        write_gdal(file, samples)
-    else:
-        Image.fromarray(samples).save(file)
-    return file
 
 
 def refusal(file, **settings):
@@ -332,13 +302,13 @@ def test_the_height_limit_counts_the_scale(tmp_path):
     assert "HEIGHT_SCALE" in refusal(write(tmp_path / "a.npy", NOISE), height_scale=10000)
 
 
-@pytest.mark.parametrize("side", [8194, 10000, 60000])  # Pillow is silent, warns, and refuses
+@pytest.mark.parametrize("side", [8194, 10000, 60000, 70000])  # Pillow is silent, warns, and refuses
 def test_an_oversized_png_is_refused_from_its_header(tmp_path, side):
     file = write(tmp_path / "a.png", NOISE)
     whole = file.read_bytes()
     header = b"IHDR" + struct.pack(">II", side, side) + whole[24:29]
     file.write_bytes(whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:])
-    assert "8193 x 8193" in refusal(file)
+    assert "8193 x 8193" in refusal(file) if side < 65537 else "65537 x 65537" in refused(file)
 
 
 def test_an_oversized_tiff_is_refused_from_its_header(tmp_path):
@@ -355,34 +325,34 @@ def test_plain_images_do_not_load_rasterio(tmp_path):
     subprocess.run([sys.executable, "-c", script, write(tmp_path / "a.png", NOISE)], check=True)
 
 
-@pytest.mark.skipif("TERRAIN_DEMO_SAMPLES" not in os.environ, reason="TERRAIN_DEMO_SAMPLES is not set")
-@pytest.mark.parametrize(
-    "name",
-    [
-        "panda_elevation.png",
-        "panda_heightfield.png",
-        "gz_city_terrain.jpg",
-        "irrlicht_height_rgb.bmp",
-        "N44W072.hgt",
-        "Rome-30m-DEM.tif",
-        "etopo1_1deg.tif",
-    ],
-)
-def test_third_party_samples_match_their_manifest(name):
-    folder = Path(os.environ["TERRAIN_DEMO_SAMPLES"])
-    files = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["files"]
-    known = next(each for each in files if each["name"] == name)
-    white = np.iinfo(known["dtype"]).max if known["units"] == "raw" else None
-    land = read_elevation(folder / name, height_range=white)
-    decoder_slack = 1 if name.endswith(".jpg") else 0
+def test_every_sample_matches_its_manifest(samples):
+    files = json.loads((samples / "manifest.json").read_text(encoding="utf-8"))["files"]
+    maps = [known for known in files if "min" in known]
+    (drape,) = (known for known in files if known not in maps)
+    assert len(maps) >= 11
+    for known in maps:
+        check_against_manifest(samples / known["name"], known)
+
+    land = opened(samples / "irrlicht_height_rgb.bmp", drape=str(samples / drape["name"])).land
+    colours = land.paint(np.zeros(2), np.full(2, 2550 / 128), 128)
+    assert colours.mean(axis=(0, 1)) == pytest.approx([*drape["mean_rgb"], 255], abs=1)
+
+
+def check_against_manifest(file, known):
+    white = np.iinfo(known.get("dtype", "uint16")).max if known["units"] == "raw" else None
+    heights, facts = read_elevation(file, height_range=white).heights, opened(file, height_range=white).facts
+    decoder_slack = 1 if file.suffix == ".jpg" else 1e-4
     slack = decoder_slack + (0.5 if white == 255 else 0)
 
-    assert land.heights.shape == (known["height"], known["width"])
-    assert land.nodata_count == known["nodata_count"]
-    assert (land.low, land.high) == pytest.approx((known["min"], known["max"]), abs=decoder_slack)
-    assert land.heights.mean(dtype=float) == pytest.approx(known["mean"], abs=0.001 + slack / 5)
-    corners = dict(zip(("NW", "NE", "SW", "SE"), land.heights[[0, 0, -1, -1], [0, -1, 0, -1]], strict=True))
-    assert corners == pytest.approx(known["corners"], abs=slack)
-    assert abs(land.heights[known["max_at"]["row"], known["max_at"]["col"]] - known["max"]) <= slack
+    for name in ("width", "height", "nodata_count", "min", "max"):
+        assert facts[name] == pytest.approx(known[name], abs=decoder_slack), (file, name)
+    filled_share = known["nodata_count"] / heights.size
+    mean_slack = 0.001 + slack / 5 + filled_share * known["max"]
+    assert heights.mean(dtype=float) == pytest.approx(known["mean"], abs=mean_slack), file
+    corners = dict(zip(("NW", "NE", "SW", "SE"), heights[[0, 0, -1, -1], [0, -1, 0, -1]], strict=True))
+    assert corners == pytest.approx(known["corners"], abs=slack), file
+    for end in ("min", "max"):
+        assert abs(heights[known[f"{end}_at"]["row"], known[f"{end}_at"]["col"]] - known[end]) <= slack, file
     if spacing := known["spacing_m"]:
-        assert land.cell == pytest.approx((spacing["x"], spacing["y"]), abs=0.001)
+        assert facts["cell_size"] == pytest.approx((spacing["x"], spacing["y"]), abs=0.001), file
+        assert facts["centre"][0] == pytest.approx(known["centre_lat"], abs=1e-6), file

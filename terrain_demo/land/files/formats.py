@@ -3,6 +3,7 @@
 A format is one function from a Source to a Raster, listed in _READERS.
 """
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,14 +11,14 @@ from pathlib import Path
 
 from terrain_demo.errors import UserError
 from terrain_demo.land.files.gdal_file import DRIVERS, read_survey
-from terrain_demo.land.files.image_file import read_image, tile_numbers
+from terrain_demo.land.files.image_file import UnclearColours, read_image, tile_numbers
 from terrain_demo.land.files.mosaic import mosaic
 from terrain_demo.land.files.numpy_file import read_npy
 from terrain_demo.land.files.picture import IMAGE_SUFFIXES
 from terrain_demo.land.files.raster import Raster, Reading, Rows
 from terrain_demo.land.files.raw_file import read_raw
 from terrain_demo.land.files.side_files import side_files
-from terrain_demo.land.files.source import Source, check_readable, members
+from terrain_demo.land.files.source import Source, check_readable, is_file, members
 
 MOST_FILES = 100_000  # in a folder, of any kind
 _READERS: dict[str, Callable[[Source, Reading], Raster]] = {
@@ -32,8 +33,10 @@ _NOT_HEIGHTS = re.compile(r"(^|/)\.|_(num|msk|stk|edm|flm|hem|wbm|ql)\.tif$", re
 
 def candidates(path: Path) -> list[Source]:
     """What may hold heights in a file, a zip or a folder, going by names alone."""
-    if _is_folder(path):
+    if os.path.isdir(path):  # noqa: PTH112 - it never raises, and check_readable says what is wrong
         found = _in_folder(path)
+        for source in found:
+            check_readable(source.file)
     else:
         check_readable(path)
         found = _in_zip(path) if path.suffix.lower() == ".zip" else [Source(path)]
@@ -50,24 +53,29 @@ def files_behind(sources: list[Source]) -> list[Path]:
 
 def open_raster(found: dict[Path, list[Source]], reading: Reading) -> Raster:
     """`found` has the candidates of each path."""
-    rasters = []
-    for sources in found.values():
-        opened = [_north_up(_READERS[source.suffix](source, reading)) for source in sources]
-        best = max(map(_merit, opened))
-        rasters += [raster for raster in opened if _merit(raster) == best]
+    rasters = [raster for sources in found.values() for raster in _best_of(sources, reading)]
     name = f"{next(iter(found))}{f' and {len(found) - 1} more' * (len(found) > 1)}"
     return rasters[0] if len(rasters) == 1 else mosaic(name, rasters)
 
 
+def _best_of(sources: list[Source], reading: Reading) -> list[Raster]:
+    """Without the photographs and shaded reliefs that lie among them."""
+    rasters, refusals = [], []
+    for source in sources:
+        try:
+            rasters.append(_north_up(_READERS[source.suffix](source, reading)))
+        except UnclearColours as refusal:
+            if tile_numbers(source):
+                raise
+            refusals.append(refusal)
+    if not rasters:
+        raise refusals[0]
+    best = max(map(_merit, rasters))
+    return [raster for raster in rasters if _merit(raster) == best]
+
+
 def _merit(raster: Raster) -> tuple[bool, bool]:
     return not raster.is_picture, raster.placement is not None
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:  # check_readable says why
-        return False
 
 
 def _in_zip(file: Path) -> list[Source]:
@@ -80,7 +88,7 @@ def _in_folder(folder: Path) -> list[Source]:
     for count, file in enumerate(folder.rglob("*")):
         if count == MOST_FILES:
             raise UserError(f"{folder}: holds over {MOST_FILES:,} files. Give a folder of one map's tiles.")
-        if file.is_file() and not _NOT_HEIGHTS.search(file.relative_to(folder).as_posix()):
+        if is_file(file) and not _NOT_HEIGHTS.search(file.relative_to(folder).as_posix()):
             sources += _in_zip(file) if file.suffix.lower() == ".zip" else [Source(file)]
     sources = sorted((source for source in sources if source.suffix in _READERS), key=str)
     images = [source for source in sources if source.suffix in IMAGE_SUFFIXES]

@@ -4,7 +4,9 @@ Formats such as VRT can name URLs, and GDAL opens side files (.msk, .ovr) with a
 one driver and no sight of the folder, and side_files.py reads those that matter.
 """
 
+import codecs
 import warnings
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -17,6 +19,7 @@ from terrain_demo.land.placement import Placement
 
 Dataset = Any  # rasterio has no type annotations
 
+_LARGEST_DTED = 2**25  # bytes
 _OPTIONS = {
     "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
     "GDAL_PAM_ENABLED": "NO",
@@ -36,9 +39,20 @@ class GdalFile(NamedTuple):
         import rasterio  # it is slow to load, and plain images never need it
 
         with self.reading():
-            dataset = rasterio.open(self.source.for_gdal, driver=self.driver)
+            if self.driver == "DTED":  # it opens a .aux beside the file whatever it is told
+                copy = rasterio.MemoryFile(self.source.head(_LARGEST_DTED))
+                dataset = copy.open(self.driver)
+                weakref.finalize(dataset, copy.close)
+            else:
+                dataset = rasterio.open(self._path(), driver=self.driver)
         check_size(self.source, dataset.width, dataset.height)
         return dataset
+
+    def _path(self) -> str:
+        """Past any byte order mark or blank lines that an editor has put at the start of a text."""
+        head = self.source.head(256) if self.driver == "AAIGrid" else b""
+        skipped = len(head) - len(head.removeprefix(codecs.BOM_UTF8).lstrip())
+        return f"/vsisubfile/{skipped},{self.source.for_gdal}" if skipped else self.source.for_gdal
 
     @contextmanager
     def reading(self) -> Iterator[None]:

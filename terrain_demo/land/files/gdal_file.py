@@ -18,7 +18,7 @@ _SRTM_TILE = "an SRTM tile of 1201 x 1201 or 3601 x 3601 samples"
 DRIVERS = {  # GDAL's name, ours, and what a file must be
     **dict.fromkeys((".tif", ".tiff"), ("GTiff", "GeoTIFF", "a TIFF")),
     **dict.fromkeys((".hgt", ".hgt.gz"), ("SRTMHGT", "SRTM", _SRTM_TILE)),
-    ".asc": ("AAIGrid", "ESRI ASCII", "an ESRI ASCII grid"),
+    ".asc": ("AAIGrid", "ESRI ASCII", "an ESRI ASCII grid in ASCII or UTF-8"),
     **dict.fromkeys((".dt0", ".dt1", ".dt2"), ("DTED", "DTED", "a DTED tile")),
     ".bt": ("BT", "Binary Terrain", "a Binary Terrain file"),
 }
@@ -54,14 +54,15 @@ def read_survey(source: Source, reading: Reading) -> Raster:
         unit, assumed = _unit(file, dataset, placement)
         if dataset.count > 1:
             assumed.append(f"The first of the file's {dataset.count} bands is taken as the heights.")
-        shape = dataset.height, dataset.width
+        shape, is_picture = (dataset.height, dataset.width), dtype == "uint8" or dataset.count >= 3
 
     def open_rows() -> Rows:
+        source.check_unpacks()
         dataset = file.open()
         return lambda rows: _metres(file, dataset, unit, rows)
 
     raster = Raster(str(source), shape, f"{name}, {dtype}", open_rows, placement=placement, assumed=assumed)
-    raster.is_picture, raster.has_level_lakes = dtype == "uint8", driver == "SRTMHGT"
+    raster.is_picture, raster.has_level_lakes = is_picture, driver == "SRTMHGT"
     return raster
 
 

@@ -20,6 +20,10 @@ _USUAL_TILE_CELL = 30.0  # metres: that of the surveys behind most such tiles
 _PIXELS_JUDGED = 2**21
 
 
+class UnclearColours(UserError):
+    """It may well be a picture."""
+
+
 def read_image(source: Source, reading: Reading) -> Raster:
     picture = open_picture(source)
     encoding = _encoding(picture, reading.encoding)
@@ -91,7 +95,7 @@ def _encoding(picture: Picture, setting: str) -> str:
     is_exact = can_encode and picture.container != "JPEG"
     if is_exact and (encoding := encodings.recognised(pixels, _tile_placement(picture) is not None)):
         return encoding
-    raise UserError(
+    raise UnclearColours(
         f"{picture.source}: is in colour, and does not clearly hold heights. Set ENCODING to "
         '"terrain-rgb", "terrarium" or "grey" (its brightness). To lay a picture over a map, use DRAPE.'
     )

@@ -22,6 +22,7 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".pngraw")
 TIFF_SUFFIXES = (".tif", ".tiff")
 MOST_DECODED_WHOLE = 6000**2  # pixels. Pillow cannot read part of an image, so larger ones go to GDAL
 _FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TGA")
+_SIGNATURES = {b"\x89P": "PNG", b"\xff\xd8": "JPEG", b"BM": "BMP", b"RI": "WEBP"}  # TGA has none
 _KIND = "a PNG, JPEG, BMP, TGA or WebP image"
 _PNG_DEPTH_AT = 24  # the bit depth's offset in the file; the colour type follows it
 _PNG_GREY, _PNG_PALETTE = 0, 3
@@ -62,8 +63,8 @@ def _image(source: Source) -> Picture:
             if container == "JPEG" and image.getexif().get(_EXIF_ORIENTATION, 1) > 4:
                 width, height = height, width
     except Image.DecompressionBombError:
-        container = {b"\x89P": "PNG", b"\xff\xd8": "JPEG", b"BM": "BMP", b"RI": "WEBP"}.get(source.head(2))
-        return _through_gdal(GdalFile(source, container or "TGA", _KIND), container or "TGA")
+        container = _SIGNATURES.get(source.head(2), "TGA")
+        return _through_gdal(GdalFile(source, container, _KIND), container)
     check_size(source, width, height)
 
     bits, is_deep = 1 if mode == "1" else 8, False
@@ -114,12 +115,22 @@ def _through_gdal(file: GdalFile, container: str) -> Picture:
                 table, bits, kind = colours.T, 8, "palette"
         holes, placement = container == "TIFF" and dataset.nodata is not None, own_placement(dataset)
         shape = dataset.height, dataset.width
+    if container == "TGA":
+        _check_whole_tga(file.source, shape)
 
     def open_pixels() -> Pixels:
         dataset = file.open()
         return lambda rows: _read(file, dataset, table, rows)
 
     return Picture(file.source, shape, container, bits, kind, open_pixels, holes, placement)
+
+
+def _check_whole_tga(source: Source, shape: tuple[int, int]) -> None:
+    """GDAL takes what is missing from one as black."""
+    header = source.head(18)
+    is_packed, depth = header[2] & 8, header[16]
+    if not is_packed and source.file.stat().st_size < len(header) + shape[0] * shape[1] * depth // 8:
+        raise unreadable(source, _KIND)
 
 
 def _read(

@@ -68,7 +68,7 @@ def _holds_bytes(source: Source, size: int, width: int | None) -> bool:
     if size % (width or math.isqrt(size)) or (not width and math.isqrt(size) ** 2 != size):
         return False
     middle = np.fromfile(source.file, np.uint8, 2**20, offset=max(size // 2 - 2**19, 0)).astype(np.float32)
-    return size % 2 == 1 or (size > 2 and _roughness(middle, 1) < _roughness(middle, 2))
+    return size > 2 and _roughness(middle, 1) < _roughness(middle, 2)
 
 
 def _rows(source: Source, dtype: np.dtype[Any], shape: tuple[int, int], rows: slice) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """A file to read, on its own or inside a zip, and the files that lie beside it."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -30,9 +31,9 @@ class Source(NamedTuple):
     @property
     def for_gdal(self) -> str:
         """Absolute, so that it cannot pass for a URL."""
-        if self.member:
-            return f"/vsizip/{{{self.file.resolve()}}}/{self.member}"
-        return str(self.file.parent.resolve() / self.file.name)
+        file = str(self.file.parent.resolve() / self.file.name)
+        path = f"/vsizip/{{{file}}}/{self.member}" if self.member else file
+        return f"/vsigzip/{path}" if self.suffix == ".hgt.gz" else path
 
     def beside(self, *suffixes: str) -> "Source | None":
         """The first that exists of the files with this one's stem and these suffixes, in either case."""
@@ -40,11 +41,17 @@ class Source(NamedTuple):
         if self.member:
             names = members(self.file)
             return next((Source(self.file, str(path)) for path in paths if str(path) in names), None)
-        return next((Source(Path(path)) for path in paths if Path(path).is_file()), None)
+        return next((Source(Path(path)) for path in paths if is_file(path)), None)
 
     def head(self, count: int) -> bytes:
         with self._stream() as stream:
             return stream.read(count)
+
+    def check_unpacks(self) -> None:
+        """GDAL does not look at a zip's checksum."""
+        with self._stream() as stream:
+            while self.member and stream.read(2**22):
+                pass
 
     def text(self) -> str:
         return decode(self.head(TEXT_LIMIT)).strip()
@@ -58,6 +65,10 @@ class Source(NamedTuple):
             else:
                 with self.file.open("rb") as stream:
                     yield stream
+
+
+def is_file(path: PurePath) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 - Path's own raises for a name that is too long or out of reach
 
 
 def members(file: Path) -> list[str]:

@@ -72,7 +72,7 @@ class Drape:
         colour = _bilinear(self._levels[level], places / 2**level - 0.5)
         colour[..., :3] *= 255 / np.maximum(colour[..., 3:], 1)
         colour[..., 3] *= covered
-        return np.minimum(colour + 0.5, 255).astype(np.uint8)
+        return np.asarray(np.minimum(colour + 0.5, 255), np.uint8)
 
     def _pixels(self, x: Floats, y: Floats) -> Floats:
         return np.array(self._image.locate(self._land, x, y, self._size[0] / 2))

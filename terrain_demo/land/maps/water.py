@@ -38,7 +38,7 @@ class Water:
         if self.sheets:
             apparent = self.sheets.at(columns, rows) / np.float32(_STEPS_A_METRE)
             depth = np.where(apparent > 0, np.maximum(depth, apparent), depth)
-        return np.minimum(depth, _DRAINED) if self.is_drained else depth
+        return np.asarray(np.minimum(depth, _DRAINED) if self.is_drained else depth)
 
 
 def apparent_depths(heights: Floats32, with_lakes: bool) -> NDArray[np.uint8]:
