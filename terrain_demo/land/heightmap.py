@@ -1,5 +1,6 @@
 """A land made of one grid of heights."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -15,6 +16,7 @@ from terrain_demo.land.noise import Noise, ease
 Paint = Callable[[Floats, Floats, int], Colours | None]
 
 _WOODS = Noise(0)
+_RIDGE_METRES, _RIDGE_SLOPE = 200.0, 0.16
 _ON_LATTICE = 1e-9  # cells
 
 
@@ -45,15 +47,16 @@ class Heightmap:
         return surface_at(self, x, y)
 
     def patch(self, x: Floats, y: Floats) -> Patch:
-        """Between samples, the water is that of the nearest."""
+        """Between samples, the water and ridges are those of the nearest."""
         columns, rows, is_exact = _nearest(self.cell, x, y)
         bed = self._bed.at(columns, rows)
         patch = Patch.bare(
             x, y, (self._flooded(bed) if is_exact else height_at(self, x, y)).astype(np.float32)
         )
         patch.water = self._water.depth(bed, columns, rows)
-        patch.forest = below_tree_line(wild_forest(_WOODS, x, y) + 0.3, patch.height, self.climate)
-        patch.forest *= ease(-0.8 - patch.water)
+        patch.ridge = self._ridge(bed, columns, rows) * (patch.water < 0)
+        wooded = wild_forest(_WOODS, x, y) + 0.3 - 0.3 * patch.ridge
+        patch.forest = below_tree_line(wooded, patch.height, self.climate) * ease(-0.8 - patch.water)
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> None:
@@ -70,17 +73,29 @@ class Heightmap:
             min(TILE_CELLS, (count - 1 - start) // key.stride + 1)
             for count, start in zip(self.samples, key.origin, strict=True)
         )
-        bed = self._bed.levels[0][:][::-1]
         low, high, error = float(heights.min()), float(heights.max()), 0.0
         for first in range(0, rows, strip):
             drawn = heights[first : min(first + strip, rows) + 1, : columns + 1]
             for _ in range(key.level):
                 drawn = refined(drawn)
             row = south + first * key.stride
-            true = self._flooded(bed[row : row + drawn.shape[0], west : west + drawn.shape[1]])
+            true = self._flooded(self._heights[row : row + drawn.shape[0], west : west + drawn.shape[1]])
             low, high = min(low, float(true.min())), max(high, float(true.max()))
             error = max(error, float(np.abs(drawn[: true.shape[0], : true.shape[1]] - true).max()))
         return Survey(low, high, error, error)
+
+    @property
+    def _heights(self) -> Floats32:
+        """The whole bed, south row first. Not for a map that is on disk."""
+        return self._bed.levels[0][:][::-1]
+
+    def _ridge(self, bed: Floats32, columns: Ints, rows: Ints) -> Floats32:
+        """From how far the ground stands above that on its four sides."""
+        # A power of two, so that finer tiles find these samples in their own level of a pyramid.
+        reach = 1 << min(max(round(math.log2(_RIDGE_METRES / max(self.cell))), 0), 5)
+        steps = (reach, 0), (-reach, 0), (0, reach), (0, -reach)
+        around = sum(self._bed.at(columns + east, rows + north) for east, north in steps) / 4
+        return np.asarray(np.tanh((bed - around) / (_RIDGE_SLOPE * reach * max(self.cell))), np.float32)
 
     def _flooded(self, bed: Floats32) -> Floats32:
         return bed if self._water.floor == -np.inf else np.maximum(bed, np.float32(self._water.floor))

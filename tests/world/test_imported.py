@@ -83,6 +83,14 @@ def test_sea_level_floods_any_map_and_no_wood_grows_in_it(tmp_path):
     assert "sea level     101 m" in describe(world)
 
 
+def test_woods_keep_to_the_gullies(tmp_path):
+    folds = np.tile(300 + 100 * np.cos(np.arange(2048) * np.pi / 16), (2, 1))
+    patch = opened(write(tmp_path / "a.npy", folds)).land.patch(np.arange(1, 127) * 160.0, np.zeros(126))
+    gullies, crests = np.s_[::2], np.s_[1::2]
+    assert patch.ridge[gullies].max() < -0.5 and patch.ridge[crests].min() > 0.5
+    assert patch.forest[gullies].mean() > patch.forest[crests].mean() + 0.2
+
+
 def test_level_ground_in_an_srtm_tile_is_a_lake(tmp_path):
     heights = np.random.default_rng(1).integers(300, 303, (1201, 1201)).astype(">i2")
     heights[500:530, 600:660] = 290
