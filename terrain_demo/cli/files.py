@@ -6,7 +6,7 @@ from pathlib import Path
 
 from terrain_demo.capture.export import export_heights
 from terrain_demo.cli import values
-from terrain_demo.cli.lands import inputs, open_land
+from terrain_demo.cli.lands import inputs, open_land, start
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED, check_outputs
@@ -14,6 +14,7 @@ from terrain_demo.textures.folders import build_folders, find_root
 from terrain_demo.world.info import describe
 from terrain_demo.world.path_file import write_path
 from terrain_demo.world.tour import plan_tour
+from terrain_demo.world.world import open_world
 
 
 def info_options(parser: ArgumentParser) -> None:
@@ -33,13 +34,17 @@ def export_options(parser: ArgumentParser) -> None:
 
 
 def export(arguments: Namespace, console: Console) -> None:
-    world = open_land(arguments, console)
+    world = open_world(arguments.land, console.settings)
+    if world.land.samples and world.facts["sea_level"] is not None:  # what the file has under its sea is data
+        console.settings.draw_water = False
+        world = open_world(arguments.land, console.settings)
+    start(console, world)
     check_outputs([arguments.output], inputs(arguments, world))
     region = world.bounds if arguments.region is None else arguments.region
     if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
         east, north = world.bounds[1]
         raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
-    print(export_heights(world.land, arguments.output, region, arguments.step))
+    print(export_heights(world.land, arguments.output, region, arguments.step, world.globe))
 
 
 def tour_options(parser: ArgumentParser) -> None:

@@ -4,6 +4,7 @@ People swap folders of maps, so the ./terrain.cfg that is read unasked is not tr
 use a connection. Each statement carries that mark, and hands it on to whatever it runs, binds or names.
 """
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from terrain_demo.text_file import read_text
 
 DEEPEST = 16  # aliases and files within one another
 MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
+_NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
 _SCROLLBACK = 2000
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
 
@@ -198,7 +200,7 @@ def _parsed(text: str, source: str, origin: Origin) -> Iterator[Statement]:
     for number, line in enumerate(text.split("\n"), start=1):
         here = replace(origin, where=f"{source}, line {number}") if source else origin
         try:
-            if "\0" in line:
+            if _NOT_TEXT.search(line):
                 raise UserError("that is not text.")
             found = statements(line)
         except UserError as error:

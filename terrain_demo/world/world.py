@@ -14,6 +14,7 @@ from terrain_demo.land.edited import EditedLand
 from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.made.endless import EndlessLand
+from terrain_demo.land.made.marked_map import MarkedMap
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.land.track import Tracked
 from terrain_demo.music.mood import Cue
@@ -29,7 +30,8 @@ from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
 from terrain_demo.world.props import Prop
 from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.tour_track import follow_track
-from terrain_demo.world.world_file import read_world_file
+from terrain_demo.world.world_file import blaming, read_world_file
+from terrain_demo.world.world_map import MapEntry
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
 _PLAIN_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
@@ -56,7 +58,7 @@ class World:
 
     @property
     def is_made(self) -> bool:
-        """Whether its land comes from markers and noise, which is slow work."""
+        """Whether its land is all noise and markers, which is slow work."""
         return self.land.samples is None
 
     @cached_property
@@ -120,36 +122,51 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World
     read = read_world_file(file, named)
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
+    world = _over_a_map(read.map, read.lines, plan, settings) if read.map else _without_end(plan, settings)
+    props = [placement.prop(world.land) for placement in read.placements]
+    return replace(
+        world,
+        name=file.name,
+        facts=world.facts | {"markers": len(read.plan.markers), "props": len(props)},
+        props=props,
+        own_path=read.path,
+        file=file,
+        sources=[file, *named, *world.sources],
+        materials=world.materials | read.materials,
+        lamps=[lamp for prop in props for lamp in prop.lamps],
+        cues=read.cues,
+    )
+
+
+def _over_a_map(entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings) -> World:
+    read = blaming(entry.value, lambda: import_map(entry.files, entry.under(settings)))
+    climate = replace(read.land.climate, **lines)
+    land = MarkedMap(read.land, plan, climate, settings.draw_water, entry.has_trees)
+    fingerprint = _digest(read.fingerprint, plan, climate, entry.has_trees)
+    return _of_import(replace(read, land=land, fingerprint=fingerprint, facts=read.facts | vars(climate)))
+
+
+def _without_end(plan: Plan, settings: Settings) -> World:
     land = EndlessLand(plan, settings.draw_water, settings.height_scale)
     facts = {
         "format": "world file, without end",
         **dict.fromkeys(("width", "height", "min", "max")),
         "nodata_count": 0,
         "cell_size": land.cell,
-        "markers": len(read.plan.markers),
         "regions": len(plan.regions),
-        "props": len(read.placements),
     }
     regions = [
         part
         for each in plan.regions
         for part in (each.heights.data, each.heights.shape, each.at, each.cell, each.blend)
     ]
-    props = [placement.prop(land) for placement in read.placements]
+    fingerprint = _digest(replace(plan, regions=()), settings.draw_water, settings.height_scale, *regions)
     return World(
         EditedLand(land),
         _bounds(plan),
-        file.name,
-        _digest(replace(plan, regions=()), settings.draw_water, settings.height_scale, *regions),
-        facts,
-        props,
-        read.path,
-        file,
-        [file, *named],
-        settings.height_scale,
-        materials=read_materials() | read.materials,
-        cues=read.cues,
-        lamps=[lamp for prop in props for lamp in prop.lamps],
+        fingerprint=fingerprint,
+        facts=facts,
+        height_scale=settings.height_scale,
     )
 
 

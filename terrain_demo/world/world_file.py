@@ -11,7 +11,6 @@ from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import WORLD_LIMIT
-from terrain_demo.land.cover import Climate
 from terrain_demo.land.elevation import read_elevation
 from terrain_demo.land.made.plan import Marker, Place, Plan, Region
 from terrain_demo.music.mood import Cue
@@ -20,6 +19,7 @@ from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.models import Part, read_model
 from terrain_demo.world.path_file import find_path
 from terrain_demo.world.props import Placement
+from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
 SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MOST_MARKERS, MOST_PLACES, MOST_REGIONS, MOST_PROPS, MOST_PROP_TRIANGLES = 500, 500, 16, 256, 2_000_000
@@ -64,12 +64,19 @@ class WorldFile:
     path: Path | None  # its own default flight
     materials: dict[str, Material]
     cues: list[Cue]
+    map: MapEntry | None
+    lines: dict[str, float]  # those of the climate that it gives
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     """The files that it names are added to `sources`, even if they then cannot be read."""
-    fields = read_document(file).fields(
-        ["seed"], ["version", "land", "markers", "regions", "props", "path", "materials", "music"]
+    document = read_document(file)
+    others = ["version", "land", "markers", "props", "path", "materials", "music"]
+    has_map = "map" in document.entries()
+    fields = (
+        document.fields(["map"], ["seed", *others])
+        if has_map
+        else document.fields(["seed"], ["regions", "map", *others])
     )
     named = _NamedFiles(sources)
 
@@ -78,13 +85,14 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
 
     land: dict[str, Any] = {}
     if "land" in fields:
-        land = {name: value.number(*_LAND[name]) for name, value in fields["land"].fields([], _LAND).items()}
-    climate = Climate(**{name: land.pop(name, default) for name, default in vars(Plan.climate).items()})
+        given = fields["land"].fields([], vars(Plan.climate) if has_map else _LAND)
+        land = {name: value.number(*_LAND[name]) for name, value in given.items()}
+    lines = {name: land.pop(name) for name in vars(Plan.climate) if name in land}
     plan = Plan(
-        seed=fields["seed"].whole_number(-(2**53), 2**53),
+        seed=fields["seed"].whole_number(-(2**53), 2**53) if "seed" in fields else 0,
         markers=tuple(map(_marker, listed("markers", MOST_MARKERS))),
         regions=tuple(_region(entry, named) for entry in listed("regions", MOST_REGIONS)),
-        climate=climate,
+        climate=replace(Plan.climate, **lines),
         **land,
     )
     placements = [_placement(entry, named) for entry in listed("props", MOST_PROPS)]
@@ -93,14 +101,16 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
             f"these come to more than the limit of {MOST_PROP_TRIANGLES:,} triangles."
         )
     path = (
-        _blaming(fields["path"], lambda: find_path(fields["path"].text(), file.parent))
+        blaming(fields["path"], lambda: find_path(fields["path"].text(), file.parent))
         if "path" in fields
         else None
     )
     materials = {}
     if "materials" in fields:
-        materials = _blaming(fields["materials"], lambda: read_materials(named.file(fields["materials"])))
-    return WorldFile(plan, placements, path, materials, list(map(_cue, listed("music", MOST_MARKERS))))
+        materials = blaming(fields["materials"], lambda: read_materials(named.file(fields["materials"])))
+    cues = list(map(_cue, listed("music", MOST_MARKERS)))
+    held = read_map_entry(fields["map"], named.file) if has_map else None
+    return WorldFile(plan, placements, path, materials, cues, held, lines)
 
 
 class _NamedFiles:
@@ -117,11 +127,11 @@ class _NamedFiles:
         if not file.suffix:
             raise value.error(f"model must be a file's name, or one of {', '.join(SHIPPED_MODELS)}.")
         if file not in self._models:
-            self._models[file] = _blaming(value, lambda: read_model(file))
+            self._models[file] = blaming(value, lambda: read_model(file))
         return self._models[file]
 
 
-def _blaming(value: Value, load: Callable[[], Loaded]) -> Loaded:
+def blaming(value: Value, load: Callable[[], Loaded]) -> Loaded:
     try:
         return load()
     except UserError as error:
@@ -170,11 +180,10 @@ def _marker(entry: Value) -> Marker:
 
 
 def _region(entry: Value, named: _NamedFiles) -> Region:
-    sizes = ["cell_size", "height_range", "height_scale"]
-    fields = entry.fields(["heightmap", "at"], ["blend", *sizes])
-    options = {name: fields[name].number(0.001, 1e6) for name in sizes if name in fields}
+    fields = entry.fields(["heightmap", "at"], ["blend", *MAP_SETTINGS])
+    options: dict[str, Any] = read_settings({name: fields[name] for name in MAP_SETTINGS if name in fields})
     file = named.file(fields["heightmap"])
-    read = _blaming(fields["heightmap"], lambda: read_elevation(file, **options))
+    read = blaming(fields["heightmap"], lambda: read_elevation(file, **options))
     blend = fields["blend"].number(0, _WIDEST) if "blend" in fields else 30 * max(read.cell)
     return Region(read.heights, _place(fields["at"]), read.cell, blend)
 

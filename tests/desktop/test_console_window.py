@@ -2,7 +2,6 @@
 
 import signal
 import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -63,19 +62,19 @@ def test_shift_escape_opens_it_and_no_key_sticks(start):
 
 def test_paste(start, display):
     window = start()
-    owner = (
-        "import pyglet; window = pyglet.window.Window(visible=False);"
-        "window.set_clipboard_text('echo Zürich\\necho two'); print(flush=True); pyglet.app.run()"
-    )
     with subprocess.Popen(
-        [sys.executable, "-c", owner], env={"DISPLAY": display}, stdout=subprocess.PIPE
-    ) as other:
+        ["xclip", "-display", display, "-selection", "clipboard", "-quiet"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as owner:
         try:
-            other.stdout.readline()
-            window.xdotool("key", "grave", "ctrl+v", "sleep", 0.3, "key", "Return")
+            owner.stdin.write("echo Zürich\necho two".encode())
+            owner.stdin.close()
+            owner.stderr.readline()
+            window.xdotool("key", "grave", "ctrl+v", "Return")
             eventually(lambda: "Zürich\ntwo\n" in window.output())
         finally:
-            other.kill()
+            owner.kill()
 
 
 def test_settings_take_effect_at_once_and_one_that_cannot_is_taken_back(start, folder):

@@ -6,20 +6,15 @@ import numpy as np
 
 from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch, below_tree_line, wild_forest
-from terrain_demo.land.ground import Survey, TileKey, height_at, refined
-from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.land.made.landforms import LANDFORMS, Landform, Site
-from terrain_demo.land.made.outline import Outlines
-from terrain_demo.land.made.patchwork import Patchwork
+from terrain_demo.land.ground import Survey, TileKey
+from terrain_demo.land.made.landforms import Site
+from terrain_demo.land.made.markers import Markers
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.land.made.regions import Protected
-from terrain_demo.land.made.uplift import Uplift
 from terrain_demo.land.noise import Noise, ease
 
 _COARSEST_CELL, _FINEST_CELL = 2.0, 0.25
 _FEW, _BLOCK = 3, 32
-_OUTLIER_SLACK = 3.0  # how much further off the one worst place in a tile may be
-_NEXT_LEVELS_ERROR = 0.5  # a tile's own error, as a part of what the level above it would miss
 
 
 class EndlessLand:
@@ -34,23 +29,15 @@ class EndlessLand:
         finest = min([_COARSEST_CELL, *(min(region.cell) for region in plan.regions)])
         self.cell = (max(2.0 ** math.floor(math.log2(finest)), _FINEST_CELL),) * 2
         self._noise = Noise(plan.seed)
-        self._uplift = Uplift(plan, self._noise)
+        self._markers = Markers(plan, self._noise)
         self._regions = [Protected(region) for region in plan.regions]
-        self._patchwork = Patchwork([marker for marker in plan.markers if marker.kind == "fields"], plan.seed)
-        deep = [marker for marker in plan.markers if marker.height or marker.depth]
-        self._centres = np.reshape([(*place, each.radius) for each in deep for place in each.places], (-1, 3))
-        self._landforms: list[Landform] = []
-        self._outlines = Outlines([])
         self._blocks: dict[tuple[int, int], Floats32] = {}
         site = Site(
             self._noise,
             lowland=lambda x, y: self._lowland(x, y)[0].astype(np.float64),
             ground=lambda x, y: self.ground(x, y) / height_scale,
         )
-        for kind, landform in LANDFORMS.items():
-            # Those of one kind all settle on the same ground, so their order does not matter.
-            self._landforms += [landform(marker, site) for marker in plan.markers if marker.kind == kind]
-            self._outlines = Outlines([each.outline for each in self._landforms])
+        self._markers.lay_out(site)
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         columns, rows = np.broadcast_arrays(columns, rows)
@@ -73,29 +60,17 @@ class EndlessLand:
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
-        return self._patchwork.parcels(x, y)
+        return self._markers.patchwork.parcels(x, y)
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
-        """An estimate from the tile's own roughness, checked wherever the plan has put something small."""
-        misses = np.abs(refined(heights[::2, ::2]) - heights)
-        error = float(misses.max())
-        telling = _NEXT_LEVELS_ERROR * max(float(np.percentile(misses, 99)), error / _OUTLIER_SLACK)
-        low, high = float(heights.min()) - error, float(heights.max()) + error
         corner = np.multiply(key.origin, self.cell)
         end = corner + np.multiply(key.span, self.cell)
-        places = self._centres[((self._centres[:, :2] >= corner) & (self._centres[:, :2] <= end)).all(axis=1)]
-        places = places[places[:, 2] < 4 * key.stride * self.cell[0], :2]
-        x, y = np.hstack([places.T, *(region.probes(corner, end) for region in self._regions)])
-        if len(x):
-            spacing = key.stride * self.cell[0]
-            drawn = height_at(Heightmap(heights[::-1], (spacing, spacing)), x - corner[0], y - corner[1])
-            true = self.ground(x, y)
-            low, high, missed = min(low, true.min()), max(high, true.max()), float(np.abs(true - drawn).max())
-            error, telling = max(error, missed), max(telling, missed)
-        return Survey(float(low), float(high), error, telling)
+        return self._markers.survey(
+            self, key, heights, [np.array(each.probes(corner, end)) for each in self._regions]
+        )
 
     def _on_lattice(self, columns: Ints, rows: Ints) -> Floats32:
         x, y = columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]
@@ -113,9 +88,7 @@ class EndlessLand:
             return patch
         if with_forest:
             patch.forest = wild_forest(self._noise, x, y) - 0.14
-        rough += self._uplift.apply(patch)
-        for number, near in self._outlines.near(x, y):
-            self._landforms[number].shape(patch, rough, near)
+        self._markers.shape(patch, rough)
 
         if self._plan.sea_level is not None:
             patch.water = np.maximum(patch.water, self._plan.sea_level - patch.height)

@@ -1,0 +1,73 @@
+"""A user's map with markers on it. Beyond their reach it keeps its heights exactly."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from terrain_demo.geometry import Colours, Floats, Floats32, Ints
+from terrain_demo.land.cover import DRY, Climate, Parcels, Patch
+from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
+from terrain_demo.land.heightmap import surface_at
+from terrain_demo.land.made.landforms import Site
+from terrain_demo.land.made.markers import Markers
+from terrain_demo.land.made.plan import Plan
+from terrain_demo.land.noise import Noise, ease
+
+
+class MarkedMap:
+    def __init__(self, base: Land, plan: Plan, climate: Climate, with_water: bool, has_trees: bool) -> None:
+        assert base.samples
+        self._base, self._with_water, self._is_marked = base, with_water, bool(plan.markers)
+        self.cell, self.samples, self.view_distance = base.cell, base.samples, base.view_distance
+        self.climate, self.has_trees = climate, has_trees
+        noise = Noise(plan.seed)
+        self._markers = Markers(replace(plan, mountains=0), noise)
+        self._markers.lay_out(Site(noise, lowland=base.ground, ground=self.ground))
+
+    def heights(self, columns: Ints, rows: Ints) -> Floats32:
+        if not self._is_marked:
+            return self._base.heights(columns, rows)
+        columns, rows = np.broadcast_arrays(
+            columns.clip(0, self.samples[0] - 1), rows.clip(0, self.samples[1] - 1)
+        )
+        return self.patch(columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]).height.reshape(
+            rows.shape
+        )
+
+    def ground(self, x: Floats, y: Floats) -> Floats:
+        return surface_at(self, x, y)
+
+    def patch(self, x: Floats, y: Floats) -> Patch:
+        patch = self._base.patch(x, y)
+        if not len(x):
+            return patch
+        surface, water, forest = patch.height, patch.water, patch.forest
+        bed, wooded = surface - np.maximum(water, 0), (forest - 0.5) / 2
+        patch.height, patch.water, patch.forest = bed.copy(), np.full_like(water, DRY), wooded.copy()
+        self._markers.shape(patch, np.zeros_like(bed))
+
+        own_water = patch.water if self._with_water else np.minimum(patch.water, -0.3)
+        patch.water = np.maximum(own_water, np.where(water > DRY, water - (patch.height - bed), DRY))
+        is_as_it_was = (patch.height == bed) & (patch.water == water)
+        patch.height = np.where(is_as_it_was, surface, patch.height + np.maximum(patch.water, 0))
+        room = (
+            (1 - patch.cleared)
+            * ease(-0.8 - patch.water)
+            * ease((self.climate.tree_line - patch.height) / 90 + 2)
+        )
+        patch.forest = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * room
+        return patch
+
+    def parcels(self, x: Floats, y: Floats) -> Parcels | None:
+        return self._markers.patchwork.parcels(x, y)
+
+    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        return self._base.paint(corner, texel, side)
+
+    def survey(self, key: TileKey, heights: Floats32) -> Survey:
+        steps = np.arange(TILE_CELLS + 1) * key.stride
+        unmarked = self._base.heights(key.origin[0] + steps, key.origin[1] + steps[:, None])
+        own, marked = self._base.survey(key, unmarked), self._markers.survey(self, key, heights, [])
+        if np.array_equal(heights, unmarked) and marked.error <= 2 * own.error:
+            return own
+        return Survey(min(own.low, marked.low), *map(max, own[1:], marked[1:]))

@@ -1,0 +1,59 @@
+"""All of a plan's markers, applied in their order to whatever land lies under them."""
+
+import numpy as np
+
+from terrain_demo.geometry import Floats32
+from terrain_demo.land.cover import Patch
+from terrain_demo.land.ground import Land, Survey, TileKey, height_at, refined
+from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.land.made.landforms import LANDFORMS, Landform, Site
+from terrain_demo.land.made.outline import Outlines
+from terrain_demo.land.made.patchwork import Patchwork
+from terrain_demo.land.made.plan import Plan
+from terrain_demo.land.made.uplift import Uplift
+from terrain_demo.land.noise import Noise
+
+_OUTLIER_SLACK = 3.0  # how much further off the one worst place in a tile may be
+_NEXT_LEVELS_ERROR = 0.5  # a tile's own error, as a part of what the level above it would miss
+
+
+class Markers:
+    def __init__(self, plan: Plan, noise: Noise) -> None:
+        self._plan, self._uplift = plan, Uplift(plan, noise)
+        self.patchwork = Patchwork([marker for marker in plan.markers if marker.kind == "fields"], plan.seed)
+        deep = [marker for marker in plan.markers if marker.height or marker.depth]
+        self._centres = np.reshape([(*place, each.radius) for each in deep for place in each.places], (-1, 3))
+        self._landforms: list[Landform] = []
+        self._outlines = Outlines([])
+
+    def lay_out(self, site: Site) -> None:
+        """Once the land that holds these can be asked for its ground."""
+        for kind, landform in LANDFORMS.items():
+            # Those of one kind all settle on the same ground, so their order does not matter.
+            self._landforms += [
+                landform(marker, site) for marker in self._plan.markers if marker.kind == kind
+            ]
+            self._outlines = Outlines([each.outline for each in self._landforms])
+
+    def shape(self, patch: Patch, rough: Floats32) -> None:
+        """`rough` is the part of the patch's height that is small detail."""
+        rough += self._uplift.apply(patch)
+        for number, near in self._outlines.near(patch.x, patch.y):
+            self._landforms[number].shape(patch, rough, near)
+
+    def survey(self, land: Land, key: TileKey, heights: Floats32, probes: list[np.ndarray]) -> Survey:
+        """An estimate from a tile's own roughness, checked at small markers and at more places (2, n)."""
+        misses = np.abs(refined(heights[::2, ::2]) - heights)
+        error = float(misses.max())
+        telling = _NEXT_LEVELS_ERROR * max(float(np.percentile(misses, 99)), error / _OUTLIER_SLACK)
+        low, high = float(heights.min()) - error, float(heights.max()) + error
+        corner = np.multiply(key.origin, land.cell)
+        end = corner + np.multiply(key.span, land.cell)
+        places = self._centres[((self._centres[:, :2] >= corner) & (self._centres[:, :2] <= end)).all(axis=1)]
+        x, y = np.hstack([places[places[:, 2] < 4 * key.stride * land.cell[0], :2].T, *probes])
+        if len(x):
+            own = Heightmap(heights[::-1], (key.stride * land.cell[0], key.stride * land.cell[1]))
+            drawn, true = height_at(own, x - corner[0], y - corner[1]), land.ground(x, y)
+            low, high, missed = min(low, true.min()), max(high, true.max()), float(np.abs(true - drawn).max())
+            error, telling = max(error, missed), max(telling, missed)
+        return Survey(float(low), float(high), error, telling)

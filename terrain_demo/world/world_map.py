@@ -1,0 +1,52 @@
+"""The `map` of a world file: elevation files, with the settings that they are read by."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+from terrain_demo.document import Value
+from terrain_demo.errors import UserError
+from terrain_demo.settings import Settings
+
+MAP_SETTINGS = ("cell_size", "height_range", "height_scale", "encoding", "raw_width", "raw_byte_order")
+_MOST_FILES = 1000
+
+
+@dataclass(frozen=True)
+class MapEntry:
+    value: Value
+    files: list[Path]
+    settings: dict[str, object]
+    has_trees: bool
+
+    def under(self, settings: Settings) -> Settings:
+        """A setting that the user has changed wins over the file's."""
+        merged, usual = copy(settings), Settings()
+        for name, value in self.settings.items():
+            if getattr(settings, name) == getattr(usual, name):
+                setattr(merged, name, value)
+        return merged
+
+
+def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntry:
+    fields = entry.fields(["file"], [*MAP_SETTINGS, "sea_level", "drape", "trees"])
+    given = fields.pop("file")
+    files = list(map(named_file, given.items(_MOST_FILES) if given.is_list else [given]))
+    if not files:
+        raise given.error("file must name at least one elevation file.")
+    has_trees = fields.pop("trees").flag() if "trees" in fields else "drape" not in fields
+    drape = {"drape": str(named_file(fields.pop("drape")))} if "drape" in fields else {}
+    return MapEntry(entry, files, read_settings(fields) | drape, has_trees)
+
+
+def read_settings(fields: dict[str, Value]) -> dict[str, object]:
+    """Fields that are named after settings, and take the same values."""
+    settings = Settings()
+    for name, value in fields.items():
+        text = value.text()
+        try:
+            settings.set(name, text)
+        except UserError as error:
+            raise value.error(str(error)) from None
+    return {name: getattr(settings, name) for name in fields}
