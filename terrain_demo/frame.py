@@ -171,7 +171,7 @@ class Frame:
             effects.glows = halos(effects.mask, lamps, seconds)
             effects.glows += sun_flare(effects.mask, self._light) if settings.draw_sky else []
         if settings.draw_octree:
-            effects.lines += debug_views.octree_lines(self.scene.octree, view.eye)
+            effects.lines += debug_views.octree_lines(self.scene.planner.octree, view.eye)
         if judge.pose != view.pose:
             effects.lines.append(debug_views.frustum_lines(judge, view.eye))
         return effects

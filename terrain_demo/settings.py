@@ -143,6 +143,7 @@ class Settings:
     time_of_day: float = _setting(16.6, Number(0, 24), "The hour, which places the sun", remakes="scene")
     wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
+    occlusion: bool = _setting(True, SWITCH, "Leave out what is behind nearer ground")
     quality: str = _setting(
         "medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing", remakes="scene"
     )

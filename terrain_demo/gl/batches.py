@@ -2,12 +2,11 @@
 
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
 
 from terrain_demo.gl import raw
 from terrain_demo.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.gl.textures import Textures
-from terrain_demo.scene.draw_list import Batch, Tinted
+from terrain_demo.scene.draw_list import Batch, Pool, Tinted
 from terrain_demo.textures.cache import TextureCache
 from terrain_demo.textures.texture import Role
 from terrain_demo.world.materials import Material
@@ -28,25 +27,28 @@ _SAMPLERS: dict[Role, str] = {"colour": "base_texture", "normal": "normal_map", 
 
 
 class Buffers:
-    """The GPU's copy of one material's queue."""
+    """The GPU's copy of one material's pool."""
 
     def __init__(self, device: Device) -> None:
         self.vertices, self.indices = device.stream(), device.stream()
-        self._sent_indices: NDArray[np.uint32] | None = None
+        self._pool: Pool | None = None
+        self._sent = 0, 0
 
-    def update(self, batch: Batch) -> int:
+    def update(self, pool: Pool, resend: bool) -> int:
         """Returns the bytes sent."""
-        fresh = batch.vertices[batch.fresh].view(np.uint8)
-        if len(fresh):
-            if batch.fresh.start == 0:  # new storage, so as not to wait for draws that read the old
-                self.vertices.orphan(batch.vertices.nbytes)
-            self.vertices.write(fresh, offset=batch.fresh.start * batch.vertices.itemsize)
-        if batch.indices is self._sent_indices or not len(batch.indices):
-            return len(fresh)
-        self.indices.orphan(batch.indices.nbytes)
-        self.indices.write(batch.indices)
-        self._sent_indices = batch.indices
-        return len(fresh) + batch.indices.nbytes
+        if resend or pool is not self._pool:  # new storage, so as not to wait for draws that read the old
+            self.vertices.orphan(pool.vertices.nbytes)
+            self.indices.orphan(pool.indices.nbytes)
+            self._pool, self._sent = pool, (0, 0)
+        used, sent = (pool.vertices_used, pool.indices_used), 0
+        if used != self._sent:
+            for buffer, array, start, stop in zip(
+                (self.vertices, self.indices), (pool.vertices, pool.indices), self._sent, used, strict=True
+            ):
+                buffer.write(array[start:stop].view(np.uint8), offset=start * array.itemsize)
+                sent += (stop - start) * array.itemsize
+        self._sent = used
+        return sent
 
 
 class BatchPass:
@@ -56,11 +58,11 @@ class BatchPass:
         self._heights: list[moderngl.Texture] = []  # the last tile of the pixel-error view
         self.bytes_sent = 0
 
-    def upload(self, batches: list[Batch]) -> None:
+    def upload(self, batches: list[Batch], resend: bool) -> None:
         for batch in batches:
             if batch.material not in self._buffers:
                 self._buffers[batch.material] = Buffers(self._device)
-        self.bytes_sent = sum(self._buffers[batch.material].update(batch) for batch in batches)
+        self.bytes_sent = sum(self._buffers[batch.material].update(batch.pool, resend) for batch in batches)
 
     def draw(self, batches: list[Batch], switches: dict[str, bool]) -> None:
         for batch in batches:
@@ -92,10 +94,10 @@ class BatchPass:
         for extra in extras:
             context.enable_direct(extra)
         if not batch.tints:
-            device.draw(program, len(batch.indices), content, buffers.indices)
+            device.draw_runs(program, content, buffers.indices, batch.runs)
         for part in batch.tints:
             self._set_tint(program, part)
-            device.draw(program, part.count, content, buffers.indices, first=part.first)
+            device.draw_runs(program, content, buffers.indices, part.runs)
         for extra in extras:
             context.disable_direct(extra)
 

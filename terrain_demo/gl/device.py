@@ -8,7 +8,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.gl.raw import RawGL
+from terrain_demo.geometry import Ints
+from terrain_demo.gl.raw import UNSIGNED_INT, RawGL
 
 _SHADERS = Path(__file__).parent / "shaders"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
@@ -26,6 +27,7 @@ class Releasable(Protocol):
     def release(self) -> None: ...
 
 
+Content = tuple[tuple[Any, ...], ...]  # for each vertex buffer: it, its format, and its attributes' names
 Made = TypeVar("Made", bound=Releasable)
 
 
@@ -87,19 +89,38 @@ class Device:
         self,
         program: moderngl.Program,
         count: int,
-        content: tuple[tuple[Any, ...], ...] = (),
-        indices: moderngl.Buffer | None = None,
+        content: Content = (),
         instances: int = 1,
-        first: int = 0,
         mode: int = moderngl.TRIANGLES,
     ) -> None:
-        """`content` is (buffer, format, attribute names...) for each vertex buffer."""
+        self._array(program, content, None).render(mode, vertices=count, instances=instances)
+        self.draw_calls += 1
+
+    def draw_runs(
+        self, program: moderngl.Program, content: Content, indices: moderngl.Buffer, runs: Ints
+    ) -> None:
+        """Triangles, from runs of indices as a Batch has them."""
+        self.raw.use_program(program.glo)
+        self.raw.bind_vertex_array(self._array(program, content, indices).glo)
+        offsets, (counts, bases) = (4 * runs[0]).astype(np.intp), runs[1:3].astype(np.int32, order="C")
+        self.raw.multi_draw(
+            moderngl.TRIANGLES,
+            counts.ctypes.data,
+            UNSIGNED_INT,
+            offsets.ctypes.data,
+            len(counts),
+            bases.ctypes.data,
+        )
+        self.draw_calls += 1
+
+    def _array(
+        self, program: moderngl.Program, content: Content, indices: moderngl.Buffer | None
+    ) -> moderngl.VertexArray:
         key = (program, *(buffer for buffer, *_ in content))
         if key not in self._arrays:
             array = self.context.vertex_array(program, list(content), index_buffer=indices, skip_errors=True)
             self._arrays[key] = array
-        self._arrays[key].render(mode, vertices=count, first=first, instances=instances)
-        self.draw_calls += 1
+        return self._arrays[key]
 
 
 def set_uniforms(program: moderngl.Program, **values: Any) -> None:

@@ -11,7 +11,7 @@ TEXTURE_BASE_LEVEL, TEXTURE_MAX_LEVEL, UNPACK_ALIGNMENT = 0x813C, 0x813D, 0x0CF5
 RENDERBUFFER, READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8D41, 0x8CA8, 0x8CA9
 COLOR_ATTACHMENT0, COLOR_BUFFER_BIT = 0x8CE0, 0x4000
 R8, RGB565, RGBA8, R32F, DEPTH16, DEPTH24 = 0x8229, 0x8D62, 0x8058, 0x822E, 0x81A5, 0x81A6
-DEPTH, RED, RGBA, UNSIGNED_BYTE = 0x1902, 0x1903, 0x1908, 0x1401
+DEPTH, RED, RGBA, UNSIGNED_BYTE, UNSIGNED_INT = 0x1902, 0x1903, 0x1908, 0x1401, 0x1405
 CLIP_DISTANCE0, ALPHA_TO_COVERAGE = 0x3000, 0x809E
 
 if sys.platform == "win32":
@@ -34,6 +34,9 @@ class RawGL:
         self.texture_image_2d = self.function("glTexImage2D", [*whole * 8, ctypes.c_void_p])
         self.texture_image_multisample = self.function("glTexImage2DMultisample", whole * 6)
         self.texture_image_3d = self.function("glTexImage3D", [*whole * 9, ctypes.c_void_p])
+        self.use_program = self.function("glUseProgram", whole)
+        self.bind_vertex_array = self.function("glBindVertexArray", whole)
+        self.multi_draw = self.function("glMultiDrawElementsBaseVertex", [ctypes.c_int, ctypes.c_void_p] * 3)
         self.depth_range = self.function("glDepthRange", [ctypes.c_double] * 2)
 
     def function(self, name: str, arguments: list[type]) -> Callable[..., None]:

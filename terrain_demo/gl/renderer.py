@@ -84,7 +84,7 @@ class Renderer:
             offset=frame_block.LIGHT_BYTES,
         )
         self._block.bind_to_uniform_block(0)
-        self.batches.upload(draw_list.batches)
+        self.batches.upload(draw_list.batches, resend=not settings.cva)
 
         self.target.framebuffer.use()
         self.target.framebuffer.clear(*self._light.horizon, 1.0)

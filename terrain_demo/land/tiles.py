@@ -12,6 +12,7 @@ from terrain_demo.geometry import Bools, Colours, Floats, Floats32, Point
 from terrain_demo.land.cover import DRY, Parcels, Patch
 from terrain_demo.land.edited import EditedLand
 from terrain_demo.land.edits import Edits
+from terrain_demo.land.floors import floors_of
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
 from terrain_demo.land.plants import plants_in
 from terrain_demo.land.shadows import Shadows
@@ -30,6 +31,7 @@ class Tile:
     survey: Survey
     wet: Bools  # for each of its cells; empty if all are dry
     plants: NDArray[np.void]
+    floors: Floats32
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,14 @@ def make_tile(land: Land, recipe: Recipe, key: TileKey, edits: Edits = ()) -> tu
 
 def unfold(land: Land, key: TileKey, essence: Essence) -> tuple[Tile, Relief]:
     heights = essence.samples[_INNER].copy()
-    tile = Tile(key, heights, Survey(*essence.survey.tolist()), essence.wet, essence.own_plants)
+    tile = Tile(
+        key,
+        heights,
+        Survey(*essence.survey.tolist()),
+        essence.wet,
+        essence.own_plants,
+        floors_of(essence.samples, PAGE_BORDER),
+    )
     shape = _shape(essence.samples, np.multiply(land.cell, 2.0**key.level), essence.furrow)
     cover = essence.cover.reshape(2, 4, PAGE_TEXELS, PAGE_TEXELS).transpose(0, 2, 3, 1).copy()
     return tile, Relief(shape, cover, essence.shading_plants, essence.paint)

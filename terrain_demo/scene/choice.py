@@ -5,13 +5,14 @@ the light on the ground never depends on the mesh. Being too coarse splits only 
 stands in for its children until all of them are loaded, so a late tile is never a hole.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Floats, Ints, View, box_distances, classify_boxes
+from terrain_demo.geometry import Bools, Floats, Ints, classify_boxes
 from terrain_demo.scene.lod import Rule
 from terrain_demo.scene.tile_tree import NO_PAGE, TileTree
+from terrain_demo.scene.vantage import Vantage
 
 _SIGHT_MARGIN = 0.1  # of a tile's width: room for skirts, and for bounds that are estimates
 _SOON = 0.85  # tiles ahead are sent for as if they were this much nearer, so that they are ready in time
@@ -23,10 +24,12 @@ class Choice:
     """`drawn` lists rows of the tile tree. The other arrays have an entry for every row."""
 
     drawn: Ints
+    reached: Bools  # those, and their ancestors
     distance: Floats
     in_sight: Bools  # with CULL 0, all of them
     page_owner: Ints  # the row whose page each is drawn with
     # For this frame's picture:
+    is_paged: Bools
     shows_page: Bools
     needs_page: Bools
     needs_children: Bools
@@ -38,11 +41,13 @@ class Choice:
     lacks_children: Bools
 
 
-def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool, in_flight: bool) -> Choice:
+def choose(
+    tree: TileTree, view: Vantage, rule: Rule, page_reach: float, cull: bool, in_flight: bool
+) -> Choice:
     """`in_flight` says that this frame will be shown as it is, and that others will follow."""
     used = slice(tree.end)
     parent, level, is_whole = tree.parent[used], tree.level[used], tree.is_whole[used]
-    distance = box_distances(view.eye, tree.low[used], tree.high[used])
+    distance = view.distances(tree.low[used], tree.high[used])
     is_root, is_live = tree.is_root(), tree.serial[used] > 0
     in_range = (distance < view.far) & is_live
     margin = _SIGHT_MARGIN * tree.width[used, None] + 1.1 * tree.overhang
@@ -58,8 +63,12 @@ def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool
         return np.asarray((is_root & is_live)[_nearest_marked(parent, is_root | ~splits[parent])])
 
     is_near, must_split = splitting(distance)
-    soon_near, soon_split = splitting(distance * (np.where(is_drawn, _SOON, _BEHIND) if in_flight else 1.0))
-    needed, wanted, splits = under(must_split), under(soon_split), must_split & is_whole
+    needed = wanted = under(must_split)
+    soon_near, soon_split, splits = is_near, must_split, must_split & is_whole
+    if in_flight:
+        soon_near, soon_split = splitting(distance * np.where(is_drawn, _SOON, _BEHIND))
+        wanted = under(soon_split)
+    reached = under(splits)
     is_paged, wants_page = needed & (is_root | is_near[parent]), wanted & (is_root | soon_near[parent])
     wants_page &= in_sight | is_root | cull
     has_page = tree.page[used] != NO_PAGE
@@ -67,7 +76,9 @@ def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool
     gives_way = is_near & is_whole if in_flight else is_near
     shows_page = is_paged & in_range & (is_root | (in_sight & ~gives_way))
     return Choice(
-        drawn=np.flatnonzero(under(splits) & in_range & ~splits),
+        drawn=np.flatnonzero(reached & in_range & ~splits),
+        reached=reached & in_range,
+        is_paged=is_paged,
         distance=distance,
         in_sight=is_drawn,
         page_owner=_nearest_marked(parent, is_root | (is_paged & has_page)),
@@ -80,6 +91,11 @@ def choose(tree: TileTree, view: View, rule: Rule, page_reach: float, cull: bool
         lacks_page=wants_page & ~is_current,
         lacks_children=wanted & soon_split & ~is_whole,
     )
+
+
+def with_pages_of(tree: TileTree, choice: Choice) -> Choice:
+    has_page = choice.is_paged & (tree.page[: tree.end] != NO_PAGE)
+    return replace(choice, page_owner=_nearest_marked(tree.parent[: tree.end], tree.is_root() | has_page))
 
 
 def _nearest_marked(parent: Ints, marked: Bools) -> Ints:

@@ -3,11 +3,10 @@
 import colorsys
 import zlib
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Floats32, Point, View
+from terrain_demo.geometry import Floats, Floats32, Ints, Point, View
 from terrain_demo.scene.draw_list import Batch, DrawList, Tinted
 from terrain_demo.scene.octree import Octree
 from terrain_demo.scene.scene import Scene
@@ -58,25 +57,26 @@ def tinted(draw_list: DrawList, scene: Scene, cache: TextureCache, settings: Set
         texture = batch.material.colour
         return level_colour(cache.entries[texture].level - 1) if mode == "texture" and texture else _PLAIN
 
-    def of_tile(row: int, owner: int, first: int, count: int) -> Tinted:
+    def of_tile(row: int, owner: int, runs: Ints) -> Tinted:
         if mode == "texture":
-            return Tinted(first, count, level_colour(scene.page_textures.painted_level(owner) - 1))
+            return Tinted(runs, level_colour(scene.page_textures.painted_level(owner) - 1))
         tile = tree.tiles[row]
         if mode == "lod":
             red, green, blue = level_colour(max(tile.key.level, 0))
             shade = 1 - 0.18 * ((tile.key.column + tile.key.row) & 1)
-            return Tinted(first, count, (red * shade, green * shade, blue * shade))
+            return Tinted(runs, (red * shade, green * shade, blue * shade))
         place = (*(tree.low[row, :2] - draw_list.view.eye[:2]), *np.multiply(tree.land.cell, tile.key.stride))
-        return Tinted(first, count, _PLAIN, tile.heights, place, settings.lod_error)
+        return Tinted(runs, _PLAIN, tile.heights, place, settings.lod_error)
 
     def tints(batch: Batch) -> tuple[Tinted, ...]:
-        shader, (rows, owners, ground) = batch.material.shader, scene.drawn
+        shader, (rows, owners, meshes) = batch.material.shader, scene.drawn
         if mode == "material" or shader not in ("ground", "water"):
-            return (Tinted(0, len(batch.indices), whole(batch)),)
-        meshes = [each.dry if shader == "ground" else each.wet for each in ground]
-        counts = [len(mesh.indices) if mesh else 0 for mesh in meshes]
-        parts = zip(rows.tolist(), owners.tolist(), accumulate(counts, initial=0), counts, strict=False)
-        return tuple(of_tile(*part) for part in parts if part[-1])
+            return (Tinted(batch.runs, whole(batch)),)
+        tiles = [index for index, mesh in enumerate(meshes) if shader == "ground" or mesh.wet]
+        return tuple(
+            of_tile(rows[tiles[mesh]], owners[tiles[mesh]], batch.runs[:, batch.runs[3] == mesh])
+            for mesh in np.unique(batch.runs[3]).tolist()
+        )
 
     return replace(draw_list, batches=[replace(batch, tints=tints(batch)) for batch in draw_list.batches])
 

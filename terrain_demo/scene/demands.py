@@ -5,19 +5,54 @@ from dataclasses import replace
 
 import numpy as np
 
+from terrain_demo.geometry import Ints
+from terrain_demo.scene.choice import Choice
 from terrain_demo.scene.draw_list import PageOrder
+from terrain_demo.scene.prop_meshes import PropMeshes
 from terrain_demo.scene.tile_tree import MOST_TILES, NO_PAGE, TileTree
+from terrain_demo.scene.vantage import Vantage
+from terrain_demo.settings import Settings
 from terrain_demo.textures.cache import Demands, TextureCache
 from terrain_demo.world.materials import Layers, Material
 
 # Metres to one copy, as the shaders have them.
 _VARIATION, _RIPPLES, _CLOUDS, _PLANT_ATLAS = 16384.0, 128.0, 32768.0, 240.0
-CLOUD_HEIGHT = 3200.0
+_CLOUD_HEIGHT, _NEAREST = 3200.0, 0.1
 _GRAIN_PIXELS = 1024.0  # the grain's scale follows the distance, so its size on screen never changes
 _SLANT = 1.5  # a surface in a corner of the picture, or a stretched part of it, is this much larger
 
 
-def add_demands(demands: Demands, material: Material, pixels_a_metre: float, metres: float = 0.0) -> None:
+def surface_demands(
+    materials: dict[str, Material],
+    tree: TileTree,
+    choice: Choice,
+    props: PropMeshes,
+    tiles: Ints,
+    standing: Ints,
+    vantage: Vantage,
+    settings: Settings,
+) -> Demands:
+    """Of the tiles and the props that are in sight, and of the sky."""
+    demands: Demands = {}
+    nearest = {"sky": _CLOUD_HEIGHT} if settings.draw_sky else {}
+    for name, rows in (
+        ("ground", tiles if settings.texture_0 else tiles[:0]),
+        ("water", tiles[tree.has_water[tiles]]),
+        ("plants", tiles[tree.has_plants[tiles]]),
+    ):
+        if len(rows):
+            nearest[name] = max(float(choice.distance[rows].min()) - tree.overhang, _NEAREST)
+    for name, distance in nearest.items():
+        _add(demands, materials[name], vantage.focal / distance)
+    if len(standing) and settings.texture_0:
+        distances = vantage.distances(props.low[standing], props.high[standing]) + _NEAREST
+        for prop, distance in zip(standing.tolist(), distances.tolist(), strict=True):
+            for (material, _), metres in zip(props.meshes[prop], props.repeats[prop], strict=True):
+                _add(demands, material, vantage.focal / distance, metres)
+    return demands
+
+
+def _add(demands: Demands, material: Material, pixels_a_metre: float, metres: float = 0.0) -> None:
     """`metres` is what one copy covers on a prop."""
     metres = {"plant": _PLANT_ATLAS, "water": _RIPPLES, "sky": _CLOUDS}.get(material.shader, metres)
     for texture in material.maps:
@@ -61,4 +96,5 @@ class PageTextures:
         differs = (self._painted > np.maximum(self._needed, on_offer)) | (self._painted < texture_lod)
         expired = differs.any(axis=1) & (self._tree.page != NO_PAGE)
         self._tree.page_is_stale |= expired
+        self._tree.changes += 1
         return bool(expired.any())

@@ -1,21 +1,25 @@
 """What the scene hands to the renderer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats, Floats32, Point, View
+from terrain_demo.geometry import Floats, Floats32, Ints, Point, View
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief
 from terrain_demo.textures.cache import Demands
 from terrain_demo.world.materials import Material
+
+NO_CLUSTERS = np.empty((0, 8))
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
     vertices: NDArray[np.void]
     indices: NDArray[np.uint32]
+    clusters: Floats = field(default_factory=NO_CLUSTERS.copy)  # see clusters.py
 
     @property
     def triangles(self) -> int:
@@ -39,10 +43,9 @@ class PageOrder:
 
 @dataclass(frozen=True)
 class Tinted:
-    """A run of a batch's indices, as a debug view colours it."""
+    """Some of a batch's runs, as a debug view colours them."""
 
-    first: int
-    count: int
+    runs: Ints
     colour: Point
     # For the pixel-error view: its tile's samples, the first one's offset from the eye, and their spacing.
     heights: Floats32 | None = None
@@ -50,19 +53,39 @@ class Tinted:
     lod_error: float = 1.0
 
 
+@dataclass(eq=False)
+class Pool:
+    """The host's copy of a material's buffers. What is used only grows; to start again is a new pool."""
+
+    vertices: NDArray[np.void]
+    indices: NDArray[np.uint32]
+    vertices_used: int = 0
+    indices_used: int = 0
+
+
 @dataclass(frozen=True)
 class Batch:
-    """All of one material that is in sight: one indexed draw."""
+    """All of one material that is in sight: one draw call."""
 
     material: Material
-    vertices: NDArray[np.void]  # the whole pool, used or not
-    fresh: slice  # the part of it that the GPU has not been sent
-    indices: NDArray[np.uint32]  # the same object for as long as it holds the same triangles
+    pool: Pool
+    runs: Ints  # a column for each: its first index, their number, the vertex that they count from, its mesh
     tints: tuple[Tinted, ...] = ()
 
-    @property
+    @cached_property
     def triangles(self) -> int:
-        return len(self.indices) // 3
+        return int(self.runs[1].sum()) // 3
+
+
+def joined(runs: Ints) -> Ints:
+    """With those that follow on from one another as one."""
+    first, count, base, _ = runs
+    is_start = np.ones(len(first), np.bool_)
+    is_start[1:] = (first[1:] != first[:-1] + count[:-1]) | (base[1:] != base[:-1])
+    starts = np.flatnonzero(is_start)
+    fewer = runs.take(starts, axis=1)
+    fewer[1] = np.add.reduceat(count, starts)
+    return fewer
 
 
 @dataclass(frozen=True)

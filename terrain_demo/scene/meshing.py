@@ -1,7 +1,7 @@
 """A tile's mesh: its triangles, with skirts, in the vertex format of ground.vert.glsl.
 
 Neighbours share their edge samples but may keep different ones, so each edge gets a skirt. The vertex
-shader decides how far skirts hang, each frame, from the worst `edge_error` in sight.
+shader decides how far skirts hang, each frame, from the worst edge error in sight.
 """
 
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.geometry import Bools, Floats32, Ints
-from terrain_demo.land.ground import FINEST_LEVEL, TileKey
+from terrain_demo.land.ground import FINEST_LEVEL, Land, TileKey, refined
 from terrain_demo.land.tiles import Tile
+from terrain_demo.scene.clusters import clustered, morton_codes
 from terrain_demo.scene.draw_list import Mesh
 from terrain_demo.scene.triangulation import triangulate
 
@@ -19,6 +20,7 @@ from terrain_demo.scene.triangulation import triangulate
 # They may wrap round: only differences are used. ground.vert unpacks `tag`.
 GROUND_VERTEX = np.dtype([("column", "<u4"), ("row", "<u4"), ("height", "<f4"), ("tag", "<u4")])
 _LEVEL_SHIFT, _EAST_SHIFT, _NORTH_SHIFT, _SKIRT_SHIFT = 12, 17, 18, 19
+_MESHERS_SLACK = 2.5  # times its tolerance, since neither mesher measures everywhere
 
 
 @dataclass(frozen=True)
@@ -33,27 +35,32 @@ class Page:
 class TileMesh:
     dry: Mesh
     wet: Mesh | None  # the triangles that touch water, which cost more to shade
-    edge_error: float  # the most metres that its edges stray from the true ground
+    errors: tuple[
+        float, float
+    ]  # the most metres that its edges stray from the ground, and it from its samples
 
     @property
     def triangles(self) -> int:
         return self.dry.triangles + (self.wet.triangles if self.wet else 0)
 
 
-def mesh_tile(
-    tile: Tile, page: Page, samples: tuple[int, int] | None, stride: int, tolerance: float
-) -> TileMesh:
+def mesh_tile(tile: Tile, page: Page, land: Land, stride: int, tolerance: float) -> TileMesh:
     """It uses every `stride`-th sample, and leaves out those within `tolerance` metres of the surface
     without them; a negative tolerance keeps all. At most 32,768 triangles, and 1,024 of skirt.
     """
     stride = min(stride, len(tile.heights) // 2)
     across, up, triangles = triangulate(tile.heights[::stride, ::stride], tolerance, tile.key.level <= 0)
-    across, up = across * stride, up * stride
+    last, samples = len(tile.heights) - 1, land.samples
+    order = morton_codes(across * stride, up * stride, last).argsort(kind="stable")
+    across, up, triangles = (
+        across[order] * stride,
+        up[order] * stride,
+        order.argsort().astype(np.uint32)[triangles],
+    )
     west, south = tile.key.origin
     columns, rows = west + across * tile.key.stride, south + up * tile.key.stride
     heights = tile.heights[up, across]
 
-    last = len(tile.heights) - 1
     east, north = west + tile.key.span, south + tile.key.span
     inner = [True] * 4
     if samples:
@@ -92,9 +99,28 @@ def mesh_tile(
     vertices["column"], vertices["row"], vertices["height"] = columns[source], rows[source], heights[source]
     vertices["tag"] = tags[source] | np.repeat(skirt_of, list(map(len, sources))) << _SKIRT_SHIFT
     triangles = np.concatenate(faces)
-    is_wet = _touch_water(tile.wet, across[source], up[source], triangles)
-    wet = Mesh(vertices, triangles[is_wet].ravel()) if is_wet.any() else None
-    return TileMesh(Mesh(vertices, triangles[~is_wet].ravel()), wet, edge_error + tile.survey.error)
+    across, up = across[source], up[source]
+    is_wet = _touch_water(tile.wet, across, up, triangles)
+    codes = morton_codes(across[triangles.T].sum(axis=0), up[triangles.T].sum(axis=0), 3 * last)
+    points = np.array([columns[source] * land.cell[0], rows[source] * land.cell[1], heights[source]])
+    # Room for the skirts, which hang and lean.
+    room = np.array([0, 0, -0.01, -0.01, -0.1, 0.01, 0.01, 0]) * tile.key.span * max(land.cell)
+
+    def part(chosen: Bools) -> Mesh:
+        indices, clusters = clustered(triangles[chosen], codes[chosen], points)
+        return Mesh(vertices, indices, clusters + room)
+
+    sag = _MESHERS_SLACK * tolerance if tolerance >= 0 else _grid_error(tile.heights, stride)
+    return TileMesh(
+        part(~is_wet), part(is_wet) if is_wet.any() else None, (edge_error + tile.survey.error, sag)
+    )
+
+
+def _grid_error(heights: Floats32, stride: int) -> float:
+    drawn = heights[::stride, ::stride]
+    while len(drawn) < len(heights):
+        drawn = refined(drawn)
+    return float(np.abs(drawn - heights).max())
 
 
 def _touch_water(wet: Bools, across: Ints, up: Ints, triangles: NDArray[np.uint32]) -> Bools:

@@ -4,10 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.land.plants import LONGEST_REACH, TALLEST
+from terrain_demo.scene.clusters import clustered, morton_codes
 from terrain_demo.scene.draw_list import Mesh, fixed_point
 
 PLANT_VERTEX = np.dtype([("place", "<u4", 2), ("height", "<f4"), ("tag", "<u4")])
 _QUAD = np.array([0, 1, 2, 2, 1, 3], np.uint32)
+# Where its four corners can be, however it faces: in sizes from its foot, a row for each axis.
+_BOUNDS = np.array([[-1, -1, 1, 1], [-1, -1, 1, 1], [-0.4, -0.4, 1.35, 1.35]])
 
 
 def mesh_plants(plants: NDArray[np.void], nearest: float) -> Mesh:
@@ -24,4 +27,12 @@ def mesh_plants(plants: NDArray[np.void], nearest: float) -> Mesh:
     vertices = np.empty((len(plants), 4), PLANT_VERTEX)
     vertices["place"] = fixed_point(np.column_stack([plants["x"], plants["y"]]))[:, None]
     vertices["height"], vertices["tag"] = plants["z"][:, None], tags[:, None] | np.arange(4, dtype=np.uint32)
-    return Mesh(vertices.ravel(), (np.arange(len(plants), dtype=np.uint32)[:, None] * 4 + _QUAD).ravel())
+    if not len(plants):
+        return Mesh(vertices.ravel(), np.empty(0, np.uint32))
+
+    feet = np.array([plants["x"], plants["y"], plants["z"]])
+    points = (feet[..., None] + _BOUNDS[:, None] * plants["size"][:, None]).reshape(3, -1)
+    across, up = (feet[:2] - feet[:2].min(axis=1, keepdims=True)).astype(np.int64)
+    codes = morton_codes(across, up, max(across.max(), up.max())).repeat(2)
+    triangles = (np.arange(len(plants), dtype=np.uint32)[:, None] * 4 + _QUAD).reshape(-1, 3)
+    return Mesh(vertices.ravel(), *clustered(triangles, codes, points))

@@ -1,58 +1,54 @@
-"""One queue for each material, which joins its meshes into a single draw."""
+"""One queue for each material. Its meshes share two buffers, so any runs of them are a single draw."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from terrain_demo.scene.draw_list import Batch, Mesh
-from terrain_demo.world.materials import Material
+from terrain_demo.geometry import Ints
+from terrain_demo.scene.draw_list import Mesh, Pool
 
 _ALIGNMENT = 32
-_LEAST_CAPACITY = 1 << 14  # vertices
+_LEAST_CAPACITY = 1 << 14
 
 
 class MaterialQueue:
-    """Meshes are appended to one vertex pool and stay there. When it fills, it starts again."""
+    """Meshes are appended to the pool and stay there. When it fills, it starts again."""
 
-    def __init__(self, material: Material) -> None:
-        self._material = material
-        self._pool = np.empty(0, "V1")
-        self._used = 0
-        self._placed: dict[Mesh, NDArray[np.uint32]] = {}
-        self._queued: list[Mesh] = []
-        self._indices = np.empty(0, np.uint32)
+    def __init__(self) -> None:
+        self.pool = Pool(np.empty(0, "V1"), np.empty(0, np.uint32))
+        self._placed: dict[Mesh, tuple[int, int]] = {}
 
-    def batch(self, meshes: list[Mesh], resend: bool) -> Batch:
-        """With `resend`, nothing is taken to be on the GPU already (CVA 0)."""
-        first_fresh = self._used
-        if resend or meshes != self._queued:
-            new = [mesh for mesh in meshes if mesh not in self._placed]
-            if resend or self._used + _vertex_count(new) > len(self._pool):
-                self._start_again(_vertex_count(meshes), meshes[0].vertices.dtype)
-                new, first_fresh = meshes, 0
-            for mesh in new:
-                self._place(mesh)
-            self._queued = meshes
-            self._indices = np.concatenate([self._indices[:0], *map(self._placed.__getitem__, meshes)])
-        return Batch(self._material, self._pool, slice(first_fresh, self._used), self._indices)
-
-    def _start_again(self, needed: int, vertex: np.dtype[np.void]) -> None:
-        self._placed.clear()
-        self._used = 0
-        if 1.5 * needed > len(self._pool):
-            self._pool = _aligned(max(2 * needed, _LEAST_CAPACITY), vertex)
-
-    def _place(self, mesh: Mesh) -> None:
-        self._placed[mesh] = mesh.indices + np.uint32(self._used)
-        end = self._used + len(mesh.vertices)
-        self._pool[self._used : end].view(np.uint8)[:] = mesh.vertices.view(np.uint8)
-        self._used = end
+    def place(self, meshes: list[Mesh], only_these: bool = False) -> Ints:
+        """For each, where its indices and its vertices start."""
+        new, pool = [mesh for mesh in meshes if mesh not in self._placed], self.pool
+        vertices, indices = _sizes(new)
+        if (
+            only_these
+            or pool.vertices_used + vertices > len(pool.vertices)
+            or pool.indices_used + indices > len(pool.indices)
+        ):
+            vertices, indices = _sizes(new := meshes)
+            self._placed.clear()
+            self.pool = pool = Pool(
+                _with_room(pool.vertices, vertices, meshes[0].vertices.dtype),
+                _with_room(pool.indices, indices, np.uint32),
+            )
+        for mesh in new:
+            self._placed[mesh] = first_index, first_vertex = pool.indices_used, pool.vertices_used
+            pool.indices_used += len(mesh.indices)
+            pool.vertices_used += len(mesh.vertices)
+            pool.indices[first_index : pool.indices_used] = mesh.indices
+            pool.vertices[first_vertex : pool.vertices_used].view(np.uint8)[:] = mesh.vertices.view(np.uint8)
+        return np.array([each for mesh in meshes for each in self._placed[mesh]], np.int64).reshape(-1, 2)
 
 
-def _vertex_count(meshes: list[Mesh]) -> int:
-    return sum(len(mesh.vertices) for mesh in meshes)
+def _sizes(meshes: list[Mesh]) -> tuple[int, int]:
+    return sum(len(mesh.vertices) for mesh in meshes), sum(len(mesh.indices) for mesh in meshes)
 
 
-def _aligned(count: int, vertex: np.dtype[np.void]) -> NDArray[np.void]:
-    raw = np.zeros(count * vertex.itemsize + _ALIGNMENT, np.uint8)
+def _with_room(old: NDArray[np.generic], needed: int, kind: DTypeLike) -> np.ndarray:
+    if len(old) and 1.5 * needed <= len(old):
+        return old
+    size = max(2 * needed, _LEAST_CAPACITY) * np.dtype(kind).itemsize
+    raw = np.zeros(size + _ALIGNMENT, np.uint8)
     start = -raw.ctypes.data % _ALIGNMENT
-    return raw[start : start + count * vertex.itemsize].view(vertex)
+    return raw[start : start + size].view(kind)

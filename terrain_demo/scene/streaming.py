@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Ints, View
+from terrain_demo.geometry import Bools, Ints
 from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import TileKey
 from terrain_demo.land.tiles import Relief, Tile
@@ -17,6 +17,7 @@ from terrain_demo.land.workers import Workers
 from terrain_demo.scene.choice import Choice
 from terrain_demo.scene.draw_list import PageOrder
 from terrain_demo.scene.tile_tree import MISSING, MOST_TILES, NO_PAGE, TileTree
+from terrain_demo.scene.vantage import Vantage
 
 _KEPT_TILES = 520  # past this many, tiles that are not wanted are dropped
 _MOST_JOBS = 32
@@ -42,6 +43,7 @@ class Streamer:
             wait(self._jobs.values(), return_when=FIRST_COMPLETED)
         for key in [key for key, job in self._jobs.items() if job.done()]:
             tile, relief = self._workers.result(self._jobs.pop(key))
+            self._tree.changes += 1
             self._make_room_for_tile()
             row = self._tree.add(tile)
             if row is not None:
@@ -50,6 +52,7 @@ class Streamer:
 
     def outdate(self, is_touched: Callable[[TileKey], bool]) -> None:
         """Have tiles made again, and forget what is on its way for them."""
+        self._tree.changes += 1
         for key in list(filter(is_touched, self._jobs)):
             self._jobs.pop(key).cancel()
         for key in filter(is_touched, self._tree.rows):
@@ -57,15 +60,19 @@ class Streamer:
             self._tree.is_stale[row] = self._tree.page_is_stale[row] = True
             self._waiting.pop(row, None)
 
-    def request_roots(self, view: View) -> bool:
+    def request_roots(self, view: Vantage) -> bool:
         """Start on the coarsest tiles. Returns whether all that are in range are loaded."""
-        absent = [key for key in self._tree.roots(view.eye, 1.2 * view.far) if key not in self._tree.rows]
+        absent = [
+            key
+            for key in self._tree.roots(view.eye, 1.2 * view.far + view.step)
+            if key not in self._tree.rows
+        ]
         for key in absent:
             self._start(key)
-        return not absent or not set(absent) & set(self._tree.roots(view.eye, view.far))
+        return not absent or not set(absent) & set(self._tree.roots(view.eye, view.far + view.step))
 
     def serve(
-        self, choice: Choice, view: View, most_pages: int, look_round: bool
+        self, choice: Choice, view: Vantage, most_pages: int, look_round: bool
     ) -> tuple[list[PageOrder], bool]:
         """Make good what `choice` lacks, most needed first.
 
@@ -73,6 +80,14 @@ class Streamer:
         to what will soon be in sight, and last to what is behind.
         """
         self._note_use(choice, view)
+        if not (
+            look_round
+            or choice.needs_page.any()
+            or choice.needs_children.any()
+            or choice.needs_remaking.any()
+        ):
+            self._trim_waiting(choice)
+            return [], True
         # With every page in sight already, a tile makes do with an ancestor's.
         has_room = self._spare_pages(_OUT_OF_SIGHT) > 0
         has_slot = has_room | self._tree.is_root() | (self._tree.page[: self._tree.end] != NO_PAGE)
@@ -132,7 +147,7 @@ class Streamer:
         width = self._tree.width[rows]
         return rows[np.lexsort((-width, choice.distance[rows] / width))]
 
-    def _note_use(self, choice: Choice, view: View) -> None:
+    def _note_use(self, choice: Choice, view: Vantage) -> None:
         """Stamp what is of use now with the clock, and what is wanted but out of sight a tick earlier."""
         tree, used = self._tree, slice(self._tree.end)
         self._clock += _UNWANTED

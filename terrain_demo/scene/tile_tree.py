@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from terrain_demo.geometry import Bools, Floats, Ints
+from terrain_demo.land.floors import FLOOR_BLOCKS
 from terrain_demo.land.ground import FINEST_LEVEL, TILE_CELLS, Land, TileKey
 from terrain_demo.land.plants import TALLEST
 from terrain_demo.land.tiles import Tile
@@ -30,12 +31,15 @@ class TileTree:
         self._free_rows: list[int] = []
         self._free_slots = list(range(page_slots))[::-1]
         self._serials = 0
+        self.changes = 0  # counts all that could alter a choice
 
         self.serial = np.zeros(MOST_TILES, np.int64)  # never used twice; 0 in a free row
         self.level = np.zeros(MOST_TILES, np.int64)
         self.width = np.ones(MOST_TILES)
         self.low, self.high = np.zeros((2, MOST_TILES, 3))
-        self.error = np.zeros(MOST_TILES)
+        self.error, self.worst_error = np.zeros((2, MOST_TILES))
+        self.floors = np.zeros((MOST_TILES + 1, FLOOR_BLOCKS, FLOOR_BLOCKS), np.float32)
+        self.floors[MOST_TILES] = -np.inf  # for where there is no tile
         self.parent = np.arange(MOST_TILES)  # a root is its own parent
         self.children = np.full((MOST_TILES, 4), MISSING)
         self.is_whole = np.zeros(MOST_TILES, np.bool_)  # no child is missing
@@ -104,7 +108,10 @@ class TileTree:
         """In place of an older tile of the same key."""
         self._serials += 1
         self.tiles[row], self.serial[row], self.is_stale[row] = tile, self._serials, False
-        self.low[row, 2], self.high[row, 2], _, self.error[row] = tile.survey
+        self.low[row, 2], self.high[row, 2], self.worst_error[row], self.error[row] = tile.survey
+        if len(tile.floors):
+            self.floors[row] = tile.floors
+        self.changes += 1
         self.has_plants[row], self.has_water[row] = len(tile.plants) > 0, len(tile.wet) > 0
 
     def drop(self, row: int) -> None:
@@ -121,6 +128,7 @@ class TileTree:
         if self.page[row] == NO_PAGE:
             self.page[row] = self._free_slots.pop()
         self.page_is_stale[row] = False
+        self.changes += 1
         return int(self.page[row])
 
     def drop_page(self, row: int) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from terrain_demo.scene import queues
-from terrain_demo.scene.draw_list import Mesh
+from terrain_demo.scene.draw_list import Mesh, joined
 from terrain_demo.scene.meshing import GROUND_VERTEX
 from terrain_demo.scene.queues import MaterialQueue
 
@@ -12,21 +12,23 @@ def mesh(rng):
     return Mesh(vertices, rng.integers(len(vertices), size=30).astype(np.uint32))
 
 
-def test_what_was_sent_always_draws_the_meshes_queued(monkeypatch):
+def test_the_pool_always_holds_the_meshes_queued_and_only_grows(monkeypatch):
     monkeypatch.setattr(queues, "_LEAST_CAPACITY", 64)
     rng = np.random.default_rng(0)
-    meshes, queue = [mesh(rng) for _ in range(40)], MaterialQueue(None)
-    on_gpu = np.zeros(2000, GROUND_VERTEX)
+    meshes, queue = [mesh(rng) for _ in range(40)], MaterialQueue()
+    pool, sent = None, b""
     for _ in range(200):
         chosen = list(rng.choice(meshes, rng.integers(1, 6), replace=False))
-        batch = queue.batch(chosen, resend=False)
-        on_gpu[batch.fresh] = batch.vertices[batch.fresh]
-        assert np.array_equal(on_gpu[batch.indices], np.concatenate([m.vertices[m.indices] for m in chosen]))
-        assert batch.vertices.ctypes.data % 32 == 0
+        for each, (first, base) in zip(chosen, queue.place(chosen), strict=True):
+            indices = queue.pool.indices[first : first + 30] + base
+            assert np.array_equal(queue.pool.vertices[indices], each.vertices[each.indices])
+        used = queue.pool.vertices[: queue.pool.vertices_used].tobytes()
+        assert queue.pool is not pool or used.startswith(sent)
+        assert queue.pool.vertices.ctypes.data % 32 == 0
+        pool, sent = queue.pool, used
 
 
-def test_an_unchanged_queue_is_not_joined_again():
-    meshes, queue = [mesh(np.random.default_rng(1))], MaterialQueue(None)
-    first, second = queue.batch(meshes, resend=False), queue.batch(list(meshes), resend=False)
-    assert second.indices is first.indices
-    assert len(second.vertices[second.fresh]) == 0
+def test_runs_that_follow_on_are_joined():
+    runs = np.array([[0, 6, 12, 15], [6, 3, 3, 9], [0, 0, 0, 7], [0, 0, 0, 1]])
+    assert joined(runs).T.tolist() == [[0, 9, 0, 0], [12, 3, 0, 0], [15, 9, 7, 1]]
+    assert joined(runs[:, :0]).shape == (4, 0)

@@ -21,7 +21,7 @@ vec3 reflected(vec3 ray) {
 #ifdef SKY
     return mix(seen, sky_colour(ray), smoothstep(0.9, 1.35, in_picture.y));
 #else
-    return seen;
+    return mix(seen, horizon, smoothstep(0.9, 1.35, in_picture.y));
 #endif
 }
 
