@@ -66,6 +66,12 @@ class Earthworks:
         self.own, self._own_blasts = edits, []
         self._apply()
 
+    def follow(self, edits: Edits, loudly: bool = True) -> None:
+        """Have just the edits that a server has now. It may have taken some back."""
+        if edits[: len(self.own)] != self.own:
+            self.own, self._own_blasts, loudly = (), [], False
+        self.add(edits[len(self.own) :], loudly)
+
     def take_from(self, other: "Earthworks") -> None:
         """For a land that has been opened again."""
         self.own, self._events, self._happened, self.send = (

@@ -1,0 +1,71 @@
+"""The server of a shared flight."""
+
+import getpass
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing, suppress
+from pathlib import Path
+
+from terrain_demo.cli.lands import inputs
+from terrain_demo.console.interpreter import Console
+from terrain_demo.errors import UserError, say
+from terrain_demo.files import check_outputs
+from terrain_demo.net.address import LOOPBACK, USUAL_PORT, Address
+from terrain_demo.net.ledger import open_ledger
+from terrain_demo.net.listener import Listener
+from terrain_demo.net.password import VARIABLE, Guard
+from terrain_demo.net.room import Room
+from terrain_demo.net.server import Server
+from terrain_demo.net.terminal import typed_lines
+from terrain_demo.text_file import read_text
+from terrain_demo.world.world import open_world
+
+_SHORT_PASSWORD = 12
+_SWITCH_SECONDS = 0.0002  # how long the network's thread waits for its turn while edits are read or written
+
+
+def serve_options(parser: ArgumentParser) -> None:
+    parser.allow_abbrev = False  # or `--password WORD` would be taken for a file's name, and printed
+    add, usual = parser.add_argument, f"{LOOPBACK}:{USUAL_PORT}"
+    add("--listen", default=usual, metavar="HOST:PORT", help=f"{usual} if not given; port 0 is any free one")
+    add("--edits", type=Path, metavar="FILE", help="where edits are kept; else in your state folder")
+    add("--password-file", type=Path, metavar="FILE", help=f"its first line; else {VARIABLE}, or a prompt")
+
+
+def serve(arguments: Namespace, console: Console) -> None:
+    address = Address.of(arguments.listen).resolved()
+    guard = _guard(address, arguments.password_file)
+    world = open_world(arguments.land, console.settings)
+    check_outputs([arguments.edits], [*inputs(arguments, world), arguments.password_file])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # chat may have letters that the terminal lacks
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with (
+        suppress(KeyboardInterrupt),
+        open_ledger(arguments.edits, world) as ledger,
+        closing(Listener(Room(world, ledger.edits, guard), address)) as listener,
+    ):
+        server = Server(console, world, ledger, listener)
+        console.print(f"Listening on {listener.address}")
+        console.print(f"Serving {world.name}, {'with a' if guard else 'with no'} password.")
+        console.print(f"Edits are kept in {ledger.file}, which has {len(ledger.edits):,}.")
+        server.run(typed_lines())
+
+
+def _guard(address: Address, file: Path | None) -> Guard | None:
+    password = read_text(file).split("\n")[0].strip() if file else os.environ.get(VARIABLE, "")
+    if file and not password:
+        raise UserError(f"{file}: has no password on its first line.")
+    if not (password or address.is_loopback) and sys.stdin and sys.stdin.isatty():
+        with suppress(EOFError):
+            password = getpass.getpass("A password for players: ")
+    if not (password.strip() or address.is_loopback):
+        raise UserError(
+            f"{address} can be reached from other machines, so it needs a password. "
+            f"Set {VARIABLE}, or give --password-file."
+        )
+    if 0 < len(password) < _SHORT_PASSWORD:
+        say(f"A password of under {_SHORT_PASSWORD} characters can be guessed by one who records a join.")
+    return Guard(password) if password else None

@@ -1,0 +1,54 @@
+"""How much one side of a connection may ask of the other."""
+
+import math
+import time
+from typing import NamedTuple
+
+from terrain_demo.errors import UserError
+from terrain_demo.land.edits import Edit
+from terrain_demo.land.ground import Land, height_at
+
+MOST_PLAYERS = 32
+LONGEST_NAME, LONGEST_CHAT = 24, 200  # characters
+LARGEST_FROM_PLAYER, LARGEST_FROM_SERVER, MOST_BACKLOG = 2**11, 2**20, 2**22  # bytes
+TICK = 1 / 20  # seconds between poses
+PATIENCE = 20.0  # seconds for joining, and for the answer to a ping
+_EDIT_METRES, _EDIT_CELLS = 1000, 2.5  # either is at least what a shot digs
+
+
+class Rate(NamedTuple):
+    each_second: float
+    at_once: float
+
+    @property
+    def with_room(self) -> "Rate":
+        """What a sender keeps to, since the network may bunch its messages."""
+        return Rate(self.each_second, self.at_once / 2)
+
+
+EDITS, CHAT, JOINS = Rate(10, 100), Rate(2, 20), Rate(2, 2 * MOST_PLAYERS)
+FROM_PLAYER = Rate(50, 50 * PATIENCE)
+FROM_SERVER = Rate(1000, 1000 * PATIENCE)
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, rate: Rate) -> None:
+        self._rate, self._left, self._when = rate, rate.at_once, time.monotonic()
+
+    def take(self, cost: float = 1) -> bool:
+        now, rate = time.monotonic(), self._rate
+        self._left, self._when = min(self._left + (now - self._when) * rate.each_second, rate.at_once), now
+        if self._left < cost:
+            return False
+        self._left -= cost
+        return True
+
+
+def check_size(edit: Edit, land: Land) -> None:
+    """Of a player's edit. The server's own may be as large as any."""
+    most = max(_EDIT_METRES, math.ceil(_EDIT_CELLS * max(land.cell)))
+    moves = edit.amount - float(height_at(land, edit.x, edit.y)) if edit.kind == "flatten" else edit.relief
+    if max(edit.radius, abs(moves)) > most:
+        raise UserError(f"a player's edit may have a radius of {most:,} m, and move the ground by as much.")

@@ -1,0 +1,114 @@
+"""Every message, with what its fields may hold. Each is one JSON object, whose `type` is its class's name.
+
+None holds a command, a file's name or a setting. Hello and Goodbye must stay as they are in every version.
+"""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from terrain_demo.geometry import WORLD_LIMIT, Pose
+from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
+from terrain_demo.net.limits import LONGEST_CHAT, LONGEST_NAME, MOST_PLAYERS
+
+VERSION = 1  # goes up when a message changes, or the heights that a world file or an edit gives
+LONGEST_TEXT = 500
+
+Number = Annotated[int, Meta(ge=0, le=2**31)]
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Chat = Annotated[str, Meta(max_length=LONGEST_CHAT)]
+Metres = Annotated[float, Meta(ge=-WORLD_LIMIT, le=WORLD_LIMIT)]
+Degrees = Annotated[float, Meta(ge=-180, le=180)]
+# `checked_edit` holds the numbers' ranges.
+RawEdit = tuple[Annotated[str, Meta(pattern=rf"\A({'|'.join(AMOUNTS)})\Z")], float, float, float, float]
+RawEdits = Annotated[tuple[RawEdit, ...], Meta(max_length=MOST_EDITS)]
+
+
+class Sample(NamedTuple):
+    seconds: Annotated[float, Meta(ge=0, le=1e9)]  # on the clock of the one who flies
+    x: Metres
+    y: Metres
+    z: Metres
+    heading: Degrees
+    pitch: Degrees
+    roll: Degrees
+
+    @classmethod
+    def of(cls, pose: Pose, seconds: float) -> "Sample":
+        place = (min(max(float(each), -WORLD_LIMIT), WORLD_LIMIT) for each in pose.position)
+        angles = (short_way(float(each)) for each in (pose.heading, pose.pitch, pose.roll))
+        return cls(*(round(each, 3) for each in (float(seconds), *place, *angles)))
+
+
+def short_way(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180
+
+
+class Message(Struct, tag=True, forbid_unknown_fields=True):
+    pass
+
+
+class Hello(Message, forbid_unknown_fields=False):
+    version: Number
+
+
+class Greeting(Message):
+    needs_password: bool
+
+
+class Proof(Message):
+    """A step of SCRAM, in either direction."""
+
+    text: Text
+
+
+class Join(Message):
+    name: Name
+    fingerprint: Text
+
+
+class Fly(Message):
+    sample: Sample
+
+
+class Dig(Message):
+    edit: RawEdit
+
+
+class Say(Message):
+    text: Chat
+
+
+class Edited(Message):
+    """The edits are now the first so many of those before, and then these."""
+
+    kept: Number
+    added: RawEdits
+
+
+class Welcome(Message):
+    number: Number
+    edits: RawEdits
+
+
+class Roster(Message):
+    names: Annotated[dict[Number, Name], Meta(max_length=MOST_PLAYERS)]
+
+
+class Flown(Message):
+    samples: Annotated[dict[Number, Sample], Meta(max_length=MOST_PLAYERS)]
+
+
+class Said(Message):
+    name: Name
+    text: Chat
+
+
+class Notice(Message):
+    text: Text
+    is_error: bool = False
+
+
+class Goodbye(Message):
+    reason: Text

@@ -1,0 +1,169 @@
+"""The players on a server, and what passes between them. It never waits for a disk or a terminal."""
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+
+from terrain_demo.errors import UserError, printable
+from terrain_demo.land.edits import Edit, Edits, checked_edit
+from terrain_demo.net import limits
+from terrain_demo.net import messages as m
+from terrain_demo.net.limits import Allowance
+from terrain_demo.net.password import Guard, WrongPassword
+from terrain_demo.net.wire import Dismissed, Wire, send_to
+from terrain_demo.world.world import World
+
+SERVER_NAME = "server"
+_MOST_WAITING = 5000  # edits, and lines for the terminal
+
+
+@dataclass(eq=False)
+class Player:
+    number: int
+    name: str
+    host: str
+    wire: Wire
+    sample: m.Sample | None = None
+    edits: Allowance = field(default_factory=lambda: Allowance(limits.EDITS))
+    chat: Allowance = field(default_factory=lambda: Allowance(limits.CHAT))
+
+    def refuse(self, what: str, reason: object) -> None:
+        self.wire.send(m.Notice(f"Your {what} was refused: {reason}", is_error=True))
+
+
+class Request(NamedTuple):
+    player: Player
+    edit: Edit
+
+
+class Room:
+    """Its methods are for the network's thread. The console's reads `players`, and empties the queues."""
+
+    def __init__(self, world: World, edits: Edits, guard: Guard | None) -> None:
+        self._world, self._edits, self._guard = world, edits, guard
+        self.players: tuple[Player, ...] = ()
+        self.requests: deque[Request] = deque()
+        self.news: deque[str] = deque(maxlen=_MOST_WAITING)
+        self._fresh: dict[int, m.Sample] = {}
+        self._numbers, self._joins = count(1), Allowance(limits.JOINS)
+
+    async def host(self, connection: ServerConnection) -> None:
+        """One connection, from first to last."""
+        wire, player, why = Wire(connection, limits.FROM_PLAYER), None, "has left."
+        host = str((connection.remote_address or "?")[0])
+        try:
+            async with asyncio.timeout(limits.PATIENCE):
+                join = await self._question(wire, host)
+            player = self._admit(join, wire, host)
+            while player in self.players:
+                self._hear(player, await wire.receive(m.Fly, m.Dig, m.Say))
+        except UserError as error:
+            wire.send(m.Goodbye(str(error)))
+            why = f"was sent away: {error}"
+            if isinstance(error, WrongPassword):
+                self.news.append(f"* Someone at {host} gave a wrong password.")
+        except ConnectionClosed as closed:
+            why = why if closed.rcvd else "has stopped reading." if wire.is_stalled else "was cut off."
+        except (Dismissed, TimeoutError):
+            pass
+        finally:
+            if player:
+                self._remove(player, why)
+
+    def relay_poses(self) -> None:
+        """One message for all costs far less than one from each to each."""
+        fresh, self._fresh = self._fresh, {}
+        if fresh:
+            self._tell_all(m.Flown(fresh))
+
+    def confirm(self, edits: Edits) -> None:
+        """These are on the disk."""
+        kept = min(len(edits), len(self._edits))
+        kept = kept if edits[:kept] == self._edits[:kept] else 0
+        self._edits = edits
+        self._tell_all(m.Edited(kept, edits[kept:]))
+
+    def say(self, name: str, text: str) -> None:
+        self._tell_all(m.Said(name, printable(text)))
+        self.news.append(f"{name}: {printable(text)}")
+
+    def kick(self, player: Player) -> None:
+        player.wire.send(m.Goodbye("you were kicked."))
+        self._remove(player, "was kicked.")
+        player.wire.connection.loop.call_later(1, player.wire.connection.transport.abort)
+
+    def close(self) -> None:
+        self._tell_all(m.Goodbye("the server has stopped."))
+        self.players = ()
+
+    async def _question(self, wire: Wire, host: str) -> m.Join:
+        hello = await wire.receive(m.Hello)
+        if hello.version != m.VERSION:
+            raise UserError(
+                f"the server has version {m.VERSION} of shared flight, and you have version {hello.version}. "
+                "Use the same release of terrain-demo."
+            )
+        wire.send(m.Greeting(needs_password=self._guard is not None))
+        if self._guard:
+            await self._guard.challenge(wire, host)
+        return await wire.receive(m.Join)
+
+    def _admit(self, join: m.Join, wire: Wire, host: str) -> Player:
+        if join.fingerprint != self._world.fingerprint:
+            raise UserError(
+                f"the server has a different land, {printable(self._world.name):.100}. Open the same file, "
+                "with the same settings for its size, heights and water."
+            )
+        if len(self.players) >= limits.MOST_PLAYERS:
+            raise UserError(f"the server is full, with {limits.MOST_PLAYERS} players.")
+        if not self._joins.take():
+            raise UserError("too many are joining at once. Try again in a moment.")
+        player = Player(next(self._numbers), self._free_name(join.name), host, wire)
+        wire.send(m.Welcome(player.number, self._edits))
+        self.players += (player,)
+        self._announce(f"{player.name} has joined.")
+        wire.send(m.Flown({each.number: each.sample for each in self.players if each.sample}))
+        return player
+
+    def _free_name(self, wish: str) -> str:
+        """One that can be told from the others, and typed after `kick`."""
+        wish = " ".join(printable(wish).translate(dict.fromkeys(map(ord, '"“”'), "'")).split()) or "pilot"
+        taken = {SERVER_NAME, *(each.name.casefold() for each in self.players)}
+        names = (f"{wish[: limits.LONGEST_NAME - 3]}-{n}" if n > 1 else wish for n in count(1))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def _hear(self, player: Player, message: m.Message) -> None:
+        match message:
+            case _ if player not in self.players:  # kicked while we waited for this
+                pass
+            case m.Fly(sample):
+                player.sample = self._fresh[player.number] = sample
+            case m.Say(text) if player.chat.take():
+                self.say(player.name, text)
+            case m.Say():
+                player.refuse("chat", f"the limit is {limits.CHAT.each_second} lines a second.")
+            case m.Dig() if len(self.requests) >= _MOST_WAITING:
+                player.refuse("edit", "the server has too many waiting to be saved.")
+            case m.Dig(edit) if player.edits.take():
+                self.requests.append(Request(player, checked_edit(*edit)))
+            case m.Dig():
+                player.refuse("edit", f"the limit is {limits.EDITS.each_second} a second.")
+
+    def _remove(self, player: Player, why: str) -> None:
+        if player in self.players:
+            self.players = tuple(each for each in self.players if each is not player)
+            self._fresh.pop(player.number, None)
+            self._announce(printable(f"{player.name} {why}"))
+
+    def _announce(self, text: str) -> None:
+        self._tell_all(m.Roster({each.number: each.name for each in self.players}))
+        self._tell_all(m.Notice(text))
+        self.news.append(f"* {text}")
+
+    def _tell_all(self, message: m.Message) -> None:
+        send_to((each.wire for each in self.players), message)

@@ -1,0 +1,132 @@
+"""The server's console, and the one order of its edits. Each is saved before any player hears of it."""
+
+import time
+from contextlib import suppress
+from queue import Queue
+
+from terrain_demo.console.interpreter import Console, Line, Origin, Statement
+from terrain_demo.console.land_commands import LandCommands
+from terrain_demo.errors import UserError
+from terrain_demo.land.edits import MOST_EDITS, Edit
+from terrain_demo.net.chat import chat_text
+from terrain_demo.net.ledger import Ledger
+from terrain_demo.net.limits import MOST_PLAYERS, TICK, check_size
+from terrain_demo.net.listener import Listener
+from terrain_demo.net.room import SERVER_NAME, Request
+from terrain_demo.world.world import World
+
+
+class Server:
+    def __init__(self, console: Console, world: World, ledger: Ledger, listener: Listener) -> None:
+        self._console, self._world, self._ledger = console, world, ledger
+        self._listener, self._room = listener, listener.room
+        self._land_settings = console.settings.those_needing("land")
+        world.works.replace(ledger.edits)
+        console.attach(_TrustedLandCommands(console, lambda: world), self)
+
+    def run(self, lines: Queue[str]) -> None:
+        """Until `quit`. For `wait`, a frame is a tick."""
+        console = self._console
+        console.start(has_frames=True)
+        self._commit([])
+        while not console.has_quit:
+            time.sleep(TICK)
+            self._commit(self._dig_for_players())
+            console.tick()
+            for _ in range(lines.qsize()):
+                console.submit(Line(lines.get()))
+            self._commit([])
+            self._world.works.step(TICK)
+            self._report()
+
+    def do_status(self, _: Statement) -> None:
+        players = self._room.players
+        self._console.print(
+            f"{self._world.name} on {self._listener.address}: {len(players)} of {MOST_PLAYERS} players, "
+            f"{len(self._world.works.own):,} edits in {self._ledger.file}"
+        )
+        for each in players:
+            place = " at {:.0f} {:.0f} {:.0f}".format(*each.sample[1:4]) if each.sample else ""
+            self._console.print(f"{each.number:>4}  {each.name:<24}  from {each.host}{place}")
+
+    def do_say(self, _: Statement, *words: str) -> None:
+        self._listener.soon(self._room.say, SERVER_NAME, chat_text(words))
+
+    def do_kick(self, _: Statement, who: str) -> None:
+        players = self._room.players
+        known = {each.name.casefold(): each for each in players} | {
+            str(each.number): each for each in players
+        }
+        if who.casefold() not in known:
+            raise UserError(f"there is no player {who!r:.60}. `status` lists them.")
+        self._listener.soon(self._room.kick, known[who.casefold()])
+
+    def do_connect(self, _: Statement, *words: str) -> None:
+        raise UserError("this is a server. `connect` and `disconnect` are for the window.")
+
+    do_disconnect = do_connect
+
+    def _dig_for_players(self) -> list[Request]:
+        works, accepted = self._world.works, list[Request]()
+        for _ in range(len(self._room.requests)):
+            request = self._room.requests.popleft()
+            try:
+                if len(works.own) + len(accepted) >= MOST_EDITS:
+                    raise UserError(f"the server has {MOST_EDITS:,} edits, which is the limit.")
+                check_size(request.edit, self._world.land)
+                accepted.append(request)
+            except UserError as error:
+                self._listener.soon(request.player.refuse, "edit", error)
+        if accepted:
+            works.add((each.edit for each in accepted), loudly=False)
+        return accepted
+
+    def _commit(self, requests: list[Request]) -> None:
+        """One write covers all that has changed since the last."""
+        works = self._world.works
+        if works.own == self._ledger.edits:
+            return
+        try:
+            self._ledger.save(works.own)
+        except UserError as error:
+            works.replace(self._ledger.edits)
+            for player, _ in requests:
+                self._listener.soon(player.refuse, "edit", "the server cannot save it.")
+            self._print(f"{error} The edits stay as they were.", is_error=True)
+        else:
+            self._listener.soon(self._room.confirm, works.own)
+
+    def _report(self) -> None:
+        for _ in range(len(self._room.news)):
+            self._print(self._room.news.popleft())
+        if (now := self._console.settings.those_needing("land")) != self._land_settings:
+            self._land_settings = now
+            self._print("A server opens its land only at start, so that needs a restart.", is_error=True)
+
+    def _print(self, text: str, is_error: bool = False) -> None:
+        with suppress(OSError):  # a terminal that has gone does not end the flight
+            self._console.print(text, is_error)
+
+
+class _TrustedLandCommands(LandCommands):
+    """Here every change is written to a file and sent, which a cfg that is read unasked may not cause."""
+
+    def dig(self, edit: Edit, origin: Origin) -> None:
+        _check_trust(origin)
+        super().dig(edit, origin)
+
+    def do_undo(self, statement: Statement, edits: str = "1") -> None:
+        _check_trust(statement.origin)
+        super().do_undo(statement, edits)
+
+    def do_load(self, statement: Statement, name: str) -> None:
+        _check_trust(statement.origin)
+        super().do_load(statement, name)
+
+
+def _check_trust(origin: Origin) -> None:
+    if not origin.is_trusted:
+        raise UserError(
+            "a terrain.cfg that is read unasked may not change a server's edits. "
+            "If you trust that file, give it with --config."
+        )

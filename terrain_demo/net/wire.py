@@ -1,0 +1,71 @@
+"""Messages over a websocket, the same at both ends."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from websockets.asyncio.connection import Connection
+from websockets.asyncio.server import broadcast
+
+from terrain_demo.errors import UserError
+from terrain_demo.net.limits import MOST_BACKLOG, PATIENCE, Allowance, Rate
+from terrain_demo.net.messages import Goodbye, Message
+
+OPTIONS: dict[str, Any] = {
+    "compression": None,
+    "open_timeout": PATIENCE,
+    "ping_interval": 5,
+    "ping_timeout": PATIENCE,
+    "close_timeout": 1,
+    "write_limit": 2 * MOST_BACKLOG,  # never reached, so that no ping or close waits for a peer to read
+}
+_BYTES_AS_A_MESSAGE = 1000  # a long message counts as many
+
+Kind = TypeVar("Kind", bound=Message)
+
+
+class Dismissed(Exception):
+    """The other side has said goodbye, for this reason."""
+
+
+class Wire:
+    def __init__(self, connection: Connection, rate: Rate) -> None:
+        self.connection, self._allowance = connection, Allowance(rate)
+        self.is_stalled = False
+
+    def send(self, message: Message) -> None:
+        send_to([self], message)
+
+    async def receive(self, *kinds: type[Kind]) -> Kind:
+        """The next message, which must be a sound one of these kinds."""
+        data = await self.connection.recv(decode=False)
+        if not self._allowance.take(1 + len(data) // _BYTES_AS_A_MESSAGE):
+            raise UserError("too many messages were sent.")
+        try:
+            message: Kind | Goodbye = _decoder(kinds).decode(data)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise UserError(f"a message was not valid ({error!s:.100}).") from None
+        if isinstance(message, Goodbye):
+            raise Dismissed(message.reason)
+        return message
+
+
+def send_to(wires: Iterable[Wire], message: Message) -> None:
+    """It never waits. A peer that leaves too much unread is cut off."""
+    connections = []
+    for wire in wires:
+        if wire.connection.transport.get_write_buffer_size() > MOST_BACKLOG:
+            wire.is_stalled = True
+            wire.connection.transport.abort()
+        elif not wire.connection.transport.is_closing():
+            connections.append(wire.connection)
+    broadcast(connections, msgspec.json.encode(message).decode())
+
+
+@cache
+def _decoder(kinds: tuple[type[Message], ...]) -> msgspec.json.Decoder[Any]:
+    union: Any = Goodbye
+    for kind in kinds:
+        union |= kind
+    return msgspec.json.Decoder(union)
