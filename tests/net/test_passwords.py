@@ -1,0 +1,90 @@
+import pytest
+from scramp import ScramClient
+
+from terrain_demo.cli import serve as command
+from terrain_demo.cli.arguments import console_from, parse
+from terrain_demo.errors import UserError
+from terrain_demo.net.address import Address
+from terrain_demo.net.messages import VERSION
+from terrain_demo.net.password import GUESSES_EACH, VARIABLE
+from terrain_demo.net.wire import Wire
+
+PASSWORD = "grüne Äpfel schmecken"
+
+
+def test_only_those_who_know_the_password_join_and_it_shows_nowhere(serve, player, tmp_path, monkeypatch):
+    (tmp_path / "secret.txt").write_text(f"{PASSWORD}\r\n", encoding="utf-16")
+    server, ann = serve("--password-file", "secret.txt"), player()
+    sent, send = [], Wire.send
+    monkeypatch.setattr(Wire, "send", lambda wire, message: sent.append(message) or send(wire, message))
+    ann.type(f"connect {server.address}")
+    ann.hears("it needs a password")
+    ann.type(f"connect {server.address} pears")
+    ann.hears("the password is wrong")
+    typed = f'connect {server.address} "{PASSWORD}"'
+    ann.console.log.append((f"] {typed}", False))  # as the window echoes it
+    ann.type(typed)
+    ann.hears("Joined")
+    server.says("gave a wrong password(?s:.*)Ann has joined")
+    assert "Proof" in str(sent) and "schmecken" not in f"{sent} {ann.lines} {server.output}"
+
+
+def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, raw, world, monkeypatch):
+    monkeypatch.setenv(VARIABLE, PASSWORD)
+    server = serve()
+    ann = player().join(server)
+    assert raw(server.address).join(world.fingerprint)["type"] == "Goodbye"
+    ready = []
+    for _ in range(GUESSES_EACH + 2):
+        peer = raw(server.address)
+        peer.send("Hello", version=VERSION)
+        peer.send("Proof", text=ScramClient(["SCRAM-SHA-256"], "player", "x").get_client_first())
+        ready.append((peer, peer.next("Proof")["text"].split(",")[0]))
+    answers = []
+    for peer, nonce in ready:
+        peer.send("Proof", text=f"c=biws,{nonce},p={'A' * 43}=")
+        answers.append(peer.next("Goodbye")["reason"])
+    assert ["too many" in each for each in answers] == [False] * GUESSES_EACH + [True] * 2
+    ann.type("say still here")
+    ann.hears("Ann: still here")
+
+
+class WouldListen(Exception):
+    pass
+
+
+def run_up_to_listening(monkeypatch, land, *words):
+    """No address is bound."""
+
+    def listener(room, address):
+        raise WouldListen(address)
+
+    monkeypatch.setattr(command, "Listener", listener)
+    monkeypatch.setattr("sys.stdin", None)
+    monkeypatch.setattr("sys.setswitchinterval", lambda seconds: None)
+    arguments = parse(["serve", str(land), *words])
+    command.serve(arguments, console_from(arguments))
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0:0", "0:0", "[::]:0", "192.0.2.1:5"])
+def test_any_address_but_loopback_needs_a_password(monkeypatch, land, address):
+    with pytest.raises(UserError, match="needs a password"):
+        run_up_to_listening(monkeypatch, land, "--listen", address)
+    monkeypatch.setenv(VARIABLE, " ")
+    with pytest.raises(UserError, match="needs a password"):
+        run_up_to_listening(monkeypatch, land, "--listen", address)
+
+
+@pytest.mark.parametrize("words", [[], ["--listen", "localhost"], ["--listen", "27600"]])
+def test_loopback_is_the_default(monkeypatch, land, words):
+    with pytest.raises(WouldListen, match=r"^127\.0\.0\.1:27600$"):
+        run_up_to_listening(monkeypatch, land, *words)
+
+
+def test_addresses_as_people_type_them():
+    assert Address.of(" ws://Hill.example:80/ ") == ("Hill.example", 80)
+    assert str(Address.of("[::1]:5")) == "[::1]:5"
+    for text in ("", "a:70000", "a:b", "me:hunter2@a:1", "a:1/path", "1234567"):
+        with pytest.raises(UserError, match="HOST:PORT") as caught:
+            Address.of(text)
+        assert "hunter2" not in str(caught.value)
