@@ -22,3 +22,13 @@ def pixel_errors(points: Floats, view: View, ground: Callable[[Floats, Floats], 
     apart = drawn_at[:, :2] / drawn_at[:, 2:] - true_at[:, :2] / np.maximum(true_at[:, 2:], 1e-9)
     errors: Floats = np.linalg.norm(apart, axis=1) * view.focal
     return errors
+
+
+def sampled_errors(
+    depth: Floats32, view: View, ground: Callable[[Floats, Floats], Floats], most: int
+) -> Floats:
+    """At no more than `most` places on the screen, always the same ones. Made ground is slow to look up."""
+    chosen = np.zeros(depth.size, np.bool_)
+    chosen[np.random.default_rng(0).choice(depth.size, min(most, depth.size), replace=False)] = True
+    points = drawn_points(np.where(chosen.reshape(depth.shape), depth, np.inf), view)
+    return pixel_errors(points, view, ground) if len(points) else np.empty(0)

@@ -1,40 +1,92 @@
 """The timedemo's commands."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.capture import results
-from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Timedemo, spread
+from terrain_demo.capture.comparison import comparison, read_result
+from terrain_demo.capture.peak import PEAK_FRAMES, Peak
+from terrain_demo.capture.results import Result
+from terrain_demo.capture.sweep import GROUND_ONLY, SWEEP_FRAMES, Sweep
+from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Present, spread
+from terrain_demo.capture.trials import Runs, Trial
 from terrain_demo.cli import values
 from terrain_demo.cli.lands import inputs, open_land
 from terrain_demo.console.interpreter import Console
 from terrain_demo.desktop.screen import NoDisplay, Screen
-from terrain_demo.errors import say
+from terrain_demo.errors import UserError, say
 from terrain_demo.files import check_outputs
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
+from terrain_demo.progress import progress_bar
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.world import World
+
+_MOST_RUNS = 100
+_CHARTS = (".png", ".svg", ".pdf")
 
 
 def bench_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--headless", action="store_true", help="draw off screen")
-    add("--frames", type=values.frames, metavar="N", help="spread evenly over the path")
+    usual = (
+        f"{DEFAULT_FRAMES}; {SWEEP_FRAMES} for each setting of --sweep, {PEAK_FRAMES} for each load of --peak"
+    )
+    add("--frames", type=values.frames, metavar="N", help=f"spread evenly over the path ({usual})")
     add("--json", type=Path, metavar="F", help="save the figures")
-    add("--csv", type=Path, metavar="F", help="save a row for each frame")
+    add("--csv", type=Path, metavar="F", help="save a row for each frame, setting or load")
+    add("--chart", type=Path, metavar="F.png", help=f"save a chart: {', '.join(_CHARTS)}")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--runs", type=_runs, metavar="N", help="repeat it, to give a spread")
+    add("--sweep", action="store_true", help="pixel error against frame time, for LOD modes and tolerances")
+    add("--peak", action="store_true", help="raise the polygon load until throughput stops growing")
+
+
+def _runs(text: str) -> int:
+    if not 1 <= int(text if text.isdecimal() else 0) <= _MOST_RUNS:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MOST_RUNS}")
+    return int(text)
 
 
 def bench(arguments: Namespace, console: Console) -> None:
-    settings, world = console.settings, open_land(arguments, console)
-    path = world.path(settings.path, settings.path_folder)
-    check_outputs([arguments.json, arguments.csv], inputs(arguments, world))
-    screen = None if arguments.headless else screen_if_any(settings)
-    frames = arguments.frames or DEFAULT_FRAMES
-    timedemo(world, path, settings, screen, frames, json_file=arguments.json, csv_file=arguments.csv)
+    if arguments.chart and arguments.chart.suffix.lower() not in _CHARTS:
+        raise UserError(f"{arguments.chart}: a chart's name must end in one of {', '.join(_CHARTS)}.")
+    world = open_land(arguments, console)
+    settings = replace(console.settings, **GROUND_ONLY) if arguments.sweep else console.settings
+    path, frames = world.path(settings.path, settings.path_folder), arguments.frames
+    check_outputs([arguments.json, arguments.csv, arguments.chart], inputs(arguments, world))
+
+    def trial(frame: Frame, present: Present | None) -> Trial:
+        if arguments.sweep:
+            return Sweep(frame, settings, path, present, spread(path, frames or SWEEP_FRAMES))
+        if arguments.peak:
+            return Peak(frame, settings, path, present, frames or PEAK_FRAMES)
+        times = spread(path, frames or DEFAULT_FRAMES)
+        return Runs(frame, settings, path, present, times, arguments.runs or 1)
+
+    result, rows = _run(trial, world, settings, None if arguments.headless else screen_if_any(settings))
+    if arguments.json:
+        results.write_json(result, arguments.json)
+    if arguments.csv:
+        results.write_csv(rows, arguments.csv)
+    if arguments.chart:
+        from terrain_demo.capture.charts import save_chart  # slow to import
+
+        save_chart(result, rows, arguments.chart)
+
+
+def compare_options(parser: ArgumentParser) -> None:
+    parser.add_argument("a", type=Path, metavar="A.json", help="from `bench --json`")
+    parser.add_argument("b", type=Path, metavar="B.json", help="another, which is measured against it")
+
+
+def compare(arguments: Namespace, console: Console) -> None:
+    a, b = arguments.a, arguments.b
+    print(comparison(read_result(a), read_result(b), (str(a), str(b))))
 
 
 def screen_if_any(settings: Settings) -> Screen | None:
@@ -52,28 +104,35 @@ def timedemo(
     screen: Screen | None,
     frames: int,
     span: float | None = None,
-    json_file: Path | None = None,
-    csv_file: Path | None = None,
 ) -> None:
+    times = spread(path, frames, span)
+    _run(lambda frame, present: Runs(frame, settings, path, present, times), world, settings, screen)
+
+
+def _run(
+    make: Callable[[Frame, Present | None], Trial], world: World, settings: Settings, screen: Screen | None
+) -> tuple[Result, list[Result]]:
+    """Prints the summary, so that it is not lost with a file that cannot be written."""
     settings.vsync, settings.max_fps = False, 0
     if screen and settings.fullscreen:
         settings.screen_width, settings.screen_heigth = screen.size
     with closing(Frame(screen.context if screen else offscreen_context(), world, settings)) as frame:
-        demo = Timedemo(frame, Flight(path, world.land), spread(path, frames, span))
-        say(f"timing {frames} frames of {path.name}...")
-        if screen:
-            screen.run(
-                lambda: demo.step(settings.size, lambda: screen.show(frame.renderer)), lambda: demo.is_done
-            )
-            if not demo.is_done:
-                raise KeyboardInterrupt  # the window was closed, and part of a run measures nothing
-        while not demo.is_done:
-            demo.step(settings.size)
-        result = results.results(
-            demo.samples, world, path, settings, frame.renderer.name, frame.renderer.driver
-        )
-    print(results.summary(result))
-    if json_file:
-        results.write_json(result, json_file)
-    if csv_file:
-        results.write_csv(demo.samples, csv_file)
+        trial = make(frame, (lambda: screen.show(frame.renderer)) if screen else None)
+        say("loading the first view...")
+        steps, is_done = (True for _ in trial.steps()), False
+        with progress_bar("timing", trial.step_count or 0, "frames") as bar:
+
+            def step() -> None:
+                nonlocal is_done
+                is_done = not next(steps, False)
+                bar.update(not is_done)
+
+            if screen:
+                screen.run(step, lambda: is_done)
+                if not is_done:
+                    raise KeyboardInterrupt  # the window was closed, and part of a run measures nothing
+            while not is_done:
+                step()
+        result = trial.result()
+    print(trial.summary(result))
+    return result, trial.rows()

@@ -1,0 +1,104 @@
+"""Peak polygon throughput, beside a bare loop that draws the same triangles from one static buffer.
+
+It finds the load as `bench --peak` does, with nothing but the ground in the picture. Real frames, with the
+camera moving, then take turns with the bare loop, which has the same shaders and state and only clears and
+draws. The aim is 90% of the bare loop.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from terrain_demo.capture.peak import Peak
+from terrain_demo.capture.results import figures
+from terrain_demo.capture.timedemo import LEAD_IN, Timedemo
+from terrain_demo.capture.trials import changed
+from terrain_demo.cli import values
+from terrain_demo.frame import Frame
+from terrain_demo.gl.context import offscreen_context
+from terrain_demo.progress import progress_bar
+from terrain_demo.settings import Settings
+from terrain_demo.world.flight import Flight
+from terrain_demo.world.world import open_world
+
+ONLY_GROUND = dict.fromkeys(("draw_sky", "draw_props", "draw_water", "draw_stats", "flares"), False)
+LEAST_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is full for most of it
+
+
+def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
+    """Its triangles and seconds. It stands in for the frame's one draw call, and so has just that state."""
+    device, timed = frame.renderer.device, []
+    context = device.context
+
+    def loop(program, count, content, indices):
+        ((vertices, *layout),) = content
+        static = context.buffer(vertices.read()), context.buffer(indices.read())
+        array = context.vertex_array(program, [(static[0], *layout)], static[1], skip_errors=True)
+        target = frame.renderer.target.framebuffer
+        sky = np.frombuffer(target.read((0, 0, 1, 1), components=4), np.uint8) / 255
+
+        def draw(frames: int) -> float:
+            started = time.perf_counter()
+            for _ in range(frames):
+                target.clear(*sky)
+                array.render(vertices=count)
+            context.finish()
+            return time.perf_counter() - started
+
+        frames = max(2, round(LEAST_SECONDS / draw(1)))  # and that one is its warm-up
+        timed.append((frames * count // 3, draw(frames)))
+        for each in (array, *static):
+            each.release()
+
+    real = frame.renderer.picture()
+    with patch.object(device, "draw", loop):
+        redraw()
+    assert np.array_equal(frame.renderer.picture(), real), "the bare loop drew another picture"
+    (only,) = timed
+    return only
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("land", nargs="*", type=Path)
+    parser.add_argument("--size", type=values.size, default="1280x720")
+    parser.add_argument("--turns", type=values.frames, default=4, help="of three real frames and a bare loop")
+    arguments = parser.parse_args()
+    width, height = map(int, arguments.size)
+    settings = Settings(screen_width=width, screen_heigth=height, vsync=False, max_fps=0, **ONLY_GROUND)
+    world = open_world(arguments.land, settings)
+    path = world.path()
+    with closing(Frame(offscreen_context(), world, settings)) as frame:
+        search = Peak(frame, settings, path, None, frames=2)
+        with progress_bar("finding the peak", 0, "frames") as bar:
+            for _ in search.steps():
+                bar.update()
+        found = search.result()
+        print(search.summary(found), flush=True)
+
+        times = [found["path_seconds"] + index * LEAD_IN for index in range(3 * arguments.turns)]
+        demo, bare = Timedemo(frame, Flight(path, world.land), times, warm_up=False), []
+
+        def redraw() -> None:
+            frame.draw(demo.samples[-1].pose, settings.size, np.inf, demo.samples[-1].path_seconds)
+
+        with changed(settings, lod="distance", scale_distance=found["peak"]["scale_distance"]):
+            while not demo.is_done:
+                for _ in range(3):
+                    demo.step(settings.size)
+                bare.append(bare_loop(frame, redraw))
+    real, (triangles, seconds) = figures(demo.samples), np.sum(bare, axis=0)
+    ours, theirs = real["triangles_per_second"], triangles / seconds
+    print(
+        "\n| Triangles in a frame | Real frame, a second | Bare loop, a second | Share |\n" + "|---" * 4 + "|"
+    )
+    print(f"| {real['triangles_mean']:,.0f} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.0%} |")
+
+
+if __name__ == "__main__":
+    main()
