@@ -40,8 +40,8 @@ def measure(frame: Frame, settings: Settings, flight: Flight, times: list[float]
 
 def row(name: str, on: dict, off: dict) -> str:
     sides = (
-        f"{1000 / each['fps']:.1f} ms | {each['cpu_ms_median']:.2f} ms | {each['triangles_mean'] / 1000:,.0f}k"
-        for each in (on, off)
+        f"{1000 / side['fps']:.1f} ms | {side['cpu_ms_median']:.2f} ms | {side['triangles_mean']:,.0f}"
+        for side in (on, off)
     )
     return f"| {name} | {' | '.join(sides)} | {on['fps'] / off['fps']:.2f} |"
 

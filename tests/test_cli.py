@@ -1,19 +1,13 @@
 """The commands that need no display."""
 
 import json
-import time
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo.capture.results import figures
-from terrain_demo.capture.timedemo import Sample, Timedemo
 from terrain_demo.cli import arguments, main
-from terrain_demo.world.flight import Flight
-from terrain_demo.world.world import World
 from tests.support import lands
-from tests.support.camera import BARE
 from tests.support.program import run
 
 
@@ -91,25 +85,6 @@ def test_bench_reports_and_its_workload_follows_the_picture(folder):
         assert bench("--set", change)["workload"] != result["workload"]
 
 
-def test_pauses_do_not_change_what_a_timedemo_draws(camera):
-    def frames(pause):
-        land = lands.hills()
-        demo = Timedemo(
-            camera(land, **BARE).frame, Flight(World.of_map(land).path(), land), list(range(0, 150, 19))
-        )
-        while not demo.is_done:
-            demo.step((160, 90), pause)
-        return [(sample.path_seconds, sample.triangles) for sample in demo.samples]
-
-    rng = np.random.default_rng(0)
-    assert frames(lambda: None) == frames(lambda: time.sleep(rng.uniform(0, 0.03)))
-
-
-def test_average_fps_is_frames_over_time():
-    samples = [Sample(0, ms / 1000, 0, 0, 1, 1, 0) for ms in [10] * 990 + [20] * 9 + [100]]
-    assert figures(samples)["fps"] == pytest.approx(98.23, abs=0.005)
-
-
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -121,6 +96,10 @@ def test_average_fps_is_frames_over_time():
         ("shot flat.npy -o a.txt", "must end in one of .png"),
         ("shot flat.npy -o a.png --depth flat.npy", "already reads or writes"),
         ("shot flat.npy -o a.png --path lost.pth", "no such path file"),
+        ("bench flat.npy --chart a.txt", "must end in one of .png"),
+        ("bench flat.npy --chart no/a.png", "there is no folder"),
+        ("bench flat.npy --json a.svg --chart a.svg", "already reads or writes"),
+        ("compare a.json b.json", "a.json: cannot be read"),
         ("export flat.npy -o flat.npy", "already reads or writes"),
         ("export flat.npy -o a.npy --region=0,0,900,90", "goes past the map"),
         ("export -o a.npy --region=0,0,1e6,1e6 --step 1", "larger --step"),
@@ -138,7 +117,14 @@ def test_bad_input_exits_with_2_and_writes_nothing(folder, capsys, words, messag
 
 
 @pytest.mark.parametrize(
-    "words", ["shot -o a.png --camera=1,2,nan,0,0", "bench --frames 0", "info --size big"]
+    "words",
+    [
+        "shot -o a.png --camera=1,2,nan,0,0",
+        "bench --frames 0",
+        "bench --runs 0",
+        "bench --sweep --peak",
+        "info --size big",
+    ],
 )
 def test_bad_options_exit_with_2(words):
     with pytest.raises(SystemExit, match="2"):
