@@ -31,43 +31,49 @@ LEAST_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is f
 
 
 def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
-    """Its triangles and seconds. It stands in for the frame's one draw call, and so has just that state."""
-    device, timed = frame.renderer.device, []
-    context = device.context
+    """Its triangles and seconds. Shores have a shader of their own, and so a second buffer and draw.
 
-    def loop(program, count, content, indices):
-        ((vertices, *layout),) = content
-        static = context.buffer(vertices.read()), context.buffer(indices.read())
-        array = context.vertex_array(program, [(static[0], *layout)], static[1], skip_errors=True)
-        target = frame.renderer.target.framebuffer
-        sky = np.frombuffer(target.read((0, 0, 1, 1), components=4), np.uint8) / 255
+    The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
+    """
+    device, target, real = frame.renderer.device, frame.renderer.target.framebuffer, frame.renderer.picture()
+    context, real_draw, calls = device.context, device.draw, device.draw_calls
+    draws, buffers, background, timed = [], [], [], []
 
-        def draw(frames: int) -> float:
-            started = time.perf_counter()
-            for _ in range(frames):
-                target.clear(*sky)
+    def loop(frames: int) -> float:
+        started = time.perf_counter()
+        for _ in range(frames):
+            target.clear(*background)
+            for array, count in draws:
                 array.render(vertices=count)
-            context.finish()
-            return time.perf_counter() - started
+        context.finish()
+        return time.perf_counter() - started
 
-        frames = max(2, round(LEAST_SECONDS / draw(1)))  # and that one is its warm-up
-        timed.append((frames * count // 3, draw(frames)))
-        for each in (array, *static):
-            each.release()
+    def copying(program, count, content, indices):
+        if not draws:
+            background.extend(np.frombuffer(target.read((0, 0, 1, 1), components=4), np.uint8) / 255)
+        ((vertices, *layout),) = content
+        buffers.extend(context.buffer(each.read()) for each in (vertices, indices))
+        array = context.vertex_array(program, [(buffers[-2], *layout)], buffers[-1], skip_errors=True)
+        draws.append((array, count))
+        if len(draws) < calls:
+            real_draw(program, count, content, indices)
+        else:
+            frames = max(2, round(LEAST_SECONDS / loop(1)))  # and that one is its warm-up
+            timed.append((frames * sum(count for _, count in draws) // 3, loop(frames)))
 
-    real = frame.renderer.picture()
-    with patch.object(device, "draw", loop):
+    with patch.object(device, "draw", copying):
         redraw()
+    for each in (*(array for array, _ in draws), *buffers):
+        each.release()
     assert np.array_equal(frame.renderer.picture(), real), "the bare loop drew another picture"
-    (only,) = timed
-    return only
+    return timed[0]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("land", nargs="*", type=Path)
     parser.add_argument("--size", type=values.size, default="1280x720")
-    parser.add_argument("--turns", type=values.frames, default=4, help="of three real frames and a bare loop")
+    parser.add_argument("--turns", type=values.frames, default=3, help="of three real frames and a bare loop")
     arguments = parser.parse_args()
     width, height = map(int, arguments.size)
     settings = Settings(screen_width=width, screen_heigth=height, vsync=False, max_fps=0, **ONLY_GROUND)

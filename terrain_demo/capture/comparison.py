@@ -143,4 +143,4 @@ def _verdict(a: Result, b: Result) -> str:
     within /= a["fps"]
     finding = "more than their spread" if abs(change) > within else "within their spread, and may be chance"
     assumed = ", if the single run varies as the others do" if 1 in map(len, map(_rates, (a, b))) else ""
-    return f"{told}: {finding} (up to {within:.1%} at 95% confidence{assumed})."
+    return f"{told}: {finding} (chance gives up to {within:.1%}, at 95% confidence{assumed})."

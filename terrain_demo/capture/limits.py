@@ -24,14 +24,16 @@ def pinned_rate(seconds: ArrayLike) -> int | None:
     return int(_REFRESH_RATES[rate]) if is_pinned and ratios.shape[1] >= _LEAST_FRAMES else None
 
 
-def forced_rate(renderer: Renderer, present: Present) -> int | None:
-    """Shows one picture again and again. A cap is plain here even if the frames are slower than it."""
+def forced_rate(renderer: Renderer, present: Present, frame_seconds: ArrayLike) -> int | None:
+    """Shows one picture again and again, which tells a cap from frames that only happen to take as long."""
     shown = []
     for _ in range(_QUEUED_FRAMES + _EMPTY_FRAMES):
         present()
         renderer.finish()
         shown.append(time.perf_counter())
-    return pinned_rate(np.diff(shown[_QUEUED_FRAMES:]))
+    empty = np.diff(shown[_QUEUED_FRAMES:])
+    rate = pinned_rate(empty) or pinned_rate(frame_seconds)
+    return rate if rate and rate * empty.mean() > _PINNED_SHARE else None
 
 
 def limits(samples: list[Sample], renderer: str, cap: int | None) -> dict[str, str]:

@@ -105,16 +105,16 @@ class Timedemo:
 
     def _lead_in(self, at: float, size: tuple[int, int], present: Present) -> int:
         """Returns the most textures that it loaded at a time."""
-        frame, loads = self._frame, []
+        frame = self._frame
         frame.follow_settings()
         for _ in range(0 if self.samples else self._warm_up):
-            loads.append(self._draw(at, size).texture_loads)
+            self._draw(at, size)
             present()
         with unseen(frame.renderer):
-            loads.append(self._draw(at, size).texture_loads)
+            loads = self._draw(at, size).texture_loads
         _wait_for_workers(frame)
         frame.renderer.finish()
-        return max(loads)
+        return loads
 
     def _draw(self, at: float, size: tuple[int, int]) -> Report:
         return self._frame.draw(self._frame.follow(self._flight, at), size, math.inf, at)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from terrain_demo.capture import results
-from terrain_demo.capture.limits import forced_rate, limits, pinned_rate
+from terrain_demo.capture.limits import forced_rate, limits
 from terrain_demo.capture.results import Result
 from terrain_demo.capture.timedemo import Present, Sample, Timedemo
 from terrain_demo.capture.workload import workload
@@ -69,7 +69,7 @@ class Trial(ABC):
         """What every result says besides its figures."""
         renderer, cap = self._frame.renderer, None
         if self._present:
-            cap = forced_rate(renderer, self._present) or pinned_rate([each.seconds for each in samples])
+            cap = forced_rate(renderer, self._present, [each.seconds for each in samples])
         return {
             "version": results.VERSION,
             "kind": kind,

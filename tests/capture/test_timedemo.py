@@ -1,5 +1,6 @@
 """How frames are timed. Where times matter, the clock is one that only the test moves."""
 
+import itertools
 import time
 from concurrent.futures import Future, wait
 from pathlib import Path
@@ -174,13 +175,16 @@ def test_frame_times_at_a_refresh_rate_are_a_cap_and_others_are_not():
     assert pinned_rate([1 / 60] * 3) is None
 
 
-@pytest.mark.parametrize(("swap", "rate"), [(1000 / 75, 75), (0.2, None)])
-def test_a_forced_vsync_is_found_however_slow_the_frames_are(camera, monkeypatch, swap, rate):
+@pytest.mark.parametrize(
+    ("swaps", "frame_seconds", "rate"),
+    [([1000 / 75], 0.031, 75), ([5, 28], 1 / 60, 60), ([0.2], 1 / 60, None)],
+    ids=["frames slower than the cap", "an uneven swap chain", "60 fps by chance"],
+)
+def test_a_cap_holds_back_empty_frames_too(camera, monkeypatch, swaps, frame_seconds, rate):
     frame = camera(lands.flat(), **BARE, **SMALL).frame
-    machine = Machine(monkeypatch, frame)
-    assert (
-        forced_rate(frame.renderer, lambda: machine.wait((machine.now + 1e-6) // swap * swap + swap)) == rate
-    )
+    machine, waits = Machine(monkeypatch, frame), itertools.cycle(swaps)
+    found = forced_rate(frame.renderer, lambda: machine.wait(machine.now + next(waits)), [frame_seconds] * 50)
+    assert found == rate
 
 
 @pytest.mark.parametrize(
