@@ -1,8 +1,4 @@
-"""What the default look costs beside the bare terrain: the same settled frames of each path, in turn.
-
-At each place, the first frame is not counted. It meshes a whole new view, which costs both sides the
-same and would flatter the ratio.
-"""
+"""What the default look costs beside the bare terrain: the same timedemo frames of each path, in turn."""
 
 import argparse
 from contextlib import closing
@@ -16,12 +12,10 @@ from terrain_demo.world.flight import Flight
 from terrain_demo.world.path_file import SHIPPED_PATHS
 from terrain_demo.world.world import open_world
 
-BURST = 4  # frames at each place, a thirtieth of a second apart
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--places", type=int, default=6, help="spread over each path")
+    parser.add_argument("--places", type=int, default=12, help="spread over each path")
     places = parser.parse_args().places
     default = Settings()
     bare = Settings(texture_0=False, draw_sky=False, draw_props=False, shadows=False)
@@ -30,14 +24,12 @@ def main() -> None:
     with closing(Frame(context, world, default)) as full, closing(Frame(context, world, bare)) as plain:
         for file in sorted(SHIPPED_PATHS.glob("*.pth")):
             flight = Flight(world.path(file.name), world.land)
-            times = [start + step / 30 for start in spread(flight.path, places) for step in range(BURST)]
+            times = spread(flight.path, places)
             demos = [Timedemo(frame, flight, times) for frame in (full, plain)]
             while not demos[0].is_done:
                 for demo in demos:
                     demo.step(default.size)
-            ours, theirs = (
-                figures([each for n, each in enumerate(demo.samples) if n % BURST]) for demo in demos
-            )
+            ours, theirs = (figures(demo.samples) for demo in demos)
             print(
                 f"| {file.name} | {1000 / ours['fps']:.0f} ms | {1000 / theirs['fps']:.0f} ms "
                 f"| {theirs['fps'] / ours['fps']:.2f} | {ours['triangles_mean'] / 1000:.0f}k |",

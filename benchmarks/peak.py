@@ -36,7 +36,7 @@ def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
     The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
     """
     device, target, real = frame.renderer.device, frame.renderer.target.framebuffer, frame.renderer.picture()
-    context, real_draw, calls = device.context, device.draw, device.draw_calls
+    context, real_draw, calls = device.context, device.draw_runs, device.draw_calls
     draws, buffers, background, timed = [], [], [], []
 
     def loop(frames: int) -> float:
@@ -48,20 +48,24 @@ def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
         context.finish()
         return time.perf_counter() - started
 
-    def copying(program, count, content, indices):
+    def copying(program, content, indices, runs):
         if not draws:
             background.extend(np.frombuffer(target.read((0, 0, 1, 1), components=4), np.uint8) / 255)
         ((vertices, *layout),) = content
-        buffers.extend(context.buffer(each.read()) for each in (vertices, indices))
+        pool = np.frombuffer(indices.read(), np.uint32)
+        listed = np.concatenate(
+            [pool[first : first + count] + base for first, count, base, _ in runs.T.tolist()]
+        )
+        buffers.extend([context.buffer(vertices.read()), context.buffer(listed)])
         array = context.vertex_array(program, [(buffers[-2], *layout)], buffers[-1], skip_errors=True)
-        draws.append((array, count))
+        draws.append((array, len(listed)))
         if len(draws) < calls:
-            real_draw(program, count, content, indices)
+            real_draw(program, content, indices, runs)
         else:
             frames = max(2, round(LEAST_SECONDS / loop(1)))  # and that one is its warm-up
             timed.append((frames * sum(count for _, count in draws) // 3, loop(frames)))
 
-    with patch.object(device, "draw", copying):
+    with patch.object(device, "draw_runs", copying):
         redraw()
     for each in (*(array for array, _ in draws), *buffers):
         each.release()

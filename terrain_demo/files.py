@@ -1,6 +1,7 @@
 """Finding our own files, and writing a user's safely."""
 
 import os
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = file.resolve()
-        draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+        draft = target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}.part")
         try:
             with draft.open("wb") as stream:
                 yield stream
@@ -50,6 +51,12 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
                     stream.flush()
                     os.fsync(stream.fileno())
             draft.replace(target)
+            if durably and sys.platform != "win32":  # its new name is not on the disk until its folder is
+                folder = os.open(target.parent, os.O_RDONLY)
+                try:
+                    os.fsync(folder)
+                finally:
+                    os.close(folder)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
 from terrain_demo.geometry import Floats32, Pose, View
@@ -10,7 +11,8 @@ from terrain_demo.gl.context import Context
 from terrain_demo.gl.renderer import Renderer
 from terrain_demo.overlay.canvas import Canvas, Overlay
 from terrain_demo.overlay.instruments import Instruments
-from terrain_demo.scene import debug_views
+from terrain_demo.overlay.names import Names
+from terrain_demo.scene import craft, debug_views
 from terrain_demo.scene.daylight import daylight
 from terrain_demo.scene.decals import Decals
 from terrain_demo.scene.depth_mask import DepthMask
@@ -23,6 +25,7 @@ from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.path import FlightPath
+from terrain_demo.world.visitor import Visitor
 from terrain_demo.world.world import World
 
 _PAGES_A_SECOND, _MOST_PAGES = 100, 10
@@ -71,7 +74,7 @@ class Frame:
             raise
         self.textures = self.renderer.cache
         self.textures.update(scene.page_demands())  # to be decoded while the first tiles are made
-        self._decals = Decals(world.solids)
+        self._decals, self._craft = Decals(world.solids), craft.Craft(world.land, scene.shadowing_sun)
         self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
 
     def follow_settings(self) -> None:
@@ -91,6 +94,7 @@ class Frame:
         patience: float,
         seconds: float = 0.0,
         overlays: Sequence[Overlay] = (),
+        visitors: Sequence[Visitor] = (),
         while_waiting: Callable[[], None] = lambda: None,
     ) -> Report:
         """`patience` is how many seconds to wait for tiles. With math.inf the frame is settled.
@@ -105,13 +109,16 @@ class Frame:
 
         report = self._prepare(judge, patience, while_waiting)
         while patience == math.inf and not report.settled:  # a flight left pages of coarse textures
-            report = self._prepare(judge, patience, while_waiting)
+            loading, report = report.loading_seconds, self._prepare(judge, patience, while_waiting)
+            report.loading_seconds += loading
         if self._frozen:
             report.draw_list = replace(report.draw_list, view=view, near=_FROZEN_NEAR_PLANE)
         if settings.debug_view != "none":
             report.draw_list = debug_views.tinted(report.draw_list, self.scene, self.textures, settings)
 
         effects, canvas, device = self._effects(view, judge, seconds), Canvas(size), self.renderer.device
+        if visitors:
+            overlays = [self._receive(visitors, report, effects), *overlays]
         for overlay in (
             *self._instruments.overlays(report.draw_list, self.path, device.draw_calls),
             *overlays,
@@ -121,6 +128,10 @@ class Frame:
         self.renderer.draw(report.draw_list, effects, canvas, seconds)
         report.draw_calls = device.draw_calls
         return report
+
+    def wait_for_workers(self) -> None:
+        """Even a settled frame may leave tiles and textures on their way."""
+        wait([*self.scene.jobs, *self.textures.jobs])
 
     def depth(self, report: Report) -> Floats32:
         """Of the frame just drawn."""
@@ -175,6 +186,18 @@ class Frame:
         if judge.pose != view.pose:
             effects.lines.append(debug_views.frustum_lines(judge, view.eye))
         return effects
+
+    def _receive(self, visitors: Sequence[Visitor], report: Report, effects: Effects) -> Overlay:
+        """Add other players' craft and shadows to the frame. Returns their names."""
+        listed, view = report.draw_list, effects.mask.view
+        gaps = {each: math.dist(each.pose.position, view.pose.position) - craft.RADIUS for each in visitors}
+        apart = [each for each, gap in gaps.items() if gap > 1]  # everyone starts in the same place
+        if apart:
+            batch, shadows = self._craft.drawn(apart, view.eye)
+            near = min(listed.near, *(gaps[each] / view.corner_secant for each in apart))
+            report.draw_list = replace(listed, near=near, batches=[batch, *listed.batches])
+            effects.decals += shadows
+        return Names(apart, effects.mask)
 
     def _pages_a_frame(self) -> int:
         """Few enough that painting them does not show as a hitch."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from terrain_demo.capture.timedemo import Present, Sample
-from terrain_demo.gl.pump import is_software
+from terrain_demo.gl.context import is_software
 from terrain_demo.gl.renderer import Renderer
 
 _REFRESH_RATES = np.array([30, 50, 60, 72, 75, 85, 90, 100, 120, 144, 165, 170, 175, 180, 240, 360])

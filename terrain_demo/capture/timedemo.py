@@ -7,12 +7,12 @@ untimed lead-in is drawn a sixtieth of a second before each, and the timed frame
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import wait
 from dataclasses import dataclass
 
 from terrain_demo.frame import Frame, Report
 from terrain_demo.geometry import Pose
-from terrain_demo.gl.pump import Fences, is_software, unseen
+from terrain_demo.gl.context import is_software
+from terrain_demo.gl.pump import Fences, unseen
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.path import FlightPath
 
@@ -112,15 +112,9 @@ class Timedemo:
             present()
         with unseen(frame.renderer):
             loads = self._draw(at, size).texture_loads
-        _wait_for_workers(frame)
+        frame.wait_for_workers()  # or they would take cores from the timed frame
         frame.renderer.finish()
         return loads
 
     def _draw(self, at: float, size: tuple[int, int]) -> Report:
         return self._frame.draw(self._frame.follow(self._flight, at), size, math.inf, at)
-
-
-def _wait_for_workers(frame: Frame) -> None:
-    """A settled frame may leave tiles and textures on their way, which would take cores from the next."""
-    wait(frame.scene._streamer._jobs.values())
-    wait(job for _, job in frame.textures._jobs.values())

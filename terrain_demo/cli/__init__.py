@@ -15,6 +15,9 @@ def main(words: list[str] | None = None) -> int:
     except UserError as error:
         say(str(error))
         return 2
+    except OSError as error:  # such as a name that is too long, or a folder that may not be looked in
+        say(f"{error.filename}: {error.strerror}." if error.filename else error)
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0

@@ -45,4 +45,4 @@ def fly(arguments: Namespace, console: Console) -> None:
     from terrain_demo.desktop.flythrough import Flythrough  # it loads X11, which a server may lack
 
     with closing(screen), closing(Frame(screen.context, world, settings)) as frame:
-        Flythrough(screen, frame, path, console).run()
+        Flythrough(screen, frame, path, console).run(arguments.connect)

@@ -6,6 +6,12 @@ from terrain_demo.console.script import joined, statements
 from terrain_demo.errors import UserError
 
 LONGEST_LINE = 4000
+_PASSWORD = re.compile(r"""((?:^|;)[\s/]*connect\s+[^\s;]+)\s(?:"[^"]*"|[^;])+""", re.IGNORECASE)
+
+
+def without_password(line: str) -> str:
+    """For the scrollback and the history."""
+    return _PASSWORD.sub(r"\1", line)
 
 
 class LineEditor:
@@ -56,6 +62,6 @@ class LineEditor:
     def enter(self) -> str:
         text, self.before, self.after = self.text, "", ""
         if text.strip() and [text] != self._history[-1:]:
-            self._history.append(text)
+            self._history.append(without_password(text))
         self._recalled = len(self._history)
         return text

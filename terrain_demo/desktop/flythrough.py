@@ -9,10 +9,12 @@ from terrain_demo.desktop.hands import Hands
 from terrain_demo.desktop.jukebox import Jukebox
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.desktop.screen import TITLE, Screen
+from terrain_demo.desktop.timing import Timing
 from terrain_demo.desktop.window_commands import WindowCommands
 from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame, Report
 from terrain_demo.geometry import Pose
+from terrain_demo.net.client import SharedFlight
 from terrain_demo.overlay.canvas import RED, Overlay
 from terrain_demo.overlay.console import Crosshair
 from terrain_demo.overlay.panels import Panel
@@ -35,7 +37,11 @@ class Flythrough:
         self._hands = Hands(screen.window, console)
         self._changes = changes = Changes(console, screen, frame, self._pilot, self._messages)
         commands = WindowCommands(console, frame, self._hands, self._messages, self._draw_bare)
-        console.attach(commands, changes, changes.land_commands, changes.flight_commands)
+        self._timing = Timing(console, screen, frame, self._pilot, self._hands)
+        self._company = SharedFlight(console, lambda: self._pilot.world, changes.land_commands.rescue)
+        console.attach(
+            self._timing, self._company, commands, changes, changes.land_commands, changes.flight_commands
+        )
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
         self._jukebox = Jukebox(console.settings)
@@ -45,8 +51,10 @@ class Flythrough:
         self._handovers = 0
         self._last_tick = self._seconds = self._drawing_seconds = self._warm_until = 0.0
 
-    def run(self) -> None:
+    def run(self, server: str | None) -> None:
         try:
+            if server:
+                self._company.connect(server)
             if self._settings.auto_fly:
                 self._messages.show("H shows the keys. F2 takes the controls.")
             else:
@@ -58,10 +66,17 @@ class Flythrough:
         finally:
             self._hands.sticks.close()
             self._jukebox.close()
+            self._company.close()
             self._changes.keep_work()
 
     def _tick(self) -> None:
         settings, statistics = self._settings, self._frame.statistics
+        if self._timing.is_running:
+            self._jukebox.close()
+            self._timing.step()
+            self._hands.act()
+            self._last_tick, self._report = time.perf_counter(), None
+            return
         if settings.max_fps:
             time.sleep(max(0.0, self._last_tick + 1 / settings.max_fps - time.perf_counter()))
         now = time.perf_counter()
@@ -72,9 +87,10 @@ class Flythrough:
         self._pilot.world.works.step(seconds)
         if self._pilot.step(seconds, self._hands.read(), settings.fly_speed, not settings.collide):
             statistics.end_lap()
+        self._company.step(self._pilot.pose, seconds)
         self._console.tick()
         self._hands.act()
-        if self._console.has_quit:
+        if self._console.has_quit or self._timing.is_running:
             return
         try:
             self._follow_changes(seconds)
@@ -118,7 +134,12 @@ class Flythrough:
         )
         started, frame.path = time.perf_counter(), self._pilot.flight.path
         report = frame.draw(
-            self._pilot.pose, self._screen.size, patience, self._seconds, self._overlays(seconds)
+            self._pilot.pose,
+            self._screen.size,
+            patience,
+            self._seconds,
+            self._overlays(seconds),
+            self._company.visitors(),
         )
         self._screen.show(frame.renderer)
         self._changes.prove()
@@ -135,7 +156,14 @@ class Flythrough:
 
     def _draw_bare(self, patience: float) -> Pose:
         self._changes.follow(0.0)
-        self._frame.draw(self._pilot.pose, self._frame.renderer.target.format.size, patience, self._seconds)
+        self._frame.draw(
+            self._pilot.pose,
+            self._frame.renderer.target.format.size,
+            patience,
+            self._seconds,
+            (),
+            self._company.visitors(),
+        )
         return self._pilot.pose
 
     def _overlays(self, seconds: float) -> list[Overlay]:

@@ -36,6 +36,7 @@ class Hands:
         self._look = (0.0, 0.0)
         self._is_text_wanted = False  # the key that opens the console is not typed into it
         self.is_flying = self._has_mouse = False
+        self.on_escape: Callable[[], None] | None = None  # while set, no other key does anything
         window.push_handlers(self)
 
     def act(self) -> None:
@@ -112,7 +113,11 @@ class Hands:
             bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
         )
         self._is_text_wanted = is_open and not toggles
-        if toggles or (name == "ESCAPE" and (is_open or modifiers & key.MOD_SHIFT)):
+        if self.on_escape:
+            self._is_text_wanted = False
+            if name == "ESCAPE":
+                self.on_escape()
+        elif toggles or (name == "ESCAPE" and (is_open or modifiers & key.MOD_SHIFT)):
             self.toggle_console()
         elif not is_open:
             self._held.add(name)
@@ -133,5 +138,5 @@ class Hands:
 
     def _run(self, name: str) -> None:
         line = self._console.bindings.get(name)
-        if line and line.text.lower() not in MOTIONS:
+        if line and not self.on_escape and line.text.lower() not in MOTIONS:
             self._console.submit(line)

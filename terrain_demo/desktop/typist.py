@@ -6,7 +6,7 @@ from pyglet.window import key
 
 from terrain_demo.console.completion import complete
 from terrain_demo.console.interpreter import Console, Line
-from terrain_demo.console.line_editor import LONGEST_LINE, LineEditor
+from terrain_demo.console.line_editor import LONGEST_LINE, LineEditor, without_password
 from terrain_demo.overlay.canvas import Overlay
 from terrain_demo.overlay.console import PROMPT, ConsoleView
 
@@ -35,7 +35,7 @@ class Typist:
         editor = self._editor
         if symbol in (key.ENTER, key.NUM_ENTER):
             text, self._view.scroll = editor.enter(), 0
-            self._console.log.append((PROMPT + text, False))
+            self._console.log.append((PROMPT + without_password(text), False))
             self._console.submit(Line(text.lstrip("/\\") if text[:2] != "//" else text))  # as Quake III's are
         elif symbol == key.TAB:
             editor.before, offers = complete(editor.before, self._console)

@@ -7,6 +7,11 @@ import moderngl
 from terrain_demo.errors import UserError
 
 Context = moderngl.Context
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software renderer", "microsoft basic render")
+
+
+def is_software(renderer_name: str) -> bool:
+    return any(name in renderer_name.lower() for name in _SOFTWARE)
 
 
 class NoOpenGL(UserError):

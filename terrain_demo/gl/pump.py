@@ -6,13 +6,8 @@ from contextlib import contextmanager
 
 from terrain_demo.gl.renderer import Renderer
 
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software renderer", "microsoft basic render")
 _COMMANDS_COMPLETE, _FLUSH_COMMANDS, _TIMEOUT_EXPIRED = 0x9117, 1, 0x911B
 _PATIENCE = 10**9  # nanoseconds
-
-
-def is_software(renderer_name: str) -> bool:
-    return any(name in renderer_name.lower() for name in _SOFTWARE)
 
 
 class Fences:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from terrain_demo.geometry import Floats32
 from terrain_demo.gl import frame_block, raw
 from terrain_demo.gl.batches import BatchPass
+from terrain_demo.gl.context import is_software
 from terrain_demo.gl.decals import DecalPass
 from terrain_demo.gl.device import UNITS, Device
 from terrain_demo.gl.glows import GlowPass
@@ -27,14 +28,12 @@ from terrain_demo.scene.scene import Scene
 from terrain_demo.settings import Settings
 from terrain_demo.textures.cache import TextureCache
 
-SOFTWARE_RENDERERS = ("llvmpipe", "softpipe")
-
 
 class Renderer:
     def __init__(
         self, context: moderngl.Context, scene: Scene, settings: Settings, quality: Quality, light: Daylight
     ) -> None:
-        if any(name in context.info["GL_RENDERER"] for name in SOFTWARE_RENDERERS):
+        if is_software(context.info["GL_RENDERER"]):
             quality = replace(quality, anisotropy=1)  # llvmpipe can take a minute over one such frame
         self._settings, self._quality, self._light = settings, quality, light
         self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers

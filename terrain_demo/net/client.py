@@ -70,8 +70,6 @@ class SharedFlight:
             link.wait_until_over(_CLOSING_SECONDS if has_joined else 0)
 
     def do_connect(self, _: Statement, address: str, password: str = "") -> None:
-        if password:
-            self._hide(password)
         self.connect(address, password)
 
     def do_disconnect(self, _: Statement) -> None:
@@ -131,11 +129,3 @@ class SharedFlight:
         self._link, self._applied, self._held, self._visitors = None, None, [], []
         works.add(held[: MOST_EDITS - len(works.own)])
         self._console.print(message, is_error)
-
-    def _hide(self, password: str) -> None:
-        """The console shows what was typed."""
-        log = self._console.log
-        for index, (line, is_error) in enumerate(list(log)):
-            before, found, after = line.rpartition(password)
-            if found and "connect " in before.lower() and after[:1] in ' ;"”/':
-                log[index] = f"{before}****{after}", is_error

@@ -1,7 +1,5 @@
 """The file in which a server keeps its edits."""
 
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,7 +28,6 @@ class Ledger:
                     raise UserError(f"{self.file}: something else has put other edits in it. Move it away.")
             write_edits(self.file, edits, self._world.name, self._world.fingerprint)
             self._seen = self._stamp()
-            _flush_names(self.file.parent)
         except OSError as error:
             raise UserError(f"{self.file}: cannot be written: {error.strerror}.") from None
         self.edits = edits
@@ -73,13 +70,3 @@ def open_ledger(given: Path | None, world: World) -> Iterator[Ledger]:
         yield Ledger(file, world)
     finally:
         lock.release()
-
-
-def _flush_names(folder: Path) -> None:
-    """A file's new name is not on the disk until its folder is."""
-    if sys.platform != "win32":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

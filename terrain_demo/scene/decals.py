@@ -83,6 +83,13 @@ class Decals:
         return at, np.concatenate(lit), _laid(ground, middle, 1.5 * edit.radius, _GROUND_PULL)
 
 
+def shadow_on_ground(corners: Floats, faintness: Floats) -> Decal:
+    """Triangles of one even shade. A corner's faintness is from 0 to 1."""
+    vertices = _laid(corners, corners[0], 1.0, _GROUND_PULL)
+    vertices["offset"] = np.outer(faintness, (0, 0, 1))
+    return Decal(vertices, soot=0.42)
+
+
 def _laid(triangles: Floats, middle: Floats, radius: float, pull: float) -> NDArray[np.void]:
     if not len(triangles):
         return _NOTHING

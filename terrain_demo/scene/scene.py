@@ -1,7 +1,9 @@
 """From a view to a draw list. Each step is redone only when what it rests on has changed."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +42,8 @@ class Scene:
         self.far = settings.view_distance or world.land.view_distance
         self.tree = TileTree(world.land, self.far, quality.page_slots)
         casts = settings.shadows and settings.v_shading and sun[2] > -0.04
-        recipe = Recipe(sun if casts else None, with_plants=settings.draw_props)
+        self.shadowing_sun = sun if casts else None
+        recipe = Recipe(self.shadowing_sun, with_plants=settings.draw_props)
         if world.is_made and settings.cache_mb:
             maker = TileCache(world.land.base, world.fingerprint, recipe, settings.cache_mb * 2**20).tile
         else:  # a heightmap's tiles are as quick to make as to read
@@ -77,6 +80,10 @@ class Scene:
     @property
     def drawn(self) -> Drawn:
         return self._plan.drawn
+
+    @property
+    def jobs(self) -> list[Future[Any]]:
+        return list(self._streamer.jobs.values())
 
     def page_demands(self) -> Demands:
         return self._page_demands

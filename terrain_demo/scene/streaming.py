@@ -29,7 +29,7 @@ _OUT_OF_SIGHT, _UNWANTED = 1, 2  # as ages: see _note_use
 class Streamer:
     def __init__(self, tree: TileTree, workers: Workers, edits_for: Callable[[TileKey], Edits]) -> None:
         self._tree, self._workers, self._edits_for = tree, workers, edits_for
-        self._jobs: dict[TileKey, Future[tuple[Tile, Relief]]] = {}
+        self.jobs: dict[TileKey, Future[tuple[Tile, Relief]]] = {}
         self._waiting: dict[int, Relief] = {}  # by row
         self._clock = 0
         self._tile_used, self._page_used = np.zeros((2, MOST_TILES), np.int64)
@@ -40,9 +40,9 @@ class Streamer:
     def take_in(self, block: bool) -> None:
         """Put finished tiles in the tree. With `block`, wait for one first."""
         if block:
-            wait(self._jobs.values(), return_when=FIRST_COMPLETED)
-        for key in [key for key, job in self._jobs.items() if job.done()]:
-            tile, relief = self._workers.result(self._jobs.pop(key))
+            wait(self.jobs.values(), return_when=FIRST_COMPLETED)
+        for key in [key for key, job in self.jobs.items() if job.done()]:
+            tile, relief = self._workers.result(self.jobs.pop(key))
             self._tree.changes += 1
             self._make_room_for_tile()
             row = self._tree.add(tile)
@@ -53,8 +53,8 @@ class Streamer:
     def outdate(self, is_touched: Callable[[TileKey], bool]) -> None:
         """Have tiles made again, and forget what is on its way for them."""
         self._tree.changes += 1
-        for key in list(filter(is_touched, self._jobs)):
-            self._jobs.pop(key).cancel()
+        for key in list(filter(is_touched, self.jobs)):
+            self.jobs.pop(key).cancel()
         for key in filter(is_touched, self._tree.rows):
             row = self._tree.rows[key]
             self._tree.is_stale[row] = self._tree.page_is_stale[row] = True
@@ -126,7 +126,7 @@ class Streamer:
     def _start_jobs(self, rows: Ints, choice: Choice, most_jobs: int) -> None:
         tree = self._tree
         for row in rows[: most_jobs + len(self._waiting)].tolist():
-            if len(self._jobs) >= most_jobs:
+            if len(self.jobs) >= most_jobs:
                 break
             key = tree.tiles[row].key
             if choice.lacks_children[row]:
@@ -138,8 +138,8 @@ class Streamer:
                 self._start(key)
 
     def _start(self, key: TileKey) -> None:
-        if key not in self._jobs:
-            self._jobs[key] = self._workers.start(key, self._edits_for(key))
+        if key not in self.jobs:
+            self.jobs[key] = self._workers.start(key, self._edits_for(key))
 
     def _by_need(self, lacking: Bools, choice: Choice) -> Ints:
         """Those that look largest come first: they are the nearest, or the most overdue."""

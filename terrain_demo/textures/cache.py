@@ -70,6 +70,10 @@ class TextureCache:
             least = math.ceil(self._least_bytes / 2**20)
             raise UserError(f"TEXTURE_BUDGET_MB must be {least} or more, to hold all textures at LOD5.")
 
+    @property
+    def jobs(self) -> list[Future[Chain]]:
+        return [job for _, job in self._jobs.values()]
+
     def shown(self, texture: Texture) -> int:
         """The level to draw with. A settled frame uses no finer one than it would have loaded itself."""
         entry = self.entries[texture]
@@ -97,7 +101,7 @@ class TextureCache:
         """Go on until all is as sharp as it will get. Returns the most uploads in any one pass."""
         most = self.update(demands, exact=True)
         while self.is_rising(demands):
-            wait([job for _, job in self._jobs.values()])
+            wait(self.jobs)
             most = max(most, self.update(demands, exact=True))
         return most
 

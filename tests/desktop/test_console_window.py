@@ -2,13 +2,16 @@
 
 import signal
 import subprocess
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from terrain_demo.console.table import COMMANDS
+from terrain_demo.geometry import Pose
 from terrain_demo.world.edits_file import read_edits
 from terrain_demo.world.path_file import read_path
+from tests.net.peers import Player, ServerProcess
 from tests.support.program import eventually
 
 
@@ -109,3 +112,37 @@ def test_leaving_keeps_unsaved_edits_and_the_recording(start, folder, ending):
     (file,) = (folder / "state" / "terrain-demo").iterdir()
     assert str(file) in window.output() and len(read_edits(file).edits) == 1
     assert len(read_path(folder / "mine.pth").events) == 1
+
+
+def test_a_timedemo_from_the_console_reports_or_is_ended_by_escape(start):
+    window = start("--exec", "V_SHADING 0; bind x timedemo 9999", "--size", "160x120")
+    window.xdotool("key", "x")
+    eventually(lambda: "timedemo, frame" in window.title())
+    window.xdotool("key", "Escape")
+    eventually(lambda: "part of a run" in window.output() and window.title().endswith("east.pth"))
+    window.xdotool("key", "grave", "type", "timedemo 5; quit")
+    window.xdotool("key", "Return")
+    assert window.process.wait(30) == 0 and "5 frames in" in window.output()
+
+
+def test_a_window_joins_a_server_sees_another_player_and_outlives_the_server(start, folder):
+    land = folder / "hills.npy"
+    with closing(ServerProcess(folder, land)) as server:
+        window = start(
+            "--connect", server.address, "--exec", "DRAW_STATS 0; DRAW_SKY 0; goto 600 300 400 0 0"
+        )
+        eventually(lambda: "Joined" in window.output())
+        alone = np.asarray(window.screenshot()[0], int)
+        ann = Player(land, "Ann")
+        ann.type(f"connect {server.address}")
+
+        def sees_her():
+            ann.flight.step(Pose((600, 325, 403), 90, 0, 30), 0.05)
+            return np.abs(window.screenshot()[0] - alone)[90:150, 150:250].max() > 60
+
+        with closing(ann.flight):
+            eventually(sees_her)
+            window.command("crater 600 600 40 9; say hello")
+            ann.hears("hello")
+    eventually(lambda: "flying alone" in window.output())
+    assert "Saved 1 edits" in window.command("save mine")

@@ -123,7 +123,7 @@ def test_quality_buys_sharpness_and_then_smooth_edges(camera):
 
 def test_the_anisotropic_shader_draws_the_same_land(camera, monkeypatch):
     plain = camera(lands.hills(), quality="high", texture_0=False).picture((1500, 1500, 3000, 0, -60))
-    monkeypatch.setattr(renderer, "SOFTWARE_RENDERERS", ())
+    monkeypatch.setattr(renderer, "is_software", lambda name: False)
     filtered = camera(lands.hills(), quality="high", texture_0=False).picture((1500, 1500, 3000, 0, -60))
     assert 0 < np.abs(plain - filtered).mean() < 3
 

@@ -3,6 +3,7 @@ from scramp import ScramClient
 
 from terrain_demo.cli import serve as command
 from terrain_demo.cli.arguments import console_from, parse
+from terrain_demo.console.line_editor import without_password
 from terrain_demo.errors import UserError
 from terrain_demo.net.address import Address
 from terrain_demo.net.messages import VERSION
@@ -22,7 +23,7 @@ def test_only_those_who_know_the_password_join_and_it_shows_nowhere(serve, playe
     ann.type(f"connect {server.address} pears")
     ann.hears("the password is wrong")
     typed = f'connect {server.address} "{PASSWORD}"'
-    ann.console.log.append((f"] {typed}", False))  # as the window echoes it
+    assert without_password(f"echo a; {typed}; say hi") == f"echo a; connect {server.address}; say hi"
     ann.type(typed)
     ann.hears("Joined")
     server.says("gave a wrong password(?s:.*)Ann has joined")

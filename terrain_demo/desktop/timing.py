@@ -1,0 +1,56 @@
+"""The console's `timedemo`, which takes the window over until it is done."""
+
+from terrain_demo.capture.live_timedemo import LiveTimedemo, read_request
+from terrain_demo.console.interpreter import Console, Statement
+from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.screen import TITLE, Screen
+from terrain_demo.errors import UserError
+from terrain_demo.frame import Frame
+from terrain_demo.world.pilot import Pilot
+
+
+class Timing:
+    def __init__(self, console: Console, screen: Screen, frame: Frame, pilot: Pilot, hands: Hands) -> None:
+        self._console, self._screen, self._frame, self._pilot, self._hands = (
+            console,
+            screen,
+            frame,
+            pilot,
+            hands,
+        )
+        self._demo: LiveTimedemo | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._demo is not None
+
+    def do_timedemo(self, statement: Statement, *words: str) -> None:
+        pilot, screen, frame = self._pilot, self._screen, self._frame
+        if self._demo or pilot.recorder or pilot.world.works.is_shared:
+            raise UserError("a timedemo cannot run during another, a recording or a shared flight.")
+        path, frames = read_request(words, pilot.world, pilot.flight.path, statement.origin.folder)
+        settings, set_vsync = self._console.settings, screen.window.set_vsync
+        self._demo = LiveTimedemo(
+            frame, settings, path, frames, screen.size, lambda: screen.show(frame.renderer), set_vsync
+        )
+        self._hands.on_escape = self._cancel
+        self._console.wait(1)  # scripts stand still while it runs, so `timedemo; quit` sees it out
+
+    def step(self) -> None:
+        assert self._demo
+        self._screen.window.set_caption(f"{TITLE}: {self._demo.progress}. Escape ends it")
+        try:
+            if summary := self._demo.step():
+                self._end(summary)
+        except UserError as error:
+            self._end(str(error), is_error=True)
+
+    def _cancel(self) -> None:
+        assert self._demo
+        self._demo.cancel()
+        self._end("The timedemo was ended, and part of a run measures nothing.", is_error=True)
+
+    def _end(self, text: str, is_error: bool = False) -> None:
+        self._demo = self._hands.on_escape = None
+        self._pilot.handovers += 1
+        self._console.print(text, is_error)

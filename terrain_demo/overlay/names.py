@@ -1,0 +1,29 @@
+"""Other players' names. Each shows as much as the depth mask finds its place clear."""
+
+from collections.abc import Sequence
+
+from terrain_demo.overlay.canvas import DARK, Canvas
+from terrain_demo.scene.craft import colour_of
+from terrain_demo.scene.depth_mask import DepthMask
+from terrain_demo.world.visitor import Visitor
+
+_ABOVE, _RADIUS = (0, 0, 2.5), 2.0  # metres: clear of the craft itself
+
+
+class Names:
+    def __init__(self, visitors: Sequence[Visitor], mask: DepthMask) -> None:
+        posted = (
+            (each, mask.post(each.pose.position - mask.view.eye + _ABOVE, _RADIUS)) for each in visitors
+        )
+        self._names = [(each, number, mask.probes[number]) for each, number in posted if number is not None]
+
+    def draw_on(self, canvas: Canvas) -> None:
+        for visitor, number, probe in self._names:
+            x, y = (
+                probe.x - len(visitor.name) * canvas.advance / 2,
+                canvas.height - probe.y - 1.3 * canvas.line,
+            )
+            red, green, blue = (round(140 + 115 * each) for each in colour_of(visitor))
+            for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                canvas.text(x + across, y + down, visitor.name, DARK, number)
+            canvas.text(x, y, visitor.name, (red, green, blue), number)
