@@ -63,7 +63,7 @@ class PandaTerrain:
         self._lens = p3d.PerspectiveLens()
         self._camera = self._scene.attach_new_node(p3d.Camera("camera", self._lens))
         self._terrain = p3d.NodePath()
-        self._shaders = {name: _load_shader(name) for name in ("unlit", "lit", "depth")}
+        self._shaders = {name: load_shader("terrain", name) for name in ("unlit", "lit", "depth")}
         self._lit = False
 
         self._colour_buffer = self._open_buffer(size, floats=False)
@@ -175,8 +175,8 @@ def _open_context(engine: p3d.GraphicsEngine) -> p3d.GraphicsOutput:
     return host
 
 
-def _load_shader(name: str) -> p3d.Shader:
-    vertex = (SHADERS / "panda_terrain.vert.glsl").read_text()
+def load_shader(mesh: str, name: str) -> p3d.Shader:
+    vertex = (SHADERS / f"panda_{mesh}.vert.glsl").read_text()
     return p3d.Shader.make(p3d.Shader.SL_GLSL, vertex, (SHADERS / f"panda_{name}.frag.glsl").read_text())
 
 

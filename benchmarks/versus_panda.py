@@ -3,7 +3,7 @@
 Each engine's detail setting is searched until its measured error is next to TARGET: ours just under,
 and Panda's just over. Panda is tried at each chunk size, and its fastest is reported. Each engine is
 scored against its own way of cutting a cell in two. Both are timed in turn, CPU work and all, with
-the camera moving.
+the camera moving. Its older GeoMipTerrain is tuned and timed in the same way.
 """
 
 import argparse
@@ -33,7 +33,8 @@ from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
 TARGET = 1.5  # pixels, at the 99.9th percentile
-CHUNK_SIZES = (8, 16, 32, 64)
+CHUNK_SIZES = (8, 16, 32, 64, 128)
+GEOMIP_BLOCK = 64
 FRAMES, ROUNDS = 4, 3  # for each view
 # East and north as parts of the map, metres above the ground, heading and pitch.
 VIEWS = [
@@ -66,21 +67,23 @@ def views_of(land: Heightmap) -> list[View]:
 
 def measured_error(
     depth_of: Callable[[View], Floats32], views: list[View], ground: Callable[..., Floats], cell: float
-) -> float:
-    """The 99.9th percentile of each view, averaged. Panda has no true heights in the last cells."""
+) -> Floats:
+    """The 99.9th and 99th percentiles of each view, averaged. Panda has no true heights in the last cells."""
     worst = []
     for view in views:
         points = drawn_points(depth_of(view), view)[::3]
         points = points[(points[:, :2] < 1023 * cell).all(axis=1)]
-        worst.append(np.percentile(pixel_errors(points, view, ground), 99.9))
-    return float(np.mean(worst))
+        worst.append(
+            np.percentile(pixel_errors(points, view, partial(ground, drawn=points[:, 2])), (99.9, 99))
+        )
+    return np.mean(worst, axis=0)
 
 
-def around_target(error_at: Callable[[float], float], fine: float, coarse: float) -> tuple[float, float]:
+def around_target(error_at: Callable[[float], Floats], fine: float, coarse: float) -> tuple[float, float]:
     """Two settings, 3% apart, whose errors are under and over TARGET."""
     while coarse > 1.03 * fine:
         middle = math.sqrt(fine * coarse)
-        fine, coarse = (fine, middle) if error_at(middle) >= TARGET else (middle, coarse)
+        fine, coarse = (fine, middle) if error_at(middle)[0] >= TARGET else (middle, coarse)
     return fine, coarse
 
 
@@ -101,9 +104,11 @@ class Ours:
     def __init__(self, frame: Frame, settings: Settings, views: list[View]) -> None:
         self._frame, self._settings, self._views = frame, settings, views
 
-    def error(self, lod_error: float) -> float:
+    def error(self, lod_error: float) -> Floats:
         self._settings.lod_error, land = lod_error, self._frame.land
-        return measured_error(self.depth, self._views, partial(height_at, land), land.cell[0])
+        return measured_error(
+            self.depth, self._views, lambda x, y, drawn: height_at(land, x, y), land.cell[0]
+        )
 
     def draw(self, view: View) -> float:
         self._report = self._frame.draw(view.pose, SIZE, math.inf)
@@ -122,25 +127,36 @@ class Ours:
 class Rival:
     """Lives in the other process."""
 
-    def __init__(self, heights: Floats32, cell: float) -> None:
+    def __init__(self, heights: Floats32, cell: float, is_geomip: bool) -> None:
+        from benchmarks.panda_geomip import PandaGeoMip
         from benchmarks.panda_terrain import PandaTerrain
 
-        self._panda = PandaTerrain(heights, cell, SIZE)
+        self._panda, self._is_geomip = (
+            (PandaGeoMip if is_geomip else PandaTerrain)(heights, cell, SIZE),
+            is_geomip,
+        )
         self._south_first, self._cell = heights[::-1].astype(np.float64), cell
         self._views = views_of(Heightmap(heights, (cell, cell)))
 
-    def ground(self, x: Floats, y: Floats) -> Floats:
+    def ground(self, x: Floats, y: Floats, drawn: Floats) -> Floats:
         (column, u), (row, v) = (np.divmod(np.clip(each / self._cell, 0, 1023), 1) for each in (x, y))
         sw, se, nw, ne = (
             self._south_first[row.astype(int) + j, column.astype(int) + i] for j in (0, 1) for i in (0, 1)
         )
-        return np.where(
+        falling = np.where(
             u + v < 1, sw + (se - sw) * u + (nw - sw) * v, ne + (nw - ne) * (1 - u) + (se - ne) * (1 - v)
         )
+        if not self._is_geomip:
+            return falling
+        # GeoMipTerrain cuts its cells both ways, so it is scored against whichever cut is nearer.
+        rising = np.where(u > v, sw + (se - sw) * u + (ne - se) * v, sw + (nw - sw) * v + (ne - nw) * u)
+        return np.where(np.abs(rising - drawn) < np.abs(falling - drawn), rising, falling)
 
-    def match(self, chunk: int) -> tuple[float, float, float]:
+    def match(self, chunk: int) -> tuple[float, Floats, float]:
         """The triangle width whose error is just over TARGET, that error, and its triangles."""
-        _, coarse = around_target(partial(self._error, chunk), 2.0, 12.0)
+        _, coarse = around_target(
+            partial(self._error, chunk), *((0.5, 16.0) if self._is_geomip else (2.0, 12.0))
+        )
         found = self._error(chunk, coarse)
         return coarse, found, statistics.mean(map(self._panda.triangles, self._views))
 
@@ -148,29 +164,32 @@ class Rival:
         self._panda.configure(chunk, width, lit)
         return milliseconds(lambda view: self._panda.draw(view) or 0.0, self._views)
 
-    def _error(self, chunk: int, width: float) -> float:
+    def _error(self, chunk: int, width: float) -> Floats:
         self._panda.configure(chunk, width, lit=False)
         return measured_error(self._panda.depth, self._views, self.ground, self._cell)
 
 
 @cache
-def _rival(samples: Path, name: str) -> Rival:
-    return Rival(*lands(samples)[name])
+def _rival(samples: Path, name: str, is_geomip: bool) -> Rival:
+    return Rival(*lands(samples)[name], is_geomip)
 
 
-def _call_rival(samples: Path, name: str, method: str, *arguments: Any) -> Any:
-    return getattr(_rival(samples, name), method)(*arguments)
+def _call_rival(samples: Path, name: str, is_geomip: bool, method: str, *arguments: Any) -> Any:
+    return getattr(_rival(samples, name, is_geomip), method)(*arguments)
 
 
-def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
-    def rival(*call: Any) -> Any:
-        return process.submit(_call_rival, samples, name, *call).result()
+def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> None:
+    def rival(*call: Any, is_geomip: bool = False) -> Any:
+        return processes[is_geomip].submit(_call_rival, samples, name, is_geomip, *call).result()
+
+    def side(milliseconds: float, triangles: float, errors: Floats) -> str:
+        return f"{milliseconds:.1f} ms, {triangles / 1000:.0f}k, {errors[0]:.2f} / {errors[1]:.2f} px"
 
     heights, cell = lands(samples)[name]
     land = Heightmap(heights, (cell, cell))
     views, context = views_of(land), offscreen_context()
-    matches: dict[int, tuple[float, float, float]] = {}
-    lod_error = 0.0
+    matches: dict[int, tuple[float, Floats, float]] = {}
+    lod_error, geomip = 0.0, None
     for lit in (False, True):
         settings = Settings(
             v_shading=lit,
@@ -187,18 +206,22 @@ def compare(samples: Path, name: str, process: ProcessPoolExecutor) -> None:
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
             matches = matches or {chunk: rival("match", chunk) for chunk in CHUNK_SIZES}
+            geomip = geomip or rival("match", GEOMIP_BLOCK, is_geomip=True)
             rounds = [
-                [milliseconds(ours.draw, views), *(rival("time", c, matches[c][0], lit) for c in CHUNK_SIZES)]
+                [
+                    milliseconds(ours.draw, views),
+                    0 if lit else rival("time", GEOMIP_BLOCK, geomip[0], lit, is_geomip=True),
+                    *(rival("time", c, matches[c][0], lit) for c in CHUNK_SIZES),
+                ]
                 for _ in range(ROUNDS)
             ]
-        our_ms, *their_ms = np.median(rounds, axis=0)
+        our_ms, geomip_ms, *their_ms = np.median(rounds, axis=0)
         chunk = CHUNK_SIZES[int(np.argmin(their_ms))]
         _, their_error, their_triangles = matches[chunk]
         print(
-            f"| {name} | {'lit' if lit else 'unlit'} "
-            f"| {our_ms:.1f} ms, {triangles / 1000:.0f}k, {error:.2f} px "
-            f"| {min(their_ms):.1f} ms, {their_triangles / 1000:.0f}k, {their_error:.2f} px | {chunk} "
-            f"| {min(their_ms) / our_ms:.2f} |",
+            f"| {name} | {'lit' if lit else 'unlit'} | {side(our_ms, triangles, error)} "
+            f"| {side(min(their_ms), their_triangles, their_error)} | {chunk} | {min(their_ms) / our_ms:.2f} "
+            f"| {'' if lit else side(geomip_ms, geomip[2], geomip[1])} |",
             flush=True,
         )
 
@@ -207,14 +230,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path, help="a folder with N44W072.hgt and panda_heightfield.png")
     samples = parser.parse_args().samples
+    print("Each has its frame time, triangles, and pixel error at the 99.9th / 99th percentile.\n")
     print(
-        "| Land | Shading | Ours: frame, triangles, error | Panda3D | Its chunk | Ratio |\n"
-        + "|---" * 6
+        "| Land | Shading | Ours | ShaderTerrainMesh | Its chunk | Ratio | GeoMipTerrain |\n"
+        + "|---" * 7
         + "|"
     )
+    process = partial(ProcessPoolExecutor, 1, multiprocessing.get_context("spawn"))
     for name in lands(samples):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            compare(samples, name, process)
+        with process() as first, process() as second:
+            compare(samples, name, [first, second])
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from terrain_demo.gl.context import is_software
 from terrain_demo.gl.decals import DecalPass
 from terrain_demo.gl.device import UNITS, Device
 from terrain_demo.gl.glows import GlowPass
+from terrain_demo.gl.memory import map_large_blocks
 from terrain_demo.gl.mirror import Mirror
 from terrain_demo.gl.overlay import OverlayPass
 from terrain_demo.gl.pages import Pages
@@ -37,6 +38,7 @@ class Renderer:
             quality = replace(quality, anisotropy=1)  # llvmpipe can take a minute over one such frame
         self._settings, self._quality, self._light = settings, quality, light
         self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers
+        map_large_blocks()
         self.device = device = Device(context)
         self.target = Target(device, self._format(settings.size))
         self.textures = Textures(device, quality.anisotropy)

@@ -15,7 +15,7 @@ from terrain_demo.capture.results import figures, figures_of_runs
 from terrain_demo.capture.timedemo import LEAD_IN, Sample, Timedemo
 from terrain_demo.errors import UserError
 from terrain_demo.land import workers
-from terrain_demo.scene import scene
+from terrain_demo.scene import planning
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.path import FlightPath, Key
 from terrain_demo.world.path_file import read_path
@@ -134,7 +134,7 @@ def test_a_frame_takes_its_slower_stage_or_both_and_loading_hides_none_of_it(
 def test_a_frame_far_from_the_last_is_charged_the_meshing_of_one_step_of_a_flight(camera, monkeypatch):
     flying, jumping = (camera(lands.hills(), **BARE, **SMALL, lod_error=0.5) for _ in "ab")
     machine = Machine(monkeypatch, jumping.frame)
-    machine.charge(scene, "mesh_tile", 1)
+    machine.charge(planning, "mesh_tile", 1)
     flight = Flight(DIVE, flying.frame.land)
     in_flight = [flying.draw(flight.pose(step * LEAD_IN)).cpu_seconds for step in range(60)]
     timed = played(demo_of(jumping, [step * LEAD_IN for step in range(4, 60, 5)]))
@@ -160,7 +160,7 @@ def test_no_tile_is_being_made_while_a_frame_is_timed(camera, monkeypatch):
             straggler.set_result(made[0].result())
         wait(jobs)
 
-    monkeypatch.setattr(timedemo, "wait", finishing)
+    monkeypatch.setattr("terrain_demo.frame.wait", finishing)
     seen = []
     played(demo, lambda: seen.append(straggler.done()))
     assert seen == [True]

@@ -144,5 +144,6 @@ def test_a_window_joins_a_server_sees_another_player_and_outlives_the_server(sta
             eventually(sees_her)
             window.command("crater 600 600 40 9; say hello")
             ann.hears("hello")
+            eventually(lambda: "1 edits" in window.command("status"))
     eventually(lambda: "flying alone" in window.output())
     assert "Saved 1 edits" in window.command("save mine")
