@@ -23,11 +23,11 @@ class PandaGeoMip(PandaTerrain):
             self._terrain.reparent_to(self._scene)
             self._terrain.set_scale(self._cell, self._cell, self._relief)
             self._shaders = {name: load_shader("geomip", name) for name in ("unlit", "depth")}
-        self._geomip.set_factor(1024 / coarseness)
+        self._geomip.set_factor(1024 * self._cell / coarseness)
         self._geomip.generate()
 
     def _aim(self, view: View) -> None:
         super()._aim(view)
         self._camera.set_z(view.eye[2] - self._floor)  # this terrain's lowest point is at zero
-        self._geomip.set_focal_point(*view.eye)
+        self._geomip.set_focal_point(p3d.LPoint3f(*view.eye))
         self._geomip.update()

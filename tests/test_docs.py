@@ -1,15 +1,19 @@
 """The manual's examples work, and its lists are whole."""
 
 import re
+import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from terrain_demo.cli import arguments, main
 from terrain_demo.console import reference
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.keys import DEFAULT_BINDINGS, key_help
 from terrain_demo.files import SHIPPED
 from terrain_demo.settings import Settings
+from terrain_demo.world.edits_file import read_edits
 from terrain_demo.world.path_file import read_path
 
 PAGES = [SHIPPED / "README.md", *sorted((SHIPPED / "docs").glob("*.md"))]
@@ -24,13 +28,32 @@ def blocks(name):
 
 
 def test_the_world_examples_open(world_of, tmp_path):
-    island, region, _ = blocks("worlds.md")
-    np.save(tmp_path / "keep.npy", np.full((3, 3), 77.0))
-    world = world_of(island + region)
+    island, region, over_a_map = blocks("worlds.md")
+    np.save(tmp_path / "keep.npy", np.full((23, 23), 77.0))
+    (tmp_path / "mine.yaml").write_text(blocks("textures.md")[0])
+    world = world_of(f"{island}{region}{blocks('music.md')[0]}materials: mine.yaml")
     assert world.props[0].origin[2] > 20
     assert world.land.ground(np.array([404.0, 9000]), np.array([404.0, 0])) == pytest.approx(
         [77, 0], abs=1e-4
     )
+    assert world.materials["brick"].normal and world.cues[1].section == 12
+    assert world_of(over_a_map).lamps[0].at[2] == pytest.approx(91)
+
+
+def test_the_console_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings, digging, saved = blocks("console.md")
+    Path("example.edits").write_text(saved)
+    Path("all.cfg").write_text(f"{settings}exec mine\nblink\n{digging}load example\nload hill")
+    assert main(["info", "--config", "all.cfg"]) == 0
+    assert "FOV 75" in Path("mine.cfg").read_text() and len(read_edits(Path("hill.edits")).edits) == 2
+
+
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_every_command_line_in_the_manual_is_one_that_the_program_takes(file):
+    examples = "".join(re.findall(r"```\n(.*?)```", file.read_text(encoding="utf-8"), re.DOTALL))
+    for line in re.findall(r"^(?:terrain-demo|scripts/run)\b([^[\n]*)$", examples, re.MULTILINE):
+        assert arguments.console_from(arguments.parse(shlex.split(line, comments=True)))
 
 
 def test_the_path_example_opens(tmp_path):
@@ -51,8 +74,12 @@ def test_the_reference_is_what_the_tables_say():
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
 def test_links_lead_somewhere(file):
-    targets = re.findall(r"\]\(([^)#]+)", file.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (file.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", file.read_text(encoding="utf-8")):
+        target = file.parent / name if name else file
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
 def test_the_data_folder_is_under_25_mb():

@@ -11,6 +11,7 @@ _GRAIN_PERIOD = 16384.0  # metres; a multiple of every scale that surface.glsl a
 _CLOUD_PERIOD = 32768.0  # as in sky.frag.glsl
 _MOTION_PERIOD = 2000.0  # seconds in which ripples and clouds drift by whole copies of their textures
 _NO_EDGE = 1e9
+_EDGE_MIST = 0.025  # of a map's shorter side
 _HAZE_THICKNESS = 1.5  # optical depth at the far limit, at the height of the lowest land
 _HAZE_HEIGHT = 0.06  # of the far limit: how far up it thins by a factor of e
 
@@ -23,6 +24,7 @@ def view_rows(draw_list: DrawList, land: Land, seconds: float) -> bytes:
     map_end = (
         np.subtract(land.samples, 1) - eye_sample - eye_fraction if land.samples else (_NO_EDGE, _NO_EDGE)
     )
+    mist = _EDGE_MIST * min(np.subtract(land.samples, 1) * land.cell) if land.samples else 0
     rows = np.array(
         [
             *view.clip_matrix(draw_list.near).T,
@@ -32,8 +34,8 @@ def view_rows(draw_list: DrawList, land: Land, seconds: float) -> bytes:
             (*land.cell, *eye_fraction),
             (*view.eye % _GRAIN_PERIOD, view.eye[2]),
             (*map_end, draw_list.skirt_slope, draw_list.skirt_limit),
-            (*view.eye[:2] % _CLOUD_PERIOD, seconds % _MOTION_PERIOD, 0),
-            (0, 0, 0, 0),
+            (*view.eye[:2] % _CLOUD_PERIOD, seconds % _MOTION_PERIOD, mist),
+            (0, 0, *-view.eye[:2] / land.cell),
             (0, 0, _HAZE_THICKNESS / view.far, 1 / (_HAZE_HEIGHT * view.far)),
         ],
         dtype=np.float32,

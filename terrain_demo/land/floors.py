@@ -4,8 +4,8 @@ import numpy as np
 
 from terrain_demo.geometry import Floats32
 
-FLOOR_BLOCKS = 32  # along a tile's side
-FINEST_FLOOR_LEVEL = -2  # a finer tile has fewer cells than blocks
+FLOOR_BLOCKS = 64  # along a tile's side
+FINEST_FLOOR_LEVEL = -1  # a finer tile has fewer cells than blocks
 
 
 def floors_of(samples: Floats32, border: int) -> Floats32:

@@ -17,10 +17,10 @@ from terrain_demo.scene.tile_tree import MOST_TILES, TileTree
 from terrain_demo.scene.vantage import Vantage
 
 _RINGS_AN_OCTAVE = 16
-_SPOKE = 1 / 72  # radians between the places on a ring where the ground is looked up
+_SPOKE = 1 / 144  # radians between the places on a ring where the ground is looked up
 _REACH = 4  # a ring reads tiles that are at least its radius, divided by this, wide
 _SIDE = 2 * _REACH + 1
-_DOUBLINGS = 6  # of the run of spokes that a box may span
+_DOUBLINGS = 7  # of the run of spokes that a box may span
 
 
 def hidden(

@@ -12,8 +12,8 @@ import numpy as np
 
 from terrain_demo.geometry import Floats, Pose, View
 
-_STEPS_TO_THE_GROUND = 16  # at least; a step is a power of two
-_STEPS_ACROSS_THE_PICTURE = 24
+_STEPS_TO_THE_GROUND = 10  # at least; a step is a power of two
+_STEPS_ACROSS_THE_PICTURE = 16
 
 
 @dataclass(frozen=True)

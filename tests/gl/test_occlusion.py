@@ -66,10 +66,10 @@ def test_a_wireframe_is_seen_through(camera):
     assert on == off
 
 
-@pytest.mark.parametrize("cells", [32, 64, 128])
+@pytest.mark.parametrize("cells", [64, 128])
 def test_a_floor_is_the_lowest_sample_within_a_block(cells):
-    samples, block = np.random.default_rng(0).random((cells + 9, cells + 9), np.float32), cells // 32
-    for row, column in ((0, 0), (31, 5), (7, 31)):
+    samples, block = np.random.default_rng(0).random((cells + 9, cells + 9), np.float32), cells // 64
+    for row, column in ((0, 0), (63, 5), (7, 63)):
         window = samples[4 + (row - 1) * block :, 4 + (column - 1) * block :][
             : 3 * block + 1, : 3 * block + 1
         ]

@@ -151,3 +151,11 @@ def test_draw_stats_puts_three_colours_on_the_right(camera):
     assert np.array_equal(plain[:, :320], marked[:, :320])
     first_rows = [np.nonzero(np.abs(marked - ink).max(axis=2) < 25)[0].min() for ink in (BLUE, RED, GREEN)]
     assert first_rows == sorted(first_rows)
+
+
+def test_a_map_ends_in_mist_and_keeps_its_extent(camera):
+    pose = (30, 640, 160, 0, -90)
+    misty, bare = (camera(lands.flat((129, 129)), texture_0=False, fog=fog) for fog in (True, False))
+    sharpest = [np.abs(np.diff(shot.picture(pose)[90], axis=0)).max() for shot in (misty, bare)]
+    assert sharpest[0] < 12 < 40 < sharpest[1]
+    assert np.array_equal(misty.depth(pose), bare.depth(pose))

@@ -27,6 +27,12 @@ vec3 hazed(vec3 colour, vec3 position, float air) {
 #endif
     // Blue scatters first, so far hills turn blue before they turn pale.
     vec3 clear = 1.0 / (1.0 + air * vec3(0.72, 1.0, 1.55) * (1.0 + 0.5 * air));
+#ifdef BOUNDED
+    // A map ends in mist, and not as if torn off. The mist draws back as the eye comes near.
+    float mist = min(edge_mist, 0.15 * distance) + 1e-6;
+    vec2 inside = min(position.xy - map_start * cell, map_end * cell - position.xy);
+    clear *= smoothstep(0.0, mist, inside.x) * smoothstep(0.0, mist, inside.y);
+#endif
     return mix(behind, colour, clear * (1.0 - smoothstep(0.7 * far, far, distance)));
 #else
     return colour;

@@ -14,7 +14,7 @@ layout(std140) uniform Frame {
     vec2 cell;          vec2 eye_fraction;   // the eye is at eye_sample + eye_fraction, in cells
     vec3 eye_in_grain;  float eye_height;
     vec2 map_end;       float skirt_slope;   float skirt_limit;
-    vec2 eye_in_clouds; float seconds;       float unused;
-    uvec2 eye_place;    vec2 unused_too;
+    vec2 eye_in_clouds; float seconds;       float edge_mist;   // metres of a map's rim
+    uvec2 eye_place;    vec2 map_start;      // in cells from the eye, as map_end is
     uvec2 eye_sample;   float haze_density;  float haze_thinning;
 };
