@@ -3,8 +3,11 @@ import sys
 
 
 def run() -> int:
-    # Imported here because every worker process runs the top of the main script, and needs none of this.
-    from terrain_demo.cli import main
+    try:
+        # Imported here because every worker process runs the top of the main script, and needs none of this.
+        from terrain_demo.cli import main
+    except KeyboardInterrupt:
+        return 130
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is no reason to stop
         sys.stdout.reconfigure(errors="backslashreplace")

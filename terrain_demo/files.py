@@ -1,10 +1,11 @@
 """Finding our own files, and writing a user's safely."""
 
 import os
+import shutil
 import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,15 +24,36 @@ def user_cache(part: str) -> Path:
 
 def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
     """Refuse a hopeless or harmful output before any time is spent on what goes into it."""
-    taken = [file.resolve() for file in inputs if file]
+    taken = [file for file in inputs if file]
     for file in filter(None, outputs):
         if file.is_dir():
             raise UserError(f"{file}: is a folder. Give a file name.")
         if not file.parent.is_dir():
             raise UserError(f"{file}: cannot be written: there is no folder {file.parent}.")
-        if file.resolve() in taken:
+        if any(_is_same(file, other) for other in taken):
             raise UserError(f"{file}: this command already reads or writes that file. Give another name.")
-        taken.append(file.resolve())
+        if not os.access(file.parent, os.W_OK) and (file.is_file() or not file.exists()):
+            raise UserError(f"{file}: cannot be written: its folder is read-only.")
+        if _is_read_only(file):
+            raise UserError(f"{file}: is read-only. Give another name.")
+        taken.append(file)
+
+
+def check_replaceable(file: Path | None, suffix: str) -> None:
+    """For an output that may have any name: `bench --json map.tif` is a slip, and must not cost the map."""
+    if file and file.suffix.lower() != suffix and file.is_file() and file.stat().st_size:
+        raise UserError(f"{file}: exists, and only a {suffix} file is replaced by this. Give another name.")
+
+
+def _is_same(a: Path, b: Path) -> bool:
+    try:
+        return a.samefile(b)  # where the system ignores letter case, names would not tell
+    except OSError:
+        return os.path.realpath(a) == os.path.realpath(b)
+
+
+def _is_read_only(file: Path) -> bool:
+    return file.is_file() and not file.stat().st_mode & 0o222
 
 
 @contextmanager
@@ -42,11 +64,15 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
             with file.open("wb") as stream:
                 yield stream
             return
-        target = file.resolve()
+        if _is_read_only(file):  # renaming over it would not ask
+            raise UserError(f"{file}: is read-only. Give another name.")
+        target = Path(os.path.realpath(file))
         draft = target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}.part")
         try:
             with draft.open("wb") as stream:
                 yield stream
+                with suppress(OSError):  # there is no old file, or this disk has no permissions
+                    shutil.copymode(target, draft)
                 if durably:
                     stream.flush()
                     os.fsync(stream.fileno())
@@ -60,4 +86,4 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise UserError(f"{file}: cannot be written: {error.strerror}.") from error
+        raise UserError(f"{file}: cannot be written: {error.strerror or error}.") from error

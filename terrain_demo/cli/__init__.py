@@ -8,7 +8,10 @@ from terrain_demo.errors import UserError, say
 
 
 def main(words: list[str] | None = None) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill tidies up as Ctrl-C does
+    # So that a kill, or closing the terminal, tidies up as Ctrl-C does. Under nohup it stays ignored.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         arguments.run(arguments, console_from(arguments))
@@ -17,6 +20,9 @@ def main(words: list[str] | None = None) -> int:
         return 2
     except OSError as error:  # such as a name that is too long, or a folder that may not be looked in
         say(f"{error.filename}: {error.strerror}." if error.filename else error)
+        return 2
+    except MemoryError:
+        say("there is not enough memory. Close other programs, or give smaller files or a smaller --size.")
         return 2
     except KeyboardInterrupt:
         return 130

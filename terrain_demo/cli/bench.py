@@ -18,7 +18,7 @@ from terrain_demo.cli.lands import inputs, open_land
 from terrain_demo.console.interpreter import Console
 from terrain_demo.desktop.screen import NoDisplay, Screen
 from terrain_demo.errors import UserError, say
-from terrain_demo.files import check_outputs
+from terrain_demo.files import check_outputs, check_replaceable
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
 from terrain_demo.progress import progress_bar
@@ -55,6 +55,8 @@ def _runs(text: str) -> int:
 def bench(arguments: Namespace, console: Console) -> None:
     if arguments.chart and arguments.chart.suffix.lower() not in _CHARTS:
         raise UserError(f"{arguments.chart}: a chart's name must end in one of {', '.join(_CHARTS)}.")
+    check_replaceable(arguments.json, ".json")
+    check_replaceable(arguments.csv, ".csv")
     world = open_land(arguments, console)
     settings = replace(console.settings, **GROUND_ONLY) if arguments.sweep else console.settings
     path, frames = world.path(settings.path, settings.path_folder), arguments.frames

@@ -21,4 +21,6 @@ def start(console: Console, world: World) -> None:
 
 
 def inputs(arguments: Namespace, world: World) -> list[Path | None]:
-    return [*world.sources, arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
+    given = [arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
+    textures = [file for material in world.materials.values() for file in material.files]
+    return [*world.sources, *textures, *given]

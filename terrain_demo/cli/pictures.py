@@ -1,7 +1,7 @@
 """The commands that draw with no display."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from terrain_demo.cli import values
 from terrain_demo.cli.lands import inputs, open_land
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError
-from terrain_demo.files import check_outputs
+from terrain_demo.files import check_outputs, check_replaceable
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
 from terrain_demo.music.soundtrack import render_soundtrack
@@ -34,6 +34,7 @@ def shot_options(parser: ArgumentParser) -> None:
 
 def shot(arguments: Namespace, console: Console) -> None:
     check_picture_file(arguments.output)
+    check_replaceable(arguments.depth, ".npy")
     settings, world = console.settings, open_land(arguments, console)
     check_outputs([arguments.output, arguments.depth], inputs(arguments, world))
     path = None if arguments.camera else world.path(settings.path, settings.path_folder)
@@ -60,8 +61,9 @@ def video(arguments: Namespace, console: Console) -> None:
     check_film(film)
     check_outputs([film.output] if film.kind else [], inputs(arguments, world))
     flight = Flight(world.path(settings.path, settings.path_folder), world.land)
-    with TemporaryDirectory(prefix="terrain-demo-") as folder:
+    with ExitStack() as stack:
         if arguments.music:
+            folder = stack.enter_context(TemporaryDirectory(prefix="terrain-demo-"))
             film = _with_music(film, flight, world, settings, Path(folder) / "music.wav")
         with closing(Frame(offscreen_context(), world, settings)) as frame:
             print(render_film(film, frame, flight, settings))

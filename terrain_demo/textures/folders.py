@@ -100,6 +100,8 @@ def _build(source: Source, originals: set[Path]) -> None:
             file = source.file(level)
             if file.resolve() in originals:
                 raise UserError(f"{file}: is a link to a file in LOD1, which is never altered. Remove it.")
+            if file.is_symlink() and file.exists() and not _mark_on(file):
+                raise UserError(f"{file}: is a link to a file that this command did not make. Remove it.")
             file.parent.mkdir(parents=True, exist_ok=True)
             with replacing(file) as stream:
                 stream.writelines([_encoded(smaller[min(level - 2, len(smaller) - 1)], file), mark])

@@ -53,6 +53,11 @@ class Material:
     def maps(self) -> list[Texture]:
         return [each for each in (self.colour, self.normal, self.specular) if each]
 
+    @property
+    def files(self) -> list[Path]:
+        textures = [*self.maps, *(self.layers.textures if self.layers else ())]
+        return [image.file() for each in textures for image in each.images if isinstance(image, Source)]
+
 
 def read_materials(file: Path = SHIPPED_MATERIALS) -> dict[str, Material]:
     declared = read_document(file).fields(["materials"], ["version"])["materials"]

@@ -31,11 +31,15 @@ class Part:
     triangles: NDArray[np.uint32]  # (m, 3), anticlockwise
 
 
-def read_model(file: Path) -> tuple[Part, ...]:
-    """One part for each material. The file is taken to have y up, as all three formats do by custom."""
+def read_model(file: Path, companions: list[Path] | None = None) -> tuple[Part, ...]:
+    """One part for each material. The file is taken to have y up, as all three formats do by custom.
+
+    `companions` collects the other files that it is read from.
+    """
+    companions = [] if companions is None else companions
     try:
         with _quiet():
-            pieces = [piece for piece in _read_pieces(file) if len(piece.triangles)]
+            pieces = [piece for piece in _read_pieces(file, companions) if len(piece.triangles)]
             if not pieces:
                 raise BadModel("has no triangles. Export its surfaces as a mesh")
             check_triangle_count(sum(len(piece.triangles) for piece in pieces))
@@ -53,7 +57,7 @@ def read_model(file: Path) -> tuple[Part, ...]:
     return tuple(_merged(parts) for parts in by_material.values())
 
 
-def _read_pieces(file: Path) -> list[Piece]:
+def _read_pieces(file: Path, companions: list[Path]) -> list[Piece]:
     kind = file.suffix.lower()
     if kind not in (".obj", ".gltf", ".glb"):
         raise BadModel("a model's name must end in .obj, .gltf or .glb")
@@ -63,7 +67,8 @@ def _read_pieces(file: Path) -> list[Piece]:
     # Imported here because they import trimesh, which a run without models should not wait for.
     from terrain_demo.world.model_formats import gltf, obj
 
-    return obj.read_pieces(data, file.parent) if kind == ".obj" else gltf.read_pieces(data, file.parent)
+    read = obj.read_pieces if kind == ".obj" else gltf.read_pieces
+    return read(data, file.parent, companions)
 
 
 @contextmanager

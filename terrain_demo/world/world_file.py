@@ -127,7 +127,7 @@ class _NamedFiles:
         if not file.suffix:
             raise value.error(f"model must be a file's name, or one of {', '.join(SHIPPED_MODELS)}.")
         if file not in self._models:
-            self._models[file] = blaming(value, lambda: read_model(file))
+            self._models[file] = blaming(value, lambda: read_model(file, self.files))
         return self._models[file]
 
 

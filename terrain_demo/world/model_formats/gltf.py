@@ -24,26 +24,27 @@ BINARY_CHUNK = "glb:binary"
 class _Companions:
     """Stands in for trimesh's resolvers, so that nothing but local files is ever opened."""
 
-    def __init__(self, folder: Path, binary: bytes) -> None:
+    def __init__(self, folder: Path, binary: bytes, found: list[Path]) -> None:
         self.folder = folder
         self.binary = binary
+        self.found = found
 
     def __getitem__(self, uri: str) -> bytes:
         if uri == BINARY_CHUNK:
             return self.binary
-        if file := find_companion(self.folder, unquote(uri)):
+        if file := find_companion(self.folder, unquote(uri), self.found):
             return read_limited(file)
         raise BadModel(f"needs {uri}, which is not a file beside it")
 
 
-def read_pieces(data: bytes, folder: Path) -> list[Piece]:
+def read_pieces(data: bytes, folder: Path, companions: list[Path]) -> list[Piece]:
     header, binary = _unpacked(data)
     if packings := PACKINGS.intersection(header.get("extensionsRequired", [])):
         raise BadModel(f"is compressed with {min(packings)}. Export it without compression")
     names = [*(material.get("name", "") for material in header.get("materials", [])), ""]
     _prepare(header)
-    companions: Any = _Companions(folder, binary)
-    scene = load_gltf(io.BytesIO(json.dumps(header).encode()), companions)
+    resolver: Any = _Companions(folder, binary, companions)
+    scene = load_gltf(io.BytesIO(json.dumps(header).encode()), resolver)
 
     textures: dict[int, Image.Image | None] = {}
     pieces = []

@@ -34,14 +34,14 @@ class _Contents:
     faces: dict[tuple[str, int, bool], list[str]] = field(default_factory=dict)
 
 
-def read_pieces(data: bytes, folder: Path) -> list[Piece]:
+def read_pieces(data: bytes, folder: Path, companions: list[Path]) -> list[Piece]:
     contents = _sorted_contents(_text(data))
     check_triangle_count(sum(map(len, contents.faces.values())))
     if not contents.faces:
         return []
-    factors, maps = _materials(contents.libraries, folder)
+    factors, maps = _materials(contents.libraries, folder, companions)
     used = {maps[material] for material, *_ in contents.faces if material in maps}
-    textures = {source: _texture(*source) for source in used}
+    textures = {source: _texture(find_companion(*source, companions)) for source in used}
 
     lines = [line for kind in contents.vertices.values() for line in kind]
     for number, faces in enumerate(contents.faces.values()):
@@ -110,11 +110,13 @@ def _counted_from_start(corner: str, contents: _Contents) -> str:
     )
 
 
-def _materials(libraries: list[str], folder: Path) -> tuple[dict[str, Floats], dict[str, tuple[Path, str]]]:
+def _materials(
+    libraries: list[str], folder: Path, companions: list[Path]
+) -> tuple[dict[str, Floats], dict[str, tuple[Path, str]]]:
     """By material: its colour, and the folder and name of its texture."""
     factors, maps = {}, {}
     for library in dict.fromkeys(libraries):
-        if not (file := find_companion(folder, library)):
+        if not (file := find_companion(folder, library, companions)):
             continue
         material = ""
         for line in _text(read_limited(file)).split("\n"):
@@ -130,8 +132,7 @@ def _materials(libraries: list[str], folder: Path) -> tuple[dict[str, Floats], d
     return {name: rgb for name, rgb in factors.items() if rgb.any() or name not in maps}, maps
 
 
-def _texture(folder: Path, name: str) -> Image.Image | None:
-    file = find_companion(folder, name)
+def _texture(file: Path | None) -> Image.Image | None:
     try:
         return decoded(Image.open(io.BytesIO(read_limited(file)))) if file else None
     except (OSError, BadModel, Image.DecompressionBombError):

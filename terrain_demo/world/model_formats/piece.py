@@ -41,14 +41,18 @@ def read_limited(file: Path) -> bytes:
         return stream.read(SIZE_LIMIT)
 
 
-def find_companion(folder: Path, name: str) -> Path | None:
-    """A file that a model names, if it is on this disk. Paths of the author's machine are tried by name."""
+def find_companion(folder: Path, name: str, found: list[Path]) -> Path | None:
+    """A file that a model names, if it is on this disk. It is also added to `found`.
+
+    Paths of the author's machine are tried by name.
+    """
     name = name.strip('"').replace("\\", "/")
     # Windows would fetch //server/share over the network.
     paths = [] if name.startswith("//") or "://" in name else [folder / name]
     for file in [*paths, folder / name.rpartition("/")[2]]:
         try:
             if file.is_file():
+                found.append(file)
                 return file
         except OSError:  # a name too long, or a folder closed to us
             continue
