@@ -5,14 +5,17 @@ Nothing is built until it is asked for, with the type that the asker expects. So
 """
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from yaml.composer import Composer
+from yaml.resolver import Resolver
 
 from terrain_demo.errors import UserError, suggestion
-from terrain_demo.text_file import read_text
+from terrain_demo.text_file import check_is_no_pipe, read_text
 
 _TRUTH = {
     "true": True,
@@ -24,6 +27,18 @@ _TRUTH = {
     "off": False,
     "0": False,
 }
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_TOO_DEEP = "is nested too deeply. Look for brackets that are never closed."
+_BACKSLASHES = "In double quotes a backslash is an escape: write / instead, or use single quotes."
+
+
+class _Loader(Composer, yaml.cyaml.CParser, Resolver):
+    """libyaml parses several times as fast, but its own composer would overflow the stack on deep nesting."""
+
+    def __init__(self, text: str) -> None:
+        yaml.cyaml.CParser.__init__(self, text)
+        Composer.__init__(self)
+        Resolver.__init__(self)
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,8 @@ class Value:
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value:
             raise self._expected("a word or a name")
+        if _CONTROL.search(self.node.value.rstrip("\n")):
+            raise self.error(f"{self.name} holds a control character. {_BACKSLASHES}")
         return str(self.node.value)
 
     def choice(self, options: Collection[str]) -> str:
@@ -127,19 +144,27 @@ class Value:
 
 
 def read_document(file: Path, newest_version: int = 1) -> Value:
+    check_is_no_pipe(file)
+    text = read_text(file).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        node = yaml.compose(read_text(file).replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.SafeLoader)
+        node = _Loader(text).get_single_node()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):
+            raise UserError(f"{file}: {_TOO_DEEP}") from None
         mark = error.problem_mark or error.context_mark
         line = f", line {mark.line + 1}" if mark else ""
         opened = error.context_mark
         context = f" ({error.context} from line {opened.line + 1})" if opened else ""
-        tabs = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
-        raise UserError(f"{file}{line}: this is not valid YAML: {error.problem}{context}.{tabs}") from error
-    except yaml.YAMLError as error:
-        raise UserError(f"{file}: is not a text file. Save it as UTF-8.") from error
+        mend = " Indent with spaces, not tabs." if mark and _is_tabbed(text, mark.line) else ""
+        mend += f" {_BACKSLASHES}" if re.search("escape|hex", str(error.problem)) else ""
+        raise UserError(f"{file}{line}: this is not valid YAML: {error.problem}{context}.{mend}") from error
+    except yaml.reader.ReaderError as error:
+        number = text.encode()[: error.position].count(b"\n") + 1
+        raise UserError(
+            f"{file}, line {number}: has a character that is not text. Save it as UTF-8."
+        ) from error
     except RecursionError:
-        raise UserError(f"{file}: is nested too deeply. Look for brackets that are never closed.") from None
+        raise UserError(f"{file}: {_TOO_DEEP}") from None
     if node is None:
         raise UserError(f"{file}: is empty.")
     document = Value(file, node, "the file")
@@ -149,3 +174,7 @@ def read_document(file: Path, newest_version: int = 1) -> Value:
             f"this is version {version.text()} of the format, which needs a newer terrain-demo."
         )
     return document
+
+
+def _is_tabbed(text: str, line: int) -> bool:
+    return any(re.match(" *\t", each) for each in text.split("\n")[line : line + 1])

@@ -11,7 +11,8 @@ class UserError(Exception):
 
 def say(message: object) -> None:
     """Progress, warnings and errors go to stderr, so that stdout holds only results."""
-    print(f"terrain-demo: {message}", file=sys.stderr, flush=True)
+    lines = "\n".join(map(printable, str(message).split("\n")))  # it may quote a stranger's file
+    print(f"terrain-demo: {lines}", file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
@@ -25,5 +26,5 @@ def printable(text: str) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or nothing when none is near."""
     by_folded = {name.casefold(): name for name in known}
-    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(word[:100].casefold(), by_folded, n=1, cutoff=0.5)
     return f" Did you mean {by_folded[nearest[0]]}?" if nearest else ""

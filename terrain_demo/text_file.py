@@ -1,6 +1,7 @@
 """Reading text files as people save them."""
 
 import logging
+import os
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -9,6 +10,12 @@ from terrain_demo.errors import UserError
 
 TEXT_LIMIT = 2 * 2**20  # bytes
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # or a binary file draws a line that names no file
+
+
+def check_is_no_pipe(file: Path) -> None:
+    """For a file that another file may name: reading a pipe or a terminal could wait for ever."""
+    if os.path.exists(file) and not file.is_file():  # noqa: PTH110 - Path's own can raise
+        raise UserError(f"{file}: is not a file.")
 
 
 def read_text(file: Path) -> str:
@@ -29,4 +36,5 @@ def read_text(file: Path) -> str:
 def decode(data: bytes) -> str:
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     assert text is not None, "as a last resort it replaces what it cannot read"
+    text = text.removesuffix("\x1a")  # Ctrl-Z, with which DOS editors and Windows' `copy` end a file
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terrain_demo.document import Value, read_document
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, printable
 from terrain_demo.files import replacing
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS, Edit, Edits, checked_edit
 
@@ -19,8 +19,6 @@ class SavedEdits(NamedTuple):
 
 
 def read_edits(file: Path) -> SavedEdits:
-    if file.exists() and not file.is_file():
-        raise UserError(f"{file}: is not a file.")
     fields = read_document(file).fields(["edits"], ["version", "land", "fingerprint"])
     edits = tuple(read_edit(entry, entry.fields([], AMOUNTS)) for entry in fields["edits"].items(MOST_EDITS))
     land, fingerprint = (fields[name].text() if name in fields else "" for name in ("land", "fingerprint"))
@@ -43,7 +41,8 @@ def edit_text(edit: Edit) -> str:
 
 
 def edits_text(edits: Edits, land: str, fingerprint: str) -> str:
-    lines = ["version: 1", f"land: {json.dumps(land or '?')}", f'fingerprint: "{fingerprint or "?"}"']
+    name = json.dumps(printable(land) or "?", ensure_ascii=False)  # JSON's surrogate pairs are not YAML
+    lines = ["version: 1", f"land: {name}", f'fingerprint: "{fingerprint or "?"}"']
     lines += ["edits:   # x, y, radius, and depth or height", *(f"  - {edit_text(edit)}" for edit in edits)]
     return "\n".join([*lines, ""])
 

@@ -10,7 +10,7 @@ from terrain_demo.geometry import WORLD_LIMIT, Floats
 from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.track import clipped
-from terrain_demo.text_file import decode
+from terrain_demo.text_file import check_is_no_pipe, decode
 
 GPX_LIMIT = 64 * 2**20  # bytes
 _PAUSE = 200.0  # metres; a segment that starts this near the last one's end goes on from it
@@ -71,6 +71,7 @@ def _segments(file: Path) -> list[Floats]:
 
 
 def _text(file: Path) -> str:
+    check_is_no_pipe(file)
     try:
         with file.open("rb") as stream:
             data = stream.read(GPX_LIMIT + 1)

@@ -13,6 +13,7 @@ from PIL import Image
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats, Floats32
+from terrain_demo.text_file import check_is_no_pipe
 from terrain_demo.world.model_formats.normals import creased_normals
 from terrain_demo.world.model_formats.piece import BadModel, Piece, check_triangle_count, read_limited
 
@@ -36,6 +37,7 @@ def read_model(file: Path, companions: list[Path] | None = None) -> tuple[Part, 
 
     `companions` collects the other files that it is read from.
     """
+    check_is_no_pipe(file)
     companions = [] if companions is None else companions
     try:
         with _quiet():

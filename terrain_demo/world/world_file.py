@@ -11,7 +11,7 @@ from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import WORLD_LIMIT
-from terrain_demo.land.elevation import read_elevation
+from terrain_demo.land.elevation import WHOLE_SIDE_LIMIT, read_elevation
 from terrain_demo.land.made.plan import Marker, Place, Plan, Region
 from terrain_demo.music.mood import Cue
 from terrain_demo.world.lamps import Lamp
@@ -23,6 +23,7 @@ from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry,
 
 SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MOST_MARKERS, MOST_PLACES, MOST_REGIONS, MOST_PROPS, MOST_PROP_TRIANGLES = 500, 500, 16, 256, 2_000_000
+MOST_REGION_SAMPLES = 2 * WHOLE_SIDE_LIMIT**2  # in all: each process that makes tiles holds a copy
 MOST_LAMPS = 16  # on one prop
 _TALLEST, _WIDEST = 20_000.0, 1e6
 
@@ -91,7 +92,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     plan = Plan(
         seed=fields["seed"].whole_number(-(2**53), 2**53) if "seed" in fields else 0,
         markers=tuple(map(_marker, listed("markers", MOST_MARKERS))),
-        regions=tuple(_region(entry, named) for entry in listed("regions", MOST_REGIONS)),
+        regions=_regions(listed("regions", MOST_REGIONS), named),
         climate=replace(Plan.climate, **lines),
         **land,
     )
@@ -177,6 +178,18 @@ def _marker(entry: Value) -> Marker:
         level=level,
         heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
     )
+
+
+def _regions(entries: list[Value], named: _NamedFiles) -> tuple[Region, ...]:
+    regions = []
+    for entry in entries:
+        regions.append(_region(entry, named))
+        if sum(each.heights.size for each in regions) > MOST_REGION_SAMPLES:
+            raise entry.error(
+                f"the regions come to more than the limit of {MOST_REGION_SAMPLES:,} samples. "
+                "Crop or shrink them, or use `map`."
+            )
+    return tuple(regions)
 
 
 def _region(entry: Value, named: _NamedFiles) -> Region:

@@ -1,5 +1,6 @@
 """NumPy .npy heightmaps, in metres."""
 
+import errno
 import warnings
 from tokenize import TokenError
 from typing import Any
@@ -39,4 +40,6 @@ def _mapped(source: Source) -> NDArray[Any]:
         with warnings.catch_warnings(action="ignore"):
             return np.lib.format.open_memmap(source.file, mode="r")
     except (OSError, ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOMEM:  # the file is not at fault
+            raise MemoryError from error
         raise unreadable(source, "a NumPy array of numbers") from error

@@ -1,0 +1,185 @@
+"""Every kind of file that users bring, saved oddly, spoilt, or in the way of an output."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from terrain_demo.cli import main
+from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED, replacing
+from terrain_demo.world import world_file
+from terrain_demo.world.edits_file import read_edits, write_edits
+from terrain_demo.world.path_file import read_path
+from tests.support.user_files import READ_BY, TEXTS, spoilt, write_all
+
+BOMB = "a0: &a0 [1]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(30))
+YAML = ["world.yaml", "looks.yaml", "dug.edits", "fly.pth"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (folder := tmp_path / "Crête 山").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    write_all(folder)
+    return folder
+
+
+@pytest.fixture
+def read(capsys):
+    """The exit status, stdout and stderr of the command that reads a file."""
+
+    def read(name):
+        if name != "fly.pth":
+            return main(READ_BY[name].split()), *capsys.readouterr()
+        try:  # every command that reads a path draws it too, which is slow
+            return 0, read_path(Path(name)).sample([0, 1, 2]).tolist(), ""
+        except UserError as error:
+            return 2, "", str(error)
+
+    return read
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", [*READ_BY, "fly.pth"])
+def test_a_spoilt_file_is_read_or_refused_by_name(read, name):
+    sound, dice = Path(name).read_bytes(), random.Random(name)
+    assert read(name)[0] == 0
+    for data in [b"", sound[: len(sound) // 2], *(spoilt(sound, dice) for _ in range(10))]:
+        Path(name).write_bytes(data)
+        status, _, said = read(name)
+        assert status == 0 or (status == 2 and Path(name).stem.split(".")[0] in said), data
+        assert Path(name).read_bytes() == data
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_file_as_windows_saves_it_reads_the_same(read, name):
+    clean, text = read(name), TEXTS[name].replace("\n", "\r\n")
+    forms = [text.encode("utf-8-sig"), text.encode("cp1252") + b"\x1a", text.encode("utf-16")]
+    for data in forms[: 2 if name == "grid.asc" else 3]:  # which GDAL reads for itself
+        Path(name).write_bytes(data)
+        assert read(name) == clean
+
+
+@pytest.mark.parametrize("name", YAML)
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (BOMB, "'a0' is not known"),
+        ("[" * 100_000, "nested too deeply"),
+        ("- " * 100_000, "nested too deeply"),
+        (r'a: "\U99999999"', "backslash"),
+        (r'a: "C:\Users"', "backslash"),
+        ("\né: \x07", "line 2: has a character"),
+    ],
+    ids=["aliases", "brackets", "dashes", "escape", "windows", "bell"],
+)
+def test_yaml_that_cannot_be_used(read, name, text, cause):
+    Path(name).write_text(text, encoding="utf-8")
+    status, _, said = read(name)
+    assert status == 2 and name in said and cause in said
+
+
+@pytest.mark.parametrize("model", [r"C:\new\tree.obj", r"a\0.obj"])
+def test_a_name_whose_backslashes_became_escapes(read, model):
+    Path("world.yaml").write_text(TEXTS["world.yaml"].replace("hut.obj", f'"{model}"'))
+    assert "line 10: model holds a control character" in read("world.yaml")[2]
+
+
+@pytest.mark.parametrize("name", ["looks.yaml", "hut.obj", "walk.gpx", "dug.edits", "map.npy"])
+def test_a_pipe_that_a_file_names_is_not_waited_for(read, name):
+    Path(name).unlink()
+    os.mkfifo(name)
+    status, _, said = read(name)
+    assert status == 2 and name in said
+
+
+def test_a_strangers_file_cannot_steer_the_terminal(capsys):
+    Path("terrain.cfg").write_text('DRAPE "\x1b[2J.png"')
+    assert main(["info", "map.npy"]) == 2
+    assert "\x1b" not in capsys.readouterr().err
+
+
+def test_regions_have_a_limit_in_all(read, monkeypatch):
+    monkeypatch.setattr(world_file, "MOST_REGION_SAMPLES", 2 * 17**2)
+    for more, status in ((1, 0), (2, 2)):
+        Path("world.yaml").write_text(
+            f"seed: 1\nregions: [&r {{heightmap: map.npy, at: [0, 0]}}{', *r' * more}]"
+        )
+        assert read("world.yaml")[0] == status
+
+
+def test_running_out_of_memory_is_a_message(read, monkeypatch):
+    monkeypatch.setattr("terrain_demo.land.elevation.prepare", lambda *_: np.empty(2**60, np.uint8))
+    status, _, said = read("map.npy")
+    assert status == 2 and "not enough memory" in said
+
+
+@pytest.mark.parametrize("land", ["🌋.tif", 'a "b" \\c.tif', "\udcff\x7f\u2028.tif"])
+def test_edits_over_a_land_of_any_name_load_again(land):
+    edits = read_edits(Path("dug.edits")).edits
+    write_edits(Path("new.edits"), edits, land, "1")
+    assert read_edits(Path("new.edits")).edits == edits
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "bench --json map.tif",  # as one would for `info`
+        "bench map.npy --path fly --csv fly.pth",
+        "bench map.npy --config load.cfg --json dug.edits",
+        "bench map.png --csv map.pgw",
+        "shot map.npy -o a.png --set MUSIC=song.s3m --depth song.s3m",
+        "shot map.npy --set DRAPE=drape.png -o drape.png",
+        "shot world.yaml -o hut.png",
+        "shot world.yaml -o textures/LOD1/wall.png",
+        "export world.yaml -o textures/../map.npy",
+        "serve map.npy --listen 127.0.0.1:0 --edits fly.pth",
+        "tour map.npy -o fly.pth",
+    ],
+)
+def test_no_output_replaces_an_input(folder, capsys, words):
+    before = {file: file.read_bytes() for file in folder.rglob("*.*")}
+    assert main(words.split()) == 2
+    assert Path(words.split()[-1]).name in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_scaling_textures_follows_no_link_to_another_file():
+    Path("textures/LOD2").mkdir()
+    Path("textures/LOD2/wall.png").symlink_to("../../map.png")
+    before = Path("map.png").read_bytes()
+    assert main(["textures"]) == 2
+    assert Path("map.png").read_bytes() == before
+
+
+def test_a_replaced_file_keeps_its_permissions_and_a_read_only_one_stays():
+    (file := Path("dug.edits")).chmod(0o600)
+    with replacing(file) as stream:
+        stream.write(b"new")
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o400)
+    with pytest.raises(UserError, match="read-only"), replacing(file):
+        pass
+    assert file.read_bytes() == b"new"
+
+
+def test_closing_the_terminal_tidies_up_as_ctrl_c_does():
+    os.mkfifo("slow.cfg")
+    command = [sys.executable, "-m", "terrain_demo", "info", "--config", "slow.cfg"]
+    with (
+        subprocess.Popen(
+            command,
+            env=os.environ | {"PYTHONPATH": str(SHIPPED)},
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+        ) as program,
+        Path("slow.cfg").open("w"),  # which waits until the program is reading it
+    ):
+        program.send_signal(signal.SIGHUP)
+        assert program.wait(30) == 130
