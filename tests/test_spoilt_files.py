@@ -115,6 +115,14 @@ def test_regions_have_a_limit_in_all(read, monkeypatch):
         assert read("world.yaml")[0] == status
 
 
+@pytest.mark.parametrize(
+    ("name", "line", "cause"), [("walk.gpx", "<trkpt", "500,000 points"), ("hut.obj", "\nf ", "of 500,000.")]
+)
+def test_too_many_points_or_faces_are_refused_before_any_is_read(read, name, line, cause):
+    Path(name).write_text(line * 500_001)
+    assert cause in read(name)[2]
+
+
 def test_running_out_of_memory_is_a_message(read, monkeypatch):
     monkeypatch.setattr("terrain_demo.land.elevation.prepare", lambda *_: np.empty(2**60, np.uint8))
     status, _, said = read("map.npy")

@@ -13,6 +13,7 @@ from terrain_demo.land.track import clipped
 from terrain_demo.text_file import check_is_no_pipe, decode
 
 GPX_LIMIT = 64 * 2**20  # bytes
+MOST_POINTS = 500_000  # each takes gpxpy about a kilobyte
 _PAUSE = 200.0  # metres; a segment that starts this near the last one's end goes on from it
 _LEAST_SPIKE = 100.0  # metres
 # Names, heights, times and the like. They are often malformed, and gpxpy would refuse the file for them.
@@ -83,6 +84,8 @@ def _text(file: Path) -> str:
     text = re.sub(r"[\x00-\x08\x0b-\x1f\ufeff]", "", decode(data)).strip()
     if "<!ENTITY" in text:
         raise UserError(f"{file}: declares XML entities, which can grow without limit. Remove its DOCTYPE.")
+    if text.count("<trkpt") + text.count("<rtept") + text.count("<wpt") > MOST_POINTS:
+        raise UserError(f"{file}: is over the limit of {MOST_POINTS:,} points for GPX. Export a part of it.")
     return _UNUSED.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 

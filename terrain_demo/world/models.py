@@ -53,6 +53,8 @@ def read_model(file: Path, companions: list[Path] | None = None) -> tuple[Part, 
         raise UserError(f"{file}: {error}.") from error
     except OSError as error:
         raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
+    except MemoryError as error:
+        raise UserError(f"{file}: there is not enough memory to read it. Simplify it.") from error
     except Exception as error:  # trimesh raises whatever a damaged file leads it into
         cause = str(error) or type(error).__name__
         raise UserError(f"{file}: is damaged or cut short ({cause}). Export it again.") from error

@@ -154,7 +154,7 @@ def test_obj_texture_is_found_and_left_untinted(read, tmp_path, lines):
 
 
 @pytest.mark.parametrize("image", [None, "absent.png", "cut.png"])
-def test_missing_mtl_or_texture_draws_untextured(read, tmp_path, image):
+def test_missing_mtl_or_texture_draws_untextured(read, tmp_path, capsys, image):
     Image.effect_noise((32, 32), 50).save(tmp_path / "cut.png")
     (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:200])
     if image:
@@ -162,6 +162,7 @@ def test_missing_mtl_or_texture_draws_untextured(read, tmp_path, image):
     (part,) = read(TEXTURED)
     assert (part.material, part.texture) == ("brick", None)
     assert_allclose(part.colours, 0.6)
+    assert ("drawn without it" in capsys.readouterr().err) == bool(image)
 
 
 def test_nested_and_mirrored_nodes_are_applied_and_merged(read):

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from PIL import Image
 from trimesh.exchange.obj import load_obj
 
+from terrain_demo.errors import say
 from terrain_demo.geometry import Floats
 from terrain_demo.text_file import decode
 from terrain_demo.world.model_formats.piece import (
@@ -35,13 +37,15 @@ class _Contents:
 
 
 def read_pieces(data: bytes, folder: Path, companions: list[Path]) -> list[Piece]:
-    contents = _sorted_contents(_text(data))
+    text = _text(data)
+    check_triangle_count(text.count("\nf "))  # before a minute is spent on a scan of millions
+    contents = _sorted_contents(text)
     check_triangle_count(sum(map(len, contents.faces.values())))
     if not contents.faces:
         return []
     factors, maps = _materials(contents.libraries, folder, companions)
     used = {maps[material] for material, *_ in contents.faces if material in maps}
-    textures = {source: _texture(find_companion(*source, companions)) for source in used}
+    textures = {source: _texture(*source, companions) for source in used}
 
     lines = [line for kind in contents.vertices.values() for line in kind]
     for number, faces in enumerate(contents.faces.values()):
@@ -132,11 +136,14 @@ def _materials(
     return {name: rgb for name, rgb in factors.items() if rgb.any() or name not in maps}, maps
 
 
-def _texture(file: Path | None) -> Image.Image | None:
-    try:
-        return decoded(Image.open(io.BytesIO(read_limited(file)))) if file else None
-    except (OSError, BadModel, Image.DecompressionBombError):
-        return None
+def _texture(folder: Path, name: str, companions: list[Path]) -> Image.Image | None:
+    file = find_companion(folder, name, companions)
+    with suppress(OSError, BadModel, Image.DecompressionBombError):
+        if file and (image := decoded(Image.open(io.BytesIO(read_limited(file))))):
+            return image
+    cause = "is damaged, too large or not an image" if file else "there is no such file"
+    say(f"{file or folder / name}: {cause}. The model that names it is drawn without it.")
+    return None
 
 
 def _linear(colours: Floats) -> Floats:

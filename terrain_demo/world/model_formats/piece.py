@@ -31,7 +31,7 @@ class Piece:
 
 def check_triangle_count(count: int) -> None:
     if count > TRIANGLE_LIMIT:
-        raise BadModel(f"has {count:,} triangles, over the limit of {TRIANGLE_LIMIT:,}. Simplify it")
+        raise BadModel(f"has {count:,} triangles or more, over the limit of {TRIANGLE_LIMIT:,}. Simplify it")
 
 
 def read_limited(file: Path) -> bytes:
