@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -92,7 +93,7 @@ def test_a_name_whose_backslashes_became_escapes(read, model):
     assert "line 10: model holds a control character" in read("world.yaml")[2]
 
 
-@pytest.mark.parametrize("name", ["looks.yaml", "hut.obj", "walk.gpx", "dug.edits", "map.npy"])
+@pytest.mark.parametrize("name", ["looks.yaml", "hut.obj", "walk.gpx", "dug.edits", "textures/LOD1/wall.png"])
 def test_a_pipe_that_a_file_names_is_not_waited_for(read, name):
     Path(name).unlink()
     os.mkfifo(name)
@@ -121,6 +122,11 @@ def test_regions_have_a_limit_in_all(read, monkeypatch):
 def test_too_many_points_or_faces_are_refused_before_any_is_read(read, name, line, cause):
     Path(name).write_text(line * 500_001)
     assert cause in read(name)[2]
+
+
+def test_a_coordinate_system_of_absurd_numbers(read):
+    Path("map.prj").write_text(re.sub(r"(?<=,)[\d.]+", "1e300", TEXTS["map.prj"]))
+    assert "map.prj: is not a coordinate system" in read("map.prj")[2]
 
 
 def test_running_out_of_memory_is_a_message(read, monkeypatch):

@@ -19,6 +19,7 @@ from PIL import Image
 from terrain_demo.errors import UserError, say
 from terrain_demo.files import replacing
 from terrain_demo.progress import progress_bar
+from terrain_demo.text_file import check_is_no_pipe
 from terrain_demo.textures.images import FORMATS, halvings, kind_of, read_image
 
 FINEST, COARSEST = 1, 5
@@ -41,7 +42,7 @@ class Source:
             stamp, _, digest = _mark_on(self.file(level)).partition(" ")
             now = _stamp(self.file())
             return bool(digest) and (stamp == now or digest == _digest(self.file(), now))
-        except OSError:
+        except (OSError, UserError):
             return False
 
 
@@ -153,5 +154,6 @@ def _stamp(file: Path) -> str:
 
 @lru_cache(4096)
 def _digest(file: Path, _stamp: str) -> str:
+    check_is_no_pipe(file)
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -12,6 +12,7 @@ from PIL import Image
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Colours, Floats32
+from terrain_demo.text_file import check_is_no_pipe
 
 Kind = Literal["colour", "normal", "data"]
 
@@ -33,6 +34,7 @@ def kind_of(file: Path) -> Kind:
 @contextmanager
 def opened(file: Path) -> Iterator[Image.Image]:
     """Only its header is read so far."""
+    check_is_no_pipe(file)
     try:
         with Image.open(file, formats=sorted({*FORMATS.values()})) as image:
             if max(image.size) > LONGEST_SIDE or image.width * image.height > MOST_PIXELS:

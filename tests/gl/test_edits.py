@@ -34,6 +34,9 @@ def test_a_crater_across_a_tile_corner_shows_in_the_next_frame_with_no_crack(cam
     assert (after - before).max() > 100
     assert holes(after, shot.view, shot.frame.land) == 0
     assert np.percentile(errors(shot, after), 99.9) < 2
+    for height in (1200, 3000, 20000):
+        depth = shot.depth((CORNER, CORNER, height, 0, -90))
+        assert np.isfinite(depth).any() and holes(depth, shot.view, shot.frame.land) == 0
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -93,6 +93,7 @@ READ_BY = {
     **dict.fromkeys(("map.r16", "map.r16.aux.xml"), "info map.r16"),
     **dict.fromkeys(("map.png", "map.pgw", "map.prj"), "info map.png"),
     **{name: f"info {name}" for name in ("map.npy", "map.tif", "grid.asc")},
+    "textures/LOD1/wall.png": "textures",
     "result.json": "compare result.json result.json",
 }
 _ODD_WORDS = [

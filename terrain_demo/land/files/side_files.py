@@ -77,7 +77,10 @@ def crs_text(crs: Any) -> str | None:
         return None
     terms = crs.to_dict()
     is_wgs84 = terms.get("proj") == "longlat" and terms.get("datum") == "WGS84" and "pm" not in terms
-    return WGS84 if is_wgs84 or terms.get("init") == "epsg:4326" else str(crs.to_wkt())
+    if is_wgs84 or terms.get("init") == "epsg:4326":
+        return WGS84
+    system(text := str(crs.to_wkt()))  # absurd numbers can be read once but not again: let that fail here
+    return text
 
 
 def _aux_file(source: Source) -> Source | None:
