@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from yaml._yaml import CParser
 from yaml.composer import Composer
 from yaml.resolver import Resolver
 
@@ -32,11 +33,11 @@ _TOO_DEEP = "is nested too deeply. Look for brackets that are never closed."
 _BACKSLASHES = "In double quotes a backslash is an escape: write / instead, or use single quotes."
 
 
-class _Loader(Composer, yaml.cyaml.CParser, Resolver):
+class _Loader(Composer, CParser, Resolver):
     """libyaml parses several times as fast, but its own composer would overflow the stack on deep nesting."""
 
     def __init__(self, text: str) -> None:
-        yaml.cyaml.CParser.__init__(self, text)
+        CParser.__init__(self, text)
         Composer.__init__(self)
         Resolver.__init__(self)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from terrain_demo.cli import main
 from terrain_demo.errors import UserError
@@ -127,6 +128,14 @@ def test_too_many_points_or_faces_are_refused_before_any_is_read(read, name, lin
 def test_a_coordinate_system_of_absurd_numbers(read):
     Path("map.prj").write_text(re.sub(r"(?<=,)[\d.]+", "1e300", TEXTS["map.prj"]))
     assert "map.prj: is not a coordinate system" in read("map.prj")[2]
+
+
+def test_a_model_with_a_stray_vertex_or_a_texture_too_wide_to_draw(read):
+    Image.new("RGB", (16385, 1)).save("hut.png")
+    status, _, said = read("hut.obj")
+    assert status == 0 and "hut.png: is damaged, too large" in said
+    Path("hut.obj").write_text(TEXTS["hut.obj"].replace("v 1 1 0", "v 1e30 1 0"))
+    assert "line 10: hut.obj reaches 2e+30 m" in read("hut.obj")[2]
 
 
 def test_running_out_of_memory_is_a_message(read, monkeypatch):

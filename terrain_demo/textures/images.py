@@ -31,13 +31,17 @@ def kind_of(file: Path) -> Kind:
     return "normal" if _NORMAL.search(name) else "data" if _DATA.search(name) else "colour"
 
 
+def is_too_large(image: Image.Image) -> bool:
+    return max(image.size) > LONGEST_SIDE or image.width * image.height > MOST_PIXELS
+
+
 @contextmanager
 def opened(file: Path) -> Iterator[Image.Image]:
     """Only its header is read so far."""
     check_is_no_pipe(file)
     try:
         with Image.open(file, formats=sorted({*FORMATS.values()})) as image:
-            if max(image.size) > LONGEST_SIDE or image.width * image.height > MOST_PIXELS:
+            if is_too_large(image):
                 raise Image.DecompressionBombError
             yield image
     except Image.DecompressionBombError:

@@ -203,12 +203,19 @@ def _region(entry: Value, named: _NamedFiles) -> Region:
 
 def _placement(entry: Value, named: _NamedFiles) -> Placement:
     fields = entry.fields(["model", "at"], ["heading", "scale", "height", "lights"])
+    parts = named.model(fields["model"])
+    scale = fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0
+    if (reach := scale * max(float(np.abs(part.positions).max()) for part in parts)) > WORLD_LIMIT:
+        raise entry.error(
+            f"{fields['model'].text()} reaches {reach:.3g} m from its origin; the limit is "
+            f"{WORLD_LIMIT:,.0f} m. Look for a stray vertex, or give a smaller scale."
+        )
     return Placement(
-        named.model(fields["model"]),
+        parts,
         _place(fields["at"]),
         height=fields["height"].number(-_TALLEST, _TALLEST) if "height" in fields else None,
         heading=fields["heading"].number(-360, 360) if "heading" in fields else 0.0,
-        scale=fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0,
+        scale=scale,
         founded=fields["model"].text().lower() in SHIPPED_MODELS,
         lamps=tuple(map(_lamp, fields["lights"].items(MOST_LAMPS))) if "lights" in fields else (),
     )

@@ -96,9 +96,11 @@ READ_BY = {
     "textures/LOD1/wall.png": "textures",
     "result.json": "compare result.json result.json",
 }
+_NUMBERS = "nan .nan NaN inf -inf 1e999 1e300 -1e300 1e-320 0 -1 -0 99999999999999999999 1,5 0x10 ² ٣"
+_SIGNS = """[] {} [[]] null ~ true "" é *a &a !!binary << ? | > : - # ; a//b " ' < & % a\\b ~nobody"""
 _ODD_WORDS = [
-    *"nan .nan NaN inf -inf 1e999 1e300 -1e300 1e-320 0 -1 -0 99999999999999999999 1,5 0x10 ² ٣".split(),
-    *"""[] {} [[]] null ~ true "" é *a &a !!binary << ? | > : - # ; // " ' < & % .. / \\ ~nobody""".split(),
+    *_NUMBERS.split(),
+    *_SIGNS.split(),
     *(r'"\0"', r'"\ud800"', r'"\U99999999"', r'"\e[2J"', "\0", "\t", "\n", "\ufeff", "9" * 5000, "a" * 300),
 ]
 

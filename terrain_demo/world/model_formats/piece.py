@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from terrain_demo.geometry import Floats, Ints
+from terrain_demo.textures.images import is_too_large
 
 SIZE_LIMIT = 100 * 2**20  # bytes
 TRIANGLE_LIMIT = 500_000
@@ -60,7 +61,9 @@ def find_companion(folder: Path, name: str, found: list[Path]) -> Path | None:
 
 
 def decoded(image: Image.Image | None) -> Image.Image | None:
-    """The image as RGB or RGBA, or None where it is damaged."""
+    """The image as RGB or RGBA, or None where it is damaged or over the limit for a texture."""
+    if image and is_too_large(image):
+        return None
     try:
         return image and image.convert("RGBA" if image.has_transparency_data else "RGB")
     except (OSError, ValueError, SyntaxError):
