@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from terrain_demo.geometry import Floats32, Pose, View
@@ -49,11 +50,12 @@ class Frame:
         self.statistics = Statistics(settings)
         self.path: FlightPath | None = None
         self._frozen: Pose | None = None
+        self._built_with: object = None
         self._build(world)
 
     def close(self) -> None:
-        self.scene.close()
-        self.renderer.close()
+        self._built_with = None  # so that the next frame builds again, if this is a change that fails
+        self._parts.close()
 
     def change_world(self, world: World) -> None:
         self.close()
@@ -61,21 +63,24 @@ class Frame:
 
     def _build(self, world: World) -> None:
         settings = self._settings
-        self.world, self.land, self._built_with = world, world.land, settings.those_needing("scene")
+        self.world, self.land = world, world.land
         self._light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
         quality = replace(
             quality, page_slots=min(quality.page_slots, self._context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
         )
-        self.scene = scene = Scene(world, self._light.sun, quality, settings)
-        try:
-            self.renderer = Renderer(self._context, scene, settings, quality, self._light)
-        except BaseException:
-            scene.close()
-            raise
-        self.textures = self.renderer.cache
-        self.textures.update(scene.page_demands())  # to be decoded while the first tiles are made
-        self._decals, self._craft = Decals(world.solids), craft.Craft(world.land, scene.shadowing_sun)
-        self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
+        with ExitStack() as parts:
+            self.scene = scene = parts.enter_context(
+                closing(Scene(world, self._light.sun, quality, settings))
+            )
+            self.renderer = parts.enter_context(
+                closing(Renderer(self._context, scene, settings, quality, self._light))
+            )
+            self.textures = self.renderer.cache
+            self.textures.update(scene.page_demands())  # to be decoded while the first tiles are made
+            self._decals = Decals(world.land, world.solids)
+            self._craft = craft.Craft(world.land, scene.shadowing_sun)
+            self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
+            self._parts, self._built_with = parts.pop_all(), settings.those_needing("scene")
 
     def follow_settings(self) -> None:
         if self._settings.those_needing("scene") != self._built_with:

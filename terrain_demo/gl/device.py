@@ -35,6 +35,8 @@ class Device:
     def __init__(self, context: moderngl.Context) -> None:
         self.context = context
         self.raw = RawGL(context)
+        # moderngl binds here what it makes or writes. Its own choice is one of ours where a GPU has 16 units.
+        context.default_texture_unit = UNITS["scratch"]
         self.draw_calls = 0
         self._owned: dict[int, Releasable] = {}
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}

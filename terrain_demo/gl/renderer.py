@@ -1,6 +1,7 @@
 """The passes of a frame, in order."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 
 import moderngl
@@ -39,23 +40,26 @@ class Renderer:
         self._settings, self._quality, self._light = settings, quality, light
         self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers
         map_large_blocks()
-        self.device = device = Device(context)
-        self.target = Target(device, self._format(settings.size))
-        self.textures = Textures(device, quality.anisotropy)
-        self._decoders = ThreadPoolExecutor(2, thread_name_prefix="textures")
-        self.cache = TextureCache(scene.textures, self.textures, settings, self._decoders)
-        self.pages = Pages(device, self.textures, quality)
-        self.pages.shade.cast(scene.props)
-        self.batches = BatchPass(device, self.textures, self.cache)
-        self.glows = GlowPass(device)
-        self._mirror, self._decals, self._overlay = Mirror(device), DecalPass(device), OverlayPass(device)
-        self._block = device.own(
-            context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
-        )
+        with ExitStack() as parts:
+            self.device = device = Device(context)
+            parts.callback(device.close)
+            self.target = Target(device, self._format(settings.size))
+            self.textures = Textures(device, quality.anisotropy)
+            decoders = ThreadPoolExecutor(2, thread_name_prefix="textures")
+            parts.callback(decoders.shutdown, cancel_futures=True)
+            self.cache = TextureCache(scene.textures, self.textures, settings, decoders)
+            self.pages = Pages(device, self.textures, quality)
+            self.pages.shade.cast(scene.props)
+            self.batches = BatchPass(device, self.textures, self.cache)
+            self.glows = GlowPass(device)
+            self._mirror, self._decals, self._overlay = Mirror(device), DecalPass(device), OverlayPass(device)
+            self._block = device.own(
+                context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
+            )
+            self._parts = parts.pop_all()
 
     def close(self) -> None:
-        self._decoders.shutdown(cancel_futures=True)
-        self.device.close()
+        self._parts.close()
 
     @property
     def name(self) -> str:
@@ -77,8 +81,8 @@ class Renderer:
     def draw(self, draw_list: DrawList, effects: Effects, canvas: Canvas, seconds: float) -> None:
         device, settings, land = self.device, self._settings, self._land
         if self.target.format != (wanted := self._format(draw_list.view.size)):
-            self.target.close()
-            self.target = Target(device, wanted)
+            old, self.target = self.target, Target(device, wanted)  # which stays, if the new is refused
+            old.close()
         device.draw_calls = 0
         self._block.write(
             frame_block.view_rows(draw_list, land, seconds),

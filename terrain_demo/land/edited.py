@@ -10,11 +10,11 @@ from terrain_demo.land.cover import Parcels, Patch
 from terrain_demo.land.edits import REACH, Edit, EditIndex, Edits, flatness
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey, height_at
 from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.land.last_block import LastBlock
 from terrain_demo.land.noise import ease
 from terrain_demo.land.scorch import scorched
 
 _BANK = 2.5  # metres above water within which digging fades out, so that no lake is left with a wall
-_FEW, _BLOCK = 3, 16
 # Where an edit is measured against a tile's samples, in radii: its middle, and three rings.
 _PROBES = np.append(0, np.outer((0.6, 1.0 * 1j**0.5, 1.4), 1j ** np.arange(4)))
 
@@ -29,25 +29,21 @@ class EditedLand:
     def set_edits(self, edits: Edits) -> None:
         self.edits = edits
         vars(self).pop("_index", None)
-        self._blocks: dict[tuple[int, int], Floats32] = {}
+        self._last_block = LastBlock(16)
 
     @cached_property
     def _index(self) -> EditIndex:
         """Made when it is needed, since a script may add thousands of edits in a row."""
         return EditIndex(self.edits)
 
+    def edits_within(self, low: Floats, high: Floats) -> Edits:
+        """All that may change the ground between two corners."""
+        return self._index.within(low, high)
+
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         if not self._index.edits:
             return self.base.heights(columns, rows)
-        columns, rows = np.broadcast_arrays(columns, rows)
-        if not 0 < columns.size <= _FEW or max(np.ptp(columns), np.ptp(rows)) > 1:
-            return self._on_lattice(columns, rows)
-        # The camera asks for one cell every frame, and a few points cost almost as much as a block.
-        west, south = int(columns.min()) // _BLOCK * _BLOCK, int(rows.min()) // _BLOCK * _BLOCK
-        if (west, south) not in self._blocks:
-            steps = np.arange(_BLOCK + 1)
-            self._blocks = {(west, south): self._on_lattice(*np.meshgrid(west + steps, south + steps))}
-        return self._blocks[west, south][rows - south, columns - west]
+        return self._last_block.heights(columns, rows, self._on_lattice)
 
     def ground(self, x: Floats, y: Floats) -> Floats:
         heights = self.base.ground(x, y)
@@ -66,12 +62,12 @@ class EditedLand:
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         under = self.base.paint(corner, texel, side)
-        return scorched(under, self._index.within(corner, corner + texel * side), corner, texel, side)
+        return scorched(under, self.edits_within(corner, corner + texel * side), corner, texel, side)
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
         """The land's own, widened by what the tile's samples miss of each edit."""
         corner, spacing = np.multiply(key.origin, self.cell), np.multiply(key.stride, self.cell)
-        edits = self._index.within(corner, corner + spacing * TILE_CELLS)
+        edits = self.edits_within(corner, corner + spacing * TILE_CELLS)
         if not edits:
             return self.base.survey(key, heights)
         steps = np.arange(TILE_CELLS + 1) * key.stride
@@ -115,7 +111,7 @@ class EditedLand:
         """Each edit in turn, with the points that it reaches and their distances from it in radii."""
         if not (len(x) and self._index.edits):
             return
-        edits = self._index.within(np.array([x.min(), y.min()]), np.array([x.max(), y.max()]))
+        edits = self.edits_within(np.array([x.min(), y.min()]), np.array([x.max(), y.max()]))
         order = x.argsort(kind="stable") if edits else np.empty(0, np.int64)
         ends = x[order].searchsorted(
             [each.x + side * REACH * each.radius for each in edits for side in (-1, 1)]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.geometry import Floats, Point
+from terrain_demo.land.edited import EditedLand
 from terrain_demo.land.edits import Edit, Edits
 from terrain_demo.land.ground import height_at
 from terrain_demo.scene.draw_list import fixed_point
@@ -30,8 +31,8 @@ class Decal:
 
 
 class Decals:
-    def __init__(self, solids: Solids) -> None:
-        self._solids = solids
+    def __init__(self, land: EditedLand, solids: Solids) -> None:
+        self._land, self._solids = land, solids
         self._edits: Edits = ()
         self._marks: dict[Edit, NDArray[np.void]] = {}
         self._joined = _NOTHING
@@ -51,7 +52,8 @@ class Decals:
         """Each lights its surroundings, and blackens the ground until the pages have its mark."""
         decals, lamps = [], []
         for edit, age in blasts:
-            at, lit, blackened = self._blast(edit)
+            middle, reach = np.array([edit.x, edit.y]), _LIGHT_RADII * edit.radius
+            at, lit, blackened = self._blast(edit, self._land.edits_within(middle - reach, middle + reach))
             decals.append(Decal(blackened, soot=0.8 * (1 - age / BLAST_SECONDS)))
             if age < _FLASH_SECONDS:
                 red, green, blue = np.multiply(_FIRE, 1.5 * (1 - age / _FLASH_SECONDS) ** 2).tolist()
@@ -60,17 +62,21 @@ class Decals:
         return decals, lamps
 
     def _middles(self, edits: list[Edit]) -> Floats:
+        """Of marks. A crater's is on the land without edits, as props are, so no later edit can move it."""
         middles = np.array([(edit.x, edit.y, edit.amount) for edit in edits], float).reshape(-1, 3)
         craters = [index for index, edit in enumerate(edits) if edit.kind == "crater"]
         if craters:
-            middles[craters, 2] += height_at(self._solids.land, *middles[craters, :2].T)
+            middles[craters, 2] = height_at(self._land.base, *middles[craters, :2].T)
         return middles
 
     def _mark(self, edit: Edit, middle: Floats) -> NDArray[np.void]:
         return _laid(self._solids.near(middle, 1.5 * edit.radius), middle, 1.5 * edit.radius, _WALL_PULL)
 
-    def _make_blast(self, edit: Edit) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
-        solids, middle, reach = self._solids, self._middles([edit])[0], _LIGHT_RADII * edit.radius
+    def _make_blast(self, edit: Edit, _nearby: Edits) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
+        """It lies on the edited ground, so it is made again when the edits nearby change."""
+        solids, reach = self._solids, _LIGHT_RADII * edit.radius
+        floor = float(height_at(self._land, edit.x, edit.y)) if edit.kind == "crater" else 0.0
+        middle = np.array([edit.x, edit.y, floor + edit.amount])
         at = np.add(middle, (0, 0, edit.radius / 2 if edit.kind == "crater" else 0))
         wall = solids.closest(at, edit.radius)
         if wall is not None:  # a light that lay in a wall would not fall on it

@@ -63,12 +63,18 @@ class Revisions:
             np.array([across, up]) * tree.tiles[row].key.stride + np.c_[list(tree.tiles[row].key.origin)]
             for row, _, across, up in parts
         ]
-        ends = np.cumsum([each.shape[1] for each in lattice])[:-1]
-        corrected = np.split(self._land.heights(*np.hstack(lattice)), ends)
+        middles = np.rint(np.divide([(each.x, each.y) for each in changed.edits], self._land.cell))
+        ends = np.cumsum([each.shape[1] for each in lattice])
+        *corrected, at_middles = np.split(
+            self._land.heights(*np.hstack([*lattice, middles.T.astype(np.int64)])), ends
+        )
+        peaks = dict(zip(changed.edits, at_middles.tolist(), strict=True))
         for (row, edits, across, up), values in zip(parts, corrected, strict=True):
             heights = tree.tiles[row].heights.copy()
             heights[up, across] = values
-            tree.put(row, self._with_heights(tree.tiles[row], heights, edits))
+            tree.put(
+                row, self._with_heights(tree.tiles[row], heights, edits, [peaks[each] for each in edits])
+            )
 
     def _samples_under(self, tile: Tile, edits: Edits) -> tuple[np.ndarray, np.ndarray]:
         is_under = np.zeros(tile.heights.shape, np.bool_)
@@ -90,11 +96,15 @@ class Revisions:
         up, across = np.nonzero(is_under)
         return across, up
 
-    def _with_heights(self, tile: Tile, heights: np.ndarray, edits: Edits) -> Tile:
+    def _with_heights(self, tile: Tile, heights: np.ndarray, edits: Edits, peaks: list[float]) -> Tile:
+        """Its samples may miss the `peaks`, but its box must not: only what is in sight is made again."""
         spacing = tile.key.stride * max(self._land.cell)
         bend = max(edit.relief * edit.missed_by(spacing) for edit in edits) if tile.key.level > 0 else 0.0
         low, high, error, telling = tile.survey
-        low, high = min(low, float(heights.min()) - bend), max(high, float(heights.max()) + bend)
+        low, high = (
+            min(low, float(heights.min()) - bend, *peaks),
+            max(high, float(heights.max()) + bend, *peaks),
+        )
         plants = tile.plants
         for edit in edits:  # or they would hang in the air until the tile is made again
             plants = plants[np.hypot(plants["x"] - edit.x, plants["y"] - edit.y) > 1.5 * edit.radius]

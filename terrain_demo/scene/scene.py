@@ -49,10 +49,9 @@ class Scene:
         else:  # a heightmap's tiles are as quick to make as to read
             maker = partial(make_tile, world.land.base, recipe)
         self._revisions = Revisions(world.land, self.tree, recipe.sun)
-        workers = Workers(maker, in_processes=world.is_made)
-        self._streamer = Streamer(self.tree, workers, self._revisions.edits_for)
+        # Props are lit once, so by the land without its edits, which come and go.
         self.props = PropMeshes(
-            world.props if settings.draw_props else [], world.land, self.materials, recipe.sun
+            world.props if settings.draw_props else [], world.land.base, self.materials, recipe.sun
         )
         layers = self.materials["ground"].layers
         assert layers is not None
@@ -63,6 +62,8 @@ class Scene:
         self._at_rest: Progress | None = None  # the last progress, if asking again would add nothing
         self._planned: tuple[object, ...] = ()
         self._is_stalled = False
+        # Last, so that no failure above leaves workers behind.
+        self._streamer = Streamer(self.tree, Workers(maker, world.is_made), self._revisions.edits_for)
 
     def close(self) -> None:
         self._streamer.close()

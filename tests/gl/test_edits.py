@@ -120,3 +120,13 @@ def test_a_shot_at_the_ground_lights_it_at_night(camera):
     dark = shot.picture(pose)
     world.works.dig(shot_from(pose, world.solids))
     assert (shot.picture(pose) - dark)[70:110, 190:210, 0].mean() > 15
+
+
+def test_a_spire_between_a_tiles_samples_is_seen_when_its_foot_is_not(camera):
+    pose, spire = (2580, 500, 1500, 0, 40), ("flatten", 2590, 2590, 5, 30_000)
+    used, fresh = (camera(lands.flat((513, 513)), **BARE) for _ in range(2))
+    used.draw((*pose[:4], -30))
+    for shot in (used, fresh):
+        dig(shot, spire)
+    assert np.isfinite(expected := fresh.depth(pose)).any()
+    assert np.array_equal(used.depth(pose), expected)

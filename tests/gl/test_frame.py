@@ -99,11 +99,11 @@ def test_too_many_triangles_is_a_message(camera, monkeypatch):
 def test_resizing_leaks_nothing(camera):
     shot = camera(lands.flat(), **BARE)
     shot.draw(POSES[0])
-    owned = len(shot.frame.renderer.device._owned)
+    owned = shot.frame.renderer.device.object_count
     for width in (1, 640, 33):
         shot.settings.screen_width = width
         assert shot.picture(POSES[0]).shape == (180, width, 3)
-    assert len(shot.frame.renderer.device._owned) == owned
+    assert shot.frame.renderer.device.object_count == owned
 
 
 def test_a_picture_larger_than_gl_allows_is_a_message(camera):

@@ -19,7 +19,7 @@ void main() {
     float tide = second.r * 2.0 - 1.0;
     Ground ground = Ground(
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
-        first.g, first.b * 2.0 - 1.0, first.a, 4.0 * tide / (1.0 - abs(tide)), second.g,
+        first.g, first.b * 2.0 - 1.0, first.a, 4.0 * tide / max(1.0 - abs(tide), 1e-3), second.g,
         texelFetch(relief_cover, ivec3(nearest, 1), 0).b, second.a, form.w
     );
 #ifdef TEXTURED

@@ -7,6 +7,7 @@ import numpy as np
 from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch, below_tree_line, wild_forest
 from terrain_demo.land.ground import Survey, TileKey
+from terrain_demo.land.last_block import LastBlock
 from terrain_demo.land.made.landforms import Site
 from terrain_demo.land.made.markers import Markers
 from terrain_demo.land.made.plan import Plan
@@ -14,7 +15,6 @@ from terrain_demo.land.made.regions import Protected
 from terrain_demo.land.noise import Noise, ease
 
 _COARSEST_CELL, _FINEST_CELL = 2.0, 0.25
-_FEW, _BLOCK = 3, 32
 
 
 class EndlessLand:
@@ -31,7 +31,7 @@ class EndlessLand:
         self._noise = Noise(plan.seed)
         self._markers = Markers(plan, self._noise)
         self._regions = [Protected(region) for region in plan.regions]
-        self._blocks: dict[tuple[int, int], Floats32] = {}
+        self._last_block = LastBlock(32)
         site = Site(
             self._noise,
             lowland=lambda x, y: self._lowland(x, y)[0].astype(np.float64),
@@ -40,15 +40,7 @@ class EndlessLand:
         self._markers.lay_out(site)
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
-        columns, rows = np.broadcast_arrays(columns, rows)
-        if not 0 < columns.size <= _FEW or max(np.ptp(columns), np.ptp(rows)) > 1:
-            return self._on_lattice(columns, rows)
-        # The camera asks for one cell every frame, and a few points cost almost as much as a block.
-        west, south = int(columns.min()) // _BLOCK * _BLOCK, int(rows.min()) // _BLOCK * _BLOCK
-        if (west, south) not in self._blocks:
-            steps = np.arange(_BLOCK + 1)
-            self._blocks = {(west, south): self._on_lattice(*np.meshgrid(west + steps, south + steps))}
-        return self._blocks[west, south][rows - south, columns - west]
+        return self._last_block.heights(columns, rows, self._on_lattice)
 
     def ground(self, x: Floats, y: Floats) -> Floats:
         return self._shaped(x, y, with_forest=False).height.astype(np.float64)
