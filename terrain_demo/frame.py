@@ -13,15 +13,12 @@ from terrain_demo.gl.renderer import Renderer
 from terrain_demo.overlay.canvas import Canvas, Overlay
 from terrain_demo.overlay.instruments import Instruments
 from terrain_demo.overlay.names import Names
-from terrain_demo.scene import craft, debug_views
+from terrain_demo.scene import debug_views
 from terrain_demo.scene.daylight import daylight
-from terrain_demo.scene.decals import Decals
-from terrain_demo.scene.depth_mask import DepthMask
 from terrain_demo.scene.draw_list import DrawList
-from terrain_demo.scene.effects import Effects
-from terrain_demo.scene.glows import halos, sun_flare
 from terrain_demo.scene.quality import QUALITIES
 from terrain_demo.scene.scene import Progress, Scene
+from terrain_demo.scene.staging import Staging
 from terrain_demo.scene.statistics import Statistics
 from terrain_demo.settings import Settings
 from terrain_demo.world.flight import Flight
@@ -54,31 +51,28 @@ class Frame:
         self._build(world)
 
     def close(self) -> None:
-        self._built_with = None  # so that the next frame builds again, if this is a change that fails
         self._parts.close()
 
     def change_world(self, world: World) -> None:
         self.close()
+        self._built_with = None  # so that if this fails, the next frame builds again
         self._build(world)
 
     def _build(self, world: World) -> None:
         settings = self._settings
         self.world, self.land = world, world.land
-        self._light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
+        light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
         quality = replace(
             quality, page_slots=min(quality.page_slots, self._context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
         )
         with ExitStack() as parts:
-            self.scene = scene = parts.enter_context(
-                closing(Scene(world, self._light.sun, quality, settings))
-            )
+            self.scene = scene = parts.enter_context(closing(Scene(world, light.sun, quality, settings)))
             self.renderer = parts.enter_context(
-                closing(Renderer(self._context, scene, settings, quality, self._light))
+                closing(Renderer(self._context, scene, settings, quality, light))
             )
             self.textures = self.renderer.cache
             self.textures.update(scene.page_demands())  # to be decoded while the first tiles are made
-            self._decals = Decals(world.land, world.solids)
-            self._craft = craft.Craft(world.land, scene.shadowing_sun)
+            self._staging = Staging(world, scene, light, settings)
             self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
             self._parts, self._built_with = parts.pop_all(), settings.those_needing("scene")
 
@@ -121,9 +115,11 @@ class Frame:
         if settings.debug_view != "none":
             report.draw_list = debug_views.tinted(report.draw_list, self.scene, self.textures, settings)
 
-        effects, canvas, device = self._effects(view, judge, seconds), Canvas(size), self.renderer.device
+        effects = self._staging.effects(view, judge, seconds)
+        canvas, device = Canvas(size), self.renderer.device
         if visitors:
-            overlays = [self._receive(visitors, report, effects), *overlays]
+            report.draw_list, shown = self._staging.receive(visitors, report.draw_list, effects)
+            overlays = [Names(shown, effects.mask), *overlays]
         for overlay in (
             *self._instruments.overlays(report.draw_list, self.path, device.draw_calls),
             *overlays,
@@ -176,33 +172,6 @@ class Frame:
             loading, is_sharp = loading + time.perf_counter() - listed, True
         is_sharp &= not scene.page_textures.expire(textures, self._settings.texture_lod)
         return Report(draw_list, progress.settled and is_sharp, loading, 0.0, 0, max(loads), texture_seconds)
-
-    def _effects(self, view: View, judge: View, seconds: float) -> Effects:
-        settings, world, effects = self._settings, self.world, Effects(DepthMask(view))
-        effects.decals, lamps = self._decals.flashes(world.works.blasts)
-        if settings.draw_props:
-            effects.decals[:0] = self._decals.marks(world.land.edits)
-            lamps += world.lamps
-        if settings.flares:
-            effects.glows = halos(effects.mask, lamps, seconds)
-            effects.glows += sun_flare(effects.mask, self._light) if settings.draw_sky else []
-        if settings.draw_octree:
-            effects.lines += debug_views.octree_lines(self.scene.planner.octree, view.eye)
-        if judge.pose != view.pose:
-            effects.lines.append(debug_views.frustum_lines(judge, view.eye))
-        return effects
-
-    def _receive(self, visitors: Sequence[Visitor], report: Report, effects: Effects) -> Overlay:
-        """Add other players' craft and shadows to the frame. Returns their names."""
-        listed, view = report.draw_list, effects.mask.view
-        gaps = {each: math.dist(each.pose.position, view.pose.position) - craft.RADIUS for each in visitors}
-        apart = [each for each, gap in gaps.items() if gap > 1]  # everyone starts in the same place
-        if apart:
-            batch, shadows = self._craft.drawn(apart, view.eye)
-            near = min(listed.near, *(gaps[each] / view.corner_secant for each in apart))
-            report.draw_list = replace(listed, near=near, batches=[batch, *listed.batches])
-            effects.decals += shadows
-        return Names(apart, effects.mask)
 
     def _pages_a_frame(self) -> int:
         """Few enough that painting them does not show as a hitch."""

@@ -52,8 +52,7 @@ class Decals:
         """Each lights its surroundings, and blackens the ground until the pages have its mark."""
         decals, lamps = [], []
         for edit, age in blasts:
-            middle, reach = np.array([edit.x, edit.y]), _LIGHT_RADII * edit.radius
-            at, lit, blackened = self._blast(edit, self._land.edits_within(middle - reach, middle + reach))
+            at, lit, blackened = self._blast(edit, self._edits_up_to(edit))
             decals.append(Decal(blackened, soot=0.8 * (1 - age / BLAST_SECONDS)))
             if age < _FLASH_SECONDS:
                 red, green, blue = np.multiply(_FIRE, 1.5 * (1 - age / _FLASH_SECONDS) ** 2).tolist()
@@ -72,10 +71,16 @@ class Decals:
     def _mark(self, edit: Edit, middle: Floats) -> NDArray[np.void]:
         return _laid(self._solids.near(middle, 1.5 * edit.radius), middle, 1.5 * edit.radius, _WALL_PULL)
 
-    def _make_blast(self, edit: Edit, _nearby: Edits) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
-        """It lies on the edited ground, so it is made again when the edits nearby change."""
+    def _edits_up_to(self, edit: Edit) -> Edits:
+        """Of those in reach of its light. Later craters are left out, or each would lay all blasts again."""
+        middle, reach = np.array([edit.x, edit.y]), _LIGHT_RADII * edit.radius
+        nearby = self._land.edits_within(middle - reach, middle + reach)
+        return nearby[: nearby.index(edit) + 1] if edit in nearby else nearby
+
+    def _make_blast(self, edit: Edit, edits: Edits) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
         solids, reach = self._solids, _LIGHT_RADII * edit.radius
-        floor = float(height_at(self._land, edit.x, edit.y)) if edit.kind == "crater" else 0.0
+        bare = Solids(EditedLand(self._land.base, edits), [])
+        floor = float(height_at(bare.land, edit.x, edit.y)) if edit.kind == "crater" else 0.0
         middle = np.array([edit.x, edit.y, floor + edit.amount])
         at = np.add(middle, (0, 0, edit.radius / 2 if edit.kind == "crater" else 0))
         wall = solids.closest(at, edit.radius)
@@ -83,9 +88,9 @@ class Decals:
             at = wall + (at - wall) * edit.radius / (np.linalg.norm(at - wall) + 1e-9)
         lit = [
             _laid(solids.near(at, reach), at, reach, _WALL_PULL),
-            _laid(solids.ground_near(at, reach), at, reach, _GROUND_PULL),
+            _laid(bare.ground_near(at, reach), at, reach, _GROUND_PULL),
         ]
-        ground = solids.ground_near(middle, 1.5 * edit.radius)
+        ground = bare.ground_near(middle, 1.5 * edit.radius)
         return at, np.concatenate(lit), _laid(ground, middle, 1.5 * edit.radius, _GROUND_PULL)
 
 

@@ -1,6 +1,6 @@
 """The promises of the LOD, measured in what real GL draws."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -116,6 +116,7 @@ def test_creeping_over_thresholds_moves_neither_the_ground_nor_the_light(camera)
     def pose(y):
         return (1500, y, 480, 0, -20)
 
+    @cache
     def triangles(y):
         return shot.draw(pose(y)).draw_list.triangles
 
