@@ -32,7 +32,8 @@ def colours(picture):
 
 
 def test_screen_width_and_heigth(camera):
-    assert camera(lands.hills(), screen_width=101, screen_heigth=57).picture(POSE).shape == (57, 101, 3)
+    shot = camera(lands.flat(), **BARE, screen_width=101, screen_heigth=57)
+    assert shot.picture(POSE).shape == (57, 101, 3)
 
 
 @pytest.mark.parametrize(("screen_depth", "red_bits"), [(16, 5), (32, 8)])
@@ -44,7 +45,7 @@ def test_screen_depth(camera, screen_depth, red_bits):
 
 @pytest.mark.parametrize("z_depth", [16, 24])
 def test_z_depth(camera, z_depth):
-    assert bits(camera(lands.hills(), z_depth=z_depth), 0x8D00, 0x8216) == z_depth
+    assert bits(camera(lands.flat(), **BARE, z_depth=z_depth), 0x8D00, 0x8216) == z_depth
 
 
 def test_far_ground_is_not_lost_to_the_sky_at_16_bits_of_depth(camera):
