@@ -15,7 +15,7 @@ markers:
 
   # The lake, and the castle's hill on its shore
   - {kind: lake, at: [300, 2050], radius: 1150, level: 100, depth: 25}
-  - {kind: hills, at: [-150, 380], radius: 400, height: 125}
+  - {kind: hills, at: [-150, 380], radius: 400, height: 116}
   - {kind: meadow, at: [-230, 210], radius: 210}
   - {kind: forest, at: [-950, 900], radius: 520}
   - {kind: forest, at: [750, 450], radius: 380}

@@ -55,6 +55,7 @@ class Frame:
 
     def change_world(self, world: World) -> None:
         self.close()
+        self._frozen = self._frozen if world.given == self.world.given else None
         self._built_with = None  # so that if this fails, the next frame builds again
         self._build(world)
 

@@ -1,12 +1,17 @@
 """Getting an OpenGL 3.3 core context."""
 
+import os
+import shutil
 import sys
+from contextlib import suppress
 
 import moderngl
 
 from terrain_demo.errors import UserError
+from terrain_demo.files import user_cache
 
 Context = moderngl.Context
+_SHADER_CACHE_BYTES = 2**24
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software renderer", "microsoft basic render")
 
 
@@ -24,8 +29,16 @@ class NoOpenGL(UserError):
         )
 
 
+def spare_a_full_disk() -> None:
+    """Before any context is made. Mesa maps its shader cache, and dies of a bus error if that has no room."""
+    with suppress(OSError):
+        if shutil.disk_usage(user_cache("").parent).free < _SHADER_CACHE_BYTES:
+            os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
+
+
 def offscreen_context() -> Context:
     """One that needs no window, and on Linux no display."""
+    spare_a_full_disk()
     backend = {"backend": "egl"} if sys.platform == "linux" else {}
     try:
         return moderngl.create_context(330, standalone=True, **backend)  # type: ignore[arg-type]

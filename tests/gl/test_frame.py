@@ -1,9 +1,13 @@
 """Culling, batching, counting and streaming, on real GL."""
 
+import os
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from terrain_demo.errors import UserError
+from terrain_demo.gl.context import spare_a_full_disk
 from terrain_demo.scene import mesh_cache, queues, streaming
 from terrain_demo.scene.lod import TooMuchDetail
 from terrain_demo.scene.quality import QUALITIES, Quality
@@ -109,3 +113,11 @@ def test_resizing_leaks_nothing(camera):
 def test_a_picture_larger_than_gl_allows_is_a_message(camera):
     with pytest.raises(UserError, match="pixels a side"):
         camera(lands.flat(), screen_width=100_000)
+
+
+def test_on_a_full_disk_the_drivers_shader_cache_is_turned_off(monkeypatch):
+    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "false")
+    for free, expected in ((2**30, "false"), (4096, "true")):
+        monkeypatch.setattr("shutil.disk_usage", lambda _, free=free: SimpleNamespace(free=free))
+        spare_a_full_disk()
+        assert os.environ["MESA_SHADER_CACHE_DISABLE"] == expected

@@ -76,7 +76,7 @@ def test_near_and_closest_equal_brute_force_among_props_far_apart():
 
 def test_no_grid_is_built_until_something_comes_near(built_in):
     solids = Solids(built_in.land, built_in.props)
-    assert tuple(solids.slide((0, 0, 900), (-2000, -2000, 900), 0.6)) == (-2000, -2000, 900)
+    assert tuple(solids.glide((0, 0, 900), (-2000, -2000, 900), 0.6).end) == (-2000, -2000, 900)
     assert solids.near((0, 0, 900), 50).shape == (0, 3, 3)
     assert not solids._grids
     assert not solids.shoot((-150, 380, 900), (0, 0, -1), 1000).is_ground
@@ -112,14 +112,14 @@ def test_a_sphere_slides_along_a_wall_without_catching_on_its_seams(origin):
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(3, 3)))[0]
     solids, at = among(WALL @ turn, origin=origin), np.array([-0.7, -20, 1]) @ turn + origin
     for step in range(1, 80):
-        at = solids.slide(at, at + np.array([0.2, 0.5, 0]) @ turn, 0.6)
+        at = solids.glide(at, at + np.array([0.2, 0.5, 0]) @ turn, 0.6).end
         assert turn @ (at - origin) == pytest.approx((-0.6, step / 2 - 20, 1), abs=2e-3)
 
 
 @pytest.mark.parametrize("length", [3, 1e3, 1e8])
 @pytest.mark.parametrize("side", [-1, 1])
 def test_no_speed_gets_through_a_sheet_from_either_side(length, side):
-    end = among(WALL).slide((2 * side, 1, 2), (-length * side, 1, 2), 0.6)
+    end = among(WALL).glide((2 * side, 1, 2), (-length * side, 1, 2), 0.6).end
     assert end == pytest.approx((0.6 * side, 1, 2), abs=2e-3)
 
 
@@ -129,21 +129,21 @@ def test_it_comes_to_rest_in_a_corner_and_can_go_along_it_and_leave(half_angle):
     solids = among(*(sheet((0, 0, -50), (-40 * cos, side * 40 * sin, 0), (0, 0, 100), 3) for side in (-1, 1)))
     trail = [np.array([-0.6 / sin - 3, 0.1, 0])]
     for _ in range(25):
-        trail.append(solids.slide(trail[-1], trail[-1] + (0.5, 0.03, 0), 0.6))
+        trail.append(solids.glide(trail[-1], trail[-1] + (0.5, 0.03, 0), 0.6).end)
     assert trail[-1] == pytest.approx((-0.6 / sin, 0, 0), abs=0.02)
     assert np.ptp(trail[-10:], axis=0).max() < 1e-9
-    assert solids.slide(trail[-1], trail[-1] + (1, 0, 2), 0.6)[2] == pytest.approx(2)
-    assert solids.slide(trail[-1], trail[-1] - (1, 0, 0), 0.6) == pytest.approx(trail[-1] - (1, 0, 0))
+    assert solids.glide(trail[-1], trail[-1] + (1, 0, 2), 0.6).end[2] == pytest.approx(2)
+    assert solids.glide(trail[-1], trail[-1] - (1, 0, 0), 0.6).end == pytest.approx(trail[-1] - (1, 0, 0))
 
 
 def test_a_sphere_that_starts_overlapping_gets_out_but_no_deeper():
     solids = among(WALL)
-    assert solids.slide((-0.2, 0, 0), (5, 9, 0), 0.6) == pytest.approx((-0.2, 9, 0), abs=1e-6)
+    assert solids.glide((-0.2, 0, 0), (5, 9, 0), 0.6).end == pytest.approx((-0.2, 9, 0), abs=1e-6)
     for start in -0.2, 0:
-        assert tuple(solids.slide((start, 0, 0), (-5, 0, 0), 0.6)) == (-5, 0, 0)
+        assert tuple(solids.glide((start, 0, 0), (-5, 0, 0), 0.6).end) == (-5, 0, 0)
     solids, at = among(box((-0.3, -9, -9), (0.3, 9, 9))), np.array([0.1, 1, 2])
     for _ in range(20):
-        at = solids.slide(at, at - (0.07, 0, 0), 0.6)
+        at = solids.glide(at, at - (0.07, 0, 0), 0.6).end
     assert at == pytest.approx((-1.3, 1, 2))
 
 

@@ -16,6 +16,7 @@ KINDS = ("mountain", "ridge", "hills")
 _REACH = 1.4  # radii
 # Slopes are measured over a wide triangle. Any narrower, and gullies swerve into cliffs at every crest.
 _AROUND = 190.0 * np.array([[1.0, -0.5, -0.5], [0.0, 0.866, -0.866]])
+_KNOLL_RADIUS = 500.0  # a hill this small is narrower than a gully, which would only score it with creases
 
 
 class Uplift:
@@ -25,6 +26,8 @@ class Uplift:
         self._outlines = Outlines(
             [Outline(_wandering(marker, noise), _REACH, step=2.0) for marker in self._markers]
         )
+        self._knolls = [each for each in self._markers if each.height and each.radius < _KNOLL_RADIUS]
+        self._knoll_outlines = Outlines([Outline(each, _REACH, step=2.0) for each in self._knolls])
 
     def apply(self, patch: Patch) -> Floats32:
         """Raise the patch. Returns the part of the rise that is gullies and crags."""
@@ -43,6 +46,9 @@ class Uplift:
         relief, ridge = erode(self._noise, x, y, slope, crest, longest=850.0, octaves=5)
 
         strength = mass / (mass + 640) * ease(mass / 25) * 1.85
+        for number, near in self._knoll_outlines.near(x, y):
+            is_alone = ease(2.5 - mass[near.index] / (self._knolls[number].height or 1.0))
+            strength[near.index] *= 1 - 0.88 * is_alone * ease((_REACH - near.distance) * 3)
         crags = 8 - np.abs(self._noise(x, y, 260.0)) * 42 - np.abs(self._noise(x, y, 85.0)) * 11
         crags += self._noise(x, y, 23.0) * 1.1
         # Gullies fill with scree, so only the ribs between them are craggy.

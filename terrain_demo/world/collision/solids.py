@@ -88,12 +88,8 @@ class Solids:
                 reach = math.dist(best, point)
         return best
 
-    def slide(self, start: ArrayLike, end: ArrayLike, radius: float) -> Floats:
-        """Where a sphere ends that slides along the props in its way."""
-        return self.glide(start, end, radius).end
-
     def glide(self, start: ArrayLike, end: ArrayLike, radius: float, clearance: float | None = None) -> Glide:
-        """As `slide`, and also lifted over the ground if a clearance is given, which it must start with.
+        """A sphere slid along the props in its way, and kept any clearance that it has over the ground.
 
         It goes by straight legs, each one clear of both, so neither can push it into the other.
         """
