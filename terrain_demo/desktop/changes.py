@@ -43,6 +43,8 @@ class Changes:
             self._screen.change(
                 settings.size if settings.size != before.size else None, settings.fullscreen, settings.vsync
             )
+        if settings.mute != before.mute:
+            self._messages.show("The music is muted." if settings.mute else "The music is no longer muted.")
         has_new_path = (settings.path, settings.path_folder) != (before.path, before.path_folder)
         has_new_track = has_new_path and (is_track(settings.path) or is_track(before.path))
         if has_new_track or settings.those_needing("land") != before.those_needing("land"):

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from terrain_demo.console.interpreter import Console
+from terrain_demo.desktop.banner import banner
 from terrain_demo.desktop.changes import Changes
 from terrain_demo.desktop.hands import Hands
 from terrain_demo.desktop.jukebox import Jukebox
@@ -15,7 +16,7 @@ from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame, Report
 from terrain_demo.geometry import Pose
 from terrain_demo.net.client import SharedFlight
-from terrain_demo.overlay.canvas import RED, Overlay
+from terrain_demo.overlay.canvas import Overlay
 from terrain_demo.overlay.console import Crosshair
 from terrain_demo.overlay.panels import Panel
 from terrain_demo.scene.lod import TooMuchDetail
@@ -168,8 +169,8 @@ class Flythrough:
 
     def _overlays(self, seconds: float) -> list[Overlay]:
         overlays: list[Overlay] = [] if self._pilot.on_path else [Crosshair()]
-        if recorder := self._pilot.recorder:
-            overlays.append(Panel("top middle", [(f"● recording {recorder.seconds:5.1f} s", RED)]))
+        if lines := banner(self._pilot, self._settings, self._frame.scene.far):
+            overlays.append(Panel("top middle", lines))
         return [*overlays, *self._messages.overlays(), *self._hands.typist.overlays(seconds)]
 
     def _notify(self, text: str, is_error: bool) -> None:

@@ -30,9 +30,8 @@ class Messages:
         overlays: list[Overlay] = []
         if self.shows_help:
             rows = key_help({name: line.text for name, line in self._console.bindings.items()})
-            overlays.append(
-                Panel("top left", [(f"{keys:<20}{doing}", WHITE) for keys, doing in rows.items()])
-            )
+            lines = [(f"{keys:<20}{doing}", WHITE) for keys, doing in rows.items()]
+            overlays.append(Panel("top left", lines, backing=0.96))  # it may lie over a legend or the map
         self._notices = [notice for notice in self._notices if time.monotonic() < notice[2]]
         if self._notices:
             overlays.append(

@@ -18,6 +18,7 @@ class Typist:
         self._console, self._clipboard = console, clipboard
         self._editor, self._view = LineEditor(), ConsoleView(console.log)
         self.is_open = False
+        console.log.append(("`help` explains the console. Tab completes, and Escape closes it.", False))
 
     def overlays(self, seconds: float) -> list[Overlay]:
         view, step = self._view, seconds / _DROP_SECONDS

@@ -12,6 +12,7 @@ Colour = tuple[int, int, int]
 BLUE, RED, GREEN, WHITE = (96, 168, 255), (255, 96, 88), (96, 240, 112), (240, 240, 240)
 YELLOW, GREY, DARK = (255, 214, 96), (160, 168, 180), (5, 8, 13)
 SOLID, UNMASKED = 0, -1
+BACKING = 0.72  # how much of the picture it hides
 _ADVANCE, _LEADING = 0.602, 1.3  # of the font's size
 
 
@@ -47,9 +48,9 @@ class Canvas:
         self._runs += [(*row, 0, UNMASKED, *colour, 255) for row in rows]
         self._texts += [chr(SOLID)] * len(rows)
 
-    def backing(self, x: float, y: float, width: float, height: float) -> None:
+    def backing(self, x: float, y: float, width: float, height: float, alpha: float = BACKING) -> None:
         gap = self.line // 2
-        self.box(x - gap, y - gap, width + 2 * gap, height + 2 * gap, DARK, 0.72)
+        self.box(x - gap, y - gap, width + 2 * gap, height + 2 * gap, DARK, alpha)
 
     def quads(self) -> Floats32:
         """A row for each: left, top, width, height, code point, probe, and four of colour from 0 to 255."""

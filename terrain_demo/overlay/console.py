@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 
 from terrain_demo.overlay.canvas import DARK, GREY, RED, WHITE, YELLOW, Canvas
 
@@ -31,9 +32,8 @@ class ConsoleView:
         for text, is_error in reversed(self.log):
             if len(rows) >= self.scroll + room:
                 break
-            rows += [
-                (text[start : start + columns], is_error) for start in range(0, len(text) or 1, columns)
-            ][::-1]
+            parts = wrap(text, columns, break_on_hyphens=False) if len(text) > columns else [text]
+            rows += [(part, is_error) for part in reversed(parts)]
         self.scroll = max(min(self.scroll, len(rows) - room + 1), 0)
         for index, (text, is_error) in enumerate(rows[self.scroll : self.scroll + room], start=1):
             if self.scroll and index == 1:

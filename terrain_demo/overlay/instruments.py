@@ -6,7 +6,7 @@ from terrain_demo.geometry import View
 from terrain_demo.overlay.canvas import WHITE, Colour, Overlay
 from terrain_demo.overlay.graph import Graph
 from terrain_demo.overlay.minimap import Minimap
-from terrain_demo.overlay.panels import Panel, statistics_panel
+from terrain_demo.overlay.panels import SWATCH, Panel, statistics_panel
 from terrain_demo.scene.debug_views import legend
 from terrain_demo.scene.draw_list import DrawList
 from terrain_demo.scene.scene import Scene
@@ -38,7 +38,10 @@ class Instruments:
                 self._map = Minimap(self._world.land, path, draw_list.view)
             shown.append(self._map)
         if settings.debug_view != "none" and (entries := legend(draw_list, self._scene, settings)):
-            lines = [(f"■ {text}", (int(255 * r), int(255 * g), int(255 * b))) for text, (r, g, b) in entries]
+            lines = [
+                (f"{SWATCH} {text}", (int(255 * r), int(255 * g), int(255 * b)))
+                for text, (r, g, b) in entries
+            ]
             shown.append(Panel("top left", lines))
         return shown
 

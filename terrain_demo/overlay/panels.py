@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from terrain_demo.overlay.canvas import BLUE, GREEN, RED, Canvas, Colour
+from terrain_demo.overlay.canvas import BACKING, BLUE, GREEN, RED, WHITE, Canvas, Colour
 from terrain_demo.scene.statistics import Statistics
+
+SWATCH = "■"
 
 
 @dataclass(frozen=True)
 class Panel:
-    """What follows a tab in a line is set against the panel's right side."""
+    """What follows a tab in a line is set against the panel's right side. A swatch alone takes its colour."""
 
     place: Literal["top left", "top right", "top middle", "bottom left"]
     lines: list[tuple[str, Colour]]
     least_width: int = 0  # characters, so that changing figures do not make it twitch
+    backing: float = BACKING
 
     def draw_on(self, canvas: Canvas) -> None:
         columns = max(self.least_width, *(len(text) + text.count("\t") for text, _ in self.lines))
@@ -21,10 +24,14 @@ class Panel:
         spare = canvas.width - width
         x = {"left": margin, "middle": spare // 2, "right": spare - margin}[self.place.split()[1]]
         y = canvas.height - height - margin if "bottom" in self.place else margin
-        canvas.backing(x, y, width, height)
+        canvas.backing(x, y, width, height, self.backing)
         for index, (text, colour) in enumerate(self.lines):
             left, _, right = text.partition("\t")
-            canvas.text(x, y + index * canvas.line, left.ljust(columns - len(right)) + right, colour)
+            text, top = left.ljust(columns - len(right)) + right, y + index * canvas.line
+            if text.startswith(SWATCH):
+                canvas.text(x, top, SWATCH, colour)
+                text, colour = text.replace(SWATCH, " ", 1), WHITE
+            canvas.text(x, top, text, colour)
 
 
 def statistics_panel(statistics: Statistics, triangles: int, more: list[tuple[str, Colour]]) -> Panel:

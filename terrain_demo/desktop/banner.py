@@ -1,0 +1,33 @@
+"""The states that would otherwise look like faults, named at the top of the picture while they last."""
+
+import math
+
+import numpy as np
+
+from terrain_demo.geometry import Point
+from terrain_demo.land.ground import Land, height_at
+from terrain_demo.overlay.canvas import RED, YELLOW, Colour
+from terrain_demo.settings import Settings
+from terrain_demo.world.pilot import Pilot
+
+_FOGGED = 0.9  # of the view distance
+
+
+def banner(pilot: Pilot, settings: Settings, view_distance: float) -> list[tuple[str, Colour]]:
+    lines = []
+    if pilot.recorder:
+        lines.append((f"● recording {pilot.recorder.seconds:5.1f} s", RED))
+    if settings.freeze:
+        lines.append(("Culling and LOD are frozen.", YELLOW))
+    if not pilot.on_path and _is_beyond(pilot.world.land, pilot.pose.position, _FOGGED * view_distance):
+        lines.append(("The land is out of sight. F1 returns.", YELLOW))
+    return lines
+
+
+def _is_beyond(land: Land, position: Point, reach: float) -> bool:
+    x, y, _ = position
+    if land.samples:
+        x, y = np.clip((x, y), 0, np.subtract(land.samples, 1) * land.cell).tolist()
+    if math.dist(position, (x, y, 0)) < reach:  # nearly always, so the ground need not be asked
+        return False
+    return math.dist(position, (x, y, float(height_at(land, x, y)))) > reach
