@@ -1,5 +1,6 @@
 """A window with an OpenGL 3.3 core context, and the loop that draws into it."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,14 @@ class NoDisplay(UserError):
         super().__init__("there is no display to open a window on.")
 
 
+def _window_class() -> "type[BaseWindow]":
+    if sys.platform == "linux":
+        from terrain_demo.desktop.x11_window import X11Window
+
+        return X11Window
+    return pyglet.window.Window
+
+
 class Screen:
     def __init__(self, size: tuple[int, int], fullscreen: bool, vsync: bool) -> None:
         pyglet.options.dpi_scaling = "real"  # sizes are pixels, on every system
@@ -32,7 +41,7 @@ class Screen:
             config = pyglet.gl.Config(  # type: ignore[abstract]
                 major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
             )
-            self.window: BaseWindow = pyglet.window.Window(
+            self.window: BaseWindow = _window_class()(
                 *size, TITLE, resizable=True, vsync=vsync, config=config, file_drops=True
             )
         except Exception as error:  # a missing library, no such config, or a context refused
