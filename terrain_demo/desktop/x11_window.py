@@ -1,4 +1,4 @@
-"""pyglet's X11 window, with its drag and drop mended.
+"""pyglet's X11 window, with its drag and drop and its fullscreen pointer mended.
 
 pyglet 2.1 raises TypeError when a drag offers under four formats, or drops something other than files. It
 also never tells the source that a drop is over, which leaves that waiting.
@@ -12,6 +12,11 @@ from pyglet.window.xlib import XlibWindow
 
 
 class X11Window(XlibWindow):
+    def set_mouse_position(self, x: int, y: int) -> None:
+        """Fullscreen sends the pointer to a corner, and that would arrive later as a swing of the mouse."""
+        if (x, y) != (0, 0):
+            super().set_mouse_position(x, y)
+
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self._finish_drop()
 

@@ -63,6 +63,18 @@ def test_shift_escape_opens_it_and_no_key_sticks(start):
     eventually(lambda: window.camera() == window.camera())
 
 
+def test_muting_says_so(start):
+    window = start("--exec", "DRAW_STATS 0; goto 600 300 400 0 89")
+
+    def has_notice():
+        return np.asarray(window.screen())[270:290, 8:12].max() < 100
+
+    eventually(has_notice)  # that the controls are ours
+    eventually(lambda: not has_notice())
+    window.xdotool("key", "m")
+    eventually(has_notice)
+
+
 def test_paste(start, display):
     window = start()
     with subprocess.Popen(

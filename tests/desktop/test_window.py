@@ -211,3 +211,8 @@ def test_a_minimised_or_dense_screen_and_the_windows_own_settings(folder, displa
     assert "minimised" in done.stdout
     assert done.stdout.splitlines()[-1] == f"drew (600, 800, 3) vsync {on} full {on}"
     assert ("slept" in done.stdout) == on
+
+
+def test_starting_fullscreen_at_the_controls_does_not_swing_the_view(start):
+    window = start("--exec", "FULLSCREEN 1; V_SHADING 0; DRAW_SKY 0; goto 600 300 400 20 -10")
+    assert window.camera()[3:5] == window.camera()[3:5] == [20, -10]
