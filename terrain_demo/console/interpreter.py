@@ -20,6 +20,7 @@ from terrain_demo.text_file import read_text
 DEEPEST = 16  # aliases and files within one another
 MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
+_SHARE = re.compile(r"[\\/]{2}|[\\/]\?\?")  # Windows connects to \\host\share by itself
 _SCROLLBACK = 2000
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
 
@@ -161,6 +162,8 @@ class Console:
 
     def _carry_out(self, statement: Statement) -> None:
         (name, *words), origin = statement.words, statement.origin
+        if not origin.is_trusted and any(map(_SHARE.match, words)):
+            raise UserError("a terrain.cfg that is read unasked may not name a file on another machine.")
         if name.lower() in COMMANDS:
             self._command(COMMANDS[name.lower()], statement)
         elif name.upper() in SPELLINGS:
@@ -173,6 +176,7 @@ class Console:
         else:
             hint = suggestion(name, [*SPELLINGS, *COMMANDS, *self.aliases])
             hint += " After a value, a comment starts with // and not with ;." * statement.follows_another
+            hint += " A comment starts with // and not with #." * name.startswith("#")
             raise UserError(f"there is no setting or command {name!r:.60}.{hint}")
 
     def _command(self, command: Command, statement: Statement) -> None:

@@ -43,7 +43,12 @@ class LandCommands:
         works = self._world().works
         if not works.own:
             raise UserError("there is no edit to undo.")
+        was_kept = works.own == self._kept
+        if not (was_kept or statement.origin.is_trusted):
+            raise UserError("that would drop edits that are not saved.")
         works.replace(works.own[: -count(edits, "COUNT")])
+        if not statement.origin.is_trusted:
+            self._kept = works.own
 
     def do_save(self, _: Statement, name: str = "", overwrite: str = "") -> None:
         world = self._world()

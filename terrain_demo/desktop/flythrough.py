@@ -1,6 +1,7 @@
 """The program as a person meets it: a flight in a window."""
 
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from terrain_demo.console.interpreter import Console
@@ -65,10 +66,11 @@ class Flythrough:
             self._draw(0.0)
             self._screen.run(self._tick, lambda: self._console.has_quit)
         finally:
-            self._hands.sticks.close()
-            self._jukebox.close()
-            self._company.close()
-            self._changes.keep_work()
+            with ExitStack() as endings:  # last first, and each even if another fails
+                endings.callback(self._hands.sticks.close)
+                endings.callback(self._jukebox.close)
+                endings.callback(self._changes.keep_work)
+                endings.callback(self._company.close)
 
     def _tick(self) -> None:
         settings, statistics = self._settings, self._frame.statistics

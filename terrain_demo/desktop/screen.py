@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pyglet
 
 from terrain_demo.errors import UserError
-from terrain_demo.gl.context import NoOpenGL, window_context
+from terrain_demo.gl.context import NoOpenGL, spare_a_full_disk, window_context
 from terrain_demo.gl.renderer import Renderer
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def _window_class() -> "type[BaseWindow]":
 
 class Screen:
     def __init__(self, size: tuple[int, int], fullscreen: bool, vsync: bool) -> None:
+        spare_a_full_disk()
         pyglet.options.dpi_scaling = "real"  # sizes are pixels, on every system
         try:
             pyglet.display.get_display()

@@ -18,6 +18,7 @@ _MOST_CELLS = 8192  # of ground in one frame: all are checked, so more would mak
 _TURN_RATE = 75.0  # degrees a second at full tilt
 _FULL_ROLL = 45.0
 _FAST = 5.0
+_CEILING = 0.3  # of the usual far limit; the camera coasts on to about twice that, where the haze closes in
 # Seconds to close most of the gap to what the pilot asks for.
 _MOVE_LAG, _TURN_LAG, _MOUSE_LAG, _ROLL_LAG = 0.25, 0.12, 0.035, 0.5
 
@@ -53,6 +54,8 @@ class FreeFlight:
         right, _, forward = Pose(self.pose.position, self.pose.heading, self.pose.pitch).axes()
         wish = right * controls.strafe + forward * controls.forward + (0, 0, controls.lift)
         wish /= max(1.0, float(np.linalg.norm(wish)))
+        if height > _CEILING * self._solids.land.view_distance:
+            wish[2] = min(wish[2], 0.0)
         # The ground should slide by at much the same rate from any height.
         speed = 10 + 0.7 * min(height, 2000 * max(self._solids.land.cell))
         speed *= speed_factor * (_FAST if controls.fast else 1.0)

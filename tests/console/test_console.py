@@ -136,6 +136,7 @@ def test_a_cfg_that_execs_itself_ends_the_program_with_a_message(capsys):
         'alias mine "save x"',
         "bind k connect 127.0.0.1:9",
         "bind k screenshot",
+        r'bind k "DRAPE \\host\share\a.png"',
     ],
 )
 def test_an_unasked_cfg_writes_nothing_by_any_route(cfg):
@@ -310,7 +311,7 @@ def test_unsaved_edits_are_rescued_before_a_load_drops_them(session):
     (file,) = Path("state/terrain-demo").iterdir()
     assert file.name in said and len(read_edits(file).edits) == 1
     session.land.rescue()
-    Session("crater 1 1 9 9").land.rescue()  # its cfg still holds that one
+    Session("crater 1 1 9 9; crater 2 2 9 9; undo").land.rescue()  # its cfg still holds that one
     assert len(list(file.parent.iterdir())) == 1
 
 

@@ -52,6 +52,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
         ("FOV 1 2", "FOV needs one value"),
         ("PATH my flight.pth", "in double quotes"),
         ('PATH "open', "never closed"),
+        ("# wide", "not with #"),
         ("FOV 70 ; wide", "a comment starts with //"),
     ],
 )

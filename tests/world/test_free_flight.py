@@ -160,3 +160,11 @@ def test_noclip_goes_through_walls_and_ground_until_it_is_turned_off():
     x, _, z = held(flight, Controls(forward=1), 60, noclip=True)[-1]
     assert x > 50 and z < 95
     assert held(flight, Controls(), 1)[0, 2] == pytest.approx(100 + CLEARANCE)
+
+
+def test_climbing_ends_while_the_land_is_still_in_sight():
+    land = lands.flat()
+    flight = FreeFlight(Pose((300, 300, 200)), Solids(land, []))
+    heights = [flight.step(0.1, Controls(lift=1, fast=True), 1).position[2] for _ in range(200)]
+    assert 0.3 * land.view_distance < heights[-1] < 0.7 * land.view_distance
+    assert flight.step(1, Controls(lift=-1), 1).position[2] < heights[-1] - 1000
