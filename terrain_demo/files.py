@@ -6,7 +6,7 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 import platformdirs
@@ -16,6 +16,11 @@ from terrain_demo.errors import UserError
 _PACKAGE = Path(__file__).parent
 # A wheel carries data/ and paths/ inside the package; a checkout has them beside it.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+
+
+def as_path(name: str) -> Path:
+    """A name that was written on Windows works anywhere."""
+    return Path(PureWindowsPath(name).as_posix())
 
 
 def user_cache(part: str) -> Path:

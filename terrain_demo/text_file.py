@@ -18,13 +18,17 @@ def check_is_no_pipe(file: Path) -> None:
         raise UserError(f"{file}: is not a file.")
 
 
-def read_text(file: Path) -> str:
-    """A text file saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+def read_start(file: Path, most: int) -> bytes:
     try:
         with file.open("rb") as stream:
-            data = stream.read(TEXT_LIMIT + 1)
+            return stream.read(most)
     except OSError as error:
         raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
+
+
+def read_text(file: Path) -> str:
+    """A text file saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    data = read_start(file, TEXT_LIMIT + 1)
     if len(data) > TEXT_LIMIT:
         raise UserError(f"{file}: is over the limit of {TEXT_LIMIT // 2**20} MB for a text file.")
     text = decode(data)

@@ -11,7 +11,7 @@ from terrain_demo.console.script import count, joined, may_overwrite
 from terrain_demo.console.table import COMMANDS
 from terrain_demo.errors import UserError
 from terrain_demo.settings import DECLARED, SPELLINGS, Choice, Settings, canonical
-from terrain_demo.text_file import read_text
+from terrain_demo.text_file import check_is_no_pipe, read_text
 
 _INTRODUCTION = """Type a setting's name to see it, and a name and a value to change it: FOV 75
 `cmdlist` lists the commands, `cvarlist` the settings, and `help NAME` explains one.
@@ -82,8 +82,7 @@ class BasicCommands:
     def do_exec(self, statement: Statement, name: str) -> None:
         file = statement.origin.file(name)
         file = file if file.suffix or file.exists() else Path(f"{file}.cfg")
-        if file.exists() and not file.is_file():  # a pipe would hold up the flight
-            raise UserError(f"{file}: is not a file.")
+        check_is_no_pipe(file)
         self._console.insert(read_text(file), str(file), replace(statement.origin, folder=file.parent))
 
     def do_wait(self, _: Statement, frames: str = "1") -> None:

@@ -8,12 +8,13 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from terrain_demo.console.keys import DEFAULT_BINDINGS, MOTIONS
 from terrain_demo.console.script import statements
 from terrain_demo.console.table import COMMANDS, Command
 from terrain_demo.errors import UserError, printable, say, suggestion
+from terrain_demo.files import as_path
 from terrain_demo.settings import SPELLINGS, Settings
 from terrain_demo.text_file import read_text
 
@@ -33,8 +34,7 @@ class Origin:
     depth: int = 0
 
     def file(self, name: str) -> Path:
-        """A cfg that was written on Windows works anywhere."""
-        return self.folder / Path(PureWindowsPath(name).as_posix()).expanduser()
+        return self.folder / as_path(name).expanduser()
 
 
 @dataclass(frozen=True)

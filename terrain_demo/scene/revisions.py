@@ -11,7 +11,7 @@ import numpy as np
 
 from terrain_demo.geometry import Floats, Point
 from terrain_demo.land.edited import EditedLand
-from terrain_demo.land.edits import REACH, EditIndex, Edits
+from terrain_demo.land.edits import REACH, EditIndex, Edits, shared_start
 from terrain_demo.land.ground import Survey, TileKey
 from terrain_demo.land.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
 from terrain_demo.scene.tile_tree import TileTree
@@ -115,14 +115,7 @@ class Revisions:
 
 def _difference(old: Edits, new: Edits) -> Edits:
     """What is left of both when the start and the end that they share are cut off."""
-
-    def shared(first: Edits, second: Edits) -> int:
-        differing = (
-            index for index, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]
-        )
-        return next(differing, min(len(first), len(second)))
-
-    start = shared(old, new)
+    start = shared_start(old, new)
     old, new = old[start:][::-1], new[start:][::-1]
-    end = shared(old, new)
+    end = shared_start(old, new)
     return old[end:] + new[end:]

@@ -10,7 +10,7 @@ from terrain_demo.geometry import WORLD_LIMIT, Floats
 from terrain_demo.land.globe import Globe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.track import clipped
-from terrain_demo.text_file import check_is_no_pipe, decode
+from terrain_demo.text_file import check_is_no_pipe, decode, read_start
 
 GPX_LIMIT = 64 * 2**20  # bytes
 MOST_POINTS = 500_000  # each takes gpxpy about a kilobyte
@@ -73,11 +73,7 @@ def _segments(file: Path) -> list[Floats]:
 
 def _text(file: Path) -> str:
     check_is_no_pipe(file)
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(GPX_LIMIT + 1)
-    except OSError as error:
-        raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
+    data = read_start(file, GPX_LIMIT + 1)
     if len(data) > GPX_LIMIT:
         raise UserError(f"{file}: is over the limit of {GPX_LIMIT // 2**20} MB for GPX. Export a part of it.")
     # XML allows neither control characters nor space before its first line, but devices write both.

@@ -1,11 +1,11 @@
 """Materials, as data/materials.yaml and a world's own materials file declare them."""
 
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 from terrain_demo.document import Value, read_document
-from terrain_demo.files import SHIPPED
+from terrain_demo.files import SHIPPED, as_path
 from terrain_demo.textures.folders import Source
 from terrain_demo.textures.texture import Role, Texture
 
@@ -75,7 +75,7 @@ class _Textures:
         self._named: dict[tuple[Source, Role], Texture] = {}
 
     def source(self, value: Value) -> Source:
-        return Source(self._root, Path(PureWindowsPath(value.text()).as_posix()))
+        return Source(self._root, as_path(value.text()))
 
     def named(self, value: Value, role: Role) -> Texture:
         source = self.source(value)

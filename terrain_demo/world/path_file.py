@@ -1,11 +1,11 @@
 """Finding, reading and writing .pth files."""
 
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, suggestion
-from terrain_demo.files import SHIPPED, replacing
+from terrain_demo.files import SHIPPED, as_path, replacing
 from terrain_demo.geometry import WORLD_LIMIT, Point
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
 from terrain_demo.world.edits_file import edit_text, read_edit
@@ -20,7 +20,7 @@ def find_path(name: str, folder: Path = Path()) -> Path:
     """The file as named or, in any letter case and with or without .pth, in `folder`, paths/ or ours."""
     if (folder / name).is_file():
         return folder / name
-    named = Path(PureWindowsPath(name).as_posix())  # a cfg written on Windows works anywhere
+    named = as_path(name)
     places = [folder / named.parent, folder / "paths" / named.parent, named.parent, "paths" / named.parent]
     if named.parent in (Path(), Path("paths")):
         places.append(SHIPPED_PATHS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Bools, Ints, Pose
-from terrain_demo.land.edits import Edits
+from terrain_demo.land.edits import Edits, shared_start
 from terrain_demo.world.earthworks import BLAST_SECONDS
 from terrain_demo.world.path import Event, FlightPath, Key
 
@@ -26,10 +26,7 @@ class Recorder:
 
     def step(self, seconds: float, pose: Pose, edits: Edits) -> None:
         if edits is not self._edits:
-            pairs = enumerate(zip(edits, self._edits, strict=False))
-            same = next(
-                (index for index, (new, old) in pairs if new != old), min(len(edits), len(self._edits))
-            )
+            same = shared_start(edits, self._edits)
             self._events[same:] = [Event(max(round(self.seconds, 2), 0.01), edit) for edit in edits[same:]]
             self._edits = edits
         self.seconds += seconds
@@ -56,9 +53,8 @@ class Recorder:
             ]
         else:
             keys, events = _fewest([*self._samples, _key(self.seconds + _LEAST_GAP, pose)]), self._events
-        if (
-            events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t
-        ):  # so that the last is seen
+        # The last blast must be seen out.
+        if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:
             keys.append(replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3)))
         return FlightPath("a recording", keys, loop=False, events=events)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
+from terrain_demo.files import SHIPPED, as_path
 from terrain_demo.geometry import WORLD_LIMIT
 from terrain_demo.land.elevation import WHOLE_SIDE_LIMIT, read_elevation
 from terrain_demo.land.made.plan import Marker, Place, Plan, Region
@@ -120,7 +120,7 @@ class _NamedFiles:
         self._models: dict[Path, tuple[Part, ...]] = {}
 
     def file(self, value: Value) -> Path:
-        self.files.append(value.file.parent / PureWindowsPath(value.text()).as_posix())
+        self.files.append(value.file.parent / as_path(value.text()))
         return self.files[-1]
 
     def model(self, value: Value) -> tuple[Part, ...]:
