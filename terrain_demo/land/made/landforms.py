@@ -95,7 +95,10 @@ class Yard(Plain):
     def shape(self, patch: Patch, rough: Floats32, near: Near) -> None:
         super().shape(patch, rough, near)
         patch.water[near.index] += (DRY - patch.water[near.index]) * ease(2 - near.distance)
-        patch.cleared[near.index] = np.maximum(patch.cleared[near.index], ease((1.3 - near.distance) * 4))
+        # Its edge wanders, but only outward: no tree or crop may come nearer to the building.
+        distance = np.minimum(self.frayed(near, 0.9) - 0.15, near.distance)
+        cleared = ease((1.3 - distance) * 4) * ease((2 - near.distance) * 4)
+        patch.cleared[near.index] = np.maximum(patch.cleared[near.index], cleared)
 
 
 class Crater(Landform):
