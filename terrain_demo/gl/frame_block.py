@@ -8,7 +8,7 @@ from terrain_demo.scene.draw_list import DrawList, fixed_point
 
 VIEW_BYTES, LIGHT_BYTES = 16 * 13, 16 * 6
 _GRAIN_PERIOD = 16384.0  # metres; a multiple of every scale that surface.glsl and water.frag.glsl repeat at
-_CLOUD_PERIOD = 32768.0  # as in sky.frag.glsl
+_CLOUD_PERIOD = 32768.0  # as in clouds.glsl
 _MOTION_PERIOD = 2000.0  # seconds in which ripples and clouds drift by whole copies of their textures
 _NO_EDGE = 1e9
 _EDGE_MIST = 0.025  # of a map's shorter side

@@ -150,8 +150,10 @@ def _cover(
     depth = at_texels(np.minimum(patch.water, 20))
     crop = hedge = np.zeros(1, np.float32)
     if parcels:
-        farmed = (at_texels(patch.unfarmable()) < 0.5) & (depth < -1.5)
-        crop, hedge = np.where(farmed, (parcels.crop, 1 - parcels.hedge / (5 + texel)), 0)
+        unfarmable = at_texels(patch.unfarmable())
+        # Towards the end of farmable ground a crop thins out, as it does in a hedge's verge.
+        margin = np.maximum(1 - parcels.hedge / (5 + texel), 0.12 + 0.6 * unfarmable)
+        crop, hedge = np.where((unfarmable < 0.5) & (depth < -1.5), (parcels.crop, margin), 0)
     channels = [
         sunlight,
         at_texels(patch.forest),

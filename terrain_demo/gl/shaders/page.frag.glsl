@@ -11,7 +11,18 @@ uniform bool is_shaded, is_painted;
 in vec2 uv;
 out vec4 pixel;
 
-const vec3 DEEP_WATER = vec3(0.008, 0.036, 0.05), MURK = vec3(0.75, 0.3, 0.28);
+const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.014, 0.075, 0.07), MURK = vec3(0.75, 0.3, 0.28);
+
+// Greener over shoals, and paler in the streaks where the wind ruffles it.
+vec3 water_colour(Ground ground) {
+#ifdef TEXTURED
+    vec3 wind = texture(variation, ground.place / vec2(16384.0, 8192.0)).rgb * 2.0 - 1.0;
+#else
+    vec3 wind = vec3(0.0);
+#endif
+    float shoal = 1.0 - smoothstep(2.0, 16.0 + 4.0 * wind.b, ground.depth);
+    return mix(DEEP_WATER, SHOAL, shoal) + vec3(0.007, 0.011, 0.014) * smoothstep(-0.1, 0.5, wind.r + 0.5 * wind.g);
+}
 
 void main() {
     vec4 form = texture(shape, uv), first = texture(relief_cover, vec3(uv, 0)), second = texture(relief_cover, vec3(uv, 1));
@@ -33,7 +44,7 @@ void main() {
     float glossy = 0.0;
 #endif
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
-    surface.albedo = mix(DEEP_WATER, surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
+    surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
     vec3 cast_on = is_shaded ? texture(shade, uv).rgb : vec3(1.0);
     // A canopy is the trees' own tops, and has their shadows painted in it already.
@@ -41,6 +52,9 @@ void main() {
 #ifdef LIT
     vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt * (1.0 - wet), 0.0));
     vec3 light = light_on(normal, sunny, cast_on.g * (1.0 + 0.45 * min(ground.ridge, 0.3)));
+    // In sandstone country, a wall in shade faces one in the sun, and glows with its light.
+    float shade = 1.0 - sunny * smoothstep(0.0, 0.5, dot(normal, sun));
+    light += sunlight * vec3(0.2, 0.17, 0.15) * ground.strata * shade * (1.1 - normal.z) * smoothstep(0.0, 0.3, sun.z);
 #else
     vec3 light = vec3(1.2);
 #endif

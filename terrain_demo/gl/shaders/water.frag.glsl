@@ -2,6 +2,7 @@
 // so there is no second sheet to fight the shore for depth.
 #include "frame.glsl"
 #include "air.glsl"
+#include "clouds.glsl"
 #include "surface.glsl"
 #ifdef DEPTH
 #include "depth.glsl"
@@ -19,7 +20,9 @@ vec3 reflected(vec3 ray) {
     vec2 folded = clamp(in_picture, -1.0, 1.0) * 2.0 - in_picture;
     vec3 seen = textureLod(mirror, folded * 0.5 + 0.5, 0.0).rgb;
 #ifdef SKY
-    return mix(seen, sky_colour(ray), smoothstep(0.9, 1.35, in_picture.y));
+    // Clouds that are above the picture, blurred as ripples would leave them.
+    float cloudy = cloud_cover(ray, textureLod(clouds, cloud_place(ray), 2.0).r - CLEAR_SKY + 0.04);
+    return mix(seen, mix(sky_colour(ray), horizon, 0.8 * cloudy), smoothstep(0.9, 1.35, in_picture.y));
 #else
     return mix(seen, horizon, smoothstep(0.9, 1.35, in_picture.y));
 #endif
