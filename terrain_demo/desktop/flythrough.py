@@ -27,7 +27,8 @@ from terrain_demo.world.path import FlightPath
 from terrain_demo.world.pilot import Pilot
 
 _FIRST_PATIENCE = 0.25  # seconds that a scene's first picture waits for finer tiles
-# Until the picture is first complete, a slow renderer leaves most of the processor to the tiles.
+# Until the picture is first complete, a slow renderer leaves most of the processor to the tiles,
+# unless someone is waiting for an answer to a key.
 _WARM_UP_SECONDS, _SLOW_FRAME, _WARM_UP_PATIENCE = 20.0, 0.08, 1.2
 _MINIMISED_NAP = 0.05
 
@@ -131,7 +132,7 @@ class Flythrough:
         frame.follow_settings()
         is_first = frame.scene is not self._scene
         is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
-        is_in_use = self._hands.typist.is_open or self._pilot.recorder
+        is_in_use = self._pilot.recorder or not self._hands.are_idle
         patience = (
             _FIRST_PATIENCE if is_first else _WARM_UP_PATIENCE if is_warming_up and not is_in_use else 0
         )

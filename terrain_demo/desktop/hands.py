@@ -1,5 +1,7 @@
 """Keyboard, mouse and sticks: to the console while it is open, and otherwise to the bindings."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -22,6 +24,7 @@ _NAMES = {
 }
 _BUTTONS = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
 _AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll")
+_IDLE_AFTER = 3.0  # seconds
 
 
 class Hands:
@@ -34,13 +37,19 @@ class Hands:
         self._events: list[Callable[[], None]] = []
         self._held: set[str] = set()
         self._look = (0.0, 0.0)
+        self._last_used = -math.inf
         self._is_text_wanted = False  # the key that opens the console is not typed into it
         self.is_flying = self._has_mouse = False
         self.on_escape: Callable[[], None] | None = None  # while set, no other key does anything
         window.push_handlers(self)
 
+    @property
+    def are_idle(self) -> bool:
+        return not self.typist.is_open and time.monotonic() > self._last_used + _IDLE_AFTER
+
     def act(self) -> None:
         while self._events:
+            self._last_used = time.monotonic()
             self._events.pop(0)()
 
     def read(self) -> Controls:
@@ -50,6 +59,8 @@ class Hands:
             pushes[name] += way
         axes = {name: max(-1.0, min(1.0, getattr(controls, name) + pushes[name])) for name in _AXES}
         look, self._look = self._look, (0.0, 0.0)
+        if any(look) or any(axes.values()):
+            self._last_used = time.monotonic()
         return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look)
 
     def grab_mouse(self, grab: bool) -> None:
