@@ -1,4 +1,4 @@
-"""The failures that a user can mend."""
+"""The failures that a user can mend, and the wording of messages."""
 
 import difflib
 import sys
@@ -28,3 +28,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     nearest = difflib.get_close_matches(word[:100].casefold(), by_folded, n=1, cutoff=0.5)
     return f" Did you mean {by_folded[nearest[0]]}?" if nearest else ""
+
+
+def counted(number: int, thing: str) -> str:
+    """As in "1 edit" and "2,000 edits"."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

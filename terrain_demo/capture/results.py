@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from terrain_demo.capture.timedemo import Sample
-from terrain_demo.errors import printable
+from terrain_demo.errors import counted, printable
 from terrain_demo.files import replacing
 from terrain_demo.settings import Settings
 
@@ -92,17 +92,18 @@ def heading(result: Result) -> list[str]:
 
 def summary(result: Result) -> str:
     lines = [
-        "{frames} frames in {seconds:.2f} s: {fps:.1f} fps, {triangles_per_second:,.0f} polygons a second",
+        "{timed} in {seconds:.2f} s: {fps:.1f} fps, {triangles_per_second:,.0f} polygons a second",
         "frame time: median {frame_ms_median:.2f} ms, 90% {frame_ms_p90:.2f}, 99% {frame_ms_p99:.2f}, "
         "99.9% {frame_ms_p99_9:.2f}, worst {frame_ms_max:.2f}",
         "1% low: {fps_low_1_rank:.1f} fps by rank, {fps_low_1_mean:.1f} as the mean of the worst 1%",
         "0.1% low: {fps_low_0_1_rank:.1f} fps by rank, {fps_low_0_1_mean:.1f} as the mean of the worst 0.1%",
         "our own CPU work: median {cpu_ms_median:.2f} ms a frame, mean {cpu_ms_mean:.2f}",
-        "{triangles_mean:,.0f} polygons a frame in at most {draw_calls_max} draw calls; "
+        "{triangles_mean:,.0f} polygons a frame in at most {calls}; "
         "{peak_rss_mb:.0f} MB resident",
         "{loading_seconds:.1f} s of loading, warm-up and lead-ins left out",
     ]
-    lines = [line.format(**result) for line in lines]
+    timed, calls = counted(result["frames"], "frame"), counted(result["draw_calls_max"], "draw call")
+    lines = [line.format(**result, timed=timed, calls=calls) for line in lines]
     if len(rates := [run["fps"] for run in result["runs"]]) > 1:
         deviation = f"{result['fps_stdev']:.2f} ({result['fps_stdev'] / result['fps']:.1%})"
         lines.insert(

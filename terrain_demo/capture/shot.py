@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from terrain_demo.errors import say
+from terrain_demo.errors import counted, say
 from terrain_demo.files import replacing
 from terrain_demo.frame import Frame
 from terrain_demo.geometry import Pose
@@ -31,7 +31,7 @@ def shoot(
         nonlocal due
         if time.monotonic() > due:
             due += _PROGRESS_EVERY
-            say(f"still making the land: {len(frame.scene.tree.rows):,} tiles so far")
+            say(f"still making the land: {counted(len(frame.scene.tree.rows), 'tile')} so far")
 
     report = frame.draw(pose, size, math.inf, seconds, while_waiting=tell_progress)
     if not report.draw_list.triangles:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.files import replacing
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
@@ -17,9 +17,9 @@ def check(file: Path, size: tuple[int, int], frames: int) -> None:
         raise UserError(f"{file}: a WebP has at most {_LONGEST_SIDE} pixels a side. Give a smaller --size.")
     if frames > (most := MEMORY_LIMIT // (4 * size[0] * size[1])):
         raise UserError(
-            f"{file}: a WebP is made in memory, and the limit of {MEMORY_LIMIT // 10**9} GB holds {most:,} "
-            f"frames of this size, not {frames:,}. Give --frames, --range or a smaller --size, "
-            "or write an MP4."
+            f"{file}: a WebP is made in memory, and the limit of {MEMORY_LIMIT // 10**9} GB holds "
+            f"{counted(most, 'frame')} of this size, not {frames:,}. "
+            "Give --frames, --range or a smaller --size, or write an MP4."
         )
 
 

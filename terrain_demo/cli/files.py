@@ -8,7 +8,7 @@ from terrain_demo.capture.export import export_heights
 from terrain_demo.cli import values
 from terrain_demo.cli.lands import inputs, open_land, start
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.files import SHIPPED, check_outputs
 from terrain_demo.textures.folders import build_folders, find_root
 from terrain_demo.world.info import describe
@@ -59,7 +59,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     world = open_land(arguments, console)
     path = world.path(settings.path) if world.track is not None else plan_tour(world.land, world.bounds)
     write_path(file, path)
-    print(f"{file}: {len(path.keys)} keys, {path.duration:.0f} s")
+    print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")
 
 
 def textures_options(parser: ArgumentParser) -> None:

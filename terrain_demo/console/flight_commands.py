@@ -9,7 +9,7 @@ import numpy as np
 
 from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.console.script import may_overwrite, number
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.files import check_outputs
 from terrain_demo.geometry import WORLD_LIMIT, Pose
 from terrain_demo.land.edits import Edit
@@ -81,8 +81,8 @@ class FlightCommands:
         write_path(file, path)
         self._pilot.recorder = None
         self._console.print(
-            f"Saved {file.resolve()}: {path.duration:.1f} s, {len(path.keys)} keys, "
-            f"{len(path.events)} events."
+            f"Saved {file.resolve()}: {path.duration:.1f} s, {counted(len(path.keys), 'key')}, "
+            f"{counted(len(path.events), 'event')}."
         )
 
     def end_recording(self) -> None:

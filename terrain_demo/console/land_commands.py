@@ -8,7 +8,7 @@ import platformdirs
 
 from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.console.script import count, may_overwrite, number
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.land.edits import AMOUNTS, Edit, Edits, checked_edit
 from terrain_demo.land.ground import height_at
 from terrain_demo.world.edits_file import SUFFIX, edits_text, read_edits, write_edits
@@ -67,7 +67,7 @@ class LandCommands:
         may_overwrite(overwrite)
         write_edits(file, edits, world.name, world.fingerprint)
         self._file, self._kept = file.resolve(), world.works.own
-        self._console.print(f"Saved {len(edits):,} edits in {self._file}")
+        self._console.print(f"Saved {counted(len(edits), 'edit')} in {self._file}")
 
     def do_load(self, statement: Statement, name: str) -> None:
         world, file = self._world(), statement.origin.file(name)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from terrain_demo.console.interpreter import Console, Statement
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.geometry import Pose
 from terrain_demo.land.edits import MOST_EDITS, Edit, Edits
 from terrain_demo.net import limits
@@ -90,7 +90,7 @@ class SharedFlight:
         else:
             names = link.names
             lines = [f"{n:>4}  {name}{' (you)' * (n == link.number)}" for n, name in names.items()]
-            heading = f"{link.address}: {len(names)} flying, {len(self._applied):,} edits"
+            heading = f"{link.address}: {len(names)} flying, {counted(len(self._applied), 'edit')}"
             self._console.print("\n".join([heading, *lines]))
 
     def do_kick(self, _: Statement, who: str) -> None:
@@ -115,7 +115,7 @@ class SharedFlight:
             works.send = self._send
             link.edits_to_send.extend(self._held)
             self._held.clear()
-            self._console.print(f"Joined {link.address}, which has {len(edits):,} edits.")
+            self._console.print(f"Joined {link.address}, which has {counted(len(edits), 'edit')}.")
         if edits is not None and edits is not self._applied:
             works.follow(edits, loudly=self._applied is not None)
             self._applied = edits

@@ -6,7 +6,7 @@ from queue import Queue
 
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
 from terrain_demo.console.land_commands import LandCommands
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net.chat import chat_text
 from terrain_demo.net.ledger import Ledger
@@ -43,7 +43,7 @@ class Server:
         players = self._room.players
         self._console.print(
             f"{self._world.name} on {self._listener.address}: {len(players)} of {MOST_PLAYERS} players, "
-            f"{len(self._world.works.own):,} edits in {self._ledger.file}"
+            f"{counted(len(self._world.works.own), 'edit')} in {self._ledger.file}"
         )
         for each in players:
             place = " at {:.0f} {:.0f} {:.0f}".format(*each.sample[1:4]) if each.sample else ""

@@ -366,3 +366,9 @@ def test_the_camera_comes_out_on_top_of_raised_ground_unless_noclip(session):
     session.pilot.step(0.01, Controls(), noclip=True)
     assert session.pilot.pose.position[2] == 500
     assert session.fly(0.1)[0].position[2] > height_at(session.world.land, 1500, 1500)
+
+
+def test_one_of_a_thing_is_not_a_plural(session):
+    assert "Saved 0 edits in" in session.type("save mine")
+    assert "Saved 1 edit in" in session.type("crater 9 9 9 9; save")
+    assert "1 key, 1 event." in session.type("record mine; key; stop")

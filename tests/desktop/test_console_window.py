@@ -35,7 +35,7 @@ def test_open_type_complete_change_dig_record_and_replay(start, folder):
 
     window.command("record mine")
     window.xdotool("sleep", 0.5, "click", 1, "sleep", 0.3, "keydown", "space", "sleep", 0.5, "keyup", "space")
-    assert "1 events" in window.command("stop")
+    assert "1 event." in window.command("stop")
     path = read_path(folder / "mine.pth")
     assert path.events[0].t > 0.3 and path.keys[-1].at[2] > 410
 
@@ -49,7 +49,7 @@ def test_open_type_complete_change_dig_record_and_replay(start, folder):
     window.command("play mine")
     eventually(lambda: window.title().endswith("mine.pth"))
     eventually(lambda: window.camera()[2] > 405)
-    assert "Saved 1 edits" in eventually(
+    assert "Saved 1 edit in" in eventually(
         lambda: (said := window.command("save e overwrite")).count("1 ed") and said
     )
 
@@ -104,7 +104,7 @@ def test_settings_take_effect_at_once_and_one_that_cannot_is_taken_back(start, f
 
     window.command("crater 0 600 50 5; HEIGHT_SCALE 20")
     eventually(lambda: window.camera()[2] > 600)
-    assert "Saved 1 edits" in window.command("save")
+    assert "Saved 1 edit in" in window.command("save")
     for name, value, usual in [("PATH", "absent", '"east.pth"'), ("MUSIC", "absent.it", '"none"')]:
         window.command(f"{name} {value}")
         eventually(lambda n=name, u=usual: f"{n} is {u}" in window.command(n))
@@ -156,6 +156,6 @@ def test_a_window_joins_a_server_sees_another_player_and_outlives_the_server(sta
             eventually(sees_her)
             window.command("crater 600 600 40 9; say hello")
             ann.hears("hello")
-            eventually(lambda: "1 edits" in window.command("status"))
+            eventually(lambda: "1 edit\n" in window.command("status"))
     eventually(lambda: "flying alone" in window.output())
-    assert "Saved 1 edits" in window.command("save mine")
+    assert "Saved 1 edit in" in window.command("save mine")
