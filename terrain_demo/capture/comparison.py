@@ -95,15 +95,21 @@ def comparison(a: Result, b: Result, names: tuple[str, str]) -> str:
         if name in a and name in b:
             change = f"{b[name] / a[name] - 1:+.1%}" if a[name] and a[name] != b[name] else ""
             rows.append((label, format(a[name], form), format(b[name], form), change))
-    lines = [*_described("A", names[0], a), *_described("B", names[1], b), "", *table(rows), ""]
+    shared = [note for note in _notes(a) if note in _notes(b)]
+    lines = [*_described("A", names[0], a, shared), *_described("B", names[1], b, shared)]
+    lines += ["Both:", *(f"   {note}" for note in shared)] if shared else []
+    lines += ["", *table(rows), ""]
     return "\n".join(map(printable, [*lines, *_differences(a, b), _verdict(a, b)]))
 
 
-def _described(letter: str, name: str, result: Result) -> list[str]:
+def _notes(result: Result) -> list[str]:
     machine = ", ".join(str(result[key]) for key in ("renderer", "driver", "system") if key in result)
+    return [note for note in (machine, *result.get("limits", {}).values()) if note]
+
+
+def _described(letter: str, name: str, result: Result, shared: list[str]) -> list[str]:
     flown = f", {result['path']} over {result['land']}" if {"path", "land"} <= result.keys() else ""
-    notes = [machine, *result.get("limits", {}).values()]
-    return [f"{letter}: {name}{flown}", *(f"   {note}" for note in notes if note)]
+    return [f"{letter}: {name}{flown}", *(f"   {note}" for note in _notes(result) if note not in shared)]
 
 
 def _differences(a: Result, b: Result) -> list[str]:

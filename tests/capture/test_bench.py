@@ -198,3 +198,12 @@ def test_compare_refuses_what_is_not_a_result(capsys, text, message):
     Path("b.json").write_text(text)
     assert main(["compare", saved("a.json", 60), "b.json"]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_compare_says_once_what_is_true_of_both(capsys):
+    software = {"software": "A software renderer."}
+    a = saved("a.json", 9, renderer="llvmpipe", limits=software)
+    b = saved("b.json", 9, renderer="llvmpipe", limits=software | {"cap": "Capped."})
+    assert main(["compare", a, b]) == 0
+    told = "A: a.json\nB: b.json\n   Capped.\nBoth:\n   llvmpipe\n   A software renderer.\n"
+    assert capsys.readouterr().out.partition("\n\n")[0] + "\n" == told
