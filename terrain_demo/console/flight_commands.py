@@ -31,6 +31,8 @@ class FlightCommands:
     def do_fire(self, statement: Statement) -> None:
         if edit := shot_from(self._pilot.pose, self._pilot.world.solids):
             self._dig(edit, statement.origin)
+        else:
+            self._console.print("The shot met only sky or water.")
 
     def do_free(self, _: Statement) -> None:
         self._pilot.take_over()

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from terrain_demo.geometry import Pose
 from terrain_demo.land.edits import MOST_RADIUS, Edit, checked_edit
 from terrain_demo.world.collision.solids import Solids
@@ -13,12 +15,15 @@ _DEPTH = 0.36  # of the radius
 
 
 def shot_from(pose: Pose, solids: Solids) -> Edit | None:
+    """None for the sky, and for water, which keeps its level and is never dug."""
     hit = solids.shoot(pose.position, pose.axes()[2], _RANGE)
     if hit is None:
         return None
     x, y, z = (hit.point + (0 if hit.is_ground else _OFF_WALL) * hit.normal).tolist()
     if not hit.is_ground:
         return checked_edit("scorch", x, y, _SCORCH_RADIUS, z)
+    if solids.land.patch(np.array([x]), np.array([y])).water[0] > 0:
+        return None
     # Wide enough for the land's samples to show it, and to be seen from where it was fired.
     radius = max(_CRATER_RADIUS, 2.5 * max(solids.land.cell), math.dist(hit.point, pose.position) / 60)
     radius = min(round(radius, 1), MOST_RADIUS)

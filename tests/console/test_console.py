@@ -19,6 +19,8 @@ from terrain_demo.console.table import COMMANDS
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Pose
 from terrain_demo.land.ground import height_at
+from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.edits_file import read_edits
@@ -30,8 +32,8 @@ from tests.support import lands
 
 
 class Session:
-    def __init__(self, unasked=""):
-        self.settings, self.world = Settings(), World.of_map(lands.hills())
+    def __init__(self, unasked="", land=None):
+        self.settings, self.world = Settings(), World.of_map(land or lands.hills())
         self.console = new_console(self.settings)
         if unasked:
             Path("terrain.cfg").write_text(unasked)
@@ -372,3 +374,10 @@ def test_one_of_a_thing_is_not_a_plural(session):
     assert "Saved 0 edits in" in session.type("save mine")
     assert "Saved 1 edit in" in session.type("crater 9 9 9 9; save")
     assert "1 key, 1 event." in session.type("record mine; key; stop")
+
+
+def test_a_shot_into_water_is_no_edit_and_one_at_the_beach_is():
+    beach = np.tile(np.linspace(-20, 20, 41, dtype=np.float32), (41, 1))
+    session = Session(land=Heightmap(beach, (10.0, 10.0), water=Water(0.0)))
+    assert "water" in session.type("goto 100 200 80 0 -90; fire") and not session.world.works.own
+    assert not session.type("goto 300 200 80 0 -90; fire") and len(session.world.works.own) == 1
