@@ -54,7 +54,7 @@ class LandCommands:
         world = self._world()
         usual = self._file or Path(Path(world.name).stem + SUFFIX)
         file = _with_suffix(Origin().file(name)) if name else usual
-        edits = world.works.all_dug
+        edits, is_forced = world.works.all_dug, may_overwrite(overwrite)
         if file.exists():
             try:
                 there = read_edits(file).edits
@@ -62,9 +62,8 @@ class LandCommands:
                 raise UserError(
                     f"{file}: is not a file of edits, and is never replaced. Give another name."
                 ) from None
-            if not (may_overwrite(overwrite) or file.resolve() == self._file or there == edits[: len(there)]):
+            if not (is_forced or file.resolve() == self._file or there == edits[: len(there)]):
                 raise UserError(f"{file}: holds other edits. Give another name, or add `overwrite`.")
-        may_overwrite(overwrite)
         write_edits(file, edits, world.name, world.fingerprint)
         self._file, self._kept = file.resolve(), world.works.own
         self._console.print(f"Saved {counted(len(edits), 'edit')} in {self._file}")
@@ -85,7 +84,9 @@ class LandCommands:
         """Before the edits are dropped: keep any that are not saved, and say where."""
         world = self._world()
         edits = world.works.own
-        if edits and edits != self._kept and not world.works.is_shared:
+        if world.works.is_shared:  # nothing can drop them now, and joining will come here again
+            return
+        if edits not in ((), self._kept, world.works.on_server):
             folder = platformdirs.user_state_path("terrain-demo", appauthor=False)
             moment = time.strftime("%Y%m%d-%H%M%S") + f"-{time.time_ns() % 10**6:06}"
             file = folder / f"{Path(world.name).stem[:60]}-{moment}{SUFFIX}"

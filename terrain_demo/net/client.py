@@ -30,6 +30,7 @@ class SharedFlight:
         self._link: Link | None = None
         self._applied: Edits | None = None  # None until we have joined
         self._held: list[Edit] = []  # made while joining
+        self._has_dug = False  # over this connection
         self._visitors: list[Visitor] = []
         self._chat = limits.Allowance(limits.CHAT.with_room)
         self._clock = 0.0
@@ -41,7 +42,7 @@ class SharedFlight:
         world = self._world()
         join = Join(self._console.settings.player_name, world.fingerprint)
         self._link = Link(Address.of(address), password or os.environ.get(VARIABLE, ""), join)
-        world.works.send = self._send
+        world.works.send, self._has_dug = self._send, False
         self._console.print(f"Joining {self._link.address}...")
 
     def step(self, pose: Pose, seconds: float) -> None:
@@ -57,6 +58,8 @@ class SharedFlight:
         if ending and self._applied is None:
             self._leave(link, f"Cannot join {link.address}: {ending}", is_error=True)
         elif ending:
+            if self._has_dug:  # the player's work is on a server that may be out of reach for good
+                self._world().works.on_server = ()
             self._leave(link, f"Left {link.address}: {ending} You are flying alone.", is_error=True)
 
     def visitors(self) -> list[Visitor]:
@@ -106,6 +109,7 @@ class SharedFlight:
         if len(waiting) >= MOST_UNSENT:
             raise UserError(f"{MOST_UNSENT:,} edits are waiting to be sent already.")
         waiting.append(edit)
+        self._has_dug = True
 
     def _take_in(self, link: Link) -> None:
         works, edits = self._world().works, link.edits

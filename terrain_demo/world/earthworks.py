@@ -30,6 +30,7 @@ class Earthworks:
         self._own_blasts: list[Blast] = []
         self._path_blasts: list[Blast] = []
         self.send: Callable[[Edit], None] | None = None  # to a server, which then sets the order of all edits
+        self.on_server: Edits = ()  # the last that one confirmed, which need no rescue
 
     @property
     def is_shared(self) -> bool:
@@ -71,15 +72,12 @@ class Earthworks:
         if edits[: len(self.own)] != self.own:
             self.own, self._own_blasts, loudly = (), [], False
         self.add(edits[len(self.own) :], loudly)
+        self.on_server = edits
 
     def take_from(self, other: "Earthworks") -> None:
         """For a land that has been opened again."""
-        self.own, self._events, self._happened, self.send = (
-            other.own,
-            other._events,
-            other._happened,
-            other.send,
-        )
+        self.own, self._events, self._happened = other.own, other._events, other._happened
+        self.send, self.on_server = other.send, other.on_server
         self._apply()
 
     def step(self, seconds: float) -> None:

@@ -78,7 +78,7 @@ class Player:
     def __init__(self, land, name, **settings):
         self.console = new_console(Settings(player_name=name, **settings))
         self.world = open_world(land, self.console.settings)
-        commands = LandCommands(self.console, lambda: self.world)
+        self.commands = commands = LandCommands(self.console, lambda: self.world)
         self.flight = SharedFlight(self.console, lambda: self.world, commands.rescue)
         self.console.attach(commands, self.flight)
         self.console.start(has_frames=True)

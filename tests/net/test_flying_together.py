@@ -130,3 +130,33 @@ def test_with_no_server_the_flight_and_its_edits_go_on(player):
     assert [edit.x for edit in ann.edits] == [1, 2] and not ann.world.works.is_shared
     ann.type("say anyone")
     assert "flying alone" in ann.lines[-1]
+
+
+def test_a_servers_edits_need_no_rescue_and_a_players_own_always_get_one(serve, player):
+    def rescued_on_quitting(who):
+        who.flight.close()
+        who.commands.rescue()
+        files = re.findall("Unsaved edits are kept in (.*)", "\n".join(who.lines))
+        return [[edit.x for edit in read_edits(Path(file)).edits] for file in files]
+
+    server = serve("--exec", "crater 1 1 9 1")
+    ann, bob, cy, dee, eve = map(player, ("Ann", "Bob", "Cy", "Dee", "Eve"))
+    for each in (ann, bob, cy, dee):
+        each.join(server)
+    assert "which has 1 edit." in ann.hears("Joined")
+    ann.type("crater 2 2 9 1")
+    dee.type("crater 2 2 9 1")
+    for each in (ann, bob, cy, dee):
+        each.until(lambda each=each: len(each.edits) == 3)
+    assert rescued_on_quitting(ann) == []
+    bob.type("disconnect; crater 3 3 9 1")
+    assert rescued_on_quitting(bob) == [[1, 2, 2, 3]]
+
+    # A `load` that is refused while joining must not pass her own edit off as saved.
+    eve.type(f"save none; crater 4 4 9 1; connect {server.address}; load none")
+    eve.hears("Joined")
+    assert rescued_on_quitting(eve) == [[4]]
+
+    server.process.kill()
+    cy.hears("flying alone"), dee.hears("flying alone")
+    assert rescued_on_quitting(cy) == [] and rescued_on_quitting(dee) == [[1, 2, 2]]
