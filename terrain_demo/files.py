@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 import platformdirs
 
+from terrain_demo.drafts import draft_of
 from terrain_demo.errors import UserError
 
 _PACKAGE = Path(__file__).parent
@@ -72,9 +72,8 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
         if _is_read_only(file):  # renaming over it would not ask
             raise UserError(f"{file}: is read-only. Give another name.")
         target = Path(os.path.realpath(file))
-        draft = target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}.part")
-        try:
-            with draft.open("wb") as stream:
+        with draft_of(target) as draft:
+            with draft.open("xb") as stream:
                 yield stream
                 with suppress(OSError):  # there is no old file, or this disk has no permissions
                     shutil.copymode(target, draft)
@@ -82,13 +81,11 @@ def replacing(file: Path, durably: bool = False) -> Iterator[BinaryIO]:
                     stream.flush()
                     os.fsync(stream.fileno())
             draft.replace(target)
-            if durably and sys.platform != "win32":  # its new name is not on the disk until its folder is
-                folder = os.open(target.parent, os.O_RDONLY)
-                try:
-                    os.fsync(folder)
-                finally:
-                    os.close(folder)
-        finally:
-            draft.unlink(missing_ok=True)
+        if durably and sys.platform != "win32":  # its new name is not on the disk until its folder is
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
     except OSError as error:
         raise UserError(f"{file}: cannot be written: {error.strerror or error}.") from error
