@@ -59,8 +59,7 @@ def _guard(address: Address, file: Path | None) -> Guard | None:
     if file and not password:
         raise UserError(f"{file}: has no password on its first line.")
     if not (password or address.is_loopback) and sys.stdin and sys.stdin.isatty():
-        with suppress(EOFError):
-            password = getpass.getpass("A password for players: ")
+        password = _typed_password()
     if not (password.strip() or address.is_loopback):
         raise UserError(
             f"{address} can be reached from other machines, so it needs a password. "
@@ -69,3 +68,15 @@ def _guard(address: Address, file: Path | None) -> Guard | None:
     if 0 < len(password) < _SHORT_PASSWORD:
         say(f"A password of under {_SHORT_PASSWORD} characters can be guessed by one who records a join.")
     return Guard(password) if password else None
+
+
+def _typed_password() -> str:
+    """Spaces at its ends are dropped, as in a file: nobody could see them here."""
+    try:
+        return getpass.getpass("A password for players: ").strip()
+    except EOFError:
+        print(file=sys.stderr)  # the prompt's line is still open
+        return ""
+    except UnicodeDecodeError:
+        print(file=sys.stderr)
+        raise UserError("that is not text in this terminal's encoding. Give --password-file.") from None

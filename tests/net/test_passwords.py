@@ -1,3 +1,9 @@
+import os
+import re
+import select
+import subprocess
+import sys
+
 import pytest
 from scramp import ScramClient
 
@@ -5,6 +11,7 @@ from terrain_demo.cli import serve as command
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.console.line_editor import without_password
 from terrain_demo.errors import UserError
+from terrain_demo.files import SHIPPED
 from terrain_demo.net.address import Address
 from terrain_demo.net.messages import VERSION
 from terrain_demo.net.password import GUESSES_EACH, VARIABLE
@@ -48,6 +55,49 @@ def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, r
     assert ["too many" in each for each in answers] == [False] * GUESSES_EACH + [True] * 2
     ann.type("say still here")
     ann.hears("Ann: still here")
+
+
+# The prompt is for an address that others can reach, so this one only passes for such.
+AT_A_TERMINAL = """import os, sys
+from terrain_demo.__main__ import run
+from terrain_demo.net.address import Address
+os.login_tty(os.dup(0))
+Address.is_loopback = False
+sys.exit(run())
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [(f"{PASSWORD} \r".encode(), ""), (b"\x04", "needs a password"), (b"gr\xfcn\r", "not text")],
+)
+def test_the_password_is_asked_for_at_a_terminal_and_not_shown(stack, land, player, typed, complaint):
+    ours, theirs = os.openpty()
+    stack.callback(os.close, ours), stack.callback(os.close, theirs)
+    words = [sys.executable, "-X", "utf8", "-c", AT_A_TERMINAL, "serve", land, "--listen=127.0.0.1:0"]
+    environment = {**os.environ, "PYTHONPATH": str(SHIPPED)}
+    server = subprocess.Popen(words, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    stack.enter_context(server)
+    stack.callback(server.kill)
+    shown = bytearray()
+
+    def shows(pattern):
+        while not (match := re.search(pattern, shown.decode(errors="replace"))):
+            assert select.select([ours], [], [], 30)[0], shown
+            shown.extend(os.read(ours, 1000))
+        return match
+
+    shows("A password for players: ")
+    os.write(ours, typed)
+    if complaint:
+        shows(f"players: \r\nterrain-demo: .*{complaint}")
+    else:
+        address, ann = shows(r"Listening on (\S+)\s")[1], player()
+        ann.type(f'connect {address} "{PASSWORD}"')
+        ann.hears("Joined")
+        os.write(ours, b"quit\r")
+        shows("with a password(?s:.*)quit")  # what is typed shows again
+    assert server.wait(30) == (2 if complaint else 0) and b"schmecken" not in shown
 
 
 class WouldListen(Exception):
