@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from terrain_demo.cli import arguments, main
+from terrain_demo.cli.arguments import parse
 from tests.support import lands
 from tests.support.program import run
 
@@ -161,3 +162,8 @@ def test_export_gives_a_map_back_and_any_region_of_a_world(folder):
 def test_a_shot_that_cannot_show_the_land_says_why(capsys, z, note):
     assert main(["shot", "flat.npy", "-o", "a.png", "--size", "32x18", f"--camera=300,300,{z},0,0"]) == 0
     assert note in capsys.readouterr().err
+
+
+def test_an_option_before_the_command_may_have_its_name_as_a_value():
+    arguments = parse(["--path", "tour", "--size=9x9", "tour", "-o", "new.pth"])
+    assert (arguments.command, arguments.path, arguments.land) == ("tour", "tour", [])

@@ -40,8 +40,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
-    if rest[:1] == [command]:
-        words.remove(command)
+    if rest[:1] == [command]:  # the same word may also be an option's value, as in `--path tour`
+        is_a_value = [False, *(word.startswith("--") and "=" not in word for word in words)]
+        del words[next(at for at, word in enumerate(words) if word == command and not is_a_value[at])]
     if command == "fly":
         listing = "\n".join(f"  {name:<10}{each.help}" for name, each in COMMANDS.items())
         parser = argparse.ArgumentParser(
