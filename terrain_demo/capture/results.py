@@ -98,8 +98,7 @@ def summary(result: Result) -> str:
         "1% low: {fps_low_1_rank:.1f} fps by rank, {fps_low_1_mean:.1f} as the mean of the worst 1%",
         "0.1% low: {fps_low_0_1_rank:.1f} fps by rank, {fps_low_0_1_mean:.1f} as the mean of the worst 0.1%",
         "our own CPU work: median {cpu_ms_median:.2f} ms a frame, mean {cpu_ms_mean:.2f}",
-        "{triangles_mean:,.0f} polygons a frame in at most {calls}; "
-        "{peak_rss_mb:.0f} MB resident",
+        "{triangles_mean:,.0f} polygons a frame in at most {calls}; {peak_rss_mb:.0f} MB resident",
         "{loading_seconds:.1f} s of loading, warm-up and lead-ins left out",
     ]
     timed, calls = counted(result["frames"], "frame"), counted(result["draw_calls_max"], "draw call")

@@ -62,18 +62,8 @@ def write(
 def _encode(
     file: Path, pictures: Iterable[Image.Image], size: tuple[int, int], fps: float, to: IO[bytes]
 ) -> int:
-    words = [
-        "-f",
-        "rawvideo",
-        "-pix_fmt",
-        "rgb24",
-        "-s",
-        "{}x{}".format(*size),
-        "-r",
-        str(fps),
-        "-i",
-        "pipe:0",
-    ]
+    words = ["-f", "rawvideo", "-pix_fmt", "rgb24"]
+    words += ["-s", "{}x{}".format(*size), "-r", str(fps), "-i", "pipe:0"]
     words += ["-vf", _COLOURS, "-pix_fmt", "yuv420p" if plays_everywhere(size) else "yuv444p"]
     words += ["-c:v", "libx264", "-crf", "19", "-preset", "fast", "-f", "nut", "pipe:1"]
     count = 0

@@ -23,6 +23,7 @@ MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
 _SHARE = re.compile(r"[\\/]{2}|[\\/]\?\?")  # Windows connects to \\host\share by itself
 _SCROLLBACK = 2000
+_COMMENT_HINT = " After a value, a comment starts with // and not with ;."
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
 
 
@@ -175,14 +176,14 @@ class Console:
             raise UserError(f"{name} acts while a key is held, so it must be all that the key is bound to.")
         else:
             hint = suggestion(name, [*SPELLINGS, *COMMANDS, *self.aliases])
-            hint += " After a value, a comment starts with // and not with ;." * statement.follows_another
+            hint += _COMMENT_HINT * statement.follows_another
             hint += " A comment starts with // and not with #." * name.startswith("#")
             raise UserError(f"there is no setting or command {name!r:.60}.{hint}")
 
     def _command(self, command: Command, statement: Statement) -> None:
         words = statement.words[1:]
         if not command.takes(len(words)):
-            hint = " After a value, a comment starts with // and not with ;." * statement.follows_another
+            hint = _COMMENT_HINT * statement.follows_another
             raise UserError(f"the usage is: {command}.{hint * bool(statement.origin.where)}")
         if command.reaches_out and not statement.origin.is_trusted:
             raise UserError(

@@ -4,9 +4,9 @@ import string
 
 from terrain_demo.errors import UserError, suggestion
 
-_NAMED = """SPACE TAB ENTER ESCAPE BACKSPACE INSERT DELETE HOME END PAGEUP PAGEDOWN UP DOWN LEFT RIGHT PAUSE
-    SHIFT CTRL ALT GRAVE MINUS EQUAL BRACKETLEFT BRACKETRIGHT BACKSLASH SEMICOLON APOSTROPHE COMMA
-    PERIOD SLASH MOUSE1 MOUSE2 MOUSE3 MWHEELUP MWHEELDOWN"""
+_SIGNS = "GRAVE MINUS EQUAL BRACKETLEFT BRACKETRIGHT BACKSLASH SEMICOLON APOSTROPHE COMMA PERIOD SLASH"
+_NAMED = f"""SPACE TAB ENTER ESCAPE BACKSPACE INSERT DELETE HOME END PAGEUP PAGEDOWN UP DOWN LEFT RIGHT PAUSE
+    SHIFT CTRL ALT {_SIGNS} MOUSE1 MOUSE2 MOUSE3 MWHEELUP MWHEELDOWN"""
 KEYS = [*string.ascii_uppercase, *string.digits, *(f"F{number}" for number in range(1, 13)), *_NAMED.split()]
 _OTHER_NAMES = {
     **{f"{side}ARROW": side for side in ("UP", "DOWN", "LEFT", "RIGHT")},
@@ -16,7 +16,7 @@ _OTHER_NAMES = {
     "PGDN": "PAGEDOWN",
     "INS": "INSERT",
     "DEL": "DELETE",
-    **dict(zip("`-=[]\\;',./", _NAMED.split()[19:30], strict=True)),
+    **dict(zip("`-=[]\\;',./", _SIGNS.split(), strict=True)),
 }
 
 # What a key does for as long as it is held: the control that it pushes, and which way.
