@@ -1,4 +1,4 @@
-"""A flight for any land: a loop by its main peaks and valleys, which begins at its best view."""
+"""A flight for any land: a loop by its main peaks and valleys, which begins at a chosen view."""
 
 from dataclasses import replace
 
@@ -7,10 +7,11 @@ import numpy as np
 from terrain_demo.geometry import Floats
 from terrain_demo.land.ground import Land
 from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.tour_chart import Chart, Places
+from terrain_demo.world.tour_chart import Chart
 from terrain_demo.world.tour_curves import cleared, distances_along, envelope, evenly, smoothed
+from terrain_demo.world.tour_opening import find_opening
 from terrain_demo.world.tour_route import GLANCE_COST, cruising_height, find_route
-from terrain_demo.world.tour_views import BEARINGS, WAYS, side_light, turn_between, views_from
+from terrain_demo.world.tour_views import BEARINGS, WAYS, turn_between, views_from
 
 _KEYS = 60
 _SPEED, _CLEARANCE = 0.17, 0.12  # in the chart's scales
@@ -22,31 +23,32 @@ _MOST_ROLL, _FASTEST_PAN = 7.0, 10.0  # degrees, and degrees a second
 def plan_tour(land: Land, bounds: Floats) -> FlightPath:
     chart = Chart(land, bounds)
     cruising = cruising_height(chart)
-    route = find_route(chart, cruising)
+    opening = find_opening(chart, cruising)
+    route = find_route(chart, cruising, opening)
     places = evenly(np.append(route, route[0]), _KEYS + 1)[:-1]
     lap = distances_along(route)[-1] / (_SPEED * chart.scale)
     step = round(float(np.clip(lap, 120, 240)) / _KEYS, 1)
     altitudes = smoothed(cruising.take(chart.nearest(places)), 4, loop=True)
+    altitudes += (opening.altitude - altitudes[0]) * _near_start(7)
     altitudes = cleared(
         land, places, altitudes, _CLEARANCE * (1 + 0.7 * chart.coarseness) * chart.scale, loop=True
     )
 
     course = np.angle(np.roll(places, -1) - np.roll(places, 1))
     views = views_from(chart, places, altitudes)
-    gaze = _steadied(_gaze(views.merit, course), np.radians(_FASTEST_PAN) * step)
-    merit, skyline = (_towards(each, gaze) for each in views)
+    gaze = _steadied(_gaze(views.merit, course, opening.bearing), np.radians(_FASTEST_PAN) * step)
+    gaze += turn_between(gaze[:1], np.asarray(opening.bearing)) * _near_start(8)
+    skyline = _towards(views.skyline, gaze)
     pitches = np.degrees(envelope(skyline, 3, loop=True)) - _SKYLINE - 18 * chart.flatness
     turning = np.degrees(turn_between(np.roll(course, -1), np.roll(course, 1))) / (2 * step)
     # Seen out of a side window, a bank would tip the view up or down and not roll it.
     rolls = _MOST_ROLL * np.tanh(smoothed(turning * np.cos(gaze - course), 3, loop=True) / 8)
+    rolls *= 1 - _near_start(3)  # a still should be level
 
-    first = int((merit * _as_a_still(chart, places, gaze)).argmax())
-    apart = (np.arange(_KEYS) - first + _KEYS // 2) % _KEYS - _KEYS // 2
-    rolls *= 1 - np.exp(-((apart / 3) ** 2))  # and it should be level
     digits = max(0, 3 - int(np.log10(chart.scale)))  # short numbers, for editing by hand
     at = np.column_stack([places.real, places.imag, altitudes]).round(digits)
     angles = np.column_stack([(90 - np.degrees(gaze)) % 360, pitches, rolls]).round(1) + 0.0
-    rows = np.roll(np.hstack([at, angles]), -first, axis=0).tolist()
+    rows = np.hstack([at, angles]).tolist()
     keys = [
         Key(round(index * step, 1), (x, y, z), heading, pitch, roll)
         for index, (x, y, z, heading, pitch, roll) in enumerate(rows)
@@ -54,10 +56,17 @@ def plan_tour(land: Land, bounds: Floats) -> FlightPath:
     return FlightPath("a tour", [*keys, replace(keys[0], t=round(_KEYS * step, 1))], loop=True)
 
 
-def _gaze(merit: Floats, course: Floats) -> Floats:
+def _near_start(reach: float) -> Floats:
+    """For each key: 1 at the first, and fading over about so many to either side."""
+    apart = np.minimum(np.arange(_KEYS), _KEYS - np.arange(_KEYS))
+    return np.asarray(np.exp(-((apart / reach) ** 2)))
+
+
+def _gaze(merit: Floats, course: Floats, first: float) -> Floats:
     """The bearing at each key that gives the best views for the least panning (Viterbi's method)."""
     ways = np.rint(course / BEARINGS[1]).astype(np.int64) % WAYS
     gains = merit / max(float(merit.max()), 0.02) - GLANCE_COST[ways]
+    gains -= 3 * np.outer(_near_start(2), turn_between(BEARINGS, np.asarray(first)) ** 2)
     pans = _PAN_COST * turn_between(BEARINGS, BEARINGS[:, None]) ** 2
     totals, came_from = np.zeros(WAYS), []
     for gain in np.tile(gains, (3, 1)):  # a loop has no start, so the middle lap of three is kept
@@ -80,15 +89,6 @@ def _steadied(gaze: Floats, fastest: float) -> Floats:
             break
         sway += envelope(is_fast.astype(float), 3, loop=True) * (smoothed(sway, 3, loop=True) - sway)
     return np.asarray(sway + winding[:-1])
-
-
-def _as_a_still(chart: Chart, places: Places, gaze: Floats) -> Floats:
-    """A factor on each view's merit. With no motion, it needs side light more, and a main peak before it."""
-    to_peaks = (chart.peaks - places[:, None]) / (3.5 * chart.scale)
-    is_before = np.exp(
-        -((turn_between(gaze[:, None], np.angle(to_peaks)) / 0.4) ** 2) - np.abs(to_peaks) ** 4
-    )
-    return np.asarray(side_light(gaze) ** 2 * (1 + (is_before * chart.peak_weights).max(axis=1, initial=0)))
 
 
 def _towards(by_bearing: Floats, gaze: Floats) -> Floats:

@@ -17,6 +17,7 @@ Places = NDArray[np.complexfloating[Any, Any]]
 _SEARCH_SAMPLES, _CHART_SAMPLES = 128**2, 160**2
 _CHART_SCALES = 30.0  # along a side, where the land is that wide
 _PEAKS = 6
+MARGIN = 0.8  # scales that a tour keeps inside the chart
 SUN_BEARING, _SUN_SLOPE = np.radians(195), 0.4  # at the default TIME_OF_DAY; bearings are np.angle's
 
 
@@ -59,6 +60,10 @@ class Grid:
             np.minimum(self.extent[0] / 2 - np.abs(offset.real), self.extent[1] / 2 - np.abs(offset.imag))
         )
 
+    def kept_inside(self, places: Places, margin: float) -> Places:
+        (west, south), (east, north) = self.corners[0] + margin, self.corners[1] - margin
+        return np.asarray(places.real.clip(west, east) + 1j * places.imag.clip(south, north))
+
 
 class Chart(Grid):
     def __init__(self, land: Land, bounds: Floats) -> None:
@@ -83,6 +88,7 @@ class Chart(Grid):
         self.peak_weights: Floats = prominences / self.relief
         hollows = self.blurred(self.heights, 1.2 * self.scale) - self.blurred(self.heights, 0.2 * self.scale)
         self.valleys: Floats = np.clip(hollows / (0.2 * self.relief), -1, 1)  # 1 in a deep one, -1 on a crest
+        self.is_water: Bools = self.slopes() < 1e-7
         self.worth = self._worth()
 
     def _best_part(self) -> Floats:
@@ -101,7 +107,6 @@ class Chart(Grid):
         high = np.maximum(1 - (self.heights.max() - self.heights) / self.relief, 0)
         to_peaks = np.abs(self.places[..., None] - self.peaks) / (0.8 * self.scale)
         famous = (np.exp(-(to_peaks**2)) * self.peak_weights).sum(axis=-1)
-        is_water: Bools = slopes < 1e-7
         # Shape shows where sunlight varies from place to place, and hardly at all on a wall in shade.
         north, east = np.gradient(self.heights, *self.step[::-1])
         light = np.maximum(_SUN_SLOPE - east * np.cos(SUN_BEARING) - north * np.sin(SUN_BEARING), 0)
@@ -111,7 +116,7 @@ class Chart(Grid):
             shapely *= np.interp(
                 self.whole.inset(self.places) / self.whole.extent.min(), [0.1, 0.27], [0.3, 1]
             )
-        return np.where(is_water, -0.15, shapely * np.minimum(0.35 + 0.65 * light / _SUN_SLOPE, 1))
+        return np.where(self.is_water, -0.15, shapely * np.minimum(0.35 + 0.65 * light / _SUN_SLOPE, 1))
 
 
 def _to_about_one(field: Floats) -> Floats:

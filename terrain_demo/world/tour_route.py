@@ -3,13 +3,15 @@
 import numpy as np
 
 from terrain_demo.geometry import Floats
-from terrain_demo.world.tour_chart import Chart, Places
+from terrain_demo.world.tour_chart import MARGIN, Chart, Places
+from terrain_demo.world.tour_opening import Opening
 from terrain_demo.world.tour_views import BEARINGS, WAYS, turn_between, views_from
 
-_TURNS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4])  # that each circle makes in a lap
+_TURNS = np.array([1, -1, 2, -2, 3, -3, 4, -4])  # that each circle makes in a lap
 _STATIONS = 48
 _FIRST_LOOPS, _ROUNDS, _FAMILIES, _CHILDREN = 800, 36, 10, 20
 _LENGTH = 32.0  # in the chart's scales; a longer loop earns no more
+_MOST_FIRST_GLANCE = np.radians(70)  # between the opening view and the way of flight
 _VIEWPOINT_STRIDE = 6  # in the chart's samples
 
 # What it costs to look one way (a row) while flying another, as a part of a good view's merit.
@@ -24,9 +26,9 @@ def cruising_height(chart: Chart) -> Floats:
     return np.asarray(np.maximum(near, wide) + above * chart.scale)
 
 
-def find_route(chart: Chart, altitudes: Floats) -> Places:
-    """Many places round the loop, in order."""
-    judge = _Judge(chart, altitudes)
+def find_route(chart: Chart, altitudes: Floats, opening: Opening) -> Places:
+    """Many places round the loop, in order from the opening's."""
+    judge = _Judge(chart, altitudes, opening.bearing)
     random = np.random.RandomState(0)  # unlike a Generator's, its numbers are the same in every numpy
 
     def scatter(*shape: int) -> Places:
@@ -34,15 +36,14 @@ def find_route(chart: Chart, altitudes: Floats) -> Places:
 
     radii = np.minimum(0.3 * chart.extent, 5 * chart.scale)
     loops = 0.25 * scatter(_FIRST_LOOPS) * np.linspace(0, 1, _FIRST_LOOPS)[:, None]
-    loops[::2, 1] += 1
-    loops[1::2, 2] += 1
-    loops[:, 0] *= 3
+    loops[::2, 0] += 1
+    loops[1::2, 1] += 1
+    loops *= np.exp(2j * np.pi * np.outer(random.uniform(size=_FIRST_LOOPS), _TURNS))  # where each starts
 
     def on_map(loops: Places, count: int = _STATIONS) -> Places:
         unit = np.einsum("...i,ij", loops, np.exp(2j * np.pi * np.outer(_TURNS, np.arange(count) / count)))
-        return np.asarray(
-            complex(*chart.corners.mean(axis=0)) + unit.real * radii[0] + 1j * unit.imag * radii[1]
-        )
+        unit -= unit[..., :1]
+        return np.asarray(opening.place + unit.real * radii[0] + 1j * unit.imag * radii[1])
 
     loops = loops[np.argsort(-judge.scores(on_map(loops)), kind="stable")[:_FAMILIES]]
     for boldness in np.geomspace(0.16, 0.025, _ROUNDS):
@@ -55,8 +56,8 @@ def find_route(chart: Chart, altitudes: Floats) -> Places:
 
 
 class _Judge:
-    def __init__(self, chart: Chart, altitudes: Floats) -> None:
-        self._chart, self._altitudes = chart, altitudes
+    def __init__(self, chart: Chart, altitudes: Floats, first_gaze: float) -> None:
+        self._chart, self._altitudes, self._first_gaze = chart, altitudes, first_gaze
         some = np.s_[_VIEWPOINT_STRIDE // 2 :: _VIEWPOINT_STRIDE]
         viewpoints = chart.places[some, some]
         merit = views_from(chart, viewpoints.ravel(), altitudes[some, some].ravel()).merit
@@ -91,10 +92,11 @@ class _Judge:
             @ chart.peak_weights
             / max(float(chart.peak_weights.sum()), 1e-9)
         )
-        straying = np.maximum(0.8 - chart.inset(loops).min(axis=-1) / chart.scale, 0)
+        straying = np.maximum(MARGIN - chart.inset(loops).min(axis=-1) / chart.scale, 0)
+        first_glance = np.abs(turn_between(np.angle(steps[..., 0]), np.asarray(self._first_gaze)))
         return np.asarray(
             (along * lengths).sum(axis=-1) / length
-            + 0.12 * merit.max(axis=-1)
+            - 3 * np.maximum(first_glance - _MOST_FIRST_GLANCE, 0)
             + 0.35 * visits
             - 0.5 * np.log(length / _LENGTH) ** 2
             - 0.05 * np.maximum(np.abs(bends).max(axis=-1) - 4, 0)

@@ -26,14 +26,7 @@ class Views(NamedTuple):
 
 def views_from(chart: Chart, places: Places, altitudes: Floats) -> Views:
     seen = places[:, None, None] + np.exp(1j * BEARINGS)[:, None] * (_RANGES * chart.scale)
-    on_chart, nearest = chart.inset(seen) >= 0, chart.nearest(seen)
-    heights, worth = chart.heights.take(nearest), np.where(on_chart, chart.worth.take(nearest), 0)
-    beyond = seen[~on_chart]
-    heights[~on_chart] = np.where(
-        chart.has_edge & (chart.whole.inset(beyond) < 0),
-        -np.inf,
-        chart.whole.heights.take(chart.whole.nearest(beyond)),
-    )
+    heights, worth = sights(chart, seen)
     angles = np.arctan((heights - altitudes[:, None, None]) / (_RANGES * chart.scale))
     horizons = np.maximum.accumulate(np.maximum(angles, _FRAME_BOTTOM), axis=-1)
     shares = np.diff(horizons, prepend=_FRAME_BOTTOM)  # of the picture's height, that each sample fills
@@ -46,14 +39,27 @@ def views_from(chart: Chart, places: Places, altitudes: Floats) -> Views:
     # A summit that stands out from the skyline on either side gives the picture a subject.
     subject = 1.0 * np.maximum(_across(skyline, 1.0) - _across(skyline, 3.5), 0)
     merit = _across(rays, 3.8) + subject
-    light = side_light(BEARINGS)
+    light = _side_light(BEARINGS)
     highest = np.max([np.roll(skyline, shift, axis=-1) for shift in range(-2, 3)], axis=0)
     return Views(
         np.where(merit > 0, merit * light, merit), np.maximum(_across(skyline, 2.5), highest - _HEADROOM)
     )
 
 
-def side_light(bearings: Floats) -> Floats:
+def sights(chart: Chart, seen: Places) -> tuple[Floats, Floats]:
+    """The height and the worth of any places. Past a map's edge the height is minus infinity."""
+    on_chart, nearest = chart.inset(seen) >= 0, chart.nearest(seen)
+    heights, worth = chart.heights.take(nearest), np.where(on_chart, chart.worth.take(nearest), 0)
+    beyond = seen[~on_chart]
+    heights[~on_chart] = np.where(
+        chart.has_edge & (chart.whole.inset(beyond) < 0),
+        -np.inf,
+        chart.whole.heights.take(chart.whole.nearest(beyond)),
+    )
+    return heights, worth
+
+
+def _side_light(bearings: Floats) -> Floats:
     """Light from the side shows relief best. From behind the camera it shows none."""
     return np.asarray(0.7 + 0.3 * np.sin(bearings - SUN_BEARING) ** 2)
 

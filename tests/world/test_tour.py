@@ -5,6 +5,8 @@ from terrain_demo.geometry import Pose, View
 from terrain_demo.land.ground import height_at
 from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.land.plants import TALLEST
+from terrain_demo.scene.daylight import daylight
+from terrain_demo.settings import Settings
 from terrain_demo.world.flight import CLEARANCE, Flight
 from terrain_demo.world.tour_peaks import main_peaks
 from terrain_demo.world.world import World
@@ -76,6 +78,41 @@ def test_an_endless_world_is_toured_round_its_markers_and_above_its_trees(world_
     assert np.mean(share_in_frame(path, (7000, -3000, 700))) > 0.9
     poses = flown(path, 10)
     assert (poses[:, 2] - height_at(world.land, *poses[:, :2].T)).min() > 2 * TALLEST
+
+
+def on_screen(path, points):
+    """In the first frame, from -1 to 1 across and up."""
+    first = path.sample([0])[0]
+    view = View(Pose(tuple(first[:3]), *first[3:]), (16, 9), 60, 1e6)
+    seen = (np.asarray(points) - view.eye) @ view.axes.T
+    assert (seen[..., 2] > 0).all()
+    return seen[..., :2] / seen[..., 2:] * view.focal / (8, 4.5)
+
+
+def is_lit_from_the_side(path):
+    east, north, _ = daylight(Settings().time_of_day).sun
+    return abs(np.sin(np.radians(path.values[0, 3]) - np.arctan2(east, north))) > 0.7
+
+
+@pytest.mark.parametrize("marker", ["hills, radius: 500, height: 90", "mountain, radius: 600, height: 260"])
+def test_it_opens_on_the_whole_of_a_small_island(world_of, marker):
+    world = world_of(ISLAND.partition("markers")[0] + f"markers: [{{at: [0, 0], kind: {marker}}}]")
+    x, y = np.mgrid[-900:901:20, -900:901:20].reshape(2, -1).astype(float)
+    island = np.column_stack([x, y, world.land.ground(x, y)])
+    path = world.path()
+    seen = on_screen(path, island[island[:, 2] > 0.5])
+    assert np.abs(seen).max() < 1 and np.ptp(seen[:, 0]) > 1  # and it fills half the width
+    assert is_lit_from_the_side(path)
+
+
+@pytest.mark.parametrize("at", [(60, 190), (150, 80)])
+def test_it_opens_on_the_one_hill_of_a_plain(at):
+    north, east = np.mgrid[256:-1:-1, :257]
+    hill = 60 * np.exp(-((np.hypot(east - at[0], north - at[1]) / 12) ** 2))
+    land = Heightmap((lands.fractal((257, 257), 8) + hill).astype(np.float32), (30.0, 30.0))
+    path = World.of_map(land).path()
+    across, up = on_screen(path, (30 * at[0], 30 * at[1], 64))
+    assert abs(across) < 0.15 and abs(up) < 0.5 and is_lit_from_the_side(path)
 
 
 def test_little_of_a_huge_map_is_read():
