@@ -60,7 +60,7 @@ def _pictured(chart: Chart, places: Places, bearings: Floats, altitudes: Floats,
 
     # By the root, much good ground at a fair size beats a little that fills the picture.
     shown = (np.sqrt(shares) * np.maximum(worth, 0) * np.minimum(_RANGES, 4)).sum(axis=-1).mean(axis=-1)
-    blur = shares[..., _RANGES < 1 + chart.coarseness].sum(axis=-1).mean(axis=-1)
+    blur = shares[..., 1 + chart.coarseness > _RANGES].sum(axis=-1).mean(axis=-1)
     sea = (shares * (worth < 0)).sum(axis=-1).mean(axis=-1)
     void = (np.isinf(heights[..., -1]) * np.maximum(-skyline, 0)).mean(axis=-1)
 

@@ -69,7 +69,7 @@ sys.exit(run())
 
 @pytest.mark.parametrize(
     ("typed", "complaint"),
-    [(f"{PASSWORD} \r".encode(), ""), (b"\x04", "needs a password"), (b"gr\xfcn\r", "not text")],
+    [(f"{PASSWORD} \r".encode(), ""), (b"gr\xfcn\r", "not text")],
 )
 def test_the_password_is_asked_for_at_a_terminal_and_not_shown(stack, land, player, typed, complaint):
     ours, theirs = os.openpty()

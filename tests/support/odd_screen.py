@@ -5,6 +5,7 @@ import time
 
 from terrain_demo.cli import main
 from terrain_demo.desktop.screen import Screen
+from terrain_demo.desktop.x11_window import X11Window
 
 sizes, show = [(400, 300), (0, 0), (800, 600), (800, 600)], Screen.show
 
@@ -19,5 +20,6 @@ def noting_show(screen, renderer):
     screen.stop() if len(sizes) == 1 else sizes.pop(0)
 
 
-Screen.size, Screen.show, time.sleep = property(lambda screen: sizes[0]), noting_show, noting_sleep
+X11Window.get_framebuffer_size = lambda window: sizes[0]
+Screen.show, time.sleep = noting_show, noting_sleep
 raise SystemExit(main(sys.argv[1:]))
