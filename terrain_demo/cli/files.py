@@ -34,10 +34,7 @@ def export_options(parser: ArgumentParser) -> None:
 
 
 def export(arguments: Namespace, console: Console) -> None:
-    world = open_world(arguments.land, console.settings)
-    if world.land.samples and world.facts["sea_level"] is not None:  # what the file has under its sea is data
-        console.settings.draw_water = False
-        world = open_world(arguments.land, console.settings)
+    world = open_world(arguments.land, console.settings, drains_sea=True)  # what is under a sea is data
     start(console, world)
     check_outputs([arguments.output], inputs(arguments, world))
     region = world.bounds if arguments.region is None else arguments.region

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,8 @@ class ImportedMap:
     globe: Globe | None
 
 
-def import_map(files: list[Path], settings: Settings) -> ImportedMap:
+def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) -> ImportedMap:
+    """`drains_sea` gives a map that has a sea its bed for heights. Its fingerprint stays the same."""
     read = open_map(files, Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)}))
     found, (height, width) = read.findings, read.bed.levels[0].shape
     name = files[0].absolute().name + f" and {len(files) - 1} more" * (len(files) > 1)
@@ -51,9 +52,10 @@ def import_map(files: list[Path], settings: Settings) -> ImportedMap:
     drape = None
     if settings.drape != "none":
         drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
-    parts = read.bed, found.cell, climate, water, drape.paint if drape else None
+    held = replace(water, is_drained=True) if drains_sea and water.level > -math.inf else water
+    parts = read.bed, found.cell, climate, held, drape.paint if drape else None
     if read.is_large:
-        land: Land = LargeMap(*parts, cached_surveys(name, found.digest, read.bed, water.floor))
+        land: Land = LargeMap(*parts, cached_surveys(name, found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
 

@@ -87,13 +87,18 @@ class World:
         return read_path(file, self.height_scale if file.parent.samefile(SHIPPED_PATHS) else 1.0)
 
 
-def open_world(land: Path | list[Path] | None, settings: Settings, named: list[Path] | None = None) -> World:
+def open_world(
+    land: Path | list[Path] | None,
+    settings: Settings,
+    named: list[Path] | None = None,
+    drains_sea: bool = False,
+) -> World:
     """`named` collects the files that a world file names, whether or not it opens."""
     files = [land] if isinstance(land, Path) else land or [BUILT_IN]
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
-        world = _open_world_file(files[0], settings, [] if named is None else named)
+        world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea)
     else:
-        world = _of_import(import_map(files, settings))
+        world = _of_import(import_map(files, settings, drains_sea))
     if is_track(settings.path):
         file = settings.path_folder / settings.path
         track = read_track(file, world.globe, world.land)
@@ -118,11 +123,14 @@ def _of_import(read: ImportedMap) -> World:
     )
 
 
-def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World:
+def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_sea: bool) -> World:
     read = read_world_file(file, named)
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
-    world = _over_a_map(read.map, read.lines, plan, settings) if read.map else _without_end(plan, settings)
+    if read.map:
+        world = _over_a_map(read.map, read.lines, plan, settings, drains_sea)
+    else:
+        world = _without_end(plan, settings)
     props = [placement.prop(world.land) for placement in read.placements]
     return replace(
         world,
@@ -138,10 +146,13 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path]) -> World
     )
 
 
-def _over_a_map(entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings) -> World:
-    read = blaming(entry.value, lambda: import_map(entry.files, entry.under(settings)))
+def _over_a_map(
+    entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
+) -> World:
+    read = blaming(entry.value, lambda: import_map(entry.files, entry.under(settings), drains_sea))
     climate = replace(read.land.climate, **lines)
-    land = MarkedMap(read.land, plan, climate, settings.draw_water, entry.has_trees)
+    has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
+    land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
     fingerprint = _digest(read.fingerprint, plan, climate, entry.has_trees)
     return _of_import(replace(read, land=land, fingerprint=fingerprint, facts=read.facts | vars(climate)))
 

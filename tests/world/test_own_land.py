@@ -16,6 +16,7 @@ from terrain_demo.errors import UserError
 from terrain_demo.land.ground import height_at
 from terrain_demo.overlay.canvas import Canvas
 from terrain_demo.settings import Settings
+from terrain_demo.world import imported
 from terrain_demo.world.path_file import read_path
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.world import open_world
@@ -134,3 +135,15 @@ def test_export_keeps_the_sea_bed_the_place_and_the_edits(capsys):
     capsys.readouterr()
     assert main(["info", "coast.tif", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["sea_level"] == 0
+
+
+@pytest.mark.parametrize("land", ["coast.tif", "coast.yaml"])
+def test_export_opens_a_map_with_a_sea_once_and_as_the_same_ground(land, monkeypatch, capsys):
+    write("coast.tif", HEIGHTS * 6 - 3500)
+    Path("coast.yaml").write_text("map: {file: coast.tif}")
+    assert main(["info", land, "--exec", "raise 0 0 500 90; save hill"]) == 0
+    opened, open_map = [], imported.open_map
+    monkeypatch.setattr(imported, "open_map", lambda *given: opened.append(given) or open_map(*given))
+    assert main(["export", land, "-o", "out.npy", "--exec", "load hill"]) == 0
+    assert len(opened) == 1 and "other ground" not in capsys.readouterr().err
+    assert np.load("out.npy").min() < -500
