@@ -14,6 +14,10 @@ def test_the_wheel_runs_from_any_folder(tmp_path):
     assert (
         str(site / "terrain_demo/shipped/terrain.cfg") in run(tmp_path, "--help", PYTHONPATH=str(site)).stdout
     )
+    assert run(tmp_path, "--version", PYTHONPATH=str(site)).stdout.split() == [
+        "terrain-demo",
+        next(tmp_path.glob("*.whl")).name.split("-")[1],
+    ]
     cfg = site / "terrain_demo/shipped/terrain.cfg"
     done = run(tmp_path, "shot", "-o", "a.png", "--config", cfg, "--size", "64x36", PYTHONPATH=str(site))
     assert done.returncode == 0, done.stderr

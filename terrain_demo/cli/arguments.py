@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from terrain_demo import __version__
 from terrain_demo.cli import values
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console
@@ -53,6 +54,7 @@ def parse(words: list[str]) -> argparse.Namespace:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             parents=[_shared_options()],
         )
+        parser.add_argument("--version", action="version", version=f"terrain-demo {__version__}")
     else:
         parser = argparse.ArgumentParser(
             f"terrain-demo {command}", description=COMMANDS[command].help, parents=[_shared_options()]

@@ -12,6 +12,7 @@ from terrain_demo.desktop.jukebox import Jukebox
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.desktop.screen import TITLE, Screen
 from terrain_demo.desktop.timing import Timing
+from terrain_demo.desktop.warm_up import WarmUp
 from terrain_demo.desktop.window_commands import WindowCommands
 from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame, Report
@@ -26,10 +27,6 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.pilot import Pilot
 
-_FIRST_PATIENCE = 0.25  # seconds that a scene's first picture waits for finer tiles
-# Until the picture is first complete, a slow renderer leaves most of the processor to the tiles,
-# unless someone is waiting for an answer to a key.
-_WARM_UP_SECONDS, _SLOW_FRAME, _WARM_UP_PATIENCE = 20.0, 0.08, 1.2
 _MINIMISED_NAP = 0.05
 
 
@@ -47,12 +44,12 @@ class Flythrough:
         )
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
-        self._jukebox = Jukebox(console.settings)
+        self._jukebox, self._warm_up = Jukebox(console.settings), WarmUp()
         self._dropped: list[Path] = []
         self._report: Report | None = None  # of the last frame, if its time should count
         self._scene: Scene | None = None
         self._handovers = 0
-        self._last_tick = self._seconds = self._drawing_seconds = self._warm_until = 0.0
+        self._last_tick = self._seconds = 0.0
 
     def run(self, server: str | None) -> None:
         try:
@@ -89,7 +86,12 @@ class Flythrough:
         if self._report:
             statistics.record(seconds, self._report.draw_list.triangles, self._report.cpu_seconds)
         self._pilot.world.works.step(seconds)
-        if self._pilot.step(seconds, self._hands.read(), settings.fly_speed, not settings.collide):
+        self._warm_up.step(seconds)
+        if is_held := self._warm_up.holds_path and self._pilot.on_path and not self._pilot.recorder:
+            statistics.start_lap()
+        if self._pilot.step(
+            0.0 if is_held else seconds, self._hands.read(), settings.fly_speed, not settings.collide
+        ):
             statistics.end_lap()
         self._company.step(self._pilot.pose, seconds)
         self._console.tick()
@@ -131,11 +133,7 @@ class Flythrough:
             return
         frame.follow_settings()
         is_first = frame.scene is not self._scene
-        is_warming_up = self._seconds < self._warm_until and self._drawing_seconds > _SLOW_FRAME
-        is_in_use = self._pilot.recorder or not self._hands.are_idle
-        patience = (
-            _FIRST_PATIENCE if is_first else _WARM_UP_PATIENCE if is_warming_up and not is_in_use else 0
-        )
+        patience = self._warm_up.patience(is_first, bool(self._pilot.recorder) or not self._hands.are_idle)
         started, frame.path = time.perf_counter(), self._pilot.flight.path
         report = frame.draw(
             self._pilot.pose,
@@ -147,14 +145,11 @@ class Flythrough:
         )
         self._screen.show(frame.renderer)
         self._changes.prove()
-        self._drawing_seconds = time.perf_counter() - started - report.loading_seconds
+        self._warm_up.note(report, time.perf_counter() - started, is_first)
         if is_first:  # it takes time from neither the flight nor the statistics
             self._scene, self._last_tick = frame.scene, time.perf_counter()
-            self._warm_until = self._seconds + _WARM_UP_SECONDS
         else:
             self._report = report
-        if report.settled:
-            self._warm_until = 0.0
         if self._handovers != self._pilot.handovers:
             self._hand_over()
 

@@ -54,7 +54,7 @@ void main() {
     vec3 light = light_on(normal, sunny, cast_on.g * (1.0 + 0.45 * min(ground.ridge, 0.3)));
     // In sandstone country, a wall in shade faces one in the sun, and glows with its light.
     float shade = 1.0 - sunny * smoothstep(0.0, 0.5, dot(normal, sun));
-    light += sunlight * vec3(0.2, 0.17, 0.15) * ground.strata * shade * (1.1 - normal.z) * smoothstep(0.0, 0.3, sun.z);
+    light += sunlight * vec3(0.12, 0.1, 0.09) * ground.strata * shade * (1.4 - normal.z) * smoothstep(0.0, 0.3, sun.z);
 #else
     vec3 light = vec3(1.2);
 #endif
