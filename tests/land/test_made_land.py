@@ -117,6 +117,21 @@ def test_forests_have_trees_and_fields_have_hedges(land_of):
     assert len(np.unique(farmland.parcels(X, Y).crop)) > 10
 
 
+@pytest.mark.parametrize(("radius", "heading"), [(1200, 20), (300, 135)])
+def test_a_building_turns_its_fields_to_pasture_whole(world_of, radius, heading):
+    text = f"seed: 3\nmarkers: [{{kind: fields, at: [40, -70], radius: {radius}, heading: {heading}}}]\n"
+    x, y = np.mgrid[-600:600:4.0, -600:600:4.0].reshape(2, -1)
+    before = world_of(text).land.parcels(x, y).crop
+    land = world_of(text + "props: [{model: farm, at: [0, 0]}]").land
+    after = land.parcels(x, y).crop
+    in_yard = np.hypot(x, y) < 50
+    assert before[in_yard].max() > 0.2 > after[in_yard].max()
+    assert 0 < (before != after).mean() < 0.2
+    assert np.unique([before, after], axis=1).shape[1] == len(np.unique(before))  # no field is split
+    for tile in (x < -100, y > 150):
+        assert np.array_equal(land.parcels(x[tile], y[tile]).crop, after[tile])
+
+
 def test_a_protected_region_never_changes(land_of, tmp_path):
     own = lands.fractal((41, 61), 90) + 300
     np.save(tmp_path / "keep.npy", own)

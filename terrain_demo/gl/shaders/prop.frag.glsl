@@ -49,7 +49,11 @@ void main() {
 #else
     vec3 normal = normalize(facing.xyz), shine = vec3(0.0);
 #endif
-    vec3 colour = albedo * light_on(normal, sunny, 1.15) + shine;
+    // A building stands clear of the ground, and its walls see far more sunlit land than a slope does.
+    float seen = 1.0 - 0.6 * abs(normal.z) + 0.6 * dot(normal.xy, vec2(-sun.y, sun.x));
+    seen *= smoothstep(0.0, 0.3, sun.z) * (1.0 - sunny * max(dot(normal, sun), 0.0));
+    vec3 from_land = sunlight * vec3(0.08, 0.092, 0.105) * seen;
+    vec3 colour = albedo * (light_on(normal, sunny, 1.15) + from_land) + shine;
 #else
     vec3 colour = albedo * 1.2;
 #endif

@@ -20,7 +20,7 @@ _NEXT_LEVELS_ERROR = 0.5  # a tile's own error, as a part of what the level abov
 class Markers:
     def __init__(self, plan: Plan, noise: Noise) -> None:
         self._plan, self._uplift = plan, Uplift(plan, noise)
-        self.patchwork = Patchwork([marker for marker in plan.markers if marker.kind == "fields"], plan.seed)
+        self.patchwork = Patchwork(plan.markers, plan.seed)
         deep = [marker for marker in plan.markers if marker.height or marker.depth]
         self._centres = np.reshape([(*place, each.radius) for each in deep for place in each.places], (-1, 3))
         self._landforms: list[Landform] = []

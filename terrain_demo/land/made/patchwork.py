@@ -1,6 +1,7 @@
 """Farmland: wavy strips, each cut into fields of its own lengths.
 
-A field is farmed if its middle lies within a `fields` marker, so the farmland ends at a hedge.
+A field is farmed if its middle lies within a `fields` marker, so the farmland ends at a hedge. One that a
+building's yard cuts into is left as pasture.
 """
 
 import math
@@ -15,11 +16,16 @@ from terrain_demo.land.noise import chance
 
 _STRIP, _FIELD = 125.0, 170.0  # metres, on average
 _FAR_FROM_A_HEDGE = 1000.0
+_PASTURES = 0.1  # of all luck, the part that cover.glsl paints as plain grass
+_YARD_REACH = 1.3  # radii
 
 
 class Patchwork:
-    def __init__(self, markers: list[Marker], seed: int) -> None:
-        self._farms = [(marker, Outline(marker, 2.0), Outline(marker, 1.0)) for marker in markers]
+    def __init__(self, markers: tuple[Marker, ...], seed: int) -> None:
+        farms = [marker for marker in markers if marker.kind == "fields"]
+        self._farms = [(marker, Outline(marker, 2.0), Outline(marker, 1.0)) for marker in farms]
+        yards = [(*each.places[0], _YARD_REACH * each.radius) for each in markers if each.kind == "yard"]
+        self._yards = np.reshape(yards, (-1, 3))
         self._seed = seed
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
@@ -33,9 +39,7 @@ class Patchwork:
             scale = min(1.0, marker.radius / 350)  # a smallholding has small fields
             (east, north), turn = marker.places[0], math.radians(marker.heading)
             cos, sin = math.cos(turn) / scale, math.sin(turn) / scale
-            along = (near.x - east) * sin + (near.y - north) * cos
-            across = (near.x - east) * cos - (near.y - north) * sin
-            across += _sway(along)
+            along, across = _in_strips(near.x - east, near.y - north, cos, sin)
 
             strip, strip_middle, to_side = _cut(across, _STRIP, np.zeros(len(across), np.int64), self._seed)
             lean = (chance(strip, strip, self._seed + 1) - 0.5) * 0.5
@@ -48,14 +52,36 @@ class Patchwork:
                 east + (middle_along * sin + middle_across * cos) * scale**2,
                 north + (middle_along * cos - middle_across * sin) * scale**2,
             )
+            luck = chance(strip, field, self._seed + 3)
+            half_width = to_side + np.abs(across - strip_middle)
+            half_length = to_end + np.abs(along + shift - field_middle)
+            for yard_x, yard_y, radius in self._yards_by(near.x, near.y):
+                yard_along, yard_across = _in_strips(yard_x - east, yard_y - north, cos, sin)
+                aside = yard_across - strip_middle
+                ahead = yard_along + lean * (aside + 900) - field_middle
+                gaps = np.maximum([np.abs(aside) - half_width, np.abs(ahead) - half_length], 0)
+                is_cut = (np.hypot(*gaps) * scale < radius) & (luck > _PASTURES)
+                luck = np.where(is_cut, luck % _PASTURES, luck)
+
             inside = farmed.near(*middles).index
-            at, luck = near.index[inside], chance(strip, field, self._seed + 3)[inside]
+            at, luck = near.index[inside], luck[inside]
             crop[at] = 0.1 + 0.9 * luck
             hedge[at] = np.minimum(to_side, to_end)[inside] * scale
             furrow[at] = (
                 np.where(luck * 64 % 1 < 0.7, (across - strip_middle)[inside], to_end[inside]) * scale
             )
         return Parcels(crop, hedge, furrow) if crop.any() else None
+
+    def _yards_by(self, x: Floats, y: Floats) -> Floats:
+        """Those that could cut into a field at any of the points."""
+        places, reach = self._yards[:, :2], self._yards[:, 2:] + 3 * _FIELD
+        is_by = (places + reach > (x.min(), y.min())) & (places - reach < (x.max(), y.max()))
+        return np.asarray(self._yards[is_by.all(axis=1)])
+
+
+def _in_strips(east: Floats, north: Floats, cos: float, sin: float) -> tuple[Floats, Floats]:
+    along = east * sin + north * cos
+    return along, east * cos - north * sin + _sway(along)
 
 
 def _sway(along: Floats) -> Floats:
