@@ -29,6 +29,7 @@ class Changes:
         self._frame, self._pilot, self._messages = frame, pilot, messages
         self.land_commands = LandCommands(console, lambda: pilot.world)
         self.flight_commands = FlightCommands(console, pilot, self.land_commands.dig)
+        # Those last acted on, and those last drawn with. They differ after a change that a frame refuses.
         self._followed, self._proven = copy(self._settings), copy(self._settings)
         self._watch = _watch(pilot.world)
 
