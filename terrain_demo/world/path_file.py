@@ -1,5 +1,6 @@
 """Finding, reading and writing .pth files."""
 
+import filecmp
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +32,11 @@ def find_path(name: str, folder: Path = Path()) -> Path:
     shipped = ", ".join(file.name for file in sorted(SHIPPED_PATHS.glob("*.pth")))
     nearest = suggestion(named.name, [file.name for file in files])
     raise UserError(f"{name}: there is no such path file.{nearest} Built in: {shipped}.")
+
+
+def is_shipped(file: Path) -> bool:
+    """By what it holds: an installed program that is run in a checkout finds that folder's copies first."""
+    return bool(filecmp.cmpfiles(file.parent, SHIPPED_PATHS, [file.name], shallow=False)[0])
 
 
 def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:

@@ -26,7 +26,7 @@ from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.path import FlightPath
-from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
+from terrain_demo.world.path_file import find_path, is_shipped, read_path
 from terrain_demo.world.props import Prop
 from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.tour_track import follow_track
@@ -79,12 +79,12 @@ class World:
         if self.track is not None and is_track(name):
             return follow_track(Path(name).name, self.track, self.land)
         file = find_path(name, folder)
-        if file.samefile(SHIPPED_PATHS / DEFAULT_PATH):
+        if file.name == DEFAULT_PATH and is_shipped(file):
             if self.own_path is None:
                 return plan_tour(self.land, self.bounds)
             file = self.own_path
         # Our own paths were laid over the land before any HEIGHT_SCALE.
-        return read_path(file, self.height_scale if file.parent.samefile(SHIPPED_PATHS) else 1.0)
+        return read_path(file, self.height_scale if is_shipped(file) else 1.0)
 
 
 def open_world(

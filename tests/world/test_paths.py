@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -78,6 +80,18 @@ def test_paths_are_found_in_any_case_and_a_users_own_come_first(tmp_path, monkey
     assert find_path("default.pth", tmp_path / "maps") == tmp_path / "maps" / "Default.pth"
     with pytest.raises(UserError, match=r"Did you mean Default\.pth"):
         find_path("Defalt.pth")
+
+
+def test_a_copy_of_our_paths_nearby_changes_nothing(tmp_path, monkeypatch, world_of):
+    """As after `pip install .` in a checkout."""
+    own_land = World.of_map(Heightmap(lands.fractal((65, 65), 100), (10.0, 10.0)))
+    stretched = world_of("seed: 1\n", height_scale=2)
+    heights = stretched.path("Canyon").values[:, 2]
+    monkeypatch.chdir(shutil.copytree(SHIPPED_PATHS, tmp_path / "paths").parent)
+    assert own_land.path().name == "a tour"
+    assert np.array_equal(stretched.path("Canyon").values[:, 2], heights)
+    (tmp_path / "paths" / "Default.pth").write_text(CLEAN)
+    assert own_land.path().name == "Default.pth"
 
 
 @pytest.mark.parametrize("closing", [[], [Key(16, (0, 0, 300))]])
