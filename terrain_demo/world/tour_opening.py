@@ -1,6 +1,7 @@
 """A tour's first view, which must also do as a still: the land's main relief, whole and lit from the side.
 
-Cameras are tried all round each main peak. Rays are cast across the picture that each would take.
+Cameras are tried all round each main peak, and the boldest shore. Rays are cast across the picture
+that each would take.
 """
 
 from typing import NamedTuple
@@ -31,6 +32,10 @@ def find_opening(chart: Chart, cruising: Floats) -> Opening:
     """`cruising` is the usual altitude over each of the chart's samples."""
     heart = chart.places.take(chart.blurred(chart.worth, 2 * chart.scale).argmax())
     subjects, weights = np.append(chart.peaks, heart), np.append(chart.peak_weights, 0.3)
+    if chart.is_water.any():
+        by_water = chart.blurred(chart.is_water.astype(np.float64), chart.scale)
+        cliffs = by_water * chart.blurred(np.maximum(chart.worth, 0), 0.5 * chart.scale) ** 2
+        subjects, weights = np.append(subjects, chart.places.take(cliffs.argmax())), np.append(weights, 1.0)
     if chart.has_edge:  # which fades into mist
         weights = weights * np.clip(chart.whole.inset(subjects) / (1.5 * chart.scale), 0, 1)
     away = (np.exp(1j * BEARINGS)[:, None] * _DISTANCES * chart.scale).ravel()
@@ -70,10 +75,9 @@ def _pictured(chart: Chart, places: Places, bearings: Floats, altitudes: Floats,
     before = np.where(ranges < 0.85 * distances[:, None], middle, -np.pi / 2).max(axis=-1)
     is_in_sight = (top > before - 0.01) & (top > foot[..., 0, 0]) & (distances > 1.5 * chart.scale)
     towering = np.clip(top - np.median(skyline, axis=-1), -0.1, 0.12)
+    shore = np.interp(sea, [0, 0.3, 0.45, 1], [0, 1.2, 1.1, -0.5])  # some water sets the land off
     return np.asarray(
-        (shown + 1e-3)
-        * np.exp(5 * towering - 2 * blur - 1.5 * np.maximum(sea - 0.3, 0) - 9 * void)
-        * (0.3 + is_in_sight)
+        (shown + 1e-3) * np.exp(6 * towering - 2 * blur + shore - 9 * void) * (0.3 + is_in_sight)
     )
 
 
