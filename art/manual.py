@@ -1,0 +1,65 @@
+"""Renders the manual's pictures of the built-in world: python -m art.manual"""
+
+import math
+from contextlib import closing
+
+from PIL import Image
+
+from terrain_demo.files import SHIPPED
+from terrain_demo.frame import Frame
+from terrain_demo.geometry import Pose
+from terrain_demo.gl.context import offscreen_context
+from terrain_demo.settings import Settings
+from terrain_demo.world.flight import Flight
+from terrain_demo.world.world import open_world
+
+STILLS = {
+    "castle": ("Default", 0),
+    "mountains": ("Mountains", 75),
+    "canyon": ("Canyon", 157),
+    "farm": ("Farm_Loop", 0),
+}
+PATHS = "Default", "Mountains", "Canyon", "Farm_Loop", "Castle"
+_FRAMES_OF_A_PATH = 6
+_ONLOOKER = Pose((-2500, -1500, 2200), 45, -25)
+
+
+def save(name: str, pictures: list[Image.Image], columns: int, width: int) -> None:
+    height = width * 9 // 16
+    sheet = Image.new("RGB", (columns * width, len(pictures) // columns * height))
+    for index, picture in enumerate(pictures):
+        row, column = divmod(index, columns)
+        sheet.paste(picture.resize((width, height), Image.Resampling.LANCZOS), (column * width, row * height))
+    sheet.save(SHIPPED / "docs" / "pictures" / f"{name}.jpg", quality=86, optimize=True)
+
+
+def main() -> None:
+    settings = Settings(draw_stats=False)
+    world = open_world(None, settings)
+    flights = {name: Flight(world.path(name), world.land) for name in PATHS}
+    with closing(Frame(offscreen_context(), world, settings)) as frame:
+
+        def seen_from(pose: Pose) -> Image.Image:
+            frame.draw(pose, settings.size, math.inf)
+            return Image.fromarray(frame.renderer.picture())
+
+        for name, (path, seconds) in STILLS.items():
+            save(name, [seen_from(flights[path].pose(seconds))], 1, settings.size[0])
+        poses = [
+            flight.pose(flight.path.duration * index / _FRAMES_OF_A_PATH)
+            for flight in flights.values()
+            for index in range(_FRAMES_OF_A_PATH)
+        ]
+        save("paths", list(map(seen_from, poses)), 3, 400)
+
+        views = []
+        for name in ("lod", "error", "texture"):
+            settings.set("DEBUG_VIEW", name)
+            views.append(seen_from(poses[0]))
+        settings.debug_view, settings.freeze, settings.draw_octree = "material", True, True
+        seen_from(poses[0])
+        save("debug-views", [*views, seen_from(_ONLOOKER)], 2, 720)
+
+
+if __name__ == "__main__":
+    main()
