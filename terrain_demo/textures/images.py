@@ -23,7 +23,7 @@ _DATA = re.compile(r"(specular|roughness|gloss|[-_. ](s|spec|rough|data|height|m
 _SHOWN = np.arange(256) / 255
 _LINEAR = np.where(_SHOWN <= 0.04045, _SHOWN / 12.92, ((_SHOWN + 0.055) / 1.055) ** 2.4).astype(np.float32)
 _TO_BYTE = np.rint(np.interp(np.arange(65536) / 65535, _LINEAR, np.arange(256))).astype(np.uint8)
-_TOO_LARGE = f"is over the limit of {LONGEST_SIDE} pixels a side, or {MOST_PIXELS:,} in all"
+TOO_LARGE = f"is over the limit of {LONGEST_SIDE} pixels a side, or {MOST_PIXELS:,} in all"
 
 
 def kind_of(file: Path) -> Kind:
@@ -45,7 +45,7 @@ def opened(file: Path) -> Iterator[Image.Image]:
                 raise Image.DecompressionBombError
             yield image
     except Image.DecompressionBombError:
-        raise UserError(f"{file}: {_TOO_LARGE}.") from None
+        raise UserError(f"{file}: {TOO_LARGE}.") from None
     except (OSError, SyntaxError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "it is cut short, or is not a TGA, BMP, JPEG or PNG image"
         raise UserError(f"{file}: cannot be read: {cause}.") from error

@@ -14,6 +14,7 @@ from PIL import Image
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats, Floats32
 from terrain_demo.text_file import check_is_no_pipe
+from terrain_demo.world.model_formats.companions import Companions
 from terrain_demo.world.model_formats.normals import creased_normals
 from terrain_demo.world.model_formats.piece import BadModel, Piece, check_triangle_count, read_limited
 
@@ -57,7 +58,7 @@ def read_model(file: Path, companions: list[Path] | None = None) -> tuple[Part, 
         raise UserError(f"{file}: there is not enough memory to read it. Simplify it.") from error
     except Exception as error:  # trimesh raises whatever a damaged file leads it into
         cause = str(error) or type(error).__name__
-        raise UserError(f"{file}: is damaged or cut short ({cause}). Export it again.") from error
+        raise UserError(f"{file}: is damaged or cut short ({cause:.200}). Export it again.") from error
     return tuple(_merged(parts) for parts in by_material.values())
 
 
@@ -72,7 +73,7 @@ def _read_pieces(file: Path, companions: list[Path]) -> list[Piece]:
     from terrain_demo.world.model_formats import gltf, obj
 
     read = obj.read_pieces if kind == ".obj" else gltf.read_pieces
-    return read(data, file.parent, companions)
+    return read(data, Companions(file, companions))
 
 
 @contextmanager
@@ -92,8 +93,6 @@ def _placed(piece: Piece) -> Part:
     positions = piece.positions @ turn.T + matrix[:, 3]
     if not np.isfinite(positions.astype(np.float32)).all():
         raise BadModel("has a vertex whose position is NaN or infinite")
-    if piece.triangles.min() < 0 or piece.triangles.max() >= len(positions):
-        raise BadModel("has a face that names a vertex which is not in the file")
     mirrored = np.linalg.det(turn) < 0
     triangles = piece.triangles[:, ::-1] if mirrored else piece.triangles
 

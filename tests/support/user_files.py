@@ -130,3 +130,13 @@ def spoilt(data: bytes, random) -> bytes:
             new = random.choice([b"", data[start:end] * 2, random.randbytes(1) + data[start + 1 : end]])
         data = data[:start] + new + data[end:]
     return data
+
+
+def with_wrong_bytes(data: bytes, random, header: int = 2000) -> bytes:
+    """For a binary file: of the same length, with extremes where its counts and offsets are."""
+    wrong = bytearray(data)
+    for _ in range(random.choice([1, 2, 6])):
+        at = random.randrange(min(len(data) - 4, random.choice([64, 400, header])))
+        new = random.choice([b"\0", b"\xff", b"\xff\xff\xff\x7f", bytes(4), random.randbytes(1)])
+        wrong[at : at + len(new)] = new
+    return bytes(wrong)

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import random
+import re
 import socket
 import struct
 import subprocess
@@ -16,6 +18,7 @@ from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.world.model_formats import piece
 from terrain_demo.world.models import read_model
+from tests.support.user_files import with_wrong_bytes
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 TRIANGLE = CORNERS + "f 1 2 3\n"
@@ -162,7 +165,62 @@ def test_missing_mtl_or_texture_draws_untextured(read, tmp_path, capsys, image):
     (part,) = read(TEXTURED)
     assert (part.material, part.texture) == ("brick", None)
     assert_allclose(part.colours, 0.6)
-    assert ("drawn without it" in capsys.readouterr().err) == bool(image)
+    (said,) = capsys.readouterr().err.splitlines()
+    assert "model.obj: is drawn without" in said
+    assert (
+        f"{image or 'my wall.mtl'}: {'it is cut short' if image == 'cut.png' else 'there is no such'}" in said
+    )
+
+
+@pytest.mark.parametrize(
+    ("uri", "warning"),
+    [
+        ("absent.png", "absent.png: there is no such file"),
+        ("page.png", "page.png: it is cut short, or is none of PNG"),
+        ("data:image/png;base64,AAAA", "embedded texture 0: it is cut short"),
+    ],
+)
+def test_a_gltf_texture_that_cannot_be_used_is_named_once(read, tmp_path, capsys, uri, warning):
+    (tmp_path / "page.png").write_text("<html>")
+    header, data = with_image(uri)
+    header["meshes"][0]["primitives"] *= 2
+    assert read(glb(header, data), "a.glb")[0].texture is None
+    (said,) = capsys.readouterr().err.splitlines()
+    assert "a.glb: is drawn without" in said and warning in said
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_glb_texture_of_16_bits_is_scaled(read, tmp_path, is_older):
+    Image.fromarray(np.full((2, 2), 0x4000, np.uint16)).save(tmp_path / "a.png")
+    (header, data), png = with_image(""), (tmp_path / "a.png").read_bytes()
+    header["images"] = [{"bufferView": 2}]
+    header["bufferViews"].append({"buffer": 0, "byteOffset": len(data), "byteLength": len(png)})
+    if is_older:
+        surface = {"diffuseTexture": {"index": 0}}
+        header["materials"] = [{"extensions": {"KHR_materials_pbrSpecularGlossiness": surface}}]
+    assert read(glb(header, data + png), "a.glb")[0].texture.getpixel((0, 0)) == (64, 64, 64)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "colour"),
+    [("1. 0. 0.", (1, 0, 0)), ("1E-1", (0.1,) * 3), ("1" * 50_000 + "x", (0.6,) * 3)],
+    ids=["points", "exponent", "no number"],
+)
+def test_mtl_colours_in_any_notation(read, tmp_path, numbers, colour):
+    (tmp_path / "my wall.mtl").write_text(f"newmtl brick\nKd {numbers}\n")
+    assert_allclose(read(TEXTURED)[0].colours[0], colour)
+
+
+def test_a_gltf_mesh_keeps_only_the_vertices_that_it_uses(read):
+    corners = np.float32([[9, 9, 9], [0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    header, data = gltf(POSITION=corners, NORMAL=np.float32([[0, 0, 1]] * 4), _I=np.uint16([[1, 2, 3]]))
+    (primitive,), (positions, normals, indices) = header["meshes"][0]["primitives"], header["accessors"]
+    positions["count"] = normals["count"] = 4
+    primitive["indices"], indices["type"] = primitive["attributes"].pop("_I"), "SCALAR"
+    assert read(glb(header, data), "a.glb")[0].positions.tolist() == [[0, 0, 0], [1, 0, 0], [0, 0, 1]]
+    positions["count"] = 3
+    with pytest.raises(UserError, match="names a vertex"):
+        read(glb(header, data), "a.glb")
 
 
 def test_nested_and_mirrored_nodes_are_applied_and_merged(read):
@@ -208,7 +266,22 @@ def test_urls_are_never_opened(read, tmp_path):
             server.accept()
 
 
+def changed(**sections):
+    header, data = gltf()
+    return glb(header | sections, data)
+
+
+PLAIN = {"attributes": {"POSITION": 0}}
 BAD_FILES = [
+    (
+        "a.glb",
+        changed(accessors=[{"componentType": 5126, "type": "VEC3", "count": 3 * 10**8}]),
+        "100,000,000",
+    ),
+    ("a.glb", changed(bufferViews=[{"buffer": 0, "byteLength": 10**7}] * 500), "unpacks to far over"),
+    ("a.glb", changed(meshes=[{"primitives": [PLAIN] * 200}], nodes=[{"mesh": 0}] * 200), "40,000 meshes"),
+    ("a.glb", changed(meshes=[{"primitives": [PLAIN, PLAIN | {"mode": 6}]}]), "triangle fans"),
+    ("a.obj", CORNERS + "f" + " 1 2 3" * 200_000, "599,998 triangles"),
     ("a.obj", "", "is empty"),
     ("a.stl", TRIANGLE, "must end in"),
     ("a.obj", CORNERS, "no triangles"),
@@ -235,6 +308,29 @@ def test_a_bad_file_is_named_with_its_cause(read, capfd, caplog, recwarn, name, 
     with pytest.raises(UserError, match=f"{name}: .*{cause}"):
         read(content, name)
     assert not (capfd.readouterr().err or caplog.records or recwarn.list)
+
+
+def test_a_spoilt_glb_is_fit_to_draw_or_refused_by_name(read, tmp_path):
+    Image.new("RGB", (2, 2)).save(tmp_path / "a.png")
+    (header, data), dice, outcomes = with_image("a.png"), random.Random(1), set()
+    header["materials"][0]["name"] = "paint"
+    text = json.dumps(header)
+    values = list(re.finditer(r'\d+(?=[],}])|"[\w.]+"(?!:)', text))
+    for _ in range(300):
+        start, end = dice.choice(values).span()
+        odd = dice.choice(["0", "1", "2", "-1", "1e300", "999999999", "null", "[]", "{}", '"VEC2"', "NaN"])
+        odd_header = glb(json.loads(text[:start] + odd + text[end:]), data)
+        try:
+            parts = read(dice.choice([odd_header, with_wrong_bytes(glb(header, data), dice)]), "a.glb")
+        except UserError as error:
+            assert "a.glb: " in str(error) and "memory" not in str(error)
+            parts = ()
+        outcomes.add(len(parts))
+        for part in parts:
+            vertices = np.hstack([part.positions, part.normals, part.uv, part.colours])
+            assert vertices[part.triangles].shape[1:] == (3, 11) and np.isfinite(vertices).all()
+            assert isinstance(part.material, str)
+    assert outcomes == {0, 1}
 
 
 def test_absent_and_huge_files_are_refused(tmp_path):

@@ -8,18 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from trimesh.exchange.obj import load_obj
 
-from terrain_demo.errors import say
 from terrain_demo.geometry import Floats
 from terrain_demo.text_file import decode
+from terrain_demo.world.model_formats.companions import Companions
 from terrain_demo.world.model_formats.piece import (
     BadModel,
     Piece,
+    check_piece_count,
     check_triangle_count,
-    decoded,
-    find_companion,
     read_limited,
 )
 from terrain_demo.world.model_formats.polygons import triangulate
@@ -36,16 +34,14 @@ class _Contents:
     faces: dict[tuple[str, int, bool], list[str]] = field(default_factory=dict)
 
 
-def read_pieces(data: bytes, folder: Path, companions: list[Path]) -> list[Piece]:
+def read_pieces(data: bytes, companions: Companions) -> list[Piece]:
     text = _text(data)
     check_triangle_count(text.count("\nf "))  # before a minute is spent on a scan of millions
     contents = _sorted_contents(text)
-    check_triangle_count(sum(map(len, contents.faces.values())))
+    check_piece_count(len(contents.faces))
     if not contents.faces:
         return []
-    factors, maps = _materials(contents.libraries, folder, companions)
-    used = {maps[material] for material, *_ in contents.faces if material in maps}
-    textures = {source: _texture(*source, companions) for source in used}
+    factors, maps = _materials(_libraries(contents.libraries, companions))
 
     lines = [line for kind in contents.vertices.values() for line in kind]
     for number, faces in enumerate(contents.faces.values()):
@@ -56,7 +52,7 @@ def read_pieces(data: bytes, folder: Path, companions: list[Path]) -> list[Piece
         mesh = meshes[f"run{number}"]
         piece = Piece(
             material,
-            textures[maps[material]] if material in maps else None,
+            companions.texture(*maps[material]) if material in maps else None,
             factors.get(material),
             mesh["vertices"],
             mesh["faces"],
@@ -75,7 +71,7 @@ def _text(data: bytes) -> str:
 def _sorted_contents(text: str) -> _Contents:
     if "\0" in text.rstrip("\0"):
         raise BadModel("is not an OBJ file, which is text")
-    contents, material = _Contents(), ""
+    contents, material, triangle_count = _Contents(), "", 0
     for number, line in enumerate(text.split("\n"), 1):
         keyword, *words = line.split() or [""]
         if keyword in contents.vertices:
@@ -86,6 +82,7 @@ def _sorted_contents(text: str) -> _Contents:
         elif keyword == "f":
             if len(words) < 3 or words[0].count("/") != words[-1].count("/"):
                 raise BadModel(f"line {number}: the face is cut short")
+            check_triangle_count(triangle_count := triangle_count + len(words) - 2)
             if "-" in line:
                 words = [_counted_from_start(word, contents) for word in words]
             if not all(0 < int(word.partition("/")[0]) <= len(contents.vertices["v"]) for word in words):
@@ -94,8 +91,8 @@ def _sorted_contents(text: str) -> _Contents:
             run += _triangles(words, contents.vertices["v"])
         elif keyword == "usemtl":
             material = " ".join(words)
-        elif keyword == "mtllib":  # one name with spaces in it, or several names
-            contents.libraries += [" ".join(words), *words]
+        elif keyword == "mtllib" and words:
+            contents.libraries.append(" ".join(words))
     return contents
 
 
@@ -114,36 +111,36 @@ def _counted_from_start(corner: str, contents: _Contents) -> str:
     )
 
 
-def _materials(
-    libraries: list[str], folder: Path, companions: list[Path]
-) -> tuple[dict[str, Floats], dict[str, tuple[Path, str]]]:
-    """By material: its colour, and the folder and name of its texture."""
+def _libraries(lines: list[str], companions: Companions) -> list[Path]:
+    """A line is one name with spaces in it, or several names."""
+    files, folder = [], companions.model.parent
+    for line in dict.fromkeys(lines):
+        found = [
+            file for name in dict.fromkeys([line, *line.split()]) if (file := companions.find(name, folder))
+        ]
+        if not found:
+            companions.leave_out(f"its materials in {line}", "there is no such file")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def _materials(libraries: list[Path]) -> tuple[dict[str, Floats], dict[str, tuple[str, Path]]]:
+    """By material: its colour, and the name and folder of its texture."""
     factors, maps = {}, {}
-    for library in dict.fromkeys(libraries):
-        if not (file := find_companion(folder, library, companions)):
-            continue
+    for file in libraries:
         material = ""
         for line in _text(read_limited(file)).split("\n"):
             keyword, *words = line.split() or [""]
             rest = " ".join(words)
             if keyword == "newmtl":
                 material = rest
-            elif keyword.lower() == "map_kd":
-                maps[material] = file.parent, MAP_OPTIONS.sub("", rest)
-            elif keyword.lower() == "kd" and re.fullmatch(r"(\d*\.?\d+(e-?\d+)?( |$)){1,3}", rest):
-                factors[material] = np.resize(np.array(words, dtype=np.float64), 3)
+            elif keyword.lower() == "map_kd" and words:
+                maps[material] = MAP_OPTIONS.sub("", rest), file.parent
+            elif keyword.lower() == "kd" and words:
+                with suppress(ValueError):  # it may be a spectrum, or in CIE XYZ
+                    factors[material] = np.resize(np.array(words, dtype=np.float64), 3)
     # Maya writes black as the colour of every textured material.
     return {name: rgb for name, rgb in factors.items() if rgb.any() or name not in maps}, maps
-
-
-def _texture(folder: Path, name: str, companions: list[Path]) -> Image.Image | None:
-    file = find_companion(folder, name, companions)
-    with suppress(OSError, BadModel, Image.DecompressionBombError):
-        if file and (image := decoded(Image.open(io.BytesIO(read_limited(file))))):
-            return image
-    cause = "is damaged, too large or not an image" if file else "there is no such file"
-    say(f"{file or folder / name}: {cause}. The model that names it is drawn without it.")
-    return None
 
 
 def _linear(colours: Floats) -> Floats:
