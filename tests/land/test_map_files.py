@@ -12,7 +12,7 @@ from rasterio.transform import Affine
 from rasterio.warp import transform
 
 from terrain_demo.land.elevation import read_elevation
-from terrain_demo.land.files import picture
+from terrain_demo.land.files import ascii_grid, picture
 from terrain_demo.land.maps import sheet
 from tests.support.lands import fractal
 from tests.support.maps import (
@@ -141,6 +141,37 @@ def test_an_ascii_grid_in_degrees_at_60_north(tmp_path, text, with_prj):
 def test_an_ascii_grid_that_is_cut_short(tmp_path):
     (tmp_path / "a.asc").write_text(ASC[:-7])
     assert "cut short" in refused(tmp_path / "a.asc")
+
+
+GRID = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("hole", ["nan", "NaN", "null", "inf", "-inf"])
+def test_an_ascii_grid_with_words_for_holes(tmp_path, monkeypatch, encoding, hole):
+    monkeypatch.setattr("terrain_demo.land.files.source.CHUNK", len(GRID) + 10)  # which ends within a word
+    (tmp_path / "a.asc").write_text(f"\ufeff{GRID}1000 2000 3000\n{hole} 5000 6000", encoding=encoding)
+    read = read_elevation(tmp_path / "a.asc")
+    assert (read.low, read.high, read.nodata_count) == (1000, 6000, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (GRID + "1 2 3\n4 N/A 6\n", "has 'N/A' where a height should be"),
+        (GRID + "1 2 3 9\n4 5 6 9\n", "has 8 heights, where its header says 3 x 2"),
+        (GRID.replace("2", "60000") + "1 2 3\n", "has 3 heights"),
+    ],
+)
+def test_an_ascii_grid_that_would_be_misread(tmp_path, text, cause):
+    (tmp_path / "a.asc").write_text(text)
+    assert cause in refused(tmp_path / "a.asc")
+
+
+def test_utf16_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(ascii_grid, "UTF16_LIMIT", 100)
+    (tmp_path / "a.asc").write_text(ASC, encoding="utf-16")
+    assert "for UTF-16. Save it as UTF-8" in refused(tmp_path / "a.asc")
 
 
 def test_dted_bt_and_cog(tmp_path):

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from terrain_demo.errors import UserError
+from terrain_demo.land.files.ascii_grid import from_utf16
 from terrain_demo.land.files.raster import check_size, unreadable
 from terrain_demo.land.files.side_files import crs_text
 from terrain_demo.land.files.source import Source
@@ -22,6 +23,7 @@ Dataset = Any  # rasterio has no type annotations
 _LARGEST_DTED = 2**25  # bytes
 _OPTIONS = {
     "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
+    "AAIGRID_DATATYPE": "Float32",  # or nan among whole numbers is 0
     "GDAL_PAM_ENABLED": "NO",
     "GDAL_CACHEMAX": 48 * 2**20,
     "CPL_VSIL_GZIP_WRITE_PROPERTIES": "NO",
@@ -39,14 +41,20 @@ class GdalFile(NamedTuple):
         import rasterio  # it is slow to load, and plain images never need it
 
         with self.reading():
-            if self.driver == "DTED":  # it opens a .aux beside the file whatever it is told
-                copy = rasterio.MemoryFile(self.source.head(_LARGEST_DTED))
+            if (contents := self._contents()) is not None:
+                copy = rasterio.MemoryFile(contents)
                 dataset = copy.open(self.driver)
                 weakref.finalize(dataset, copy.close)
             else:
                 dataset = rasterio.open(self._path(), driver=self.driver)
         check_size(self.source, dataset.width, dataset.height)
         return dataset
+
+    def _contents(self) -> bytes | None:
+        """For a file that GDAL is not to open itself."""
+        if self.driver == "DTED":  # it opens a .aux beside the file whatever it is told
+            return self.source.head(_LARGEST_DTED)
+        return from_utf16(self.source) if self.driver == "AAIGrid" else None
 
     def _path(self) -> str:
         """Past any byte order mark or blank lines that an editor has put at the start of a text."""

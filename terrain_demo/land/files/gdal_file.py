@@ -7,6 +7,7 @@ import numpy as np
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats32
+from terrain_demo.land.files.ascii_grid import check_heights
 from terrain_demo.land.files.gdal import Dataset, GdalFile, own_placement, window
 from terrain_demo.land.files.image_file import read_image
 from terrain_demo.land.files.raster import Raster, Reading, Rows, with_holes_as_nan
@@ -18,7 +19,7 @@ _SRTM_TILE = "an SRTM tile of 1201 x 1201 or 3601 x 3601 samples"
 DRIVERS = {  # GDAL's name, ours, and what a file must be
     **dict.fromkeys((".tif", ".tiff"), ("GTiff", "GeoTIFF", "a TIFF")),
     **dict.fromkeys((".hgt", ".hgt.gz"), ("SRTMHGT", "SRTM", _SRTM_TILE)),
-    ".asc": ("AAIGrid", "ESRI ASCII", "an ESRI ASCII grid in ASCII or UTF-8"),
+    ".asc": ("AAIGrid", "ESRI ASCII", "an ESRI ASCII grid"),
     **dict.fromkeys((".dt0", ".dt1", ".dt2"), ("DTED", "DTED", "a DTED tile")),
     ".bt": ("BT", "Binary Terrain", "a Binary Terrain file"),
 }
@@ -46,6 +47,8 @@ def read_survey(source: Source, reading: Reading) -> Raster:
         placement, dtype = placed(source, own_placement(dataset)), dataset.dtypes[0]
         if dtype.startswith("complex"):
             raise UserError(f"{source}: holds complex numbers. Export heights as integers or floats.")
+        if driver == "AAIGrid":
+            check_heights(source, dataset.width, dataset.height)
         if driver == "GTiff":
             is_placed = placement or dataset.crs or dataset.gcps[0]
             if (dtype == "uint8" and dataset.count >= 3) or (dtype in ("uint8", "uint16") and not is_placed):

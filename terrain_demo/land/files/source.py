@@ -10,7 +10,9 @@ from typing import IO, NamedTuple
 
 from terrain_demo.errors import UserError
 from terrain_demo.land.files.raster import unreadable
-from terrain_demo.text_file import TEXT_LIMIT, decode
+from terrain_demo.text_file import TEXT_LIMIT, check_is_no_pipe, decode
+
+CHUNK = 2**20  # bytes
 
 
 class Source(NamedTuple):
@@ -47,11 +49,15 @@ class Source(NamedTuple):
         with self._stream() as stream:
             return stream.read(count)
 
+    def chunks(self) -> Iterator[bytes]:
+        with self._stream() as stream:
+            while chunk := stream.read(CHUNK):
+                yield chunk
+
     def check_unpacks(self) -> None:
         """GDAL does not look at a zip's checksum."""
-        with self._stream() as stream:
-            while self.member and stream.read(2**22):
-                pass
+        for _ in self.chunks() if self.member else ():
+            pass
 
     def text(self) -> str:
         return decode(self.head(TEXT_LIMIT)).strip()
@@ -77,6 +83,7 @@ def members(file: Path) -> list[str]:
 
 
 def check_readable(file: Path) -> None:
+    check_is_no_pipe(file)
     with _explained(file):
         if not file.is_file():
             raise UserError(f"{file}: there is no such file. Check the name and the folder.")
