@@ -2,6 +2,8 @@
 
 import logging
 import os
+import select
+import sys
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -9,6 +11,7 @@ from bs4.dammit import UnicodeDammit
 from terrain_demo.errors import UserError
 
 TEXT_LIMIT = 2 * 2**20  # bytes
+WRITER_SECONDS = 2.0  # for a named pipe to get one
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # or a binary file draws a line that names no file
 
 
@@ -19,11 +22,27 @@ def check_is_no_pipe(file: Path) -> None:
 
 
 def read_start(file: Path, most: int) -> bytes:
+    """Of a file, or of a pipe such as a shell's <(command)."""
     try:
+        if sys.platform != "win32" and file.is_fifo():
+            return _read_pipe(file, most)
+        if (file.is_char_device() or file.is_block_device()) and file != Path(os.devnull):
+            raise UserError(f"{file}: is a device, not a file.")
         with file.open("rb") as stream:
             return stream.read(most)
     except OSError as error:
         raise UserError(f"{file}: cannot be read: {error.strerror}.") from error
+
+
+def _read_pipe(file: Path, most: int) -> bytes:
+    """A writer may take as long as it likes, but there must be one."""
+    with os.fdopen(os.open(file, os.O_RDONLY | os.O_NONBLOCK), "rb") as stream:
+        has_written = select.select([stream], [], [], WRITER_SECONDS)[0]
+        os.set_blocking(stream.fileno(), True)
+        data = stream.read(most)  # with no writer, this ends at once
+    if not (data or has_written):
+        raise UserError(f"{file}: is a pipe that nothing writes to. Start its writer first, or give a file.")
+    return data
 
 
 def read_text(file: Path) -> str:

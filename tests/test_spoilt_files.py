@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from terrain_demo import text_file
 from terrain_demo.cli import main
 from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED, replacing
@@ -64,7 +65,7 @@ def test_a_spoilt_file_is_read_or_refused_by_name(read, name):
 def test_a_file_as_windows_saves_it_reads_the_same(read, name):
     clean, text = read(name), TEXTS[name].replace("\n", "\r\n")
     forms = [text.encode("utf-8-sig"), text.encode("cp1252") + b"\x1a", text.encode("utf-16")]
-    for data in forms[: 2 if name == "grid.asc" else 3]:  # which GDAL reads for itself
+    for data in forms:
         Path(name).write_bytes(data)
         assert read(name) == clean
 
@@ -94,12 +95,43 @@ def test_a_name_whose_backslashes_became_escapes(read, model):
     assert "line 10: model holds a control character" in read("world.yaml")[2]
 
 
-@pytest.mark.parametrize("name", ["looks.yaml", "hut.obj", "walk.gpx", "dug.edits", "textures/LOD1/wall.png"])
+@pytest.mark.parametrize(
+    "name", ["looks.yaml", "hut.obj", "walk.gpx", "dug.edits", "map.npy", "textures/LOD1/wall.png"]
+)
 def test_a_pipe_that_a_file_names_is_not_waited_for(read, name):
     Path(name).unlink()
     os.mkfifo(name)
     status, _, said = read(name)
-    assert status == 2 and name in said
+    assert status == 2 and f"{name}: is not a file" in said
+
+
+def test_a_pipe_among_the_scaled_textures_is_not_waited_for(read):
+    Path("textures/LOD2").mkdir()
+    os.mkfifo("textures/LOD2/wall.png")
+    status, _, said = read("textures/LOD1/wall.png")
+    assert status == 2 and "LOD2/wall.png: is not a file" in said
+
+
+@pytest.mark.parametrize("name", ["my.cfg", "result.json"])
+def test_a_pipe_with_no_writer_and_a_device_are_refused(read, name, monkeypatch):
+    monkeypatch.setattr(text_file, "WRITER_SECONDS", 0.01)
+    for make, cause in (
+        (os.mkfifo, "nothing writes to"),
+        (lambda _: Path(name).symlink_to("/dev/zero"), "a device"),
+    ):
+        Path(name).unlink()
+        make(name)
+        status, _, said = read(name)
+        assert status == 2 and f"{name}: is " in said and cause in said
+
+
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_a_pipe_is_read_to_its_end_however_slow_its_writer(monkeypatch, delay):
+    monkeypatch.setattr(text_file, "WRITER_SECONDS", 0.01)
+    command = f"sleep {delay}; echo FOV; sleep {delay}; echo 75"
+    with subprocess.Popen(["sh", "-c", command], stdout=subprocess.PIPE) as writer:  # as <(...) gives it
+        assert text_file.read_text(Path(f"/dev/fd/{writer.stdout.fileno()}")) == "FOV\n75\n"
+    assert text_file.read_text(Path(os.devnull)) == ""
 
 
 def test_a_strangers_file_cannot_steer_the_terminal(capsys):
@@ -133,7 +165,7 @@ def test_a_coordinate_system_of_absurd_numbers(read):
 def test_a_model_with_a_stray_vertex_or_a_texture_too_wide_to_draw(read):
     Image.new("RGB", (16385, 1)).save("hut.png")
     status, _, said = read("hut.obj")
-    assert status == 0 and "hut.png: is damaged, too large" in said
+    assert status == 0 and "hut.png: it is over the limit of 16384 pixels" in said
     Path("hut.obj").write_text(TEXTS["hut.obj"].replace("v 1 1 0", "v 1e30 1 0"))
     assert "line 10: hut.obj reaches 2e+30 m" in read("hut.obj")[2]
 

@@ -98,7 +98,7 @@ def _build(source: Source, originals: set[Path]) -> None:
         image = read_image(source.file())
         smaller = halvings(image, kind_of(source.name)) or [image]
         for level in _MADE_LEVELS:
-            file = source.file(level)
+            check_is_no_pipe(file := source.file(level))
             if file.resolve() in originals:
                 raise UserError(f"{file}: is a link to a file in LOD1, which is never altered. Remove it.")
             if file.is_symlink() and file.exists() and not _mark_on(file):
@@ -134,7 +134,7 @@ def _remove_orphans(root: Path) -> int:
     removed = set()
     for level in _MADE_LEVELS:
         for source in (Source(root, name) for name in _images_in(root / f"LOD{level}")):
-            with suppress(OSError):
+            with suppress(OSError, UserError):
                 if not source.file().exists() and _mark_on(source.file(level)):
                     source.file(level).unlink()
                     removed.add(source.name)
@@ -142,6 +142,7 @@ def _remove_orphans(root: Path) -> int:
 
 
 def _mark_on(file: Path) -> str:
+    check_is_no_pipe(file)
     with file.open("rb") as stream:
         stream.seek(max(stream.seek(0, os.SEEK_END) - _MARK_BYTES, 0))
         return stream.read().partition(_MARK)[2].decode("ascii", "replace")
