@@ -1,12 +1,18 @@
 """Files that cannot be played are named, with the cause."""
 
+import random
+import struct
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 from terrain_demo.errors import UserError
 from terrain_demo.music.check import check_module
+from terrain_demo.music.conductor import Conductor
 from terrain_demo.music.module_file import OUR_MODULE
-from terrain_demo.music.mood import Cue
+from terrain_demo.music.mood import Cue, Mood
+from tests.support.user_files import with_wrong_bytes
 
 
 def refusal(file):
@@ -41,6 +47,25 @@ def test_a_whole_module_passes_whatever_its_name_and_a_cut_one_does_not(any_modu
 def test_other_things_are_refused(tmp_path, content, cause):
     (tmp_path / "a.it").write_bytes(content)
     assert cause in refusal(tmp_path / "a.it")
+
+
+def test_a_spoilt_module_is_played_or_refused_by_name(any_module, tmp_path, capfd):
+    data, copy, dice, played = any_module.read_bytes(), tmp_path / "song", random.Random(1), 0
+    for _ in range(25):
+        copy.write_bytes(with_wrong_bytes(data, dice))
+        try:
+            with closing(Conductor(copy, Mood(50, 50))) as conductor:
+                played += conductor.play(960, Mood(90, 9, 0), 1).shape == (960, 2)
+        except UserError as error:
+            assert str(error).startswith(f"{copy}: ")
+    assert played and capfd.readouterr() == ("", "")
+
+
+def test_compressed_samples_longer_than_their_file_could_hold_are_refused(tmp_path):
+    header = b"IMPM".ljust(32, b"\0") + struct.pack("<4H152xI", 0, 0, 1, 0, 196)
+    sample = struct.pack("<18xB27xBxI20xI", 0b1111, 1, 2**30, 276)
+    (tmp_path / "a.it").write_bytes(header + sample + bytes(2**19))  # which are blocks of no length
+    assert "cut short" in refusal(tmp_path / "a.it")
 
 
 def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
