@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -13,10 +14,10 @@ from terrain_demo.land.track import clipped
 from terrain_demo.text_file import check_is_no_pipe, decode, read_start
 
 GPX_LIMIT = 64 * 2**20  # bytes
-MOST_POINTS = 500_000  # each takes gpxpy about a kilobyte
+MOST_POINTS = 500_000
 _PAUSE = 200.0  # metres; a segment that starts this near the last one's end goes on from it
 _LEAST_SPIKE = 100.0  # metres
-# Names, heights, times and the like. They are often malformed, and gpxpy would refuse the file for them.
+# Names, heights, times and the like. They take most of the memory, and are often not valid XML.
 _UNUSED = re.compile(r"<(\w+)>[^<]*</\1>|<extensions>.*?(?:</extensions>|\Z)", re.DOTALL)
 _BREAK = np.full((1, 2), np.nan)
 
@@ -54,21 +55,24 @@ def read_track(file: Path, globe: Globe | None, land: Land) -> Floats:
 
 def _segments(file: Path) -> list[Floats]:
     """Latitudes and longitudes (n, 2)."""
-    import gpxpy.gpx
-
     try:
-        gpx = gpxpy.parse(_text(file))
-    except (gpxpy.gpx.GPXException, ValueError) as error:
+        gpx = ElementTree.fromstring(_text(file))
+        recorded = [_degrees(each, "{*}trkpt") for each in gpx.iterfind("{*}trk/{*}trkseg")]
+        planned = [_degrees(each, "{*}rtept") for each in gpx.iterfind("{*}rte")]
+    except (ElementTree.ParseError, ValueError) as error:
         raise UserError(f"{file}: is not a whole GPX file ({error!s:.200}). Export it again.") from error
-    recorded = [segment.points for track in gpx.tracks for segment in track.segments]
-    for lists in (recorded, [route.points for route in gpx.routes]):
-        segments = [np.reshape([(at.latitude, at.longitude) for at in points], (-1, 2)) for points in lists]
+    for segments in (recorded, planned):
         # A receiver with no fix writes 0, 0.
         segments = [each[(np.abs(each) <= (90, 360)).all(axis=1) & each.any(axis=1)] for each in segments]
         if any(map(len, segments)):
             return [each for each in segments if len(each)]
-    only = " It has only waypoints, which have no order." if gpx.waypoints else ""
+    only = " It has only waypoints, which have no order." if gpx.findall("{*}wpt") else ""
     raise UserError(f"{file}: has no track or route points.{only} Export a track or a route as GPX.")
+
+
+def _degrees(segment: ElementTree.Element, tag: str) -> Floats:
+    places = [(point.get("lat", ""), point.get("lon", "")) for point in segment.iterfind(tag)]
+    return np.array(places, np.float64).reshape(-1, 2)
 
 
 def _text(file: Path) -> str:

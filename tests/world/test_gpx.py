@@ -63,6 +63,8 @@ SAME_WALK = {
     "odd fields": recorded(WALK, inside="<ele></ele><time>yesterday</time>"),
     "odd numbers": recorded(WALK, inside="<ele>12,5</ele><sat>7.0</sat><fix>3D</fix>"),
     "an undeclared extension": recorded(WALK, inside="<extensions><g:hr>90</g:hr></extensions>"),
+    "no namespace": recorded(WALK).replace("xmlns=", "creator="),
+    "a long remark": recorded(WALK, inside=" xmlns" * 20_000),
     "a route": document(f"<rte>{points(WALK, 'rtept')}</rte>"),
     "a route too": recorded(WALK).replace("<trk>", f"<rte>{points(WALK[::-1], 'rtept')}</rte><trk>"),
 }
