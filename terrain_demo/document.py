@@ -18,6 +18,7 @@ from yaml.resolver import Resolver
 from terrain_demo.errors import UserError, suggestion
 from terrain_demo.text_file import check_is_no_pipe, read_text
 
+_NEWEST_VERSION = 1
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -144,7 +145,7 @@ class Value:
         return self.node.tag.endswith(":null")
 
 
-def read_document(file: Path, newest_version: int = 1) -> Value:
+def read_document(file: Path) -> Value:
     check_is_no_pipe(file)
     text = read_text(file).replace("\N{NO-BREAK SPACE}", " ")
     try:
@@ -170,7 +171,7 @@ def read_document(file: Path, newest_version: int = 1) -> Value:
         raise UserError(f"{file}: is empty.")
     document = Value(file, node, "the file")
     version = document.entries().get("version")
-    if version and version.whole_number(1, 10**6) > newest_version:
+    if version and version.whole_number(1, 10**6) > _NEWEST_VERSION:
         raise version.error(
             f"this is version {version.text()} of the format, which needs a newer terrain-demo."
         )

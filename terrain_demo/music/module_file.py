@@ -52,7 +52,7 @@ def _it_end(data: bytes) -> int:
     orders, instruments, samples, patterns = struct.unpack_from("<4H", data, 32)
     places = struct.unpack_from(f"<{samples + patterns}I", data, 192 + orders + 4 * instruments)
     ends = [at + 8 + struct.unpack_from("<H", data, at)[0] for at in places[samples:] if at]
-    bits: int = 0  # the least that the compressed samples so far can take
+    bits = 0  # the least that the compressed samples so far can take
     for header in filter(None, places[:samples]):
         flags, coding, frames, at = struct.unpack_from("<18xB27xBxI20xI", data, header)
         if not (flags & 1 and frames) or coding & 0xC0:  # none, or kept in one of ModPlug's own ways
@@ -60,7 +60,7 @@ def _it_end(data: bytes) -> int:
         size, sides = frames * (2 if flags & 2 else 1), 2 if flags & 4 else 1
         if flags & 8:  # compressed, in blocks of 32 kB that each begin with their length
             if (bits := bits + frames * sides) > 8 * (len(data) + _FORGIVEN):  # or the walk could take hours
-                return bits // 8 + 1
+                return int(bits) // 8 + 1
             for _ in range(-(-size // 0x8000) * sides):
                 at += 2 + struct.unpack_from("<H", data, at)[0]
             ends.append(at)
