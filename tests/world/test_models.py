@@ -282,6 +282,7 @@ BAD_FILES = [
     ("a.glb", changed(meshes=[{"primitives": [PLAIN] * 200}], nodes=[{"mesh": 0}] * 200), "40,000 meshes"),
     ("a.glb", changed(meshes=[{"primitives": [PLAIN, PLAIN | {"mode": 6}]}]), "triangle fans"),
     ("a.obj", CORNERS + "f" + " 1 2 3" * 200_000, "599,998 triangles"),
+    ("a.glb", glb(*gltf(COLOR_0=np.ones((3, 2), np.float32))), "colours are not 3 numbers"),
     ("a.obj", "", "is empty"),
     ("a.stl", TRIANGLE, "must end in"),
     ("a.obj", CORNERS, "no triangles"),

@@ -29,6 +29,11 @@ class Piece:
     colours: Floats | None  # linear RGB
     transform: Floats = field(default_factory=lambda: np.eye(4))
 
+    def __post_init__(self) -> None:
+        for name, width in (("positions", 3), ("normals", 3), ("uv", 2), ("colours", 3)):
+            if (values := getattr(self, name)) is not None and values.shape != (len(self.positions), width):
+                raise BadModel(f"its {name} are not {width} numbers for each vertex. Export it again")
+
 
 def check_triangle_count(count: int) -> None:
     if count > TRIANGLE_LIMIT:
