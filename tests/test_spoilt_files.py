@@ -162,6 +162,14 @@ def test_a_coordinate_system_of_absurd_numbers(read):
     assert "map.prj: is not a coordinate system" in read("map.prj")[2]
 
 
+@pytest.mark.parametrize("size", ["0", "1e-320", "1e300"])
+@pytest.mark.parametrize(("name", "sound"), [("map.pgw", "-0.001"), ("map.r16.aux.xml", "-30")])
+def test_a_side_file_with_an_absurd_spacing(read, name, sound, size):
+    Path(name).write_text(TEXTS[name].replace(sound, size))
+    status, _, said = read(name)
+    assert status == 2 and f"{name}: " in said
+
+
 def test_a_model_with_a_stray_vertex_or_a_texture_too_wide_to_draw(read):
     Image.new("RGB", (16385, 1)).save("hut.png")
     status, _, said = read("hut.obj")

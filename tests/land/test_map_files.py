@@ -168,6 +168,21 @@ def test_an_ascii_grid_that_would_be_misread(tmp_path, text, cause):
     assert cause in refused(tmp_path / "a.asc")
 
 
+@pytest.mark.parametrize("spacing", ["inf", "nan", "1e308"])
+def test_an_absurd_spacing_is_not_used(tmp_path, spacing):
+    (tmp_path / "a.asc").write_text(GRID.replace("30", spacing) + "1 2 3\n4 5 6\n")
+    read = read_elevation(tmp_path / "a.asc")
+    assert read.cell == (10, 10) and "no spacing from the file" in read.assumed[0]
+
+
+def test_a_signalling_nan_is_a_hole(tmp_path):
+    heights = LEVELS.astype("<f4")
+    heights.view("<u4")[5, 5] = 0x7F800001
+    heights.tofile(tmp_path / "a.r32")
+    read = read_elevation(tmp_path / "a.r32")
+    assert (read.low, read.high, read.nodata_count) == (LEVELS.min(), LEVELS.max(), 1)
+
+
 def test_utf16_has_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(ascii_grid, "UTF16_LIMIT", 100)
     (tmp_path / "a.asc").write_text(ASC, encoding="utf-16")

@@ -108,8 +108,6 @@ def _north_up(raster: Raster) -> Raster:
     placement, (height, width) = raster.placement, raster.shape
     if not placement:
         return raster
-    if not abs(placement.a * placement.e - placement.b * placement.d) > 0:
-        return replace(raster, placement=None)
     if placement.b or placement.d:
         note = "The grid is rotated on the map; its first row is taken as north."
         return replace(raster, assumed=[*raster.assumed, note])

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from terrain_demo.errors import UserError
 from terrain_demo.land.files.ascii_grid import from_utf16
-from terrain_demo.land.files.raster import check_size, unreadable
+from terrain_demo.land.files.raster import check_size, is_usable, unreadable
 from terrain_demo.land.files.side_files import crs_text
 from terrain_demo.land.files.source import Source
 from terrain_demo.land.placement import Placement
@@ -82,6 +82,7 @@ def window(dataset: Dataset, rows: slice) -> tuple[tuple[int, int], tuple[int, i
 
 
 def own_placement(dataset: Dataset) -> Placement | None:
-    if dataset.transform.is_identity:
+    placement = Placement(*tuple(dataset.transform)[:6])
+    if dataset.transform.is_identity or not is_usable(placement):
         return None
-    return Placement(*tuple(dataset.transform)[:6])._replace(crs=crs_text(dataset.crs))
+    return placement._replace(crs=crs_text(dataset.crs))

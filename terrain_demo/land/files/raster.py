@@ -13,6 +13,7 @@ from terrain_demo.land.placement import Placement
 
 SIDE_LIMIT = 65537  # a map of any shape may hold this many samples squared
 LONGEST_SIDE = 131073
+_FARTHEST = 1e15  # no coordinate or spacing is larger, or smaller than its inverse, in any unit
 _CUSTOMARY_MARKS = (-32768, -32767, -9999)  # of holes, and often used without being declared
 _HUGE = 3e38  # so are both ends of float32's range, rounded in various ways
 
@@ -57,6 +58,11 @@ def check_size(name: object, width: int, height: int, side_limit: int = SIDE_LIM
         )
 
 
+def is_usable(placement: Placement) -> bool:
+    a, b, c, d, e, f, _ = placement
+    return all(abs(each) < _FARTHEST for each in (a, b, c, d, e, f)) and abs(a * e - b * d) > _FARTHEST**-2
+
+
 def unreadable(name: object, kind: str) -> UserError:
     return UserError(
         f"{name}: cannot be read as {kind}: it is cut short, damaged or another kind of file. "
@@ -70,7 +76,8 @@ def with_holes_as_nan(stored: NDArray[Any], nodata: float | None = None) -> Floa
         samples = np.array(stored, dtype=np.float32, order="C")
         if nodata is not None:
             samples[stored == nodata] = np.nan
+        # This also replaces signalling NaNs, which would draw a warning from every sum.
+        samples[~((samples <= _HUGE) & (samples >= -_HUGE))] = np.nan
     for mark in _CUSTOMARY_MARKS:
         samples[samples == mark] = np.nan
-    samples[(samples > _HUGE) | (samples < -_HUGE)] = np.nan
     return samples

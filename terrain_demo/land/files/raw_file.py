@@ -107,4 +107,5 @@ def _check_square(source: Source, samples: Floats32, side: int) -> None:
 
 
 def _roughness(samples: Floats32, apart: int) -> float:
-    return float(np.nan_to_num(np.abs(samples[apart:] - samples[:-apart])).mean(dtype=float))
+    with np.errstate(over="ignore"):
+        return float(np.nan_to_num(np.abs(samples[apart:] - samples[:-apart])).mean(dtype=float))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from terrain_demo.errors import UserError
+from terrain_demo.land.files.raster import is_usable
 from terrain_demo.land.files.source import Source
 from terrain_demo.land.placement import LOCAL, WGS84, Placement, system
 
@@ -46,6 +47,8 @@ def read_aux(source: Source) -> Aux:
         if numbers := text("GeoTransform"):
             c, a, b, f, d, e = map(_finite, numbers.split(","))
             placement = Placement(a, b, c, d, e, f, _parsed_crs(side, text("SRS") or ""))
+            if not is_usable(placement):
+                raise ValueError(numbers)
         scale, width = text("PAMRasterBand/Scale"), text("Metadata/MDI[@key='RAW_WIDTH']")
         levels = (_finite(text("PAMRasterBand/Offset") or "0"), _finite(scale)) if scale else None
         return Aux(placement, levels, int(width) if width else None)
@@ -99,9 +102,11 @@ def _read_world_file(source: Source) -> Placement | None:
         a, d, b, e, x, y = map(_finite, side.text().replace(",", ".").split())
     except ValueError as error:
         raise UserError(f"{side}: is not six numbers, one a line. Mend it, or remove it.") from error
-    if a * e == b * d:
-        raise UserError(f"{side}: gives its pixels no size. Mend it, or remove it.")
-    return Placement(a, b, x, d, e, y).regridded(-0.5, -0.5)
+    if not is_usable(placement := Placement(a, b, x, d, e, y)):
+        raise UserError(
+            f"{side}: gives its pixels no size, or an absurd size or place. Mend it, or remove it."
+        )
+    return placement.regridded(-0.5, -0.5)
 
 
 def _parsed_crs(side: Source, text: str) -> str | None:
