@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -176,6 +177,20 @@ def test_a_model_with_a_stray_vertex_or_a_texture_too_wide_to_draw(read):
     assert status == 0 and "hut.png: it is over the limit of 16384 pixels" in said
     Path("hut.obj").write_text(TEXTS["hut.obj"].replace("v 1 1 0", "v 1e30 1 0"))
     assert "line 10: hut.obj reaches 2e+30 m" in read("hut.obj")[2]
+
+
+@pytest.mark.parametrize("name", ["map.png", "textures/LOD1/wall.png"])
+def test_a_png_that_claims_4_gb_is_named_under_a_cap_on_memory(read, name):
+    assert read(name)[0] == 0  # so that all is imported
+    Path(name).write_bytes(re.sub(rb"(?s)....IDAT", b"\xff\xff\0\0IDAT", Path(name).read_bytes()))
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 2**30, limits[1]))
+    try:
+        status, _, said = read(name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, limits)
+    assert status == 2 and f"{name}: is damaged" in said
 
 
 def test_running_out_of_memory_is_a_message(read, monkeypatch):

@@ -46,6 +46,8 @@ def opened(file: Path) -> Iterator[Image.Image]:
             yield image
     except Image.DecompressionBombError:
         raise UserError(f"{file}: {TOO_LARGE}.") from None
+    except MemoryError:  # a PNG's chunk may claim any length
+        raise UserError(f"{file}: is damaged, or there is not enough memory to read it.") from None
     except (OSError, SyntaxError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "it is cut short, or is not a TGA, BMP, JPEG or PNG image"
         raise UserError(f"{file}: cannot be read: {cause}.") from error

@@ -83,6 +83,8 @@ def _pillow(source: Source) -> Iterator[Image.Image]:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(source.file, formats=_FORMATS) as image:
             yield image
+    except MemoryError:  # a PNG's chunk may claim any length
+        raise UserError(f"{source}: is damaged, or there is not enough memory to read it.") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise unreadable(source, _KIND) from error
 
