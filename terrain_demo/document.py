@@ -19,6 +19,7 @@ from terrain_demo.errors import UserError, suggestion
 from terrain_demo.text_file import check_is_no_pipe, read_text
 
 _NEWEST_VERSION = 1
+_LONGEST_TEXT = 2000  # characters; messages quote it
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -67,6 +68,8 @@ class Value:
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value:
             raise self._expected("a word or a name")
+        if len(self.node.value) > _LONGEST_TEXT:
+            raise self._expected(f"no longer than {_LONGEST_TEXT:,} characters")
         if _CONTROL.search(self.node.value.rstrip("\n")):
             raise self.error(f"{self.name} holds a control character. {_BACKSLASHES}")
         return str(self.node.value)

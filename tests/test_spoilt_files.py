@@ -141,6 +141,13 @@ def test_a_strangers_file_cannot_steer_the_terminal(capsys):
     assert "\x1b" not in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(("length", "cause"), [(300, "name too long"), (10**5, "no longer than 2,000")])
+def test_a_name_that_no_file_could_have(read, length, cause):
+    Path("world.yaml").write_text(TEXTS["world.yaml"].replace("fly.pth", "a" * length))
+    said = read("world.yaml")[2]
+    assert "world.yaml, line 13: " in said and cause in said and len(said) < 500
+
+
 def test_regions_have_a_limit_in_all(read, monkeypatch):
     monkeypatch.setattr(world_file, "MOST_REGION_SAMPLES", 2 * 17**2)
     for more, status in ((1, 0), (2, 2)):

@@ -19,13 +19,16 @@ _LEAST_STEP = 1e-4  # seconds between keys
 
 def find_path(name: str, folder: Path = Path()) -> Path:
     """The file as named or, in any letter case and with or without .pth, in `folder`, paths/ or ours."""
-    if (folder / name).is_file():
-        return folder / name
     named = as_path(name)
     places = [folder / named.parent, folder / "paths" / named.parent, named.parent, "paths" / named.parent]
     if named.parent in (Path(), Path("paths")):
         places.append(SHIPPED_PATHS)
-    files = [file for place in places for file in sorted(place.glob("*.[pP][tT][hH]"))]
+    try:
+        if (folder / name).is_file():
+            return folder / name
+        files = [file for place in places for file in sorted(place.glob("*.[pP][tT][hH]"))]
+    except OSError as error:
+        raise UserError(f"{name}: cannot be read: {error.strerror}.") from error
     for file in files:
         if named.name.casefold() in (file.name.casefold(), file.stem.casefold()):
             return file
