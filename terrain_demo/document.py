@@ -162,7 +162,8 @@ def read_document(file: Path) -> Value:
         context = f" ({error.context} from line {opened.line + 1})" if opened else ""
         mend = " Indent with spaces, not tabs." if mark and _is_tabbed(text, mark.line) else ""
         mend += f" {_BACKSLASHES}" if re.search("escape|hex", str(error.problem)) else ""
-        raise UserError(f"{file}{line}: this is not valid YAML: {error.problem}{context}.{mend}") from error
+        cause = f"{error.problem!s:.200}"
+        raise UserError(f"{file}{line}: this is not valid YAML: {cause}{context}.{mend}") from error
     except yaml.reader.ReaderError as error:
         number = text.encode()[: error.position].count(b"\n") + 1
         raise UserError(
