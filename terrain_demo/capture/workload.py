@@ -59,7 +59,7 @@ def _pixels(image: Source | Image.Image) -> bytes:
     if isinstance(image, Image.Image):
         return image.tobytes()
     try:
-        return image.file().read_bytes()
+        return image.file().read_bytes() if image.file().is_file() else b""
     except OSError:  # a placeholder is drawn
         return b""
 

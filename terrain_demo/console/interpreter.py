@@ -152,7 +152,10 @@ class Console:
                 self._carry_out(statement)
             except (UserError, OSError, RuntimeError) as error:  # the last is for a ~name that is no user
                 where = statement.origin.where
-                located = UserError(f"{where}: {error}" if where else str(error))
+                cause = str(error)
+                if isinstance(error, OSError) and error.filename:
+                    cause = f"{error.filename!s:.200}: {error.strerror}."
+                located = UserError(f"{where}: {cause}" if where else cause)
                 if strictly:
                     raise located from None
                 self.print(located, is_error=True)

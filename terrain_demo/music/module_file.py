@@ -4,7 +4,7 @@ import re
 import struct
 from pathlib import Path
 
-from terrain_demo.errors import UserError
+from terrain_demo.errors import UserError, counted
 from terrain_demo.files import SHIPPED
 
 OUR_MODULE = SHIPPED / "data" / "music" / "updraught.it"
@@ -27,7 +27,7 @@ def read_module(file: Path) -> bytes:
     if not data:
         raise UserError(f"{file}: is empty. Copy or download it again.")
     if _is_cut_short(data):
-        raise UserError(f"{file}: is cut short, at {len(data):,} bytes. Copy or download it again.")
+        raise UserError(f"{file}: is cut short, at {counted(len(data), 'byte')}. Copy or download it again.")
     return data
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from terrain_demo.errors import counted
 from terrain_demo.textures.cache import TextureCache
 from terrain_demo.textures.folders import COARSEST
 
@@ -16,4 +17,4 @@ def listing(cache: TextureCache) -> list[str]:
         lines.append(
             f"LOD{entry.level:<4}{'x'.join(map(str, sides)):<14}{size / 1024:>8,.0f}{age:>9}  {texture.name}"
         )
-    return [*lines, f"{len(cache.entries)} textures, {cache.bytes / 2**20:.1f} MB"]
+    return [*lines, f"{counted(len(cache.entries), 'texture')}, {cache.bytes / 2**20:.1f} MB"]

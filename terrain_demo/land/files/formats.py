@@ -43,7 +43,8 @@ def candidates(path: Path) -> list[Source]:
     if not found or found[0].suffix not in _READERS:
         problem = "is not a known kind of heightmap" if found else "holds no heightmap"
         kinds = DRIVERS if path.suffix.lower() == ".zip" else [*_READERS, ".zip"]
-        raise UserError(f"{path}: {problem}. Give one of {', '.join(kinds)}.")
+        others = " A world file ends in .yaml, and a .pth or .gpx goes after --path." * bool(found)
+        raise UserError(f"{path}: {problem}. Give one of {', '.join(kinds)}.{others}")
     return found
 
 
