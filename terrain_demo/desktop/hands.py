@@ -49,7 +49,6 @@ class Hands:
 
     def act(self) -> None:
         while self._events:
-            self._last_used = time.monotonic()
             self._events.pop(0)()
 
     def read(self) -> Controls:
@@ -118,6 +117,7 @@ class Hands:
         self.on_mouse_motion(x, y, dx, dy)
 
     def _press_key(self, symbol: int, modifiers: int) -> None:
+        self._last_used = time.monotonic()
         name, is_open = _NAMES.get(symbol, ""), self.typist.is_open
         bound = self._console.bindings.get(name)
         toggles = (
@@ -141,6 +141,7 @@ class Hands:
 
     def _click(self, name: str) -> None:
         """A click that only comes to the window, or takes the mouse back, fires nothing."""
+        self._last_used = time.monotonic()
         if self._has_mouse:
             self._held.add(name)
             self._run(name)

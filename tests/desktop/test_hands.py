@@ -33,6 +33,7 @@ def test_hands_are_idle_only_some_time_after_their_last_use(clock):
         hands.act()
         return hands.are_idle
 
+    hands.on_deactivate()  # as a window hears when it opens
     assert idle_after(0)
     hands.on_key_press(key.W, 0)
     assert not idle_after(0)
