@@ -86,13 +86,7 @@ class Flythrough:
         if self._report:
             statistics.record(seconds, self._report.draw_list.triangles, self._report.cpu_seconds)
         self._pilot.world.works.step(seconds)
-        self._warm_up.step(seconds)
-        if is_held := self._warm_up.holds_path and self._pilot.on_path and not self._pilot.recorder:
-            statistics.start_lap()
-        if self._pilot.step(
-            0.0 if is_held else seconds, self._hands.read(), settings.fly_speed, not settings.collide
-        ):
-            statistics.end_lap()
+        self._move_camera(seconds)
         self._company.step(self._pilot.pose, seconds)
         self._console.tick()
         self._hands.act()
@@ -104,6 +98,15 @@ class Flythrough:
             self._draw(seconds)
         except UserError as error:
             self._recover(error)
+
+    def _move_camera(self, seconds: float) -> None:
+        pilot, settings, statistics = self._pilot, self._settings, self._frame.statistics
+        self._warm_up.step(seconds)
+        if self._warm_up.holds_path and pilot.on_path and not pilot.recorder:
+            statistics.start_lap()
+            seconds = 0.0
+        if pilot.step(seconds, self._hands.read(), settings.fly_speed, not settings.collide):
+            statistics.end_lap()
 
     def _follow_changes(self, seconds: float) -> None:
         was_fullscreen, (dropped, self._dropped) = self._screen.window.fullscreen, (self._dropped, [])

@@ -1,0 +1,21 @@
+"""Runs the program with only its fourth frame and later ones complete. Prints the camera's x in each."""
+
+import sys
+
+from terrain_demo.cli import main
+from terrain_demo.frame import Frame
+
+draw, places = Frame.draw, []
+
+
+def noting_draw(frame, pose, *rest):
+    report = draw(frame, pose, *rest)
+    places.append(pose.position[0])
+    report.settled = len(places) >= 4
+    return report
+
+
+Frame.draw = noting_draw
+status = main(sys.argv[1:])
+print(*places)
+raise SystemExit(status)
