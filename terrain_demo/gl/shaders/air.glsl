@@ -1,7 +1,9 @@
 // The sky's colour, and haze that takes it. These colours are as displayed, not linear.
 
 vec3 sky_colour(vec3 direction) {
-    float low = 1.0 / (1.0 + 4.5 * max(direction.z, 0.0));
+    // From high up the land ends well below the level. The horizon dips to meet it, or a blank band would lie between.
+    float dip = clamp(eye_height / far - 0.05, 0.0, 0.2);
+    float low = 1.0 / (1.0 + 4.5 * max(direction.z + dip, 0.0));
     float sunward = 0.5 + 0.5 * dot(direction, sun);
     sunward *= sunward;
     sunward *= sunward;
