@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 from terrain_demo.geometry import Floats, Ints
-from terrain_demo.world.collision.cells import Runs, cells_under, counted
+from terrain_demo.world.collision.cells import Runs, cells_under, unrolled
 from terrain_demo.world.collision.grid import Grid
 
 GROUND_EACH = 80.0  # square metres for each triangle, so that 50,000 stand on 2 by 2 km
@@ -20,7 +20,7 @@ BATCH = 2500
 
 def cells_under_boxes(corners: Floats, size: Ints) -> Runs:
     low, high = corners.min(axis=1).astype(np.int64), corners.max(axis=1).astype(np.int64)
-    shape, row = counted(low[:, 1], high[:, 1] - low[:, 1] + 1)
+    shape, row = unrolled(low[:, 1], high[:, 1] - low[:, 1] + 1)
     return Runs(shape, row, low[shape, 0], high[shape, 0])
 
 

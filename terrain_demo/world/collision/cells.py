@@ -18,7 +18,7 @@ class Runs(NamedTuple):
     last: Ints
 
 
-def counted(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+def unrolled(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Many ranges laid end to end: which range each number comes from, and the number."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (starts + counts - np.cumsum(counts))[owners]
@@ -33,7 +33,7 @@ def cells_under(corners: Floats, size: Ints, margin: Floats | float = 0.0) -> Ru
     x, y = np.ascontiguousarray(corners.T)
     margins = np.broadcast_to(margin + _ROUNDING, len(corners))
     first, last = _covered(y.min(axis=0) - margins, y.max(axis=0) + margins, size[1])
-    shape, row = counted(first, last - first + 1)
+    shape, row = unrolled(first, last - first + 1)
     x, y, margins = x.take(shape, axis=1), y.take(shape, axis=1), margins[shape]
     if len(x) == 1:
         return Runs(shape, row, *_covered(x[0] - margins, x[0] + margins, size[0]))

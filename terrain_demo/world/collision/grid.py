@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain_demo.geometry import Floats, Ints
-from terrain_demo.world.collision.cells import Runs, cells_under, counted
+from terrain_demo.world.collision.cells import Runs, cells_under, unrolled
 from terrain_demo.world.collision.shapes import box_spans, crossings, dot, nearest_points
 
 _MOST_CELLS_A_SIDE = 1 << 20
@@ -35,7 +35,7 @@ class Grid:
         keys, listed = [], []
         for first in range(0, len(triangles), _BINNED_AT_ONCE):
             runs = binning(self._in_cells(triangles[first : first + _BINNED_AT_ONCE]), self._size)
-            run, key = counted(runs.row * self._size[0] + runs.first, runs.last - runs.first + 1)
+            run, key = unrolled(runs.row * self._size[0] + runs.first, runs.last - runs.first + 1)
             keys.append(key)
             listed.append((first + runs.shape[run]).astype(np.int32))
         key = np.concatenate(keys)
@@ -108,7 +108,7 @@ class Grid:
             self._starts[np.searchsorted(self._keys, runs.row * self._size[0] + column)]
             for column in (runs.first, runs.last + 1)
         )
-        run, entry = counted(begin, end - begin)
+        run, entry = unrolled(begin, end - begin)
         pairs = np.sort(runs.shape[run] << 32 | self.entries[entry])
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         return pairs >> 32, pairs & 0xFFFFFFFF
