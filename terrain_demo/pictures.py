@@ -1,13 +1,13 @@
 """Saving a frame as an image file."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
 
@@ -17,6 +17,6 @@ def check_picture_file(file: Path) -> None:
         raise UserError(f"{file}: a picture's name must end in one of {', '.join(_FORMATS)}.")
 
 
-def save_picture(picture: NDArray[np.uint8], file: Path) -> None:
-    with replacing(file) as stream:
-        Image.fromarray(picture).save(stream, _FORMATS[file.suffix.lower()], quality=92)
+def write_picture(picture: NDArray[np.uint8], file: Path, stream: BinaryIO) -> None:
+    """Encode a picture into a stream, in the format that the file's name asks for."""
+    Image.fromarray(picture).save(stream, _FORMATS[file.suffix.lower()], quality=92)

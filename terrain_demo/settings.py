@@ -1,6 +1,7 @@
 """Every setting, declared once: its type, range, default and help."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, Protocol, get_args
@@ -223,22 +224,43 @@ class Settings:
 
     # Not a setting: where the file that gave PATH lies, since PATH is relative to it.
     path_folder: Path = field(default_factory=Path)
+    # Nor is this: where each setting was given, such as "terrain.cfg, line 3". Copies share it, so it is
+    # replaced and never changed.
+    sources: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def size(self) -> tuple[int, int]:
         return self.screen_width, self.screen_heigth
 
-    def set(self, name: str, text: str, folder: Path = Path()) -> None:
+    def set(self, name: str, text: str, folder: Path = Path(), source: str = "") -> None:
+        """Set a value from its text. File names are relative to `folder`."""
         key = canonical(name)
         kind: Kind = DECLARED[key].metadata["kind"]
         try:
             setattr(self, key.lower(), kind.parse(text))
         except ValueError:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
+        self.sources = self.sources | {key: source or "the console"}
         if key == "PATH":
             self.path_folder = folder
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
+
+    def take(self, key: str, other: "Settings") -> None:
+        """Copy one setting from another set, with its source."""
+        setattr(self, key.lower(), getattr(other, key.lower()))
+        self.sources = self.sources | {key: other.sources.get(key, "")}
+        if key == "PATH":
+            self.path_folder = other.path_folder
+
+    def overrides(self, keys: Iterable[str]) -> dict[str, dict[str, float | str]]:
+        """Return the value and the source of each of these settings that is not at its default."""
+        now, usual = self.listing(), Settings().listing()
+        return {
+            key: {"value": now[key], "source": self.sources.get(key) or "the caller"}
+            for key in keys
+            if now[key] != usual[key]
+        }
 
     def those_needing(self, remade: Remade) -> list[object]:
         return [getattr(self, name) for name in _REMAKING[remade]]
@@ -264,6 +286,12 @@ _REMAKING = {
     remade: [each.name for each in DECLARED.values() if each.metadata["remakes"] == remade]
     for remade in get_args(Remade)
 }
+# These say how to read one map, so they would spoil another. With PATH, they stay with their land.
+MAP_OVERRIDES = (
+    *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
+    *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE"),
+)
+PER_LAND = (*MAP_OVERRIDES, "PATH")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

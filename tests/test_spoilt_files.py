@@ -14,9 +14,10 @@ import pytest
 from PIL import Image
 
 from terrain_demo import text_file
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.cli import main
 from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED, replacing
+from terrain_demo.files import SHIPPED
 from terrain_demo.world import world_file
 from terrain_demo.world.edits_file import read_edits, write_edits
 from terrain_demo.world.path_file import read_path
@@ -246,11 +247,11 @@ def test_scaling_textures_follows_no_link_to_another_file():
 
 def test_a_replaced_file_keeps_its_permissions_and_a_read_only_one_stays():
     (file := Path("dug.edits")).chmod(0o600)
-    with replacing(file) as stream:
+    with atomic_write(file) as stream:
         stream.write(b"new")
     assert file.stat().st_mode & 0o777 == 0o600
     file.chmod(0o400)
-    with pytest.raises(UserError, match="read-only"), replacing(file):
+    with pytest.raises(UserError, match="read-only"), atomic_write(file):
         pass
     assert file.read_bytes() == b"new"
 

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.capture.results import Result, title
 from terrain_demo.errors import printable
-from terrain_demo.files import replacing
 
 _BLUE, _ORANGE, _GREEN, _INK, _GREY = "#1f6fb2", "#d9741a", "#2e8b62", "#22262b", "#6b7280"
 _LIMITS = {"software": "a software renderer", "cap": "capped by the driver", "cpu": "held by our CPU work"}
@@ -35,7 +35,7 @@ _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic",
 _LONGEST_LINE = 135  # characters
 
 
-def save_chart(result: Result, rows: list[Result], file: Path) -> None:
+def save_chart(result: Result, rows: list[Result], file: Path, overwrite: bool) -> None:
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # whatever the user's matplotlibrc says
         matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
@@ -49,7 +49,7 @@ def save_chart(result: Result, rows: list[Result], file: Path) -> None:
         figure.text(0.02, 0.94, headline, size=15, weight="bold")
         figure.text(0.02, 0.895, _shortened(title(result)), color=_GREY)
         figure.text(0.02, 0.86, _shortened(machine), color=_GREY)
-        with replacing(file) as stream:
+        with write_output(file, overwrite) as stream:
             figure.savefig(stream, format=file.suffix[1:].lower())
 
 

@@ -20,7 +20,12 @@ _CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cach
 
 
 def export_heights(
-    land: Land, file: Path, region: Floats, step: float | None, globe: Globe | None = None
+    land: Land,
+    file: Path,
+    region: Floats,
+    step: float | None,
+    globe: Globe | None = None,
+    overwrite: bool = False,
 ) -> str:
     """`region` is its south-west and north-east corners. Returns lines that say what was written."""
     if file.suffix.lower() not in WRITERS:
@@ -37,7 +42,7 @@ def export_heights(
         f"south-west sample at {region[0, 0]:.10g},{region[0, 1]:.10g}; "
         f"heights {heights.min():.6g} to {heights.max():.6g} m"
     )
-    advice = WRITERS[file.suffix.lower()](file, Grid(heights, (east_step, north_step), placement))
+    advice = WRITERS[file.suffix.lower()](file, Grid(heights, (east_step, north_step), placement), overwrite)
     return "\n".join([summary, *advice])
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from terrain_demo.files import replacing
+from terrain_demo.base.outputs import write_output
 from terrain_demo.geometry import Floats32
 from terrain_demo.land.files.side_files import AUX, Aux
 from terrain_demo.land.maps.sheet import strips
@@ -26,13 +26,13 @@ class Grid(NamedTuple):
     placement: Placement
 
 
-def _write_npy(file: Path, grid: Grid) -> list[str]:
-    with replacing(file) as stream:
+def _write_npy(file: Path, grid: Grid, overwrite: bool) -> list[str]:
+    with write_output(file, overwrite) as stream:
         np.save(stream, grid.heights)
     return [f"For other engines: float32 metres, {_extent(grid)}.", f"To read it back: {_cell_setting(grid)}"]
 
 
-def _write_tiff(file: Path, grid: Grid) -> list[str]:
+def _write_tiff(file: Path, grid: Grid, overwrite: bool) -> list[str]:
     import rasterio
 
     rows, columns = grid.heights.shape
@@ -41,12 +41,12 @@ def _write_tiff(file: Path, grid: Grid) -> list[str]:
         with memory.open("GTiff", columns, rows, 1, dtype="float32", compress="deflate", **place) as dataset:
             dataset.write(grid.heights[None])
             dataset.units = ["metre"]
-        with replacing(file) as stream:
+        with write_output(file, overwrite) as stream:
             shutil.copyfileobj(memory, stream)
     return [f"For other engines: float32 metres, {_extent(grid)}.", "To read it back, no setting is needed."]
 
 
-def _write_levels(file: Path, grid: Grid) -> list[str]:
+def _write_levels(file: Path, grid: Grid, overwrite: bool) -> list[str]:
     """Black is the lowest point and white the highest, which a side file in GDAL's form records."""
     low = float(grid.heights.min())
     span = max(float(grid.heights.max()) - low, _LEAST_RANGE)
@@ -55,7 +55,7 @@ def _write_levels(file: Path, grid: Grid) -> list[str]:
         levels[rows] = np.rint((grid.heights[rows].astype(np.float64) - low) * (_WHITE / span))
     raw_width = grid.heights.shape[1] if file.suffix.lower() == ".r16" else None
     side = file.with_name(file.name + AUX)
-    with replacing(file) as stream, replacing(side) as side_stream:
+    with write_output(file, overwrite) as stream, write_output(side, overwrite) as side_stream:
         if raw_width:
             stream.write(levels.data)
         else:
@@ -82,7 +82,7 @@ def _cell_setting(grid: Grid) -> str:
     return setting if is_square else f"{setting} (a mean of the two; export with --step for square cells)"
 
 
-WRITERS: dict[str, Callable[[Path, Grid], list[str]]] = {
+WRITERS: dict[str, Callable[[Path, Grid, bool], list[str]]] = {
     **dict.fromkeys((".tif", ".tiff"), _write_tiff),
     **dict.fromkeys((".png", ".r16"), _write_levels),
     ".npy": _write_npy,

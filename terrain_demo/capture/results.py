@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.capture.timedemo import Sample
 from terrain_demo.errors import counted, printable
-from terrain_demo.files import replacing
 from terrain_demo.settings import Settings
 
 VERSION = 2  # of the JSON's names, and of the way that frames are timed
@@ -144,16 +144,16 @@ def frame_rows(runs: list[list[Sample]]) -> list[Result]:
     ]
 
 
-def write_json(result: Result, file: Path) -> None:
-    with replacing(file) as stream:  # a file's name may hold bytes that are no text
+def write_json(result: Result, file: Path, overwrite: bool) -> None:
+    with write_output(file, overwrite) as stream:  # a file's name may hold bytes that are no text
         stream.write(json.dumps(result, indent=2, ensure_ascii=False).encode(errors="backslashreplace"))
         stream.write(b"\n")
 
 
-def write_csv(rows: list[Result], file: Path) -> None:
+def write_csv(rows: list[Result], file: Path, overwrite: bool) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0])
     writer.writerows([f"{v:.4f}" if isinstance(v, float) else v for v in row.values()] for row in rows)
-    with replacing(file) as stream:
+    with write_output(file, overwrite) as stream:
         stream.write(text.getvalue().encode())

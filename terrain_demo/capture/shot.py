@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.errors import counted, say
-from terrain_demo.files import replacing
 from terrain_demo.frame import Frame
 from terrain_demo.geometry import Pose
 from terrain_demo.land.ground import height_at
-from terrain_demo.pictures import save_picture
+from terrain_demo.pictures import write_picture
 
 _PROGRESS_EVERY = 15.0  # seconds
 
@@ -23,6 +23,7 @@ def shoot(
     size: tuple[int, int],
     picture_file: Path,
     depth_file: Path | None,
+    overwrite: bool,
 ) -> None:
     ground = float(height_at(frame.land, *pose.position[:2]))
     due = time.monotonic() + _PROGRESS_EVERY
@@ -38,7 +39,8 @@ def shoot(
         say(f"no land is in sight within VIEW_DISTANCE, which is {frame.scene.far:,.0f} m.")
     elif pose.position[2] < ground:
         say(f"the camera is under the ground, which is at {ground:.1f} m there.")
-    save_picture(frame.renderer.picture(), picture_file)
+    with write_output(picture_file, overwrite) as stream:
+        write_picture(frame.renderer.picture(), picture_file, stream)
     if depth_file:
-        with replacing(depth_file) as stream:
+        with write_output(depth_file, overwrite) as stream:
             np.save(stream, frame.depth(report))

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from PIL import Image
 
+from terrain_demo import __version__
+from terrain_demo.base.outputs import check_outputs
 from terrain_demo.capture import video_folder, video_mp4, video_webp
 from terrain_demo.capture.timedemo import spread
 from terrain_demo.errors import UserError, say
-from terrain_demo.files import check_outputs
 from terrain_demo.frame import Frame
 from terrain_demo.progress import progress_bar
 from terrain_demo.settings import Settings
@@ -34,6 +35,7 @@ class Film:
     part: tuple[int, int] | None = None  # the first and last frame to render, counting from 0
     antialias: int = DEFAULT_ANTIALIAS  # pixels drawn along each side of one in the film
     soundtrack: Path | None = None
+    overwrite: bool = False
 
     @property
     def kind(self) -> str:
@@ -75,9 +77,11 @@ def render_film(film: Film, frame: Frame, flight: Flight, settings: Settings) ->
 
     with closing(rendered()) as pictures:
         if film.kind == ".mp4":
-            video_mp4.write(film.output, pictures, film.size, film.fps, film.soundtrack, first)
+            video_mp4.write(
+                film.output, pictures, film.size, film.fps, film.soundtrack, first, film.overwrite
+            )
         elif film.kind == ".webp":
-            video_webp.write(film.output, pictures, film.fps)
+            video_webp.write(film.output, pictures, film.fps, film.overwrite)
         else:
             identity = _identity(film, times, flight.path, settings, frame.world)
             video_folder.write(film.output, pictures, first, identity)
@@ -86,11 +90,13 @@ def render_film(film: Film, frame: Frame, flight: Flight, settings: Settings) ->
 
 
 def _identity(film: Film, times: list[float], path: FlightPath, settings: Settings, world: World) -> str:
-    """The same for every part of one film, on any machine."""
+    """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True) | {"DRAPE": Path(settings.drape).name}
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop
     recipe = (
+        __version__,
         world.fingerprint,
+        sorted(map(_content_hash, set(world.files))),
         world.works.own,
         path.events,
         keys,
@@ -101,6 +107,11 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
         shown,
     )
     return hashlib.sha256(repr(recipe).encode()).hexdigest()
+
+
+def _content_hash(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _check(film: Film, frames: int | None) -> None:
@@ -129,7 +140,7 @@ def _check(film: Film, frames: int | None) -> None:
     if not film.kind:
         video_folder.check(film.output)
         return
-    check_outputs([film.output], [film.soundtrack])
+    check_outputs([film.output], [film.soundtrack], film.overwrite)
     if film.kind == ".mp4":
         video_mp4.check(film.output, film.size, film.soundtrack)
     else:

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from terrain_demo.base.atomic_write import atomic_write, check_writable
 from terrain_demo.errors import UserError
-from terrain_demo.files import check_outputs, replacing
 
 _NAME = re.compile(r"frame-\d{6}\.png")
 _BY_THE_SYSTEM = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # and another run's unfinished frame
@@ -22,7 +22,7 @@ def check(folder: Path) -> None:
     elif folder.exists():
         raise UserError(f"{folder}: is a file, not a folder. Give another name.")
     else:
-        check_outputs([folder], [])
+        check_writable(folder)
 
 
 def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) -> None:
@@ -34,14 +34,14 @@ def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) 
     for file in _frames(folder):
         if _film_of(file) != film:
             raise UserError(
-                f"{folder}: {file.name} is from a film of another land, path, length, size or settings. "
-                "Empty the folder, or give a new one."
+                f"{folder}: {file.name} is from a film of another land, scenery, path, length, size or "
+                "settings. Empty the folder, or give a new one."
             )
     notes = PngInfo()
     notes.add_text(_MARK, film)
     for number, picture in enumerate(pictures, first):
         picture.save(packed := io.BytesIO(), "PNG", pnginfo=notes, compress_level=3)
-        with replacing(folder / f"frame-{number:06}.png") as stream:
+        with atomic_write(folder / f"frame-{number:06}.png") as stream:
             stream.write(packed.getbuffer())
 
 

@@ -10,8 +10,8 @@ from typing import IO
 
 from PIL import Image
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing
 
 # Unless it is told, ffmpeg converts by one standard and players convert back by another.
 _COLOURS = (
@@ -42,6 +42,7 @@ def write(
     fps: float,
     soundtrack: Path | None,
     first: int,
+    overwrite: bool = False,
 ) -> None:
     """The long part goes to a file with no name, of which even a killed process leaves nothing."""
     with _scratch(file) as video:
@@ -53,7 +54,7 @@ def write(
             words += ["-f", "wav", "-i", f"file:{soundtrack}", "-af", fit, "-c:a", "aac", "-b:a", "192k"]
         words += ["-c:v", "copy", "-movflags", "+faststart", "-f", "mp4", "-y"]
         with (
-            replacing(file) as draft,
+            write_output(file, overwrite) as draft,
             _ffmpeg(f"{file}: cannot be written", [*words, f"file:{draft.name}"], video),
         ):
             pass

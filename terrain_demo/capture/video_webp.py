@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.errors import UserError, counted
-from terrain_demo.files import replacing
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
 _LONGEST_SIDE = 16383
@@ -23,9 +23,9 @@ def check(file: Path, size: tuple[int, int], frames: int) -> None:
         )
 
 
-def write(file: Path, pictures: Iterator[Image.Image], fps: float) -> None:
+def write(file: Path, pictures: Iterator[Image.Image], fps: float, overwrite: bool) -> None:
     first, *rest = pictures
-    with replacing(file) as stream:
+    with write_output(file, overwrite) as stream:
         first.save(
             stream, "WEBP", save_all=True, append_images=rest, duration=1000 / fps, quality=85, method=3
         )

@@ -5,6 +5,7 @@ import sys
 
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.errors import UserError, say
+from terrain_demo.world.unsaved_work import recover
 
 
 def main(words: list[str] | None = None) -> int:
@@ -14,6 +15,8 @@ def main(words: list[str] | None = None) -> int:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
+        for text in recover() if arguments.command != "fly" else ():  # the window shows these itself
+            say(text)
         arguments.run(arguments, console_from(arguments))
     except UserError as error:
         say(str(error))

@@ -42,7 +42,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
     if rest[:1] == [command]:  # the same word may also be an option's value, as in `--path tour`
-        is_a_value = [False, *(word.startswith("--") and "=" not in word for word in words)]
+        is_a_value = [False, *(_takes_the_next_word(word) for word in words)]
         del words[next(at for at, word in enumerate(words) if word == command and not is_a_value[at])]
     if command == "fly":
         listing = "\n".join(f"  {name:<10}{each.help}" for name, each in COMMANDS.items())
@@ -68,6 +68,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(words)
 
 
+def _takes_the_next_word(word: str) -> bool:
+    return word.startswith("--") and "=" not in word and word != "--overwrite"
+
+
 def console_from(arguments: argparse.Namespace) -> Console:
     """Later wins: the defaults, ./terrain.cfg or --config, the options, --exec."""
     settings = Settings()
@@ -78,6 +82,7 @@ def console_from(arguments: argparse.Namespace) -> Console:
         settings.draw_stats = False  # a still has no frame rate, so they show only when asked for
     if arguments.config:
         console.run_cfg(arguments.config)
+    console.lands.start(getattr(arguments, "land", []))
 
     options = [("--path", "PATH", arguments.path)] if arguments.path is not None else []
     if arguments.size:
@@ -88,7 +93,7 @@ def console_from(arguments: argparse.Namespace) -> Console:
     options += [("--set", name, value) for name, value in arguments.set]
     for option, name, value in options:
         try:
-            settings.set(name, value)
+            settings.set(name, value, source=option)
         except UserError as error:
             raise UserError(f"{option}: {error}") from None
     for script in arguments.exec:
@@ -103,5 +108,10 @@ def _shared_options() -> argparse.ArgumentParser:
     add("--path", metavar="F", help="the flight, a .pth file or a .gpx track")
     add("--size", type=values.size, metavar="WxH", help="the picture's size in pixels")
     add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
+    add(
+        "--overwrite",
+        action="store_true",
+        help="replace an output that terrain-demo did not write",
+    )
     add("--exec", action="append", default=[], metavar='"COMMANDS"', help="console commands, with ; between")
     return parser

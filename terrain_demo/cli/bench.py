@@ -14,11 +14,10 @@ from terrain_demo.capture.sweep import GROUND_ONLY, SWEEP_FRAMES, Sweep
 from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Present, spread
 from terrain_demo.capture.trials import Runs, Trial
 from terrain_demo.cli import values
-from terrain_demo.cli.lands import inputs, open_land
+from terrain_demo.cli.lands import check_files, open_land
 from terrain_demo.console.interpreter import Console
 from terrain_demo.desktop.screen import NoDisplay, Screen
 from terrain_demo.errors import UserError, say
-from terrain_demo.files import check_outputs, check_replaceable
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
 from terrain_demo.progress import progress_bar
@@ -55,12 +54,10 @@ def _runs(text: str) -> int:
 def bench(arguments: Namespace, console: Console) -> None:
     if arguments.chart and arguments.chart.suffix.lower() not in _CHARTS:
         raise UserError(f"{arguments.chart}: a chart's name must end in one of {', '.join(_CHARTS)}.")
-    check_replaceable(arguments.json, ".json")
-    check_replaceable(arguments.csv, ".csv")
     world = open_land(arguments, console)
     settings = replace(console.settings, **GROUND_ONLY) if arguments.sweep else console.settings
     path, frames = world.path(settings.path, settings.path_folder), arguments.frames
-    check_outputs([arguments.json, arguments.csv, arguments.chart], inputs(arguments, world))
+    check_files(arguments, world, arguments.json, arguments.csv, arguments.chart)
 
     def trial(frame: Frame, present: Present | None) -> Trial:
         if arguments.sweep:
@@ -72,13 +69,13 @@ def bench(arguments: Namespace, console: Console) -> None:
 
     result, rows = _run(trial, world, settings, None if arguments.headless else screen_if_any(settings))
     if arguments.json:
-        results.write_json(result, arguments.json)
+        results.write_json(result, arguments.json, arguments.overwrite)
     if arguments.csv:
-        results.write_csv(rows, arguments.csv)
+        results.write_csv(rows, arguments.csv, arguments.overwrite)
     if arguments.chart:
         from terrain_demo.capture.charts import save_chart  # slow to import
 
-        save_chart(result, rows, arguments.chart)
+        save_chart(result, rows, arguments.chart, arguments.overwrite)
 
 
 def compare_options(parser: ArgumentParser) -> None:

@@ -4,15 +4,16 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from terrain_demo.base.outputs import write_output
 from terrain_demo.capture.export import export_heights
 from terrain_demo.cli import values
-from terrain_demo.cli.lands import inputs, open_land, start
+from terrain_demo.cli.lands import check_files, open_land, start
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError, counted
-from terrain_demo.files import SHIPPED, check_outputs
+from terrain_demo.errors import UserError, counted, say
+from terrain_demo.files import SHIPPED
 from terrain_demo.textures.folders import build_folders, find_root
-from terrain_demo.world.info import describe
-from terrain_demo.world.path_file import write_path
+from terrain_demo.world.info import describe, describe_overrides
+from terrain_demo.world.path_file import path_text
 from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.world import open_world
 
@@ -36,26 +37,31 @@ def export_options(parser: ArgumentParser) -> None:
 def export(arguments: Namespace, console: Console) -> None:
     world = open_world(arguments.land, console.settings, drains_sea=True)  # what is under a sea is data
     start(console, world)
-    check_outputs([arguments.output], inputs(arguments, world))
+    check_files(arguments, world, arguments.output)
     region = world.bounds if arguments.region is None else arguments.region
     if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
         east, north = world.bounds[1]
         raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
-    print(export_heights(world.land, arguments.output, region, arguments.step, world.globe))
+    print(
+        export_heights(world.land, arguments.output, region, arguments.step, world.globe, arguments.overwrite)
+    )
+    for line in describe_overrides(world):
+        print(f"The land was read with {line}")
 
 
 def tour_options(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="F.pth", help="a new file")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="F.pth", help="the path file")
 
 
 def tour(arguments: Namespace, console: Console) -> None:
     file, settings = arguments.output, console.settings
-    check_outputs([file], [])
-    if file.suffix.lower() != ".pth" or file.exists():  # an old one may have been edited since
-        raise UserError(f"{file}: give the name of a new file, ending in .pth.")
+    if file.suffix.lower() != ".pth":
+        raise UserError(f"{file}: a path's name must end in .pth.")
     world = open_land(arguments, console)
+    check_files(arguments, world, file)
     path = world.path(settings.path) if world.track is not None else plan_tour(world.land, world.bounds)
-    write_path(file, path)
+    with write_output(file, arguments.overwrite) as stream:
+        stream.write(path_text(path).encode())
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")
 
 
@@ -72,7 +78,9 @@ def textures(arguments: Namespace, console: Console) -> None:
         if arguments.folder:
             raise
         root = find_root(SHIPPED)
-    outcome = build_folders(root)
+    outcome = build_folders(root, arguments.overwrite)
     print(f"{root}: {outcome.made} scaled, {outcome.unchanged} up to date, {outcome.removed} removed")
+    for file in outcome.kept:
+        say(f"{file}: is kept, since this command did not make it. --overwrite replaces it.")
     if outcome.failures:
         raise UserError(f"{len(outcome.failures)} could not be scaled; each is named above.")

@@ -12,6 +12,7 @@ from terrain_demo.errors import say
 from terrain_demo.frame import Frame
 from terrain_demo.music.check import check_module
 from terrain_demo.world.moods import module_file
+from terrain_demo.world.unsaved_work import recover
 from terrain_demo.world.world import open_world
 
 _SHORT_FRAMES, _SHORT_SECONDS = 60, 4.0
@@ -33,6 +34,8 @@ def fly(arguments: Namespace, console: Console) -> None:
             "With no display, `terrain-demo shot -o view.png` saves a picture, "
             "and `terrain-demo video -o film.mp4` a film."
         )
+        for text in recover():
+            say(text)
         start(console, world)
         timedemo(world, path, settings, None, _SHORT_FRAMES, _SHORT_SECONDS)
         return

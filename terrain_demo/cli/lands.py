@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from terrain_demo.base.outputs import check_outputs
 from terrain_demo.console.interpreter import Console
 from terrain_demo.console.land_commands import LandCommands
 from terrain_demo.world.world import World, open_world
@@ -20,7 +21,7 @@ def start(console: Console, world: World) -> None:
     console.start()
 
 
-def inputs(arguments: Namespace, world: World) -> list[Path | None]:
+def check_files(arguments: Namespace, world: World, *outputs: Path | None) -> None:
+    """Refuse outputs that cannot be written, or that would replace an input or another's file."""
     given = [arguments.config, arguments.path and Path(arguments.path), Path("terrain.cfg")]
-    textures = [file for material in world.materials.values() for file in material.files]
-    return [*world.sources, *textures, *given]
+    check_outputs(outputs, [*world.files, *given], arguments.overwrite)

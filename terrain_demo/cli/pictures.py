@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 from terrain_demo.capture.shot import shoot
 from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
 from terrain_demo.cli import values
-from terrain_demo.cli.lands import inputs, open_land
+from terrain_demo.cli.lands import check_files, open_land
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError
-from terrain_demo.files import check_outputs, check_replaceable
 from terrain_demo.frame import Frame
 from terrain_demo.gl.context import offscreen_context
 from terrain_demo.music.soundtrack import render_soundtrack
 from terrain_demo.pictures import check_picture_file
 from terrain_demo.settings import Settings
 from terrain_demo.world.flight import Flight
+from terrain_demo.world.location import camera_pose
 from terrain_demo.world.moods import module_file, mood_on_path
 from terrain_demo.world.world import World
 
@@ -28,19 +28,26 @@ def shot_options(parser: ArgumentParser) -> None:
     add, where = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("-o", "--output", type=Path, required=True, metavar="F.png", help="the picture")
     add("--depth", type=Path, metavar="F.npy", help="also save metres along the view axis")
-    where("--camera", type=values.camera, metavar="X,Y,Z,HEADING,PITCH", help="write it as --camera=...")
+    where(
+        "--camera",
+        type=values.camera,
+        metavar="X,Y,Z,HEADING,PITCH",
+        help="or LAT,LON,...; write it as --camera=...",
+    )
     where("--at", type=values.seconds, default=0.0, metavar="SECONDS", help="a time on the path (default 0)")
 
 
 def shot(arguments: Namespace, console: Console) -> None:
     check_picture_file(arguments.output)
-    check_replaceable(arguments.depth, ".npy")
     settings, world = console.settings, open_land(arguments, console)
-    check_outputs([arguments.output, arguments.depth], inputs(arguments, world))
+    check_files(arguments, world, arguments.output, arguments.depth)
     path = None if arguments.camera else world.path(settings.path, settings.path_folder)
+    camera = arguments.camera and camera_pose(world, arguments.camera)
     with closing(Frame(offscreen_context(), world, settings)) as frame:
-        pose = frame.follow(Flight(path, world.land), arguments.at) if path else arguments.camera
-        shoot(frame, pose, arguments.at, settings.size, arguments.output, arguments.depth)
+        pose = frame.follow(Flight(path, world.land), arguments.at) if path else camera
+        shoot(
+            frame, pose, arguments.at, settings.size, arguments.output, arguments.depth, arguments.overwrite
+        )
 
 
 def video_options(parser: ArgumentParser) -> None:
@@ -58,8 +65,9 @@ def video(arguments: Namespace, console: Console) -> None:
     film = Film(
         arguments.output, settings.size, arguments.fps, arguments.frames, arguments.range, arguments.antialias
     )
+    film = replace(film, overwrite=arguments.overwrite)
+    check_files(arguments, world, film.output if film.kind else None)
     check_film(film)
-    check_outputs([film.output] if film.kind else [], inputs(arguments, world))
     flight = Flight(world.path(settings.path, settings.path_folder), world.land)
     with ExitStack() as stack:
         if arguments.music:

@@ -8,10 +8,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing, suppress
 from pathlib import Path
 
-from terrain_demo.cli.lands import inputs
+from terrain_demo.base.atomic_write import check_writable
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError, say
-from terrain_demo.files import check_outputs
 from terrain_demo.net.address import LOOPBACK, USUAL_PORT, Address
 from terrain_demo.net.ledger import open_ledger
 from terrain_demo.net.listener import Listener
@@ -38,7 +37,8 @@ def serve(arguments: Namespace, console: Console) -> None:
     address = Address.of(arguments.listen).resolved()
     guard = _guard(address, arguments.password_file)
     world = open_world(arguments.land, console.settings)
-    check_outputs([arguments.edits], [*inputs(arguments, world), arguments.password_file])
+    if arguments.edits:  # a file that holds anything but edits is refused when it is read
+        check_writable(arguments.edits)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # chat may have letters that the terminal lacks
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from terrain_demo.geometry import WORLD_LIMIT, Floats, Pose
+from terrain_demo.geometry import WORLD_LIMIT, Floats
 
 
 def size(text: str) -> tuple[str, str]:
@@ -30,13 +30,15 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def camera(text: str) -> Pose:
-    values = [_number(part) for part in text.split(",")]
+def camera(text: str) -> list[str]:
+    """Only the land can tell whether X and Y are metres or degrees, so the words are kept."""
+    words = text.split(",")
+    values = [_number(word.rstrip("°NSEWnsew ") if index < 2 else word) for index, word in enumerate(words)]
     if len(values) not in (5, 6) or not all(abs(value) <= WORLD_LIMIT for value in values):
         raise argparse.ArgumentTypeError(
             f"{text!r} is not X,Y,Z,HEADING,PITCH: five numbers within {WORLD_LIMIT:,.0f}, or six with ROLL"
         )
-    return Pose((values[0], values[1], values[2]), *values[3:])
+    return words
 
 
 def region(text: str) -> Floats:

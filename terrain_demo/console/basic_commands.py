@@ -6,8 +6,9 @@ from pathlib import Path
 from terrain_demo.console import reference
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
 from terrain_demo.console.keys import key_named
+from terrain_demo.console.land_settings import parse_land
 from terrain_demo.console.saved_config import write_config
-from terrain_demo.console.script import count, joined, may_overwrite
+from terrain_demo.console.script import count, joined, name_and_overwrite
 from terrain_demo.console.table import COMMANDS
 from terrain_demo.errors import UserError
 from terrain_demo.settings import DECLARED, SPELLINGS, Choice, Settings, canonical
@@ -54,7 +55,7 @@ class BasicCommands:
         if len(values) != 1:
             allowed = declared["kind"].allowed
             raise UserError(f"{name.upper()} needs one value, and has {len(values)}. It takes {allowed}.")
-        self._settings.set(name, values[0], statement.origin.folder)
+        self._settings.set(name, values[0], statement.origin.folder, statement.origin.where)
         if declared["remakes"] == "program" and self._console.has_started:
             self._print(
                 f"{name.upper()} is read only at start, so it needs a restart. Put it in terrain.cfg."
@@ -75,6 +76,12 @@ class BasicCommands:
     def do_reset(self, _: Statement, name: str) -> None:
         for key in DECLARED if name.lower() == "all" else [canonical(name)]:
             self._settings.set(key, str(Settings().listing()[key]))
+
+    def do_landset(self, statement: Statement, *words: str) -> None:
+        names, values = parse_land(words, statement.origin.folder, statement.origin.where)
+        if not values:
+            raise UserError("give a setting too, as in: landset rome.tif CELL_SIZE=2")
+        self._console.lands.assign([statement.origin.file(name) for name in names], values)
 
     def do_echo(self, _: Statement, *words: str) -> None:
         self._print(" ".join(words))
@@ -105,9 +112,11 @@ class BasicCommands:
     def do_unbind(self, _: Statement, key: str) -> None:
         self._console.bindings.pop(key_named(key), None)
 
-    def do_writeconfig(self, _: Statement, name: str = "terrain.cfg", overwrite: str = "") -> None:
+    def do_writeconfig(self, _: Statement, *words: str) -> None:
+        name, overwrite = name_and_overwrite(words)
+        name = name or "terrain.cfg"
         file = Origin().file(name if Path(name).suffix else f"{name}.cfg")
-        write_config(self._console, file, may_overwrite(overwrite))
+        write_config(self._console, file, overwrite)
         self._print(f"Saved {file.resolve()}")
 
     def do_noclip(self, _: Statement) -> None:

@@ -65,7 +65,7 @@ def _offers(words: list[str], word: str, console: Console) -> list[str]:
         return _offers(given[:1], word, console)
     if wanted == "COMMANDS":
         return _offers(given[1:], word, console) + ([] if given[1:] else list(MOTIONS))
-    if wanted in ("FILE", "LAND"):
+    if wanted in ("FILE", "LAND", "SETTING=VALUE"):
         return _files(word, name.lower())
     names = list(console.aliases) if "alias" in name.lower() else [*COMMANDS, *DECLARED]
     return {"SETTING": list(DECLARED), "KEY": KEYS, "NAME": names, "overwrite": ["overwrite"]}.get(wanted, [])

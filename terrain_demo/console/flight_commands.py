@@ -1,29 +1,27 @@
 """The commands that move the camera, shoot from it and record it."""
 
-import math
-import re
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
+from terrain_demo.base.atomic_write import check_writable
+from terrain_demo.base.journal import Lists
 from terrain_demo.console.interpreter import Console, Origin, Statement
-from terrain_demo.console.script import may_overwrite, number
-from terrain_demo.errors import UserError, counted
-from terrain_demo.files import check_outputs
+from terrain_demo.console.script import name_and_overwrite, number
+from terrain_demo.errors import UserError
 from terrain_demo.geometry import WORLD_LIMIT, Pose
 from terrain_demo.land.edits import Edit
 from terrain_demo.land.ground import height_at
-from terrain_demo.world.path_file import write_path
+from terrain_demo.world.location import locate
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.recorder import Recorder
 from terrain_demo.world.shots import shot_from
+from terrain_demo.world.unsaved_work import keep
 from terrain_demo.world.world import is_track
-
-_DEGREES = re.compile(r"(.+?)°?([NSEW]?),?", re.IGNORECASE)
 
 
 class FlightCommands:
+    """Moves the camera, plays paths, fires, and records."""
+
     def __init__(self, console: Console, pilot: Pilot, dig: Callable[[Edit, Origin], None]) -> None:
         self._console, self._pilot, self._dig = console, pilot, dig
         self._file, self._overwrite = Path(), False
@@ -39,10 +37,9 @@ class FlightCommands:
 
     def do_goto(self, _: Statement, first: str, second: str, *rest: str) -> None:
         pose, land = self._pilot.pose, self._pilot.world.land
-        x, y, is_in_degrees = self._place(first, second)
         given = list(map(number, rest, ("Z", "HEADING", "PITCH")))
-        if given and is_in_degrees:
-            given[0] *= self._console.settings.height_scale
+        x, y, z = locate(self._pilot.world, first, second, *given[:1])
+        given[:1] = [z] if given else []
         if max(map(abs, (x, y, *given))) > WORLD_LIMIT:
             raise UserError(f"the world ends {WORLD_LIMIT:,.0f} m from the origin.")
         above = float(height_at(land, x, y)) + max(100.0, 10 * max(land.cell))
@@ -59,13 +56,15 @@ class FlightCommands:
     def do_tour(self, _: Statement) -> None:
         self._pilot.play(self._pilot.world.path())
 
-    def do_record(self, _: Statement, name: str, overwrite: str = "") -> None:
+    def do_record(self, _: Statement, *words: str) -> None:
         if self._pilot.recorder:
             raise UserError(f"{self._file} is being recorded. `stop` ends it.")
-        self._overwrite = may_overwrite(overwrite)
+        name, self._overwrite = name_and_overwrite(words)
+        if not name:
+            raise UserError("give the recording a name.")
         self._file = _new_path_file(name, self._overwrite)
         self._pilot.take_over()
-        self._pilot.recorder = Recorder(self._pilot.pose, self._pilot.world.land.edits)
+        self._pilot.recorder = Recorder(self._file.name, self._pilot.pose, self._pilot.world.land.edits)
         self._console.print(
             f"Recording {self._file}. Fly, or mark views one at a time with K. `stop` ends it."
         )
@@ -78,52 +77,35 @@ class FlightCommands:
 
     def do_stop(self, _: Statement | None, name: str = "") -> None:
         """If it cannot be saved, the recording goes on."""
-        path = self._recorder().path(self._pilot.pose)
-        file = _new_path_file(name or str(self._file), self._overwrite and not name)
-        write_path(file, path)
+        recorder = self._recorder()
+        recorder.step(0.0, self._pilot.pose, self._pilot.world.land.edits)
+        said = recorder.save(_new_path_file(name or str(self._file), self._overwrite and not name))
         self._pilot.recorder = None
-        self._console.print(
-            f"Saved {file.resolve()}: {path.duration:.1f} s, {counted(len(path.keys), 'key')}, "
-            f"{counted(len(path.events), 'event')}."
-        )
+        self._console.print(said)
 
-    def end_recording(self) -> None:
-        """Before the flight is dropped."""
-        if self._pilot.recorder:
-            self.do_stop(None)
+    def unsaved(self) -> Lists:
+        """Return the recording that is under way, if any. The journal's thread calls this."""
+        recorder = self._pilot.recorder
+        return recorder.work() if recorder else {}
+
+    def put_aside(self, is_ending: bool = False) -> None:
+        """End any recording before its flight is dropped. If it cannot have its name, it gets another."""
+        try:
+            if self._pilot.recorder:
+                self.do_stop(None)
+        except UserError as error:
+            said, self._pilot.recorder = keep(self.unsaved(), is_ending), None
+            self._console.print(f"{error}\n{said}", is_error=True)
 
     def _recorder(self) -> Recorder:
         if self._pilot.recorder is None:
             raise UserError("nothing is being recorded. `record NAME` starts.")
         return self._pilot.recorder
 
-    def _place(self, first: str, second: str) -> tuple[float, float, bool]:
-        """Where the map's place on the globe is known, numbers that can be degrees are."""
-        world, parts = self._pilot.world, [_DEGREES.fullmatch(word) for word in (first, second)]
-        (a, a_side), (b, b_side) = (
-            (number(part[1] if part else "", name), part[2].upper() if part else "")
-            for part, name in zip(parts, "XY", strict=True)
-        )
-        if not (a_side or b_side or (world.globe and abs(a) <= 90 and abs(b) <= 180)):
-            return a, b, False
-        if world.globe is None:
-            raise UserError("this land has no place on the globe. Give X and Y in metres.")
-        a, b = (-value if side in ("S", "W") else value for value, side in ((a, a_side), (b, b_side)))
-        latitude, longitude = (b, a) if a_side in ("E", "W") else (a, b)
-        x, y = np.ravel(world.globe.to_map(np.array([latitude]), np.array([longitude]))).tolist()
-        margin = 0.05 * np.ptp(world.bounds, axis=0)
-        if not (
-            math.isfinite(x + y)
-            and (world.bounds[0] - margin <= (x, y)).all()
-            and (world.bounds[1] + margin >= (x, y)).all()
-        ):
-            raise UserError(f"latitude {latitude:g}, longitude {longitude:g} is not on this map.")
-        return x, y, True
-
 
 def _new_path_file(name: str, overwrite: bool) -> Path:
     file = Origin().file(name if name.lower().endswith(".pth") else f"{name}.pth")
-    check_outputs([file], [])
+    check_writable(file)
     if file.exists() and not overwrite:
         raise UserError(f"{file}: exists. Give another name, or add `overwrite` to `record`.")
     return file

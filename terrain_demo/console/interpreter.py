@@ -11,17 +11,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from terrain_demo.console.keys import DEFAULT_BINDINGS, MOTIONS
+from terrain_demo.console.land_settings import LandSettings
 from terrain_demo.console.script import statements
 from terrain_demo.console.table import COMMANDS, Command
 from terrain_demo.errors import UserError, printable, say, suggestion
 from terrain_demo.files import as_path
-from terrain_demo.settings import SPELLINGS, Settings
+from terrain_demo.settings import PER_LAND, SPELLINGS, Settings
 from terrain_demo.text_file import read_text
 
 DEEPEST = 16  # aliases and files within one another
 MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
-_SHARE = re.compile(r"[\\/]{2}|[\\/]\?\?")  # Windows connects to \\host\share by itself
+_SHARE = re.compile(r"(\w+=)?([\\/]{2}|[\\/]\?\?)")  # Windows connects to \\host\share by itself
 _SCROLLBACK = 2000
 _COMMENT_HINT = " After a value, a comment starts with // and not with ;."
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
@@ -59,6 +60,10 @@ class Script:
     frames_to_wait: int = 0
     expansions: int = 0
 
+    @property
+    def opens_a_land(self) -> bool:
+        return any(statement.words[0].lower() == "open" for statement in self.queue)
+
 
 class Runaway(UserError):
     """It ends its whole script."""
@@ -69,6 +74,7 @@ class Console:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.lands = LandSettings(settings)
         self.aliases: dict[str, Line] = {}
         self.bindings = {key: Line(text) for key, text in DEFAULT_BINDINGS.items()}
         self.log: deque[tuple[str, bool]] = deque(maxlen=_SCROLLBACK)  # each line, and whether it is an error
@@ -170,6 +176,8 @@ class Console:
             raise UserError("a terrain.cfg that is read unasked may not name a file on another machine.")
         if name.lower() in COMMANDS:
             self._command(COMMANDS[name.lower()], statement)
+        elif name.upper() in PER_LAND and self._put_by and self._put_by.opens_a_land:
+            self._put_by.queue.append(statement)  # it is meant for that land
         elif name.upper() in SPELLINGS:
             self._handlers["set" if words else "help"](statement, name, *words)
         elif alias := self.aliases.get(name.lower()):

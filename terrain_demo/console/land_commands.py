@@ -1,24 +1,26 @@
 """The commands that change the land, and keep those changes."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
-
+from terrain_demo.base.journal import Lists
 from terrain_demo.console.interpreter import Console, Origin, Statement
-from terrain_demo.console.script import count, may_overwrite, number
+from terrain_demo.console.script import count, name_and_overwrite, number
 from terrain_demo.errors import UserError, counted
 from terrain_demo.land.edits import AMOUNTS, Edit, Edits, checked_edit
 from terrain_demo.land.ground import height_at
 from terrain_demo.world.edits_file import SUFFIX, edits_text, read_edits, write_edits
+from terrain_demo.world.unsaved_work import edits_work, keep
 from terrain_demo.world.world import World
 
 
 class LandCommands:
+    """Digs, undoes, saves and loads, and knows which edits are not saved yet."""
+
     def __init__(self, console: Console, world: Callable[[], World]) -> None:
         self._console, self._world = console, world
         self._file: Path | None = None  # the one last saved or loaded
+        self._seen = b""  # what it held then
         self._kept: Edits = ()  # what would not be lost by quitting
 
     def do_crater(self, statement: Statement, *words: str) -> None:
@@ -34,7 +36,7 @@ class LandCommands:
 
     def dig(self, edit: Edit, origin: Origin) -> None:
         works = self._world().works
-        is_in_the_cfg = not origin.is_trusted and works.own == self._kept  # so it need not be rescued
+        is_in_the_cfg = not origin.is_trusted and works.own == self._kept  # so it is not unsaved work
         works.dig(edit, origin.is_trusted, loudly=self._console.has_frames)
         if is_in_the_cfg:
             self._kept = works.own
@@ -50,58 +52,68 @@ class LandCommands:
         if not statement.origin.is_trusted:
             self._kept = works.own
 
-    def do_save(self, _: Statement, name: str = "", overwrite: str = "") -> None:
-        world = self._world()
+    def do_save(self, _: Statement, *words: str) -> None:
+        world, (name, overwrite) = self._world(), name_and_overwrite(words)
         usual = self._file or Path(Path(world.name).stem + SUFFIX)
         file = _with_suffix(Origin().file(name)) if name else usual
-        edits, is_forced = world.works.all_dug, may_overwrite(overwrite)
+        edits = world.works.all_dug
         if file.exists():
-            try:
-                there = read_edits(file).edits
-            except UserError:
-                raise UserError(
-                    f"{file}: is not a file of edits, and is never replaced. Give another name."
-                ) from None
-            if not (is_forced or file.resolve() == self._file or there == edits[: len(there)]):
-                raise UserError(f"{file}: holds other edits. Give another name, or add `overwrite`.")
+            self._check_replaceable(file, edits, overwrite)
         write_edits(file, edits, world.name, world.fingerprint)
-        self._file, self._kept = file.resolve(), world.works.own
+        self._note_saved(file, edits_text(edits, world.name, world.fingerprint).encode())
         self._console.print(f"Saved {counted(len(edits), 'edit')} in {self._file}")
 
     def do_load(self, statement: Statement, name: str) -> None:
         world, file = self._world(), statement.origin.file(name)
         file = file if file.is_file() else _with_suffix(file)
-        saved = read_edits(file)
+        saved, seen = read_edits(file), file.read_bytes()
         if not statement.origin.is_trusted and world.works.own != self._kept:
             raise UserError("that would drop edits that are not saved.")
         if saved.fingerprint not in ("", world.fingerprint):
             self._console.print(f"{file}: was saved over other ground ({saved.land}), and may not fit.", True)
-        self.rescue()
+        self.put_aside()
         world.works.replace(saved.edits)
-        self._file, self._kept = file.resolve(), saved.edits
+        self._note_saved(file, seen)
 
-    def rescue(self) -> None:
-        """Before the edits are dropped: keep any that are not saved, and say where."""
+    def unsaved(self) -> Lists:
+        """Return the edits unless they are safe elsewhere. The journal's thread calls this."""
         world = self._world()
-        edits = world.works.own
+        edits = (*world.works.own, *world.works.unconfirmed)
+        if edits in ((), self._kept, world.works.on_server):
+            return {}
+        return edits_work(world.name, world.fingerprint, edits)
+
+    def put_aside(self, is_ending: bool = False) -> None:
+        """Keep any unsaved edits in a file before they are dropped, and say where."""
+        world = self._world()
         if world.works.is_shared:  # nothing can drop them now, and joining will come here again
             return
-        if edits not in ((), self._kept, world.works.on_server):
-            folder = platformdirs.user_state_path("terrain-demo", appauthor=False)
-            moment = time.strftime("%Y%m%d-%H%M%S") + f"-{time.time_ns() % 10**6:06}"
-            file = folder / f"{Path(world.name).stem[:60]}-{moment}{SUFFIX}"
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                write_edits(file, edits, world.name, world.fingerprint)
-                self._console.print(
-                    f'Unsaved edits are kept in {file}\nTo have them back: load "{file}"', True
-                )
-            except (OSError, UserError) as error:
-                text = edits_text(edits, world.name, world.fingerprint)
-                self._console.print(
-                    f"Unsaved edits cannot be kept ({error}) Copy this into a file:\n{text}", True
-                )
-        self._file, self._kept = None, edits
+        try:
+            said = keep(work, is_ending) if (work := self.unsaved()) else ""
+            self._kept = world.works.own
+        except UserError as error:
+            text = edits_text(world.works.own, world.name, world.fingerprint)
+            said = f"Unsaved edits cannot be kept ({error}) Copy this into a file:\n{text}"
+        self._file = None
+        if said:
+            self._console.print(said, is_error=True)
+
+    def _check_replaceable(self, file: Path, edits: Edits, overwrite: bool) -> None:
+        try:
+            there = read_edits(file).edits
+        except UserError:
+            raise UserError(
+                f"{file}: is not a file of edits, and is never replaced. Give another name."
+            ) from None
+        if file.resolve() == self._file:
+            is_safe, fault = file.read_bytes() == self._seen, "has changed since you loaded or saved it"
+        else:
+            is_safe, fault = there == edits[: len(there)], "holds other edits"
+        if not (is_safe or overwrite):
+            raise UserError(f"{file}: {fault}. Give another name, or add `overwrite`.")
+
+    def _note_saved(self, file: Path, content: bytes) -> None:
+        self._file, self._seen, self._kept = file.resolve(), content, self._world().works.own
 
     def _edit(self, kind: str, *words: str) -> Edit:
         return checked_edit(kind, *map(number, words, ("X", "Y", "RADIUS", AMOUNTS[kind])))

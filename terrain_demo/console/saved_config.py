@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import DEFAULT_BINDINGS
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing
-from terrain_demo.settings import DECLARED, FileName, OptionalFile, Settings
+from terrain_demo.settings import DECLARED, PER_LAND, FileName, OptionalFile, Settings
 
 _HEADING = "; Written by writeconfig, which will write over it. Remove this line to keep it."
 
@@ -19,17 +19,20 @@ def write_config(console: Console, file: Path, overwrite: bool) -> None:
         raise UserError(
             f"{file}: exists, and writeconfig did not make it. Give another name, or add `overwrite`."
         )
-    now, usual = console.settings.written(), Settings().written()
-    changed = (name for name in now if now[name] != usual[name])
-    lines = [
-        _HEADING,
-        *(f"{name} {_moved(name, console.settings, file.parent) or now[name]}" for name in changed),
-    ]
+    settings, lands = console.settings, console.lands
+    holders = {name: lands.shared if name in PER_LAND else settings for name in DECLARED}
+    usual = Settings().written()
+    values = {name: _value(name, holder, file.parent) for name, holder in holders.items()}
+    lines = [_HEADING, *(f"{name} {value}" for name, value in values.items() if value != usual[name])]
+    for files, own in lands.by_land().items():
+        names = [_seen_from(file.parent, each) for each in files]
+        pairs = [f"{name}={_value(name, holder, file.parent)}" for name, holder in own.items()]
+        lines += [" ".join(["landset", *names, *pairs])] if own else []
     lines += [_definition("alias", name, line) for name, line in console.aliases.items()]
     lines += [f"unbind {key}" for key in DEFAULT_BINDINGS if key not in console.bindings]
     rebound = {key: line for key, line in console.bindings.items() if DEFAULT_BINDINGS.get(key) != line.text}
     lines += [_definition("bind", key, line) for key, line in rebound.items()]
-    with replacing(file) as stream:
+    with atomic_write(file) as stream:
         stream.write("\n".join([*lines, ""]).encode("utf-8", "replace"))
 
 
@@ -38,15 +41,19 @@ def _is_ours(file: Path) -> bool:
         return stream.read(len(_HEADING)) == _HEADING.encode()
 
 
-def _moved(name: str, settings: Settings, folder: Path) -> str | None:
-    """A file's name, as seen from the folder of the new cfg."""
-    if not isinstance(DECLARED[name].metadata["kind"], FileName | OptionalFile):
-        return None
+def _value(name: str, settings: Settings, folder: Path) -> str:
+    """Return a setting's value as a cfg file in `folder` must give it."""
+    written, kind = settings.written()[name], DECLARED[name].metadata["kind"]
+    if not isinstance(kind, FileName | OptionalFile) or written == Settings().written()[name]:
+        return written
     named = (settings.path_folder if name == "PATH" else Path()) / getattr(settings, name.lower())
-    if not named.exists():
-        return None
-    is_near = named.absolute().is_relative_to(folder.absolute())
-    return f'"{os.path.relpath(named, folder) if is_near else named.absolute()}"'
+    return _seen_from(folder, named) if os.path.lexists(named) else written
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    """Return a file's name in quotes: relative if it is in the folder, so that both can be moved."""
+    file, folder = file.absolute(), folder.resolve()
+    return f'"{file.relative_to(folder) if file.is_relative_to(folder) else file}"'
 
 
 def _definition(command: str, name: str, line: Line) -> str:

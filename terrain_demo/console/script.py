@@ -6,7 +6,7 @@ in the classic files. Double quotes hold a string as it stands: a backslash is o
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from terrain_demo.errors import UserError
 
@@ -71,10 +71,13 @@ def count(word: str, name: str) -> int:
     return int(value)
 
 
-def may_overwrite(word: str) -> bool:
-    if word.lower() not in ("", "overwrite"):
+def name_and_overwrite(words: Sequence[str]) -> tuple[str, bool]:
+    """Read a command's `[FILE] [overwrite]`. Return the name, which may be empty, and the choice."""
+    overwrite = bool(words) and words[-1].lower() == "overwrite"
+    name, *extra = words[: len(words) - overwrite] or [""]
+    if extra:
         raise UserError(
-            f"after the file's name only `overwrite` may follow, not {word!r:.60}. "
+            f"after the file's name only `overwrite` may follow, not {extra[0]!r:.60}. "
             "Put a name with spaces in double quotes."
         )
-    return bool(word)
+    return name, overwrite

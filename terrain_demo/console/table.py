@@ -34,6 +34,9 @@ _ALL = (
     Command("set", "SETTING VALUE", "Change a setting. The word `set` may be left out"),
     Command("toggle", "SETTING [VALUE...]", "Go on to a setting's next value, or to the next of these"),
     Command("reset", "SETTING", "Put a setting back to its default; `reset all` does every one"),
+    Command(
+        "landset", "[LAND...] SETTING=VALUE...", "Give one land a setting, such as CELL_SIZE, of its own"
+    ),
     Command("echo", "[TEXT...]", "Print the text"),
     Command("exec", "FILE", "Run a cfg file"),
     Command("wait", "[FRAMES]", "Hold the rest of the script for a frame, or for so many"),
@@ -58,9 +61,9 @@ _ALL = (
     Command("play", "[FILE]", "Fly a path from its start; with no FILE, the one that is loaded", "window"),
     Command("tour", "", "Fly the land's default path", "window"),
     Command("record", "FILE [overwrite]", "Record your flight and your craters as a path", "window", True),
-    Command("key", "[SECONDS]", "While recording: keep only the views marked so, SECONDS apart", "window"),
+    Command("key", "[SECONDS]", "While recording: mark this view as a key, SECONDS after the last", "window"),
     Command("stop", "[FILE]", "End the recording and save it", "window", reaches_out=True),
-    Command("open", "LAND...", "Fly over another world file or map", "window"),
+    Command("open", "LAND... [SETTING=VALUE...]", "Fly over another world file or map", "window"),
     Command("screenshot", "[FILE]", "Save the picture, and print a --camera for `shot`", "window", True),
     Command("textures", "", "List each texture's level, size and age", "window"),
     Command("toggleconsole", "", "Open or close the console", "window"),

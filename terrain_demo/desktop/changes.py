@@ -2,23 +2,22 @@
 
 import math
 from copy import copy
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.console.land_commands import LandCommands
+from terrain_demo.console.land_settings import parse_land
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.desktop.screen import Screen
 from terrain_demo.errors import UserError, say
 from terrain_demo.frame import Frame
-from terrain_demo.settings import DEFAULT_PATH, Settings
+from terrain_demo.settings import MAP_OVERRIDES, PER_LAND, Settings
+from terrain_demo.world.info import describe_overrides
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import World, is_track, open_world
-
-_OF_THE_LAST_LAND: dict[str, Any] = {"path": DEFAULT_PATH, "drape": "none"}  # and so dropped for the next
 
 
 class Changes:
@@ -66,10 +65,15 @@ class Changes:
             setattr(self._settings, each.name, getattr(self._proven, each.name))
         return was_changed
 
-    def do_open(self, statement: Statement, *names: str) -> None:
-        self.open([statement.origin.file(name) for name in names], statement.origin.is_trusted)
+    def do_open(self, statement: Statement, *words: str) -> None:
+        origin = statement.origin
+        names, values = parse_land(words, origin.folder, origin.where)
+        if not names:
+            raise UserError("name the land to open.")
+        self.open([origin.file(name) for name in names], values, origin.is_trusted)
 
-    def open(self, files: list[Path], is_trusted: bool = True) -> None:
+    def open(self, files: list[Path], values: dict[str, Settings], is_trusted: bool = True) -> None:
+        """Fly over another land, with its own settings and then `values`. A path is played instead."""
         if files[0].suffix.lower() in (".pth", ".gpx"):
             self._settings.set("PATH", str(files[0]))
             return
@@ -77,22 +81,25 @@ class Changes:
             raise UserError("a terrain.cfg that is read unasked may not leave a land that has edits.")
         if self._pilot.world.works.is_shared:
             raise UserError("this land is a server's. `disconnect` first.")
-        settings = replace(self._settings, **_OF_THE_LAST_LAND)
-        world = open_world(files, settings)
-        path = world.path(DEFAULT_PATH)
-        self.keep_work()
+        lands = self._console.lands
+        settings = lands.settings_for(files, values)
+        try:
+            world = open_world(files, settings)
+        except UserError as error:
+            needed = next((name for name in MAP_OVERRIDES if name in str(error)), None)
+            raise UserError(f"{error} Here that is: open FILE {needed}=VALUE" if needed else error) from None
+        path = world.path(settings.path, settings.path_folder)
+        self.flight_commands.put_aside()
+        self.land_commands.put_aside()
         self._change_world(world, keeps_edits=False)
-        for kept in (self._settings, self._followed, self._proven):
-            for name, value in _OF_THE_LAST_LAND.items():
-                setattr(kept, name, value)
+        lands.enter(files, settings)
+        for name in PER_LAND:
+            self._followed.take(name, settings)
+            self._proven.take(name, settings)
         self._watch = _watch(world)
         self._pilot.play(path)
-
-    def keep_work(self) -> None:
-        try:
-            self.flight_commands.end_recording()
-        finally:
-            self.land_commands.rescue()
+        for line in describe_overrides(world):
+            self._console.print(f"{world.name} is read with {line}")
 
     def _reload(self) -> None:
         named: list[Path] = []

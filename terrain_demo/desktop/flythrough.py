@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from terrain_demo.console.interpreter import Console
+from terrain_demo.desktop.autosave import Autosave
 from terrain_demo.desktop.banner import banner
 from terrain_demo.desktop.changes import Changes
 from terrain_demo.desktop.hands import Hands
@@ -38,7 +39,7 @@ class Flythrough:
         self._changes = changes = Changes(console, screen, frame, self._pilot, self._messages)
         commands = WindowCommands(console, frame, self._hands, self._messages, self._draw_bare)
         self._timing = Timing(console, screen, frame, self._pilot, self._hands)
-        self._company = SharedFlight(console, lambda: self._pilot.world, changes.land_commands.rescue)
+        self._company = SharedFlight(console, lambda: self._pilot.world, changes.land_commands.put_aside)
         console.attach(
             self._timing, self._company, commands, changes, changes.land_commands, changes.flight_commands
         )
@@ -52,6 +53,7 @@ class Flythrough:
         self._last_tick = self._seconds = 0.0
 
     def run(self, server: str | None) -> None:
+        self._autosave = Autosave(self._console, self._messages, self._changes)
         try:
             if server:
                 self._company.connect(server)
@@ -67,7 +69,7 @@ class Flythrough:
             with ExitStack() as endings:  # last first, and each even if another fails
                 endings.callback(self._hands.sticks.close)
                 endings.callback(self._jukebox.close)
-                endings.callback(self._changes.keep_work)
+                endings.callback(self._autosave.close)
                 endings.callback(self._company.close)
 
     def _tick(self) -> None:
@@ -88,6 +90,7 @@ class Flythrough:
         self._pilot.world.works.step(seconds)
         self._move_camera(seconds)
         self._company.step(self._pilot.pose, seconds)
+        self._autosave.warn_of_failure()
         self._console.tick()
         self._hands.act()
         if self._console.has_quit or self._timing.is_running:
@@ -112,7 +115,7 @@ class Flythrough:
         was_fullscreen, (dropped, self._dropped) = self._screen.window.fullscreen, (self._dropped, [])
         if dropped:
             try:
-                self._changes.open(dropped)
+                self._changes.open(dropped, {})
             except UserError as error:
                 self._console.print(error, is_error=True)
         self._changes.follow(seconds)

@@ -5,13 +5,14 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.desktop.hands import Hands
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame
 from terrain_demo.geometry import Pose
-from terrain_demo.pictures import check_picture_file, save_picture
+from terrain_demo.pictures import check_picture_file, write_picture
 from terrain_demo.textures.listing import listing
 
 
@@ -36,7 +37,8 @@ class WindowCommands:
         if file.exists():
             raise UserError(f"{file}: exists. Give another name.")
         pose = self._draw_bare(math.inf if statement.origin.where else 0)  # a script can wait for detail
-        save_picture(self._frame.renderer.picture(), file)
+        with atomic_write(file) as stream:
+            write_picture(self._frame.renderer.picture(), file, stream)
         camera = ",".join(f"{value:.2f}" for value in (*pose.position, pose.heading, pose.pitch, pose.roll))
         self._console.print(f"{file} --camera={camera}")
 

@@ -47,12 +47,6 @@ class Edit(NamedTuple):
 Edits = tuple[Edit, ...]
 
 
-def shared_start(first: Edits, second: Edits) -> int:
-    """How many edits two lists have in common before they differ."""
-    differing = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differing, min(len(first), len(second)))
-
-
 def flatness(distances: Floats) -> Floats:
     outside = np.clip((distances - 1) / _TERRACE_EDGE, 0, 1)
     return np.asarray(1 - outside**2 * (3 - 2 * outside))

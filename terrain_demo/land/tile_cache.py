@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing, user_cache
+from terrain_demo.files import user_cache
 from terrain_demo.land.edited import EditedLand
 from terrain_demo.land.edits import Edits
 from terrain_demo.land.ground import Land, TileKey
@@ -66,7 +67,7 @@ class TileCache:
         with suppress(OSError, UserError):
             self._folder.mkdir(parents=True, exist_ok=True)
             if self._make_room(len(data) + 4):
-                with replacing(file) as output:
+                with atomic_write(file) as output:
                     output.writelines([_checksum(file, data), data])
 
     def _make_room(self, size: int) -> bool:

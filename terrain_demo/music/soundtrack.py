@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.errors import UserError
-from terrain_demo.files import replacing
 from terrain_demo.music.conductor import Conductor
 from terrain_demo.music.module import RATE
 from terrain_demo.music.mood import Mood
@@ -31,7 +31,7 @@ def render_soundtrack(
     fade_frames = min(_FADE_OUT_SECONDS * RATE, frames / 4)
     with (
         closing(Conductor(file, moods(start))) as conductor,
-        replacing(wav_file) as stream,
+        atomic_write(wav_file) as stream,
         wave.open(stream, "wb") as wav,
     ):
         wav.setparams((2, 2, RATE, frames, "NONE", ""))

@@ -23,7 +23,7 @@ _CLOSING_SECONDS = 2.0
 
 class SharedFlight:
     def __init__(
-        self, console: Console, world: Callable[[], World], before_joining: Callable[[], None]
+        self, console: Console, world: Callable[[], World], before_joining: Callable[[], object]
     ) -> None:
         """`before_joining` is called just before the server's edits replace the player's own."""
         self._console, self._world, self._before_joining = console, world, before_joining

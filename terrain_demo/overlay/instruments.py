@@ -52,7 +52,7 @@ class Instruments:
         return [
             (f"latitude\t{abs(latitude):.5f}° {'NS'[latitude < 0]}", WHITE),
             (f"longitude\t{abs(longitude):.5f}° {'EW'[longitude < 0]}", WHITE),
-            (f"height\t{view.eye[2] / self._settings.height_scale:,.0f} m", WHITE),
+            (f"height\t{view.eye[2] / self._world.height_scale:,.0f} m", WHITE),
         ]
 
     def _figures(self, draw_calls: int) -> dict[str, str]:

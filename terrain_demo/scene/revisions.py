@@ -9,9 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from terrain_demo.base.journal import common_prefix
 from terrain_demo.geometry import Floats, Point
 from terrain_demo.land.edited import EditedLand
-from terrain_demo.land.edits import REACH, EditIndex, Edits, shared_start
+from terrain_demo.land.edits import REACH, EditIndex, Edits
 from terrain_demo.land.ground import Survey, TileKey
 from terrain_demo.land.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
 from terrain_demo.scene.tile_tree import TileTree
@@ -115,7 +116,7 @@ class Revisions:
 
 def _difference(old: Edits, new: Edits) -> Edits:
     """What is left of both when the start and the end that they share are cut off."""
-    start = shared_start(old, new)
+    start = common_prefix(old, new)
     old, new = old[start:][::-1], new[start:][::-1]
-    end = shared_start(old, new)
+    end = common_prefix(old, new)
     return old[end:] + new[end:]

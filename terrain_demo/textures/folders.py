@@ -16,8 +16,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.errors import UserError, say
-from terrain_demo.files import replacing
 from terrain_demo.progress import progress_bar
 from terrain_demo.text_file import check_is_no_pipe
 from terrain_demo.textures.images import FORMATS, halvings, kind_of, read_image
@@ -30,6 +30,8 @@ _MARK_BYTES = 160
 
 @dataclass(frozen=True)
 class Source:
+    """One texture in LOD1, and its scaled copies."""
+
     root: Path  # the folder that holds LOD1
     name: Path
 
@@ -48,9 +50,12 @@ class Source:
 
 @dataclass
 class Outcome:
+    """What `build_folders` did. The counts are of source textures."""
+
     made: int = 0
     unchanged: int = 0
     removed: int = 0
+    kept: list[Path] = field(default_factory=list)  # in the place of one of ours, but made by someone else
     failures: list[UserError] = field(default_factory=list)
 
 
@@ -63,15 +68,22 @@ def find_root(folder: Path) -> Path:
     raise UserError(f"{folder}: holds no LOD1 folder. Put the full-size textures in {folder / 'LOD1'}.")
 
 
-def build_folders(root: Path) -> Outcome:
+def build_folders(root: Path, overwrite: bool = False) -> Outcome:
+    """Bring LOD2 to LOD5 up to date with LOD1. Files that others made stay, unless told to `overwrite`."""
     sources = [Source(root, name) for name in _images_in(root / "LOD1")]
-    due = [each for each in sources if not all(map(each.is_current, _MADE_LEVELS))]
-    outcome = Outcome(unchanged=len(sources) - len(due), removed=_remove_orphans(root))
+    outcome, due = Outcome(removed=_remove_orphans(root)), {}
+    for source in sources:
+        stale = [level for level in _MADE_LEVELS if not source.is_current(level)]
+        kept = [level for level in stale if not overwrite and _is_anothers(source.file(level))]
+        outcome.kept += map(source.file, kept)
+        if levels := [level for level in stale if level not in kept]:
+            due[source] = levels
+    outcome.unchanged = len(sources) - len(due)
     originals = {each.file().resolve() for each in sources}
     pool = ThreadPoolExecutor(os.cpu_count())  # Pillow and numpy let go of the interpreter's lock
     try:
         with progress_bar("scaling", len(due), "textures") as progress:
-            for job in as_completed([pool.submit(_build, each, originals) for each in due]):
+            for job in as_completed([pool.submit(_build, *each, originals) for each in due.items()]):
                 try:
                     job.result()
                     outcome.made += 1
@@ -91,20 +103,20 @@ def _images_in(folder: Path) -> list[Path]:
     return sorted(file.relative_to(folder) for file in files)
 
 
-def _build(source: Source, originals: set[Path]) -> None:
+def _build(source: Source, levels: list[int], originals: set[Path]) -> None:
     try:
         stamp = _stamp(source.file())
         mark = _MARK + f"{stamp} {_digest(source.file(), stamp)}".encode()
         image = read_image(source.file())
         smaller = halvings(image, kind_of(source.name)) or [image]
-        for level in _MADE_LEVELS:
+        for level in levels:
             check_is_no_pipe(file := source.file(level))
             if file.resolve() in originals:
                 raise UserError(f"{file}: is a link to a file in LOD1, which is never altered. Remove it.")
             if file.is_symlink() and file.exists() and not _mark_on(file):
                 raise UserError(f"{file}: is a link to a file that this command did not make. Remove it.")
             file.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(file) as stream:
+            with atomic_write(file) as stream:
                 stream.writelines([_encoded(smaller[min(level - 2, len(smaller) - 1)], file), mark])
     except OSError as error:
         raise UserError(f"{error.filename or source.file()}: {error.strerror or error}.") from error
@@ -139,6 +151,14 @@ def _remove_orphans(root: Path) -> int:
                     source.file(level).unlink()
                     removed.add(source.name)
     return len(removed)
+
+
+def _is_anothers(file: Path) -> bool:
+    """Return whether this is a picture that someone made or retouched. Saving one again drops our mark."""
+    try:
+        return file.is_file() and not file.is_symlink() and file.stat().st_size > 0 and not _mark_on(file)
+    except OSError:
+        return True
 
 
 def _mark_on(file: Path) -> str:

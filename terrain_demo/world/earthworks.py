@@ -30,6 +30,7 @@ class Earthworks:
         self._own_blasts: list[Blast] = []
         self._path_blasts: list[Blast] = []
         self.send: Callable[[Edit], None] | None = None  # to a server, which then sets the order of all edits
+        self.unconfirmed: Edits = ()
         self.on_server: Edits = ()  # the last that one confirmed, which need no rescue
 
     @property

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, printable
-from terrain_demo.files import replacing
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS, Edit, Edits, checked_edit
 
 SUFFIX = ".edits"
@@ -48,5 +48,5 @@ def edits_text(edits: Edits, land: str, fingerprint: str) -> str:
 
 
 def write_edits(file: Path, edits: Edits, land: str, fingerprint: str) -> None:
-    with replacing(file, durably=True) as stream:
+    with atomic_write(file, durable=True) as stream:
         stream.write(edits_text(edits, land, fingerprint).encode())

@@ -25,4 +25,14 @@ def describe(world: World) -> str:
     lines = [name for name in ("sea_level", "tree_line", "snow_line") if facts.get(name) is not None]
     rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]
+    rows += [("set", line) for line in describe_overrides(world)]
     return "\n".join(f"{name:<14}{value}" for name, value in rows)
+
+
+def describe_overrides(world: World) -> list[str]:
+    """Return a line for each setting that changed how the land was read, with where it was given."""
+    lines = []
+    for name, each in world.facts.get("overrides", {}).items():
+        value = f'"{each["value"]}"' if isinstance(each["value"], str) else f"{each['value']:.12g}"
+        lines.append(f"{name} {value}, from {each['source']}")
+    return lines

@@ -4,9 +4,10 @@ import filecmp
 from dataclasses import replace
 from pathlib import Path
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, suggestion
-from terrain_demo.files import SHIPPED, as_path, replacing
+from terrain_demo.files import SHIPPED, as_path
 from terrain_demo.geometry import WORLD_LIMIT, Point
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
 from terrain_demo.world.edits_file import edit_text, read_edit
@@ -57,12 +58,16 @@ def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
 
 
 def write_path(file: Path, path: FlightPath) -> None:
+    with atomic_write(file, durable=True) as stream:
+        stream.write(path_text(path).encode())
+
+
+def path_text(path: FlightPath) -> str:
     lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
     lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
     start = path.keys[0].t
     lines += [f"  - {{t: {start + event.t:.10g}, {edit_text(event.edit)}}}" for event in path.events]
-    with replacing(file, durably=True) as stream:
-        stream.write("\n".join([*lines, ""]).encode())
+    return "\n".join([*lines, ""])
 
 
 def _key_text(key: Key) -> str:

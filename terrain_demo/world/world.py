@@ -18,7 +18,7 @@ from terrain_demo.land.made.marked_map import MarkedMap
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.land.track import Tracked
 from terrain_demo.music.mood import Cue
-from terrain_demo.settings import DEFAULT_PATH, Settings
+from terrain_demo.settings import DEFAULT_PATH, MAP_OVERRIDES, Settings
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.earthworks import Earthworks
 from terrain_demo.world.gpx import read_track
@@ -55,15 +55,20 @@ class World:
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
     track: Floats | None = None  # of the GPX file that PATH names; it is painted on the land
+    works: Earthworks = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "works", Earthworks(self.land))
 
     @property
     def is_made(self) -> bool:
         """Whether its land is all noise and markers, which is slow work."""
         return self.land.samples is None
 
-    @cached_property
-    def works(self) -> Earthworks:
-        return Earthworks(self.land)
+    @property
+    def files(self) -> list[Path]:
+        """Every file that the picture depends on."""
+        return [*self.sources, *(file for material in self.materials.values() for file in material.files)]
 
     @cached_property
     def solids(self) -> Solids:
@@ -84,7 +89,7 @@ class World:
                 return plan_tour(self.land, self.bounds)
             file = self.own_path
         # Our own paths were laid over the land before any HEIGHT_SCALE.
-        return read_path(file, self.height_scale if is_shipped(file) else 1.0)
+        return read_path(file, self.height_scale if self.is_made and is_shipped(file) else 1.0)
 
 
 def open_world(
@@ -98,7 +103,7 @@ def open_world(
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea)
     else:
-        world = _of_import(import_map(files, settings, drains_sea))
+        world = _of_import(import_map(files, settings, drains_sea), settings)
     if is_track(settings.path):
         file = settings.path_folder / settings.path
         track = read_track(file, world.globe, world.land)
@@ -111,13 +116,14 @@ def is_track(path_name: str) -> bool:
     return path_name.lower().endswith(".gpx")
 
 
-def _of_import(read: ImportedMap) -> World:
+def _of_import(read: ImportedMap, settings: Settings) -> World:
     world = World.of_map(read.land)
     return replace(
         world,
         name=read.name,
         fingerprint=read.fingerprint,
-        facts=read.facts,
+        facts=read.facts | {"overrides": settings.overrides(MAP_OVERRIDES)},
+        height_scale=settings.height_scale,
         sources=read.sources,
         globe=read.globe,
     )
@@ -149,12 +155,14 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
 def _over_a_map(
     entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
 ) -> World:
-    read = blaming(entry.value, lambda: import_map(entry.files, entry.under(settings), drains_sea))
+    settings = entry.under(settings)
+    read = blaming(entry.value, lambda: import_map(entry.files, settings, drains_sea))
     climate = replace(read.land.climate, **lines)
     has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
     land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
     fingerprint = _digest(read.fingerprint, plan, climate, entry.has_trees)
-    return _of_import(replace(read, land=land, fingerprint=fingerprint, facts=read.facts | vars(climate)))
+    read = replace(read, land=land, fingerprint=fingerprint, facts=read.facts | vars(climate))
+    return _of_import(read, settings)
 
 
 def _without_end(plan: Plan, settings: Settings) -> World:
@@ -165,6 +173,7 @@ def _without_end(plan: Plan, settings: Settings) -> World:
         "nodata_count": 0,
         "cell_size": land.cell,
         "regions": len(plan.regions),
+        "overrides": settings.overrides(["HEIGHT_SCALE"]),
     }
     regions = [
         part

@@ -26,6 +26,7 @@ class MapEntry:
         for name, value in self.settings.items():
             if getattr(settings, name) == getattr(usual, name):
                 setattr(merged, name, value)
+                merged.sources = merged.sources | {name.upper(): f"{self.value.file}, line {self.value.line}"}
         return merged
 
 

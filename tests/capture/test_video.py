@@ -213,7 +213,7 @@ frame, flight = Frame(offscreen_context(), world, settings), Flight(world.path()
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 try:
-    render_film(Film(Path("a.mp4"), (64, 36), fps=5), frame, flight, settings)
+    render_film(Film(Path("a.mp4"), (64, 36), fps=5, overwrite=True), frame, flight, settings)
 except UserError as error:
     sys.exit(str(error))
 """

@@ -38,6 +38,7 @@ class Session:
         if unasked:
             Path("terrain.cfg").write_text(unasked)
             self.console.run_cfg(Path("terrain.cfg"), is_trusted=False)
+        self.console.lands.start([])
         self.pilot = Pilot(self.world, FlightPath("still", [Key(0, (1500, 1500, 600), 0, -45)], False))
         self.land = LandCommands(self.console, lambda: self.world)
         self.console.attach(self.land, FlightCommands(self.console, self.pilot, self.land.dig))
@@ -178,6 +179,7 @@ def test_writeconfig_round_trips_and_spares_a_hand_written_file(session):
     session.type("writeconfig my; fog 0; writeconfig my")
     again = new_console(Settings())
     again.run_cfg(Path("my.cfg"))
+    again.lands.start([])
     assert again.settings.listing() == session.settings.listing()
     assert (again.bindings, again.aliases) == (session.console.bindings, session.console.aliases)
 
@@ -312,8 +314,8 @@ def test_unsaved_edits_are_rescued_before_a_load_drops_them(session):
     said = session.type("save empty; crater 600 600 100 30; load empty")
     (file,) = Path("state/terrain-demo").iterdir()
     assert file.name in said and len(read_edits(file).edits) == 1
-    session.land.rescue()
-    Session("crater 1 1 9 9; crater 2 2 9 9; undo").land.rescue()  # its cfg still holds that one
+    session.land.put_aside()
+    Session("crater 1 1 9 9; crater 2 2 9 9; undo").land.put_aside()  # its cfg still holds that one
     assert len(list(file.parent.iterdir())) == 1
 
 
@@ -381,3 +383,24 @@ def test_a_shot_into_water_is_no_edit_and_one_at_the_beach_is():
     session = Session(land=Heightmap(beach, (10.0, 10.0), water=Water(0.0)))
     assert "water" in session.type("goto 100 200 80 0 -90; fire") and not session.world.works.own
     assert not session.type("goto 300 200 80 0 -90; fire") and len(session.world.works.own) == 1
+
+
+def test_save_notices_that_its_file_has_changed(session):
+    session.type("crater 1 1 9 9; save hill; crater 2 2 9 9")
+    Session().type("load hill; raise 3 3 9 9; save")
+    for line in ("save", "save hill"):
+        assert "has changed since" in (said := session.type(line)) and "`overwrite`" in said
+    assert [edit.x for edit in read_edits(Path("hill.edits")).edits] == [1, 3]
+    assert "Saved 2 edits" in session.type("save overwrite") and "Saved 1 edit" in session.type("undo; save")
+
+
+def test_marking_a_view_does_not_cost_the_flight(session):
+    session.type("record mine")
+    session.fly(2, forward=1)
+    session.type("key")
+    end = session.fly(2, forward=1, turn=1)[-1]
+    assert "mine-flown.pth" in session.type("stop")
+    flown = read_path(Path("mine-flown.pth"))
+    assert flown.duration == pytest.approx(4, abs=0.1) and flown.keys[-1].at == pytest.approx(
+        end.position, abs=0.01
+    )

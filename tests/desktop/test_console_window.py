@@ -1,15 +1,12 @@
 """The console, digging and recording in a real window."""
 
-import signal
 import subprocess
 from contextlib import closing
 
 import numpy as np
-import pytest
 
 from terrain_demo.console.table import COMMANDS
 from terrain_demo.geometry import Pose
-from terrain_demo.world.edits_file import read_edits
 from terrain_demo.world.path_file import read_path
 from tests.net.peers import Player, ServerProcess
 from tests.support.program import eventually
@@ -116,16 +113,6 @@ def test_settings_take_effect_at_once_and_one_that_cannot_is_taken_back(start, f
     assert "Traceback" not in window.output()
 
 
-@pytest.mark.parametrize("ending", ["quit", signal.SIGTERM], ids=str)
-def test_leaving_keeps_unsaved_edits_and_the_recording(start, folder, ending):
-    window = start("--exec", "crater 600 600 50 9; record mine; bind x quit")
-    window.xdotool("key", "x") if ending == "quit" else window.process.send_signal(ending)
-    window.process.wait(30)
-    (file,) = (folder / "state" / "terrain-demo").iterdir()
-    assert str(file) in window.output() and len(read_edits(file).edits) == 1
-    assert len(read_path(folder / "mine.pth").events) == 1
-
-
 def test_a_timedemo_from_the_console_reports_or_is_ended_by_escape(start):
     window = start("--exec", "V_SHADING 0; bind x timedemo 9999", "--size", "160x120")
     window.xdotool("key", "x")
@@ -159,3 +146,16 @@ def test_a_window_joins_a_server_sees_another_player_and_outlives_the_server(sta
             eventually(lambda: "1 edit\n" in window.command("status"))
     eventually(lambda: "flying alone" in window.output())
     assert "Saved 1 edit in" in window.command("save mine")
+
+
+def test_a_maps_settings_stay_with_it_when_another_is_opened(start, folder):
+    np.save(folder / "other.npy", np.zeros((9, 9)))
+    (folder / "wide.r16").write_bytes(np.arange(6 * 20, dtype="<u2").tobytes())
+    window = start("--set", "CELL_SIZE=2", "--exec", "HEIGHT_SCALE 3")
+    said = window.command("open other.npy; CELL_SIZE; HEIGHT_SCALE; SEA_LEVEL 5")
+    assert 'CELL_SIZE is "auto"' in said and "HEIGHT_SCALE is 1;" in said
+    assert "open FILE RAW_WIDTH=VALUE" in window.command("open wide.r16")
+    assert "wide.r16 is read with RAW_WIDTH 20" in window.command("open wide.r16 RAW_WIDTH=20")
+    said = window.command("open hills.npy; SEA_LEVEL")
+    assert "CELL_SIZE 2, from --set" in said and 'SEA_LEVEL is "auto"' in said and "RAW_WIDTH" not in said
+    eventually(lambda: window.title().endswith("hills.npy, east.pth"))

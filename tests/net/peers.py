@@ -79,7 +79,7 @@ class Player:
         self.console = new_console(Settings(player_name=name, **settings))
         self.world = open_world(land, self.console.settings)
         self.commands = commands = LandCommands(self.console, lambda: self.world)
-        self.flight = SharedFlight(self.console, lambda: self.world, commands.rescue)
+        self.flight = SharedFlight(self.console, lambda: self.world, commands.put_aside)
         self.console.attach(commands, self.flight)
         self.console.start(has_frames=True)
         self.pose = Pose((0.0, 0.0, 500.0))

@@ -135,7 +135,7 @@ def test_with_no_server_the_flight_and_its_edits_go_on(player):
 def test_a_servers_edits_need_no_rescue_and_a_players_own_always_get_one(serve, player):
     def rescued_on_quitting(who):
         who.flight.close()
-        who.commands.rescue()
+        who.commands.put_aside()
         files = re.findall("Unsaved edits are kept in (.*)", "\n".join(who.lines))
         return [[edit.x for edit in read_edits(Path(file)).edits] for file in files]
 

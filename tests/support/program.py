@@ -38,7 +38,7 @@ class Window:
     """The program in a window, driven by xdotool."""
 
     def __init__(self, folder, display, *words):
-        self.folder, self._display = folder, display
+        self.folder, self.display = folder, display
         self._output = folder / "output.txt"
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
@@ -63,7 +63,7 @@ class Window:
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
         return subprocess.run(
-            command, env=_environment(DISPLAY=self._display), capture_output=True, text=True
+            command, env=_environment(DISPLAY=self.display), capture_output=True, text=True
         ).stdout
 
     def ask(self, *words):
@@ -78,7 +78,7 @@ class Window:
 
     def screen(self):
         x, y, width, height = self.box()
-        return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self._display)
+        return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self.display)
 
     def screenshot(self):
         """Press F12. Returns the picture, and the camera's x, y, z, heading, pitch and roll."""

@@ -109,7 +109,7 @@ def test_only_what_changed_is_made_again(put, tmp_path):
     before = contents(tmp_path)
     os.utime(files[0], (1, 1))  # as a copy has it
     os.utime(put("b.png", CHECKS * 0), (5, 5))  # an older file, put back
-    (tmp_path / "LOD4" / "c.png").write_bytes(before[tmp_path / "LOD4" / "c.png"][0][:30])
+    (tmp_path / "LOD4" / "c.png").write_bytes(b"")
     files[3].unlink()
     Image.new("L", (2, 2)).save(tmp_path / "LOD2" / "by hand.png")
     outcome = build_folders(tmp_path)
@@ -139,7 +139,8 @@ def test_a_link_back_to_the_sources_does_not_get_them_overwritten(put, tmp_path)
     put("a.png", CHECKS * 200)
     (tmp_path / "LOD2").symlink_to("LOD1")
     before = contents(tmp_path / "LOD1")
-    assert "never altered" in str(build_folders(tmp_path).failures[0])
+    assert build_folders(tmp_path).kept == [tmp_path / "LOD2" / "a.png"]
+    assert "never altered" in str(build_folders(tmp_path, overwrite=True).failures[0])
     assert contents(tmp_path / "LOD1") == before
 
 

@@ -107,6 +107,7 @@ def test_a_saved_tour_is_the_one_that_is_flown():
     planned, saved = open_world(Path("alps.tif"), Settings()).path(), read_path(Path("a.pth"))
     times = np.linspace(0, planned.duration, 200)
     assert np.abs(saved.sample(times) - planned.sample(times)).max() < 0.2
+    Path("a.pth").write_text(Path("a.pth").read_text() + "# edited\n")
     assert main(["tour", "alps.tif", "-o", "a.pth"]) == 2
 
 
@@ -147,3 +148,23 @@ def test_export_opens_a_map_with_a_sea_once_and_as_the_same_ground(land, monkeyp
     assert main(["export", land, "-o", "out.npy", "--exec", "load hill"]) == 0
     assert len(opened) == 1 and "other ground" not in capsys.readouterr().err
     assert np.load("out.npy").min() < -500
+
+
+def test_shot_takes_latitude_and_longitude_as_goto_does(capsys):
+    def depth(place):
+        status = main(
+            [
+                "shot",
+                "alps.tif",
+                f"--camera={place},3000,0,-90",
+                "--size=99x99",
+                "--set=LOD=off",
+                "-o=a.png",
+                "--depth=a.npy",
+            ]
+        )
+        return np.load("a.npy")[49, 49] if status == 0 else capsys.readouterr().err
+
+    assert depth("46.05,8.02") == depth("8.02E,46.05N") == pytest.approx(3000 - HEIGHTS[50, 120], abs=0.5)
+    assert "latitude 48.85, longitude 2.35 is not on this map" in depth("48.85,2.35")
+    assert depth("80,80") == pytest.approx(3000 - HEIGHTS[-2, 1], abs=60)  # metres from the south-west corner
