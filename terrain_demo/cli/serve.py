@@ -12,7 +12,7 @@ from terrain_demo.base.atomic_write import check_writable
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError, say
 from terrain_demo.net.address import LOOPBACK, USUAL_PORT, Address
-from terrain_demo.net.ledger import open_ledger
+from terrain_demo.net.edit_store import open_edit_store
 from terrain_demo.net.listener import Listener
 from terrain_demo.net.password import VARIABLE, Guard
 from terrain_demo.net.room import Room
@@ -44,13 +44,13 @@ def serve(arguments: Namespace, console: Console) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     with (
         suppress(KeyboardInterrupt),
-        open_ledger(arguments.edits, world) as ledger,
-        closing(Listener(Room(world, ledger.edits, guard), address)) as listener,
+        open_edit_store(arguments.edits, world) as store,
+        closing(Listener(Room(world, store.edits, guard), address)) as listener,
     ):
-        server = Server(console, world, ledger, listener)
+        server = Server(console, world, store, listener)
         console.print(f"Listening on {listener.address}")
         console.print(f"Serving {world.name}, {'with a' if guard else 'with no'} password.")
-        console.print(f"Edits are kept in {ledger.file}, which has {len(ledger.edits):,}.")
+        console.print(f"Edits are kept in {store.file}, which has {len(store.edits):,}.")
         server.run(typed_lines())
 
 

@@ -9,7 +9,7 @@ from terrain_demo.console.land_commands import LandCommands
 from terrain_demo.errors import UserError, counted
 from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net.chat import chat_text
-from terrain_demo.net.ledger import Ledger
+from terrain_demo.net.edit_store import EditStore
 from terrain_demo.net.limits import MOST_PLAYERS, TICK, check_size
 from terrain_demo.net.listener import Listener
 from terrain_demo.net.room import SERVER_NAME, Request
@@ -17,11 +17,11 @@ from terrain_demo.world.world import World
 
 
 class Server:
-    def __init__(self, console: Console, world: World, ledger: Ledger, listener: Listener) -> None:
-        self._console, self._world, self._ledger = console, world, ledger
+    def __init__(self, console: Console, world: World, store: EditStore, listener: Listener) -> None:
+        self._console, self._world, self._store = console, world, store
         self._listener, self._room = listener, listener.room
         self._land_settings = console.settings.those_needing("land")
-        world.works.replace(ledger.edits)
+        world.works.replace(store.edits)
         console.attach(_TrustedLandCommands(console, lambda: world), self)
 
     def run(self, lines: Queue[str]) -> None:
@@ -43,7 +43,7 @@ class Server:
         players = self._room.players
         self._console.print(
             f"{self._world.name} on {self._listener.address}: {len(players)} of {MOST_PLAYERS} players, "
-            f"{counted(len(self._world.works.own), 'edit')} in {self._ledger.file}"
+            f"{counted(len(self._world.works.own), 'edit')} in {self._store.file}"
         )
         for each in players:
             place = " at {:.0f} {:.0f} {:.0f}".format(*each.sample[1:4]) if each.sample else ""
@@ -84,12 +84,12 @@ class Server:
     def _commit(self, requests: list[Request]) -> None:
         """One write covers all that has changed since the last."""
         works = self._world.works
-        if works.own == self._ledger.edits:
+        if works.own == self._store.edits:
             return
         try:
-            self._ledger.save(works.own)
+            self._store.save(works.own)
         except UserError as error:
-            works.replace(self._ledger.edits)
+            works.replace(self._store.edits)
             for player, _ in requests:
                 self._listener.soon(player.refuse, "edit", "the server cannot save it.")
             self._print(f"{error} The edits stay as they were.", is_error=True)

@@ -6,7 +6,7 @@ import pytest
 
 from terrain_demo.errors import UserError
 from terrain_demo.land.edits import Edit
-from terrain_demo.net.ledger import open_ledger
+from terrain_demo.net.edit_store import open_edit_store
 from terrain_demo.world.edits_file import edits_text, read_edits
 from tests.net.peers import ServerProcess
 
@@ -32,7 +32,7 @@ def test_what_cannot_be_saved_is_not_confirmed(serve, player, tmp_path):
 
 def test_two_servers_do_not_share_a_file_even_by_a_link(serve, world, tmp_path):
     (tmp_path / "link.edits").symlink_to("a.edits")
-    with open_ledger(tmp_path / "a.edits", world):
+    with open_edit_store(tmp_path / "a.edits", world):
         second = serve("--edits", "link.edits")
         assert second.status_at_end() == 2 and "another server is using it" in second.output
 
@@ -51,28 +51,31 @@ def test_a_cfg_that_is_read_unasked_changes_no_saved_edits(world, land, tmp_path
 )
 def test_another_file_is_never_replaced(world, tmp_path, text):
     file = tmp_path / "a.edits"
-    with open_ledger(file, world) as ledger:
-        ledger.save((ONE,))
+    with open_edit_store(file, world) as store:
+        store.save((ONE,))
         file.write_text(text)
         with pytest.raises(UserError, match=r"a\.edits"):
-            ledger.save((ONE, TWO))
-    with pytest.raises(UserError, match=r"a\.edits"), open_ledger(file, world):
+            store.save((ONE, TWO))
+    with pytest.raises(UserError, match=r"a\.edits"), open_edit_store(file, world):
         pass
     assert file.read_text() == text
 
 
 def test_only_edits_that_would_be_lost_stop_a_save(world, tmp_path):
     (file := tmp_path / "a.edits").touch()
-    with open_ledger(file, world) as ledger:
+    with open_edit_store(file, world) as store:
         file.write_text(edits_text((ONE,), "hills", world.fingerprint))  # as the server's own `save` would
-        ledger.save((ONE, TWO))
+        store.save((ONE, TWO))
         file.write_text(edits_text((TWO,), "hills", world.fingerprint))
         with pytest.raises(UserError, match="other edits"):
-            ledger.save((ONE, TWO, ONE))
+            store.save((ONE, TWO, ONE))
 
 
 def test_each_land_has_its_own_file(world):
-    with open_ledger(None, world) as one, open_ledger(None, replace(world, fingerprint="f" * 64)) as other:
+    with (
+        open_edit_store(None, world) as one,
+        open_edit_store(None, replace(world, fingerprint="f" * 64)) as other,
+    ):
         one.save((ONE,)), other.save((TWO,))
-    with open_ledger(None, world) as again:
+    with open_edit_store(None, world) as again:
         assert again.edits == (ONE,)

@@ -13,7 +13,7 @@ from terrain_demo.world.edits_file import SUFFIX, read_edits, write_edits
 from terrain_demo.world.world import World
 
 
-class Ledger:
+class EditStore:
     def __init__(self, file: Path, world: World) -> None:
         self.file, self._world = file, world
         self._seen = self._stamp()
@@ -54,7 +54,7 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(given: Path | None, world: World) -> Iterator[Ledger]:
+def open_edit_store(given: Path | None, world: World) -> Iterator[EditStore]:
     """The system lets go of the lock however the process ends."""
     folder = platformdirs.user_state_path("terrain-demo", appauthor=False)
     file = (given or folder / f"server-{world.fingerprint[:16]}{SUFFIX}").resolve()
@@ -67,6 +67,6 @@ def open_ledger(given: Path | None, world: World) -> Iterator[Ledger]:
     except OSError as error:
         raise UserError(f"{file}: cannot be written: {error.strerror}. Give another with --edits.") from None
     try:
-        yield Ledger(file, world)
+        yield EditStore(file, world)
     finally:
         lock.release()
