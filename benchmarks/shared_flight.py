@@ -22,7 +22,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from terrain_demo.geometry import Pose
 from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net import messages as m
-from terrain_demo.net.limits import EDITS, MOST_PLAYERS, TICK
+from terrain_demo.net.limits import EDITS, MAX_PLAYERS, TICK
 from terrain_demo.net.password import VARIABLE
 from terrain_demo.settings import Settings
 from terrain_demo.world.edits_file import write_edits
@@ -119,15 +119,15 @@ def latencies(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clients", type=int, default=MOST_PLAYERS)
+    parser.add_argument("--clients", type=int, default=MAX_PLAYERS)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--digs", type=float, default=5, help="craters a second, in all")
     parser.add_argument("--edits", type=int, default=0, help="that the server has at the start")
     options = parser.parse_args()
     for name, low, high in (
-        ("clients", 2, MOST_PLAYERS),
+        ("clients", 2, MAX_PLAYERS),
         ("seconds", 1, LONGEST),
-        ("digs", 1, EDITS.each_second),
+        ("digs", 1, EDITS.per_second),
         ("edits", 0, MOST_EDITS - options.digs * options.seconds),
     ):
         if not low <= getattr(options, name) <= high:

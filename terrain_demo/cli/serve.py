@@ -11,7 +11,7 @@ from pathlib import Path
 from terrain_demo.base.atomic_write import check_writable
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError, say
-from terrain_demo.net.address import LOOPBACK, USUAL_PORT, Address
+from terrain_demo.net.address import DEFAULT_PORT, LOOPBACK, Address
 from terrain_demo.net.edit_store import open_edit_store
 from terrain_demo.net.listener import Listener
 from terrain_demo.net.password import VARIABLE, Guard
@@ -27,7 +27,7 @@ _SWITCH_SECONDS = 0.0002  # how long the network's thread waits for its turn whi
 
 def serve_options(parser: ArgumentParser) -> None:
     parser.allow_abbrev = False  # or `--password WORD` would be taken for a file's name, and printed
-    add, usual = parser.add_argument, f"{LOOPBACK}:{USUAL_PORT}"
+    add, usual = parser.add_argument, f"{LOOPBACK}:{DEFAULT_PORT}"
     add("--listen", default=usual, metavar="HOST:PORT", help=f"{usual} if not given; port 0 is any free one")
     add("--edits", type=Path, metavar="FILE", help="where edits are kept; else in your state folder")
     add("--password-file", type=Path, metavar="FILE", help=f"its first line; else {VARIABLE}, or a prompt")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from terrain_demo.errors import UserError
 
-LOOPBACK, USUAL_PORT = "127.0.0.1", 27600
+LOOPBACK, DEFAULT_PORT = "127.0.0.1", 27600
 _FORM = re.compile(
     r"(?:ws://)?(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<host>[\w.-]*))(?::(?P<port>\d{1,5}))?/?", re.IGNORECASE
 )
@@ -24,10 +24,10 @@ class Address(NamedTuple):
         match = _FORM.fullmatch(f":{text}" if text.isdecimal() else text)
         if not text or not match or int(match["port"] or 0) > 65535:
             raise UserError(
-                f"an address is HOST:PORT, such as {LOOPBACK}:{USUAL_PORT} or [::1]:{USUAL_PORT}, "
+                f"an address is HOST:PORT, such as {LOOPBACK}:{DEFAULT_PORT} or [::1]:{DEFAULT_PORT}, "
                 "with a port up to 65535."
             )
-        return cls(match["six"] or match["host"] or LOOPBACK, int(match["port"] or USUAL_PORT))
+        return cls(match["six"] or match["host"] or LOOPBACK, int(match["port"] or DEFAULT_PORT))
 
     def resolved(self) -> "Address":
         """In figures, so that what is judged to be loopback is just what is bound. IPv4 comes first."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from terrain_demo.errors import UserError, printable
-from terrain_demo.net.limits import LONGEST_CHAT
+from terrain_demo.net.limits import MAX_CHAT_LENGTH
 
 
 def chat_text(words: Iterable[str]) -> str:
     text = printable(" ".join(words))
-    if len(text) > LONGEST_CHAT:
-        raise UserError(f"a line of chat may have {LONGEST_CHAT} characters, and that has {len(text):,}.")
+    if len(text) > MAX_CHAT_LENGTH:
+        raise UserError(f"a line of chat may have {MAX_CHAT_LENGTH} characters, and that has {len(text):,}.")
     return text

@@ -17,7 +17,7 @@ from terrain_demo.net.password import VARIABLE
 from terrain_demo.world.visitor import Visitor
 from terrain_demo.world.world import World
 
-MOST_UNSENT = 1000  # edits
+MAX_UNSENT = 1000  # edits
 _CLOSING_SECONDS = 2.0
 
 
@@ -32,7 +32,7 @@ class SharedFlight:
         self._held: list[Edit] = []  # made while joining
         self._has_dug = False  # over this connection
         self._visitors: list[Visitor] = []
-        self._chat = limits.Allowance(limits.CHAT.with_room)
+        self._chat = limits.TokenBucket(limits.CHAT.for_sender)
         self._clock = 0.0
 
     def connect(self, address: str, password: str = "") -> None:
@@ -82,7 +82,7 @@ class SharedFlight:
     def do_say(self, _: Statement, *words: str) -> None:
         link, text = self._connected(), chat_text(words)
         if not self._chat.take():
-            raise UserError(f"chat is limited to {limits.CHAT.each_second} lines a second.")
+            raise UserError(f"chat is limited to {limits.CHAT.per_second} lines a second.")
         link.chat_to_send.append(text)
 
     def do_status(self, _: Statement) -> None:
@@ -106,8 +106,8 @@ class SharedFlight:
 
     def _send(self, edit: Edit) -> None:
         waiting = self._held if self._applied is None else self._connected().edits_to_send
-        if len(waiting) >= MOST_UNSENT:
-            raise UserError(f"{MOST_UNSENT:,} edits are waiting to be sent already.")
+        if len(waiting) >= MAX_UNSENT:
+            raise UserError(f"{MAX_UNSENT:,} edits are waiting to be sent already.")
         waiting.append(edit)
         self._has_dug = True
 

@@ -8,38 +8,38 @@ from terrain_demo.errors import UserError
 from terrain_demo.land.edits import Edit
 from terrain_demo.land.ground import Land, height_at
 
-MOST_PLAYERS = 32
-LONGEST_NAME, LONGEST_CHAT = 24, 200  # characters
-LARGEST_FROM_PLAYER, LARGEST_FROM_SERVER, MOST_BACKLOG = 2**11, 2**20, 2**22  # bytes
+MAX_PLAYERS = 32
+MAX_NAME_LENGTH, MAX_CHAT_LENGTH = 24, 200  # characters
+MAX_PLAYER_MESSAGE, MAX_SERVER_MESSAGE, MAX_BACKLOG = 2**11, 2**20, 2**22  # bytes
 TICK = 1 / 20  # seconds between poses
-PATIENCE = 20.0  # seconds for joining, and for the answer to a ping
+TIMEOUT = 20.0  # seconds for joining, and for the answer to a ping
 _EDIT_METRES, _EDIT_CELLS = 1000, 2.5  # either is at least what a shot digs
 
 
 class Rate(NamedTuple):
-    each_second: float
-    at_once: float
+    per_second: float
+    burst: float
 
     @property
-    def with_room(self) -> "Rate":
+    def for_sender(self) -> "Rate":
         """What a sender keeps to, since the network may bunch its messages."""
-        return Rate(self.each_second, self.at_once / 2)
+        return Rate(self.per_second, self.burst / 2)
 
 
-EDITS, CHAT, JOINS = Rate(10, 100), Rate(2, 20), Rate(2, 2 * MOST_PLAYERS)
-FROM_PLAYER = Rate(50, 50 * PATIENCE)
-FROM_SERVER = Rate(1000, 1000 * PATIENCE)
+EDITS, CHAT, JOINS = Rate(10, 100), Rate(2, 20), Rate(2, 2 * MAX_PLAYERS)
+FROM_PLAYER = Rate(50, 50 * TIMEOUT)
+FROM_SERVER = Rate(1000, 1000 * TIMEOUT)
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket."""
 
     def __init__(self, rate: Rate) -> None:
-        self._rate, self._left, self._when = rate, rate.at_once, time.monotonic()
+        self._rate, self._left, self._when = rate, rate.burst, time.monotonic()
 
     def take(self, cost: float = 1) -> bool:
         now, rate = time.monotonic(), self._rate
-        self._left, self._when = min(self._left + (now - self._when) * rate.each_second, rate.at_once), now
+        self._left, self._when = min(self._left + (now - self._when) * rate.per_second, rate.burst), now
         if self._left < cost:
             return False
         self._left -= cost

@@ -18,10 +18,10 @@ from terrain_demo.net import messages as m
 from terrain_demo.net.address import Address
 from terrain_demo.net.password import prove
 from terrain_demo.net.trail import Trail
-from terrain_demo.net.wire import OPTIONS, Dismissed, Wire
+from terrain_demo.net.wire import OPTIONS, GoodbyeReceived, Wire
 from terrain_demo.world.visitor import Visitor
 
-_MOST_LINES = 200  # for one frame
+_MAX_LINES = 200  # for one frame
 
 
 class Link:
@@ -31,7 +31,7 @@ class Link:
         self.number = 0
         self.edits: Edits | None = None  # the server's, once we have joined
         self.names: dict[int, str] = {}
-        self.lines: deque[tuple[str, bool]] = deque(maxlen=_MOST_LINES)  # and whether each is an error
+        self.lines: deque[tuple[str, bool]] = deque(maxlen=_MAX_LINES)  # and whether each is an error
         self.ending = ""  # why it is over
         # For the frame to fill:
         self.sample: m.Sample | None = None
@@ -59,14 +59,14 @@ class Link:
         try:
             asyncio.run(self._fly(password, join))
         except Exception as error:  # whatever a server does, it ends no more than this link
-            self.ending = printable(_explained(error))[: m.LONGEST_TEXT] or "no reason was given."
+            self.ending = printable(_explained(error))[: m.MAX_TEXT_LENGTH] or "no reason was given."
 
     async def _fly(self, password: str, join: m.Join) -> None:
         async with _DirectConnect(
-            f"ws://{self.address}", proxy=None, max_size=limits.LARGEST_FROM_SERVER, **OPTIONS
+            f"ws://{self.address}", proxy=None, max_size=limits.MAX_SERVER_MESSAGE, **OPTIONS
         ) as connection:
             wire = Wire(connection, limits.FROM_SERVER)
-            async with asyncio.timeout(limits.PATIENCE):
+            async with asyncio.timeout(limits.TIMEOUT):
                 await self._join(wire, password, join)
             sending = asyncio.create_task(self._send(wire))
             try:
@@ -82,19 +82,19 @@ class Link:
         elif password:
             self.lines.append(("This server has no password, so anyone who can reach it may join.", False))
         if self.is_leaving:
-            raise Dismissed
+            raise GoodbyeReceived
         wire.send(join)
         welcome = await wire.receive(m.Welcome)
         self.number, self.edits = welcome.number, _checked(welcome.edits)
 
     async def _send(self, wire: Wire) -> None:
-        sent, allowance, is_last = None, limits.Allowance(limits.EDITS.with_room), False
+        sent, bucket, is_last = None, limits.TokenBucket(limits.EDITS.for_sender), False
         while not is_last:
             await asyncio.sleep(limits.TICK)
             is_last, sample = self.is_leaving, self.sample
             if sample and sample is not sent:
                 wire.send(m.Fly(sent := sample))
-            while self.edits_to_send and allowance.take():
+            while self.edits_to_send and bucket.take():
                 wire.send(m.Dig(self.edits_to_send.popleft()))
             while self.chat_to_send:
                 wire.send(m.Say(self.chat_to_send.popleft()))

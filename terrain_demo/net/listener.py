@@ -11,7 +11,7 @@ from websockets.asyncio.server import ServerConnection, serve
 
 from terrain_demo.errors import UserError
 from terrain_demo.net.address import Address
-from terrain_demo.net.limits import LARGEST_FROM_PLAYER, TICK
+from terrain_demo.net.limits import MAX_PLAYER_MESSAGE, TICK
 from terrain_demo.net.room import Room
 from terrain_demo.net.wire import OPTIONS
 
@@ -51,7 +51,7 @@ class Listener:
             self._host,
             sock=bound,
             origins=[None],
-            max_size=LARGEST_FROM_PLAYER,
+            max_size=MAX_PLAYER_MESSAGE,
             server_header=None,
             **OPTIONS,
         )

@@ -9,15 +9,15 @@ from msgspec import Meta, Struct
 
 from terrain_demo.geometry import WORLD_LIMIT, Pose
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
-from terrain_demo.net.limits import LONGEST_CHAT, LONGEST_NAME, MOST_PLAYERS
+from terrain_demo.net.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH, MAX_PLAYERS
 
 VERSION = 1  # goes up when a message changes, or the heights that a world file or an edit gives
-LONGEST_TEXT = 500
+MAX_TEXT_LENGTH = 500
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
-Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
-Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
-Chat = Annotated[str, Meta(max_length=LONGEST_CHAT)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
+Chat = Annotated[str, Meta(max_length=MAX_CHAT_LENGTH)]
 Metres = Annotated[float, Meta(ge=-WORLD_LIMIT, le=WORLD_LIMIT)]
 Degrees = Annotated[float, Meta(ge=-180, le=180)]
 # `checked_edit` holds the numbers' ranges.
@@ -93,11 +93,11 @@ class Welcome(Message):
 
 
 class Roster(Message):
-    names: Annotated[dict[Number, Name], Meta(max_length=MOST_PLAYERS)]
+    names: Annotated[dict[Number, Name], Meta(max_length=MAX_PLAYERS)]
 
 
 class Flown(Message):
-    samples: Annotated[dict[Number, Sample], Meta(max_length=MOST_PLAYERS)]
+    samples: Annotated[dict[Number, Sample], Meta(max_length=MAX_PLAYERS)]
 
 
 class Said(Message):

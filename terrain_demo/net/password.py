@@ -10,7 +10,7 @@ from terrain_demo.net.messages import Proof
 from terrain_demo.net.wire import Wire
 
 VARIABLE = "TERRAIN_DEMO_PASSWORD"
-GUESSES_EACH, GUESSES_IN_ALL = 5, 30  # wrong ones in a minute: from one address, and from all
+MAX_GUESSES_PER_HOST, MAX_GUESSES = 5, 30  # wrong ones in a minute: from one address, and from all
 _MECHANISM, _ROUNDS = "SCRAM-SHA-256", 600_000
 _UNFIT = "a password cannot hold control characters or emoji, or mix writing directions."
 
@@ -28,7 +28,7 @@ class Guard:
             self._keys = self._mechanism.make_auth_info(password, _ROUNDS)
         except ScramException:
             raise UserError(_UNFIT) from None
-        self._failures: deque[tuple[float, str]] = deque(maxlen=GUESSES_IN_ALL)
+        self._failures: deque[tuple[float, str]] = deque(maxlen=MAX_GUESSES)
 
     async def challenge(self, wire: Wire, host: str) -> None:
         exchange = self._mechanism.make_server(lambda user: self._keys)
@@ -46,7 +46,7 @@ class Guard:
 
     def _check_guesses(self, host: str) -> None:
         recent = [whose for when, whose in self._failures if time.monotonic() - when < 60]
-        if len(recent) >= GUESSES_IN_ALL or recent.count(host) >= GUESSES_EACH:
+        if len(recent) >= MAX_GUESSES or recent.count(host) >= MAX_GUESSES_PER_HOST:
             raise UserError("there have been too many wrong passwords. Try again in a minute.")
 
 

@@ -13,13 +13,13 @@ from terrain_demo.errors import UserError, printable
 from terrain_demo.land.edits import Edit, Edits, checked_edit
 from terrain_demo.net import limits
 from terrain_demo.net import messages as m
-from terrain_demo.net.limits import Allowance
+from terrain_demo.net.limits import TokenBucket
 from terrain_demo.net.password import Guard, WrongPassword
-from terrain_demo.net.wire import Dismissed, Wire, send_to
+from terrain_demo.net.wire import GoodbyeReceived, Wire, send_to
 from terrain_demo.world.world import World
 
 SERVER_NAME = "server"
-_MOST_WAITING = 5000  # edits, and lines for the terminal
+_MAX_QUEUED = 5000  # edits, and lines for the terminal
 
 
 @dataclass(eq=False)
@@ -29,8 +29,8 @@ class Player:
     host: str
     wire: Wire
     sample: m.Sample | None = None
-    edits: Allowance = field(default_factory=lambda: Allowance(limits.EDITS))
-    chat: Allowance = field(default_factory=lambda: Allowance(limits.CHAT))
+    edits: TokenBucket = field(default_factory=lambda: TokenBucket(limits.EDITS))
+    chat: TokenBucket = field(default_factory=lambda: TokenBucket(limits.CHAT))
 
     def refuse(self, what: str, reason: object) -> None:
         self.wire.send(m.Notice(f"Your {what} was refused: {reason}", is_error=True))
@@ -48,16 +48,16 @@ class Room:
         self._world, self._edits, self._guard = world, edits, guard
         self.players: tuple[Player, ...] = ()
         self.requests: deque[Request] = deque()
-        self.news: deque[str] = deque(maxlen=_MOST_WAITING)
+        self.news: deque[str] = deque(maxlen=_MAX_QUEUED)
         self._fresh: dict[int, m.Sample] = {}
-        self._numbers, self._joins = count(1), Allowance(limits.JOINS)
+        self._numbers, self._joins = count(1), TokenBucket(limits.JOINS)
 
     async def host(self, connection: ServerConnection) -> None:
         """One connection, from first to last."""
         wire, player, why = Wire(connection, limits.FROM_PLAYER), None, "has left."
         host = str((connection.remote_address or "?")[0])
         try:
-            async with asyncio.timeout(limits.PATIENCE):
+            async with asyncio.timeout(limits.TIMEOUT):
                 join = await self._question(wire, host)
             player = self._admit(join, wire, host)
             while player in self.players:
@@ -69,7 +69,7 @@ class Room:
                 self.news.append(f"* Someone at {host} gave a wrong password.")
         except ConnectionClosed as closed:
             why = why if closed.rcvd else "has stopped reading." if wire.is_stalled else "was cut off."
-        except (Dismissed, TimeoutError):
+        except (GoodbyeReceived, TimeoutError):
             pass
         finally:
             if player:
@@ -119,8 +119,8 @@ class Room:
                 f"the server has a different land, {printable(self._world.name):.100}. Open the same file, "
                 "with the same settings for its size, heights and water."
             )
-        if len(self.players) >= limits.MOST_PLAYERS:
-            raise UserError(f"the server is full, with {limits.MOST_PLAYERS} players.")
+        if len(self.players) >= limits.MAX_PLAYERS:
+            raise UserError(f"the server is full, with {limits.MAX_PLAYERS} players.")
         if not self._joins.take():
             raise UserError("too many are joining at once. Try again in a moment.")
         player = Player(next(self._numbers), self._free_name(join.name), host, wire)
@@ -134,7 +134,7 @@ class Room:
         """One that can be told from the others, and typed after `kick`."""
         wish = " ".join(printable(wish).translate(dict.fromkeys(map(ord, '"“”'), "'")).split()) or "pilot"
         taken = {SERVER_NAME, *(each.name.casefold() for each in self.players)}
-        names = (f"{wish[: limits.LONGEST_NAME - 3]}-{n}" if n > 1 else wish for n in count(1))
+        names = (f"{wish[: limits.MAX_NAME_LENGTH - 3]}-{n}" if n > 1 else wish for n in count(1))
         return next(name for name in names if name.casefold() not in taken)
 
     def _hear(self, player: Player, message: m.Message) -> None:
@@ -146,13 +146,13 @@ class Room:
             case m.Say(text) if player.chat.take():
                 self.say(player.name, text)
             case m.Say():
-                player.refuse("chat", f"the limit is {limits.CHAT.each_second} lines a second.")
-            case m.Dig() if len(self.requests) >= _MOST_WAITING:
+                player.refuse("chat", f"the limit is {limits.CHAT.per_second} lines a second.")
+            case m.Dig() if len(self.requests) >= _MAX_QUEUED:
                 player.refuse("edit", "the server has too many waiting to be saved.")
             case m.Dig(edit) if player.edits.take():
                 self.requests.append(Request(player, checked_edit(*edit)))
             case m.Dig():
-                player.refuse("edit", f"the limit is {limits.EDITS.each_second} a second.")
+                player.refuse("edit", f"the limit is {limits.EDITS.per_second} a second.")
 
     def _remove(self, player: Player, why: str) -> None:
         if player in self.players:

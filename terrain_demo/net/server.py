@@ -10,7 +10,7 @@ from terrain_demo.errors import UserError, counted
 from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net.chat import chat_text
 from terrain_demo.net.edit_store import EditStore
-from terrain_demo.net.limits import MOST_PLAYERS, TICK, check_size
+from terrain_demo.net.limits import MAX_PLAYERS, TICK, check_size
 from terrain_demo.net.listener import Listener
 from terrain_demo.net.room import SERVER_NAME, Request
 from terrain_demo.world.world import World
@@ -42,7 +42,7 @@ class Server:
     def do_status(self, _: Statement) -> None:
         players = self._room.players
         self._console.print(
-            f"{self._world.name} on {self._listener.address}: {len(players)} of {MOST_PLAYERS} players, "
+            f"{self._world.name} on {self._listener.address}: {len(players)} of {MAX_PLAYERS} players, "
             f"{counted(len(self._world.works.own), 'edit')} in {self._store.file}"
         )
         for each in players:

@@ -9,29 +9,29 @@ from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import broadcast
 
 from terrain_demo.errors import UserError
-from terrain_demo.net.limits import MOST_BACKLOG, PATIENCE, Allowance, Rate
+from terrain_demo.net.limits import MAX_BACKLOG, TIMEOUT, Rate, TokenBucket
 from terrain_demo.net.messages import Goodbye, Message
 
 OPTIONS: dict[str, Any] = {
     "compression": None,
-    "open_timeout": PATIENCE,
+    "open_timeout": TIMEOUT,
     "ping_interval": 5,
-    "ping_timeout": PATIENCE,
+    "ping_timeout": TIMEOUT,
     "close_timeout": 1,
-    "write_limit": 2 * MOST_BACKLOG,  # never reached, so that no ping or close waits for a peer to read
+    "write_limit": 2 * MAX_BACKLOG,  # never reached, so that no ping or close waits for a peer to read
 }
 _BYTES_AS_A_MESSAGE = 1000  # a long message counts as many
 
 Kind = TypeVar("Kind", bound=Message)
 
 
-class Dismissed(Exception):
+class GoodbyeReceived(Exception):
     """The other side has said goodbye, for this reason."""
 
 
 class Wire:
     def __init__(self, connection: Connection, rate: Rate) -> None:
-        self.connection, self._allowance = connection, Allowance(rate)
+        self.connection, self._bucket = connection, TokenBucket(rate)
         self.is_stalled = False
 
     def send(self, message: Message) -> None:
@@ -40,14 +40,14 @@ class Wire:
     async def receive(self, *kinds: type[Kind]) -> Kind:
         """The next message, which must be a sound one of these kinds."""
         data = await self.connection.recv(decode=False)
-        if not self._allowance.take(1 + len(data) // _BYTES_AS_A_MESSAGE):
+        if not self._bucket.take(1 + len(data) // _BYTES_AS_A_MESSAGE):
             raise UserError("too many messages were sent.")
         try:
             message: Kind | Goodbye = _decoder(kinds).decode(data)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise UserError(f"a message was not valid ({error!s:.100}).") from None
         if isinstance(message, Goodbye):
-            raise Dismissed(message.reason)
+            raise GoodbyeReceived(message.reason)
         return message
 
 
@@ -55,7 +55,7 @@ def send_to(wires: Iterable[Wire], message: Message) -> None:
     """It never waits. A peer that leaves too much unread is cut off."""
     connections = []
     for wire in wires:
-        if wire.connection.transport.get_write_buffer_size() > MOST_BACKLOG:
+        if wire.connection.transport.get_write_buffer_size() > MAX_BACKLOG:
             wire.is_stalled = True
             wire.connection.transport.abort()
         elif not wire.connection.transport.is_closing():

@@ -86,24 +86,24 @@ def test_a_malformed_message_ends_its_connection(peer, message):
 
 
 def test_an_oversize_message_ends_its_connection(peer):
-    peer.socket.send('{"type": "Say", "text": "a"}' + " " * limits.LARGEST_FROM_PLAYER)
+    peer.socket.send('{"type": "Say", "text": "a"}' + " " * limits.MAX_PLAYER_MESSAGE)
     with pytest.raises(ConnectionClosed, match="1009"):
         peer.next("Said")
 
 
 def test_a_flood_ends_its_connection(peer, honest):
     with suppress(ConnectionClosed):
-        for _ in range(2 * int(limits.FROM_PLAYER.at_once)):
+        for _ in range(2 * int(limits.FROM_PLAYER.burst)):
             peer.send("Fly", sample=[0] * 7)
     honest.hears("was sent away: too many messages")
 
 
 def test_chat_and_edits_that_come_too_fast_are_refused(peer):
-    for _ in range(2 * limits.CHAT.at_once):
+    for _ in range(2 * limits.CHAT.burst):
         peer.send("Say", text="spam")
     while "chat was refused" not in peer.next("Notice")["text"]:
         pass
-    for _ in range(2 * limits.EDITS.at_once):
+    for _ in range(2 * limits.EDITS.burst):
         peer.send("Dig", edit=["crater", 9000, 9000, 9, 1])
     while "edit was refused: the limit" not in peer.next("Notice")["text"]:
         pass
@@ -158,10 +158,10 @@ def test_a_peer_that_stops_reading_holds_up_nobody_and_is_cut_off(listener, worl
 
 
 def test_a_full_server_says_so(listener, world, raw):
-    peers = [raw(listener.address) for _ in range(limits.MOST_PLAYERS + 1)]
+    peers = [raw(listener.address) for _ in range(limits.MAX_PLAYERS + 1)]
     answers = [each.join(world.fingerprint, "a" * 24) for each in peers]
     assert "is full" in answers.pop()["reason"]
-    assert len({each.name for each in listener.room.players}) == limits.MOST_PLAYERS
+    assert len({each.name for each in listener.room.players}) == limits.MAX_PLAYERS
     peers[0].socket.socket.shutdown(socket.SHUT_RDWR)
     eventually(lambda: any("was cut off" in line for line in list(listener.room.news)))
     assert raw(listener.address).join(world.fingerprint)["type"] == "Welcome"

@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from terrain_demo.net.limits import LARGEST_FROM_SERVER
+from terrain_demo.net.limits import MAX_SERVER_MESSAGE
 
 CRATER = ["crater", 1, 1, 9, 1]
 JOINING = [{"type": "Greeting", "needs_password": False}, {"type": "Welcome", "number": 1, "edits": [CRATER]}]
@@ -39,7 +39,7 @@ def mock(stack):
     [
         "quit",
         '{"a":' + "[" * 100_000,
-        " " * (LARGEST_FROM_SERVER + 1),
+        " " * (MAX_SERVER_MESSAGE + 1),
         {"type": "Exec", "text": "quit"},
         {"type": "Edited", "kept": 2, "added": []},
         {"type": "Edited", "kept": 1, "added": [CRATER] * 10_000},

@@ -14,7 +14,7 @@ from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.net.address import Address
 from terrain_demo.net.messages import VERSION
-from terrain_demo.net.password import GUESSES_EACH, VARIABLE
+from terrain_demo.net.password import MAX_GUESSES_PER_HOST, VARIABLE
 from terrain_demo.net.wire import Wire
 
 PASSWORD = "grüne Äpfel schmecken"
@@ -43,7 +43,7 @@ def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, r
     ann = player().join(server)
     assert raw(server.address).join(world.fingerprint)["type"] == "Goodbye"
     ready = []
-    for _ in range(GUESSES_EACH + 2):
+    for _ in range(MAX_GUESSES_PER_HOST + 2):
         peer = raw(server.address)
         peer.send("Hello", version=VERSION)
         peer.send("Proof", text=ScramClient(["SCRAM-SHA-256"], "player", "x").get_client_first())
@@ -52,7 +52,7 @@ def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, r
     for peer, nonce in ready:
         peer.send("Proof", text=f"c=biws,{nonce},p={'A' * 43}=")
         answers.append(peer.next("Goodbye")["reason"])
-    assert ["too many" in each for each in answers] == [False] * GUESSES_EACH + [True] * 2
+    assert ["too many" in each for each in answers] == [False] * MAX_GUESSES_PER_HOST + [True] * 2
     ann.type("say still here")
     ann.hears("Ann: still here")
 
