@@ -24,6 +24,7 @@ from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net import messages as m
 from terrain_demo.net.limits import EDITS, MAX_PLAYERS, TICK
 from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.tls import client_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.edits_file import write_edits
 from terrain_demo.world.world import open_world
@@ -52,7 +53,7 @@ class Tally:
 
 
 async def join(address: str, fingerprint: str) -> tuple[ClientConnection, int]:
-    client = await connect(f"ws://{address}", proxy=None, max_queue=None)
+    client = await connect(f"wss://{address}", ssl=client_context(), proxy=None, max_queue=None)
     for message in (m.Hello(m.VERSION), m.Join("pilot", fingerprint)):
         await client.send(msgspec.json.encode(message))
         answer = DECODER.decode(await client.recv())

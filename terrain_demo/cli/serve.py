@@ -66,7 +66,7 @@ def _guard(address: Address, file: Path | None) -> Guard | None:
             f"Set {VARIABLE}, or give --password-file."
         )
     if 0 < len(password) < _SHORT_PASSWORD:
-        say(f"A password of under {_SHORT_PASSWORD} characters can be guessed by one who records a join.")
+        say(f"Someone who poses as the server could crack a password of under {_SHORT_PASSWORD} characters.")
     return Guard(password) if password else None
 
 

@@ -9,7 +9,7 @@ from terrain_demo.errors import UserError
 
 LOOPBACK, DEFAULT_PORT = "127.0.0.1", 27600
 _FORM = re.compile(
-    r"(?:ws://)?(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<host>[\w.-]*))(?::(?P<port>\d{1,5}))?/?", re.IGNORECASE
+    r"(?:wss?://)?(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<host>[\w.-]*))(?::(?P<port>\d{1,5}))?/?", re.IGNORECASE
 )
 
 

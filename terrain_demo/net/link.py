@@ -4,6 +4,7 @@ It keeps the latest state rather than a queue of messages, so nothing piles up d
 """
 
 import asyncio
+import ssl
 import time
 from collections import deque
 from threading import Lock, Thread
@@ -16,7 +17,8 @@ from terrain_demo.land.edits import MOST_EDITS, Edit, Edits, checked_edit
 from terrain_demo.net import limits
 from terrain_demo.net import messages as m
 from terrain_demo.net.address import Address
-from terrain_demo.net.password import prove
+from terrain_demo.net.password import VARIABLE, prove
+from terrain_demo.net.tls import certificate_hash, client_context
 from terrain_demo.net.trail import Trail
 from terrain_demo.net.wire import OPTIONS, GoodbyeReceived, Wire
 from terrain_demo.world.visitor import Visitor
@@ -63,7 +65,12 @@ class Link:
 
     async def _fly(self, password: str, join: m.Join) -> None:
         async with _DirectConnect(
-            f"ws://{self.address}", proxy=None, max_size=limits.MAX_SERVER_MESSAGE, **OPTIONS
+            f"wss://{self.address}",
+            ssl=client_context(),
+            proxy=None,
+            user_agent_header=None,
+            max_size=limits.MAX_SERVER_MESSAGE,
+            **OPTIONS,
         ) as connection:
             wire = Wire(connection, limits.FROM_SERVER)
             async with asyncio.timeout(limits.TIMEOUT):
@@ -76,11 +83,19 @@ class Link:
                 sending.cancel()
 
     async def _join(self, wire: Wire, password: str, join: m.Join) -> None:
+        """Authenticate both sides. Nothing about the player is sent until that has succeeded."""
+        certificate = wire.connection.transport.get_extra_info("ssl_object").getpeercert(binary_form=True)
         wire.send(m.Hello(m.VERSION))
-        if (await wire.receive(m.Greeting)).needs_password:
-            await prove(wire, password)
-        elif password:
-            self.lines.append(("This server has no password, so anyone who can reach it may join.", False))
+        needs_password = (await wire.receive(m.Greeting)).needs_password
+        if needs_password and not password:
+            raise UserError(f"it needs a password. Use `connect HOST:PORT PASSWORD`, or set {VARIABLE}.")
+        if password and not needs_password:
+            raise UserError(
+                "the server has no password, so it cannot prove that it is the one you mean. "
+                f"To join it anyway, give no password and leave {VARIABLE} unset."
+            )
+        if password:
+            await prove(wire, password, certificate_hash(certificate))
         if self.is_leaving:
             raise GoodbyeReceived
         wire.send(join)
@@ -147,6 +162,11 @@ def _explained(error: Exception) -> str:
             return "the connection was lost."
         case InvalidHandshake():
             return "what answered is not a terrain-demo server."
+        case ssl.SSLError() | ConnectionResetError() | ConnectionAbortedError():  # during the TLS handshake
+            return (
+                "no encrypted connection could be made. "
+                "If the server runs an older release of terrain-demo, it must be upgraded."
+            )
         case OSError(strerror=str(text)):
             return f"{text}."
     return str(error)

@@ -11,7 +11,7 @@ from terrain_demo.geometry import WORLD_LIMIT, Pose
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
 from terrain_demo.net.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH, MAX_PLAYERS
 
-VERSION = 1  # goes up when a message changes, or the heights that a world file or an edit gives
+VERSION = 2  # goes up when a message changes, or the heights that a world file or an edit gives
 MAX_TEXT_LENGTH = 500
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]

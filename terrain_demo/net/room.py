@@ -1,20 +1,19 @@
 """The players on a server, and what passes between them. It never waits for a disk or a terminal."""
 
-import asyncio
 from collections import deque
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from terrain_demo.errors import UserError, printable
 from terrain_demo.land.edits import Edit, Edits, checked_edit
 from terrain_demo.net import limits
 from terrain_demo.net import messages as m
+from terrain_demo.net.gate import GatedConnection
 from terrain_demo.net.limits import TokenBucket
-from terrain_demo.net.password import Guard, WrongPassword
+from terrain_demo.net.password import Guard, Intercepted, WrongPassword
 from terrain_demo.net.wire import GoodbyeReceived, Wire, send_to
 from terrain_demo.world.world import World
 
@@ -52,14 +51,13 @@ class Room:
         self._fresh: dict[int, m.Sample] = {}
         self._numbers, self._joins = count(1), TokenBucket(limits.JOINS)
 
-    async def host(self, connection: ServerConnection) -> None:
-        """One connection, from first to last."""
+    async def host(self, connection: GatedConnection, certificate_hash: bytes) -> None:
+        """Serve one encrypted connection, from its Hello until it leaves."""
         wire, player, why = Wire(connection, limits.FROM_PLAYER), None, "has left."
-        host = str((connection.remote_address or "?")[0])
+        host = connection.host
         try:
-            async with asyncio.timeout(limits.TIMEOUT):
-                join = await self._question(wire, host)
-            player = self._admit(join, wire, host)
+            player = self._admit(await self._handshake(wire, host, certificate_hash), wire, host)
+            connection.has_joined = True
             while player in self.players:
                 self._hear(player, await wire.receive(m.Fly, m.Dig, m.Say))
         except UserError as error:
@@ -67,9 +65,11 @@ class Room:
             why = f"was sent away: {error}"
             if isinstance(error, WrongPassword):
                 self.news.append(f"* Someone at {host} gave a wrong password.")
+            elif isinstance(error, Intercepted):
+                self.news.append(f"* Someone at {host} was refused: their connection is being intercepted.")
         except ConnectionClosed as closed:
             why = why if closed.rcvd else "has stopped reading." if wire.is_stalled else "was cut off."
-        except (GoodbyeReceived, TimeoutError):
+        except GoodbyeReceived:
             pass
         finally:
             if player:
@@ -101,7 +101,8 @@ class Room:
         self._tell_all(m.Goodbye("the server has stopped."))
         self.players = ()
 
-    async def _question(self, wire: Wire, host: str) -> m.Join:
+    async def _handshake(self, wire: Wire, host: str, certificate_hash: bytes) -> m.Join:
+        """Check the version and the password, and return the request to join."""
         hello = await wire.receive(m.Hello)
         if hello.version != m.VERSION:
             raise UserError(
@@ -110,7 +111,7 @@ class Room:
             )
         wire.send(m.Greeting(needs_password=self._guard is not None))
         if self._guard:
-            await self._guard.challenge(wire, host)
+            await self._guard.challenge(wire, host, certificate_hash)
         return await wire.receive(m.Join)
 
     def _admit(self, join: m.Join, wire: Wire, host: str) -> Player:

@@ -55,10 +55,13 @@ def send_to(wires: Iterable[Wire], message: Message) -> None:
     """It never waits. A peer that leaves too much unread is cut off."""
     connections = []
     for wire in wires:
-        if wire.connection.transport.get_write_buffer_size() > MAX_BACKLOG:
+        transport = wire.connection.transport
+        if transport.is_closing():  # a closed TLS transport raises if it is asked for its buffer's size
+            continue
+        if transport.get_write_buffer_size() > MAX_BACKLOG:
             wire.is_stalled = True
-            wire.connection.transport.abort()
-        elif not wire.connection.transport.is_closing():
+            transport.abort()
+        else:
             connections.append(wire.connection)
     broadcast(connections, msgspec.json.encode(message).decode())
 

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 from websockets.sync.client import connect
 
+from terrain_demo.net.address import Address
+from terrain_demo.net.listener import Listener
 from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.room import Room
+from terrain_demo.net.tls import client_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 from tests.net.peers import Player, RawPeer, ServerProcess
@@ -42,6 +46,13 @@ def serve(stack, tmp_path, land):
 
 
 @pytest.fixture
+def listener(world):
+    """A server's network thread alone, in this process. It saves and confirms nothing by itself."""
+    with closing(Listener(Room(world, (), None), Address("127.0.0.1", 0))) as listener:
+        yield listener
+
+
+@pytest.fixture
 def player(stack, land):
     def make(name="Ann", **settings):
         made = Player(land, name, **settings)
@@ -54,7 +65,14 @@ def player(stack, land):
 @pytest.fixture
 def raw(stack):
     def make(address, max_queue=None, **options):
-        opening = connect(f"ws://{address}", proxy=None, close_timeout=0, max_queue=max_queue, **options)
+        opening = connect(
+            f"wss://{address}",
+            ssl=client_context(),
+            proxy=None,
+            close_timeout=0,
+            max_queue=max_queue,
+            **options,
+        )
         return RawPeer(stack.enter_context(opening))
 
     return make

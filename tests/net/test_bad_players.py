@@ -9,10 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from terrain_demo.geometry import Pose
 from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net import limits
-from terrain_demo.net.address import Address
-from terrain_demo.net.listener import Listener
 from terrain_demo.net.messages import VERSION
-from terrain_demo.net.room import Room
 from terrain_demo.world.shots import shot_from
 from terrain_demo.world.world import World
 from tests.net.peers import Player, ServerProcess
@@ -133,13 +130,6 @@ def test_names_and_chat_stay_text(server, honest, raw):
     server.says(r"\n\?\[2J '\?\?: \?]0;x\?\?  server: ; quit\n")
     raw(server.address).join(honest.world.fingerprint, "Server")
     honest.hears("Server-2 has joined")
-
-
-@pytest.fixture
-def listener(world):
-    """A server's network alone, to which a test can confirm megabytes of edits at once."""
-    with closing(Listener(Room(world, (), None), Address("127.0.0.1", 0))) as listener:
-        yield listener
 
 
 def test_a_peer_that_stops_reading_holds_up_nobody_and_is_cut_off(listener, world, raw, player):

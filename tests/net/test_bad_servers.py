@@ -3,13 +3,15 @@
 import json
 import time
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from terrain_demo.net.limits import MAX_SERVER_MESSAGE
+from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.tls import new_identity
 
 CRATER = ["crater", 1, 1, 9, 1]
 JOINING = [{"type": "Greeting", "needs_password": False}, {"type": "Welcome", "number": 1, "edits": [CRATER]}]
@@ -26,7 +28,7 @@ def mock(stack):
                     connection.send(message if isinstance(message, str) else json.dumps(message))
                 list(connection)
 
-        server = serve(handler, "127.0.0.1", 0, **options)
+        server = serve(handler, "127.0.0.1", 0, **{"ssl": new_identity().context, **options})
         Thread(target=server.serve_forever, daemon=True).start()
         stack.callback(server.shutdown)
         return f"127.0.0.1:{server.socket.getsockname()[1]}"
@@ -81,7 +83,7 @@ def test_a_redirect_is_not_followed(mock, player):
 
     def redirect(connection, request):
         response = connection.respond(302, "")
-        response.headers["Location"] = f"ws://{elsewhere}"
+        response.headers["Location"] = f"wss://{elsewhere}"
         return response
 
     ann = player()
@@ -106,6 +108,31 @@ def test_a_server_that_only_pretends_to_know_the_password_is_left(mock, player, 
     ann.flight.connect(mock(pretend), "a good password")
     ann.hears("did not show that it knows the password")
     assert ann.edits == () and len(heard) == answers
+
+
+@pytest.mark.parametrize("from_environment", [False, True])
+def test_a_server_with_no_password_hears_nothing_from_a_player_who_gave_one(
+    mock, player, monkeypatch, from_environment
+):
+    heard, has_closed = [], Event()
+
+    def welcome_anyone(connection):
+        yield from JOINING
+        with suppress(ConnectionClosed):
+            heard.extend(json.loads(message)["type"] for message in connection)
+        has_closed.set()
+
+    ann = player()
+    monkeypatch.setenv(VARIABLE, "secret" * from_environment)
+    ann.type(f"connect {mock(welcome_anyone)} {'secret' * (not from_environment)}; say hi; crater 2 2 9 1")
+    assert "the server has no password" in ann.hears("Cannot join")
+    assert has_closed.wait(30) and heard == ["Hello"] and [edit.x for edit in ann.edits] == [2]
+
+
+def test_a_server_without_tls_is_not_joined(mock, player):
+    ann = player()
+    ann.flight.connect(mock(JOINING, ssl=None))
+    assert "older release" in ann.hears("Cannot join") and ann.edits == ()
 
 
 def test_poses_go_out_no_faster_than_their_rate_however_short_the_frames(mock, player):

@@ -3,9 +3,10 @@ import re
 import select
 import subprocess
 import sys
+from base64 import b64encode
+from hashlib import sha256
 
 import pytest
-from scramp import ScramClient
 
 from terrain_demo.cli import serve as command
 from terrain_demo.cli.arguments import console_from, parse
@@ -18,6 +19,7 @@ from terrain_demo.net.password import MAX_GUESSES_PER_HOST, VARIABLE
 from terrain_demo.net.wire import Wire
 
 PASSWORD = "grüne Äpfel schmecken"
+HEADER = "p=tls-server-end-point,,"
 
 
 def test_only_those_who_know_the_password_join_and_it_shows_nowhere(serve, player, tmp_path, monkeypatch):
@@ -46,13 +48,15 @@ def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, r
     for _ in range(MAX_GUESSES_PER_HOST + 2):
         peer = raw(server.address)
         peer.send("Hello", version=VERSION)
-        peer.send("Proof", text=ScramClient(["SCRAM-SHA-256"], "player", "x").get_client_first())
+        peer.send("Proof", text=f"{HEADER}n=player,r=nonce")
         ready.append((peer, peer.next("Proof")["text"].split(",")[0]))
     answers = []
     for peer, nonce in ready:
-        peer.send("Proof", text=f"c=biws,{nonce},p={'A' * 43}=")
+        binding = HEADER.encode() + sha256(peer.socket.socket.getpeercert(binary_form=True)).digest()
+        peer.send("Proof", text=f"c={b64encode(binding).decode()},{nonce},p={'A' * 43}=")
         answers.append(peer.next("Goodbye")["reason"])
     assert ["too many" in each for each in answers] == [False] * MAX_GUESSES_PER_HOST + [True] * 2
+    assert answers[0] == "the password is wrong."
     ann.type("say still here")
     ann.hears("Ann: still here")
 
@@ -134,6 +138,7 @@ def test_loopback_is_the_default(monkeypatch, land, words):
 
 def test_addresses_as_people_type_them():
     assert Address.of(" ws://Hill.example:80/ ") == ("Hill.example", 80)
+    assert Address.of("wss://hill.example") == ("hill.example", 27600)
     assert str(Address.of("[::1]:5")) == "[::1]:5"
     for text in ("", "a:70000", "a:b", "me:hunter2@a:1", "a:1/path", "1234567"):
         with pytest.raises(UserError, match="HOST:PORT") as caught:
