@@ -30,7 +30,9 @@ from terrain_demo.world.edits_file import write_edits
 from terrain_demo.world.world import open_world
 
 LONGEST, GRACE = 120, 1.0  # seconds: of a run, and for the last messages to arrive
-DECODER = msgspec.json.Decoder(m.Flown | m.Edited | m.Greeting | m.Welcome | m.Roster | m.Notice | m.Goodbye)
+DECODER = msgspec.json.Decoder(
+    m.Flown | m.Edited | m.Refused | m.Greeting | m.Welcome | m.Roster | m.Notice | m.Goodbye
+)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Shared flight, as the window sees it. Nothing here waits for the network, except `close`."""
+"""The window's side of a shared flight. Nothing here waits for the network, except `close`."""
 
 import math
 import os
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.errors import UserError, counted
 from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import MOST_EDITS, Edit, Edits
+from terrain_demo.land.edits import Edit, Edits
 from terrain_demo.net import limits
 from terrain_demo.net.address import Address
 from terrain_demo.net.chat import chat_text
@@ -17,26 +17,26 @@ from terrain_demo.net.password import VARIABLE
 from terrain_demo.world.visitor import Visitor
 from terrain_demo.world.world import World
 
-MAX_UNSENT = 1000  # edits
 _CLOSING_SECONDS = 2.0
 
 
 class SharedFlight:
+    """A player's console commands for shared flight, and the step that keeps the world in sync each frame."""
+
     def __init__(
         self, console: Console, world: Callable[[], World], before_joining: Callable[[], object]
     ) -> None:
         """`before_joining` is called just before the server's edits replace the player's own."""
         self._console, self._world, self._before_joining = console, world, before_joining
         self._link: Link | None = None
-        self._applied: Edits | None = None  # None until we have joined
-        self._held: list[Edit] = []  # made while joining
-        self._has_dug = False  # over this connection
+        self._applied: Edits | None = None  # the server's edits that are on the land; None until we join
+        self._has_dug = False  # during this connection
         self._visitors: list[Visitor] = []
         self._chat = limits.TokenBucket(limits.CHAT.for_sender)
-        self._clock = 0.0
+        self._clock = 0.0  # seconds of flight
 
     def connect(self, address: str, password: str = "") -> None:
-        """Start to join. `step` says how it went."""
+        """Start to join a server. A later `step` prints the outcome."""
         if self._link:
             raise UserError(f"there is a connection to {self._link.address} already. `disconnect` first.")
         world = self._world()
@@ -46,14 +46,14 @@ class SharedFlight:
         self._console.print(f"Joining {self._link.address}...")
 
     def step(self, pose: Pose, seconds: float) -> None:
-        """Once a frame, with the time by which the flight has moved on."""
+        """Publish our pose and apply what has arrived. `seconds` is the time since the last frame."""
         self._clock += seconds
         if not (link := self._link):
             return
-        ending = link.ending  # read first, so that all that came before it is taken in
+        ending = link.ending  # read first, so that everything received before it is applied
         if math.isfinite(sum((*pose.position, pose.heading, pose.pitch, pose.roll))):
             link.sample = Sample.of(pose, self._clock)
-        self._take_in(link)
+        self._apply_received(link)
         self._visitors = link.advance_visitors(seconds)
         if ending and self._applied is None:
             self._leave(link, f"Cannot join {link.address}: {ending}", is_error=True)
@@ -63,14 +63,17 @@ class SharedFlight:
             self._leave(link, f"Left {link.address}: {ending} You are flying alone.", is_error=True)
 
     def visitors(self) -> list[Visitor]:
-        """The other players, as of the last `step`."""
+        """Return the other players, as of the last `step`."""
         return self._visitors
 
     def close(self) -> None:
+        """Leave the server, after giving it a moment to confirm the last edits."""
         if link := self._link:
-            has_joined = self._applied is not None
+            if self._applied is not None:
+                link.is_leaving = True
+                link.wait_until_over(_CLOSING_SECONDS)
+                self._apply_received(link)
             self._leave(link, f"Left {link.address}.")
-            link.wait_until_over(_CLOSING_SECONDS if has_joined else 0)
 
     def do_connect(self, _: Statement, address: str, password: str = "") -> None:
         self.connect(address, password)
@@ -94,6 +97,8 @@ class SharedFlight:
             names = link.names
             lines = [f"{n:>4}  {name}{' (you)' * (n == link.number)}" for n, name in names.items()]
             heading = f"{link.address}: {len(names)} flying, {counted(len(self._applied), 'edit')}"
+            if unconfirmed := self._world().works.unconfirmed:
+                heading += f", and {len(unconfirmed):,} of yours not confirmed yet"
             self._console.print("\n".join([heading, *lines]))
 
     def do_kick(self, _: Statement, who: str) -> None:
@@ -105,31 +110,35 @@ class SharedFlight:
         return self._link
 
     def _send(self, edit: Edit) -> None:
-        waiting = self._held if self._applied is None else self._connected().edits_to_send
-        if len(waiting) >= MAX_UNSENT:
-            raise UserError(f"{MAX_UNSENT:,} edits are waiting to be sent already.")
-        waiting.append(edit)
+        self._connected().send_edit(edit)
+        self._world().works.unconfirmed += (edit,)
         self._has_dug = True
 
-    def _take_in(self, link: Link) -> None:
-        works, edits = self._world().works, link.edits
+    def _apply_received(self, link: Link) -> None:
+        """Bring the land up to date with the server, and print its messages."""
+        works = self._world().works
+        edits, unconfirmed = link.edits()
         if edits is not None and self._applied is None:
             works.send = None  # until now the edits are the player's own, and may need keeping
             self._before_joining()
-            works.send = self._send
-            link.edits_to_send.extend(self._held)
-            self._held.clear()
+            works.send, link.may_send_edits = self._send, True
             self._console.print(f"Joined {link.address}, which has {counted(len(edits), 'edit')}.")
         if edits is not None and edits is not self._applied:
             works.follow(edits, loudly=self._applied is not None)
             self._applied = edits
+        works.unconfirmed = unconfirmed
         for _ in range(len(link.lines)):
             self._console.print(*link.lines.popleft())
 
     def _leave(self, link: Link, message: str, is_error: bool = False) -> None:
-        works, held = self._world().works, self._held
-        message += " Edits that were waiting to be sent may be lost." * bool(link.edits_to_send)
-        link.is_leaving, works.send = True, None
-        self._link, self._applied, self._held, self._visitors = None, None, [], []
-        works.add(held[: MOST_EDITS - len(works.own)])
+        """End the connection, and put the edits that the server never confirmed on the player's own land."""
+        link.is_leaving = True
+        self._link, self._applied, self._visitors = None, None, []
+        kept, dropped = self._world().works.leave_server()
         self._console.print(message, is_error)
+        if kept:
+            self._console.print(
+                f"Your land keeps {counted(kept, 'edit')} that the server had not confirmed.", True
+            )
+        if dropped:
+            self._console.print(f"Your land is too full for {counted(dropped, 'unconfirmed edit')}.", True)

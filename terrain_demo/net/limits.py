@@ -12,6 +12,7 @@ MAX_PLAYERS = 32
 MAX_NAME_LENGTH, MAX_CHAT_LENGTH = 24, 200  # characters
 MAX_PLAYER_MESSAGE, MAX_SERVER_MESSAGE, MAX_BACKLOG = 2**11, 2**20, 2**22  # bytes
 MAX_JOINING, MAX_JOINING_BYTES = 2 * MAX_PLAYERS, 2**14  # connections that have not joined, and from each
+MAX_UNCONFIRMED = 1000  # edits that a player may have waiting for the server
 TICK = 1 / 20  # seconds between poses
 TIMEOUT = 20.0  # seconds for joining, and for the answer to a ping
 _EDIT_METRES, _EDIT_CELLS = 1000, 2.5  # either is at least what a shot digs

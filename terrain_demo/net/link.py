@@ -7,6 +7,7 @@ import asyncio
 import ssl
 import time
 from collections import deque
+from contextlib import suppress
 from threading import Lock, Thread
 
 from websockets.asyncio.client import connect
@@ -24,6 +25,7 @@ from terrain_demo.net.wire import OPTIONS, GoodbyeReceived, Wire
 from terrain_demo.world.visitor import Visitor
 
 _MAX_LINES = 200  # for one frame
+_LINGER_SECONDS = 1.0
 
 
 class Link:
@@ -31,20 +33,36 @@ class Link:
         self.address = address
         # For the frame to read:
         self.number = 0
-        self.edits: Edits | None = None  # the server's, once we have joined
         self.names: dict[int, str] = {}
         self.lines: deque[tuple[str, bool]] = deque(maxlen=_MAX_LINES)  # and whether each is an error
         self.ending = ""  # why it is over
         # For the frame to fill:
         self.sample: m.Sample | None = None
-        self.edits_to_send: deque[Edit] = deque()
+        self.may_send_edits = False  # set once the frame has put the server's edits on the land
         self.chat_to_send: deque[str] = deque()
         self.is_leaving = False
 
+        self._confirmed: Edits | None = None
+        self._unconfirmed: list[Edit] = []
+        self._unsent: deque[Edit] = deque()
+        self._edits_lock = Lock()  # so that the frame never sees an edit as both confirmed and unconfirmed
         self._trails: dict[int, Trail] = {}
         self._trails_lock = Lock()
         self._thread = Thread(target=self._run, args=[password, join], name="link", daemon=True)
         self._thread.start()
+
+    def edits(self) -> tuple[Edits | None, Edits]:
+        """Return the server's edits (None until we have joined), and ours that it has not answered yet."""
+        with self._edits_lock:
+            return self._confirmed, tuple(self._unconfirmed)
+
+    def send_edit(self, edit: Edit) -> None:
+        """Queue an edit for the server. It is unconfirmed until the server makes it or refuses it."""
+        with self._edits_lock:
+            if len(self._unconfirmed) >= limits.MAX_UNCONFIRMED:
+                raise UserError(f"{limits.MAX_UNCONFIRMED:,} edits are waiting for the server already.")
+            self._unconfirmed.append(edit)
+        self._unsent.append(edit)
 
     def advance_visitors(self, seconds: float) -> list[Visitor]:
         with self._trails_lock:
@@ -78,7 +96,7 @@ class Link:
             sending = asyncio.create_task(self._send(wire))
             try:
                 while True:
-                    self._hear(await wire.receive(m.Flown, m.Edited, m.Roster, m.Said, m.Notice))
+                    self._hear(await wire.receive(m.Flown, m.Edited, m.Refused, m.Roster, m.Said, m.Notice))
             finally:
                 sending.cancel()
 
@@ -100,17 +118,21 @@ class Link:
             raise GoodbyeReceived
         wire.send(join)
         welcome = await wire.receive(m.Welcome)
-        self.number, self.edits = welcome.number, _checked(welcome.edits)
+        self.number, self._confirmed = welcome.number, _checked(welcome.edits)
 
     async def _send(self, wire: Wire) -> None:
-        sent, bucket, is_last = None, limits.TokenBucket(limits.EDITS.for_sender), False
-        while not is_last:
+        """Send what the frame has queued, once a tick. On leaving, wait a moment for unconfirmed edits."""
+        sent, bucket = None, limits.TokenBucket(limits.EDITS.for_sender)
+        ticks_left = round(_LINGER_SECONDS / limits.TICK)
+        while ticks_left:
             await asyncio.sleep(limits.TICK)
-            is_last, sample = self.is_leaving, self.sample
+            if self.is_leaving:
+                ticks_left = ticks_left - 1 if self._unconfirmed and self.may_send_edits else 0
+            sample = self.sample
             if sample and sample is not sent:
                 wire.send(m.Fly(sent := sample))
-            while self.edits_to_send and bucket.take():
-                wire.send(m.Dig(self.edits_to_send.popleft()))
+            while self.may_send_edits and self._unsent and bucket.take():
+                wire.send(m.Dig(self._unsent.popleft()))
             while self.chat_to_send:
                 wire.send(m.Say(self.chat_to_send.popleft()))
         await wire.connection.close()
@@ -119,11 +141,16 @@ class Link:
         match message:
             case m.Flown(samples):
                 self._follow(samples, time.monotonic())
-            case m.Edited(kept, added):
-                edits = self.edits or ()
+            case m.Edited(kept, added, authors):
+                edits, new = self._confirmed or (), _checked(added)
                 if kept > len(edits) or kept + len(added) > MOST_EDITS:
                     raise UserError("the server's edits do not add up.")
-                self.edits = edits[:kept] + _checked(added)
+                ours = [edit for edit, author in zip(new, authors, strict=False) if author == self.number]
+                self._settle(ours, edits[:kept] + new)
+            case m.Refused(edit, reason):
+                self._settle([Edit(*edit)], self._confirmed)
+                command = " ".join([edit[0], *(f"{number:.12g}" for number in edit[1:])])
+                self.lines.append((printable(f"* Your edit was refused: {reason} ({command})"), True))
             case m.Roster(names):
                 with self._trails_lock:
                     self.names = {number: printable(name) for number, name in names.items()}
@@ -132,6 +159,14 @@ class Link:
                 self.lines.append((printable(f"{name}: {text}"), False))
             case m.Notice(text, is_error):
                 self.lines.append((printable(f"* {text}"), is_error))
+
+    def _settle(self, answered: list[Edit], confirmed: Edits | None) -> None:
+        """Record the server's edits, and stop waiting for those of ours that it has answered."""
+        with self._edits_lock:
+            self._confirmed = confirmed
+            for edit in answered:
+                with suppress(ValueError):  # a faulty server may answer what we never sent
+                    self._unconfirmed.remove(edit)
 
     def _follow(self, samples: dict[int, m.Sample], arrival: float) -> None:
         with self._trails_lock:

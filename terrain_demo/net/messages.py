@@ -81,10 +81,19 @@ class Say(Message):
 
 
 class Edited(Message):
-    """The edits are now the first so many of those before, and then these."""
+    """The server's edits are now the first `kept` of its previous ones, followed by `added`."""
 
     kept: Number
     added: RawEdits
+    # The number of the player who asked for each added edit. It is empty for the server's own.
+    authors: Annotated[tuple[Number, ...], Meta(max_length=MOST_EDITS)] = ()
+
+
+class Refused(Message):
+    """The server will not make an edit that this player asked for."""
+
+    edit: RawEdit
+    reason: Text
 
 
 class Welcome(Message):

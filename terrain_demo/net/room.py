@@ -31,8 +31,9 @@ class Player:
     edits: TokenBucket = field(default_factory=lambda: TokenBucket(limits.EDITS))
     chat: TokenBucket = field(default_factory=lambda: TokenBucket(limits.CHAT))
 
-    def refuse(self, what: str, reason: object) -> None:
-        self.wire.send(m.Notice(f"Your {what} was refused: {reason}", is_error=True))
+    def refuse(self, edit: m.RawEdit, reason: str) -> None:
+        """Tell this player that one of their edits will not be made."""
+        self.wire.send(m.Refused(edit, reason))
 
 
 class Request(NamedTuple):
@@ -81,12 +82,12 @@ class Room:
         if fresh:
             self._tell_all(m.Flown(fresh))
 
-    def confirm(self, edits: Edits) -> None:
-        """These are on the disk."""
+    def confirm(self, edits: Edits, authors: tuple[int, ...] = ()) -> None:
+        """Tell every player of the saved edits. `authors` holds the player's number for each new one."""
         kept = min(len(edits), len(self._edits))
         kept = kept if edits[:kept] == self._edits[:kept] else 0
         self._edits = edits
-        self._tell_all(m.Edited(kept, edits[kept:]))
+        self._tell_all(m.Edited(kept, edits[kept:], authors))
 
     def say(self, name: str, text: str) -> None:
         self._tell_all(m.Said(name, printable(text)))
@@ -147,13 +148,14 @@ class Room:
             case m.Say(text) if player.chat.take():
                 self.say(player.name, text)
             case m.Say():
-                player.refuse("chat", f"the limit is {limits.CHAT.per_second} lines a second.")
-            case m.Dig() if len(self.requests) >= _MAX_QUEUED:
-                player.refuse("edit", "the server has too many waiting to be saved.")
+                text = f"Your chat was refused: the limit is {limits.CHAT.per_second} lines a second."
+                player.wire.send(m.Notice(text, is_error=True))
+            case m.Dig(edit) if len(self.requests) >= _MAX_QUEUED:
+                player.refuse(edit, "the server has too many waiting to be saved.")
             case m.Dig(edit) if player.edits.take():
                 self.requests.append(Request(player, checked_edit(*edit)))
-            case m.Dig():
-                player.refuse("edit", f"the limit is {limits.EDITS.per_second} a second.")
+            case m.Dig(edit):
+                player.refuse(edit, f"the limit is {limits.EDITS.per_second} a second.")
 
     def _remove(self, player: Player, why: str) -> None:
         if player in self.players:

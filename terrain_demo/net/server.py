@@ -76,7 +76,7 @@ class Server:
                 check_size(request.edit, self._world.land)
                 accepted.append(request)
             except UserError as error:
-                self._listener.soon(request.player.refuse, "edit", error)
+                self._listener.soon(request.player.refuse, request.edit, str(error))
         if accepted:
             works.add((each.edit for each in accepted), loudly=False)
         return accepted
@@ -90,11 +90,11 @@ class Server:
             self._store.save(works.own)
         except UserError as error:
             works.replace(self._store.edits)
-            for player, _ in requests:
-                self._listener.soon(player.refuse, "edit", "the server cannot save it.")
+            for player, edit in requests:
+                self._listener.soon(player.refuse, edit, "the server cannot save it.")
             self._print(f"{error} The edits stay as they were.", is_error=True)
         else:
-            self._listener.soon(self._room.confirm, works.own)
+            self._listener.soon(self._room.confirm, works.own, tuple(each.player.number for each in requests))
 
     def _report(self) -> None:
         for _ in range(len(self._room.news)):

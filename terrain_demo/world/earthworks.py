@@ -32,6 +32,7 @@ class Earthworks:
         self.send: Callable[[Edit], None] | None = None  # to a server, which then sets the order of all edits
         self.unconfirmed: Edits = ()
         self.on_server: Edits = ()  # the last that one confirmed, which need no rescue
+        self.unconfirmed: Edits = ()  # sent to a server, which has neither confirmed nor refused them yet
 
     @property
     def is_shared(self) -> bool:
@@ -75,10 +76,20 @@ class Earthworks:
         self.add(edits[len(self.own) :], loudly)
         self.on_server = edits
 
+    def leave_server(self) -> tuple[int, int]:
+        """Stop sharing, and make the unconfirmed edits the user's own.
+
+        Return how many were kept, and how many would have passed the limit on a land's edits.
+        """
+        waiting, self.unconfirmed, self.send = self.unconfirmed, (), None
+        kept = waiting[: MOST_EDITS - len(self.own)]
+        self.add(kept)
+        return len(kept), len(waiting) - len(kept)
+
     def take_from(self, other: "Earthworks") -> None:
         """For a land that has been opened again."""
         self.own, self._events, self._happened = other.own, other._events, other._happened
-        self.send, self.on_server = other.send, other.on_server
+        self.send, self.on_server, self.unconfirmed = other.send, other.on_server, other.unconfirmed
         self._apply()
 
     def step(self, seconds: float) -> None:

@@ -102,15 +102,16 @@ def test_chat_and_edits_that_come_too_fast_are_refused(peer):
         pass
     for _ in range(2 * limits.EDITS.burst):
         peer.send("Dig", edit=["crater", 9000, 9000, 9, 1])
-    while "edit was refused: the limit" not in peer.next("Notice")["text"]:
-        pass
+    refusal = peer.next("Refused")
+    assert refusal["edit"] == ["crater", 9000, 9000, 9, 1] and "the limit is 10" in refusal["reason"]
 
 
 @pytest.mark.parametrize("edit", ["crater 7 7 1001 1", "raise 7 7 9 -1001", "flatten 7 7 9 1300"])
 def test_too_large_an_edit_is_refused(honest, edit):
     honest.console.log.clear()
     honest.type(edit)
-    honest.hears("may have a radius of 1,000 m")
+    assert honest.hears("may have a radius of 1,000 m").endswith(f"({edit})")
+    honest.until(lambda: not honest.world.works.unconfirmed)
     assert 7 not in [each.x for each in honest.edits]
 
 

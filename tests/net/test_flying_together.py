@@ -35,10 +35,13 @@ def test_heights_are_the_same_after_concurrent_edits_a_late_join_and_a_kill(serv
         ann.type(f"crater {step * 5} 100 30 2")
     ann.until(lambda: len(ann.edits) > 30)
     server.process.kill()
-    assert "flying alone" in ann.hears("the connection was lost")
     confirmed = ann.edits
+    assert "flying alone" in ann.hears("the connection was lost")
     ann.type("crater 1 1 50 5")
-    assert ann.edits == (*confirmed, Edit("crater", 1, 1, 50, 5))
+    assert ann.edits[30:] == (
+        *(Edit("crater", n * 5, 100, 30, 2) for n in range(80)),
+        Edit("crater", 1, 1, 50, 5),
+    )
 
     bob.hears("flying alone")
     again = serve()
