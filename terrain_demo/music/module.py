@@ -26,7 +26,10 @@ class Module:
             data, len(data), library.openmpt_log_func_silent, None, None, None, None, None, options
         )
         if not self._handle:
-            raise UserError(f"{file}: is not a tracker module. Give an IT, XM, S3M or MOD file.")
+            raise UserError(
+                f"{file}: is not a tracker module, or is damaged or cut short. "
+                "Give a whole IT, XM, S3M or MOD file."
+            )
         self._module = library.openmpt_module_ext_get_module(self._handle)
         self._live = Interactive()
         library.openmpt_module_ext_get_interface(

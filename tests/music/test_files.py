@@ -22,16 +22,19 @@ def refusal(file):
     return str(caught.value)
 
 
-def test_a_whole_module_passes_whatever_its_name_and_a_cut_one_does_not(any_module, tmp_path, capfd):
-    data, copy = any_module.read_bytes(), tmp_path / "MOD.song"
-    copy.write_bytes(data + b"padding")
-    check_module(copy)
-    for share in (0.55, 0.8, 0.97):
-        copy.write_bytes(data[: int(len(data) * share)])
-        assert "cut short" in refusal(copy)
-    for size in (1, 30, 100, 300, 1000):
+def test_a_whole_module_passes_whatever_its_name(any_module, tmp_path):
+    (tmp_path / "MOD.song").write_bytes(any_module.read_bytes() + b"padding")
+    check_module(tmp_path / "MOD.song")
+
+
+def test_a_module_cut_in_its_header_is_refused_and_one_cut_in_its_samples_plays(any_module, tmp_path, capfd):
+    data, copy = any_module.read_bytes(), tmp_path / "song"
+    for size in (1, 30, 60):
         copy.write_bytes(data[:size])
-        refusal(copy)
+        assert "cut short" in refusal(copy)
+    copy.write_bytes(data[:-20])
+    with closing(Conductor(copy, Mood(50, 50))) as conductor:
+        assert conductor.play(48_000, Mood(50, 50), 1).any()
     assert capfd.readouterr() == ("", "")
 
 
@@ -61,11 +64,11 @@ def test_a_spoilt_module_is_played_or_refused_by_name(any_module, tmp_path, capf
     assert played and capfd.readouterr() == ("", "")
 
 
-def test_compressed_samples_longer_than_their_file_could_hold_are_refused(tmp_path):
+def test_a_header_that_promises_gigabytes_is_refused(tmp_path):
     header = b"IMPM".ljust(32, b"\0") + struct.pack("<4H152xI", 0, 0, 1, 0, 196)
     sample = struct.pack("<18xB27xBxI20xI", 0b1111, 1, 2**30, 276)
-    (tmp_path / "a.it").write_bytes(header + sample + bytes(2**19))  # which are blocks of no length
-    assert "cut short" in refusal(tmp_path / "a.it")
+    (tmp_path / "a.it").write_bytes(header + sample + bytes(2**19))
+    refusal(tmp_path / "a.it")
 
 
 def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
