@@ -17,6 +17,7 @@ class Jukebox:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._file: Path | None = None
+        self._checked = module_file(settings)  # `fly` has checked the first one
         self._sound: Sound | None = None
         self._position: Point | None = None
         self._waited = 0.0
@@ -24,8 +25,9 @@ class Jukebox:
     def follow(self, world: World, position: Point, seconds: float) -> None:
         self._waited += seconds
         if (file := module_file(self._settings)) != self._file:
-            if file:
+            if file and file != self._checked:
                 check_module(file)
+            self._checked = file
             self.close()
             self._file, self._sound = file, Sound(file) if file else None
         if self._waited < _LISTEN_EVERY:
