@@ -1,4 +1,4 @@
-"""The server of a shared flight."""
+"""The `serve` command, which hosts a shared flight."""
 
 import getpass
 import io
@@ -26,6 +26,7 @@ _SWITCH_SECONDS = 0.0002  # how long the network's thread waits for its turn whi
 
 
 def serve_options(parser: ArgumentParser) -> None:
+    """Add the options of `serve` to its parser."""
     parser.allow_abbrev = False  # or `--password WORD` would be taken for a file's name, and printed
     add, usual = parser.add_argument, f"{LOOPBACK}:{DEFAULT_PORT}"
     add("--listen", default=usual, metavar="HOST:PORT", help=f"{usual} if not given; port 0 is any free one")
@@ -34,6 +35,7 @@ def serve_options(parser: ArgumentParser) -> None:
 
 
 def serve(arguments: Namespace, console: Console) -> None:
+    """Open the land and its edits, and serve them until `quit` or a signal."""
     address = Address.of(arguments.listen).resolved()
     guard = _guard(address, arguments.password_file)
     world = open_world(arguments.land, console.settings)
@@ -55,6 +57,7 @@ def serve(arguments: Namespace, console: Console) -> None:
 
 
 def _guard(address: Address, file: Path | None) -> Guard | None:
+    """Find the password in the file, the environment or a prompt. Only loopback may go without one."""
     password = read_text(file).split("\n")[0].strip() if file else os.environ.get(VARIABLE, "")
     if file and not password:
         raise UserError(f"{file}: has no password on its first line.")
@@ -71,7 +74,7 @@ def _guard(address: Address, file: Path | None) -> Guard | None:
 
 
 def _typed_password() -> str:
-    """Spaces at its ends are dropped, as in a file: nobody could see them here."""
+    """Ask for a password at the terminal. Spaces at its ends are dropped, as they are in a file."""
     try:
         return getpass.getpass("A password for players: ").strip()
     except EOFError:

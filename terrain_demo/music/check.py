@@ -12,7 +12,7 @@ from terrain_demo.music.mood import Cue
 
 
 def check_module(file: Path, cues: Iterable[Cue] = ()) -> None:
-    """Raises UserError for a file that cannot be played, and warns of cues that will do nothing.
+    """Raise UserError for a file that cannot be played, and warn of cues that will do nothing.
 
     A missing library is left for whatever plays the file to report.
     """

@@ -1,4 +1,4 @@
-"""A module played to a flight: the same moods give the same samples."""
+"""Playing a module to suit a flight. The same moods always give the same samples."""
 
 import math
 from pathlib import Path
@@ -11,17 +11,19 @@ from terrain_demo.music.faders import Faders
 from terrain_demo.music.module import RATE, Module
 from terrain_demo.music.mood import Mood, Section
 
-_STEP = RATE // 100  # frames between two looks at the mood
+_STEP = RATE // 100  # audio frames between updates of the mood
 _MOOD_LAG = 0.12  # seconds to close most of the gap to a new mood
 _SLOWEST, _FASTEST = 0.9, 1.1  # of the module's own tempo
 _VOLUME_SECONDS = 0.08  # from silence to full volume
 _HALF_BAR = 8  # rows, in nearly every module
-_LONGEST_WAIT = 2.5  # seconds, after which any row will do for a change of section
+_MAX_WAIT = 2.5  # seconds, after which any row will do for a change of section
 _RING_SECONDS = 1.6  # that the old section's last notes take to die away under the new one
-_CEILING, _RECOVERY_SECONDS = 0.95, 8.0
+_CEILING, _RECOVERY_SECONDS = 0.95, 8.0  # the limiter's peak level, and its release time
 
 
 class Conductor:
+    """Steers a module's tempo, channel volumes and section by a mood, and mixes its samples."""
+
     def __init__(self, file: Path, mood: Mood) -> None:
         self._module = Module(file)
         self._faders = Faders(self._module)
@@ -40,12 +42,13 @@ class Conductor:
         self._module.close()
 
     def play(self, frames: int, mood: Mood, volume: float) -> NDArray[np.int16]:
-        """The next frames, left and right."""
+        """Return the next 16-bit stereo samples, shape (frames, 2). `volume` is from 0 to 1."""
         steps = [self._step(mood, volume) for _ in range(math.ceil((frames - len(self._ahead)) / _STEP))]
         sound, self._ahead = np.split(np.concatenate([self._ahead, *steps]), [frames])
         return np.asarray(np.rint(sound * 32767), np.int16)
 
     def _step(self, mood: Mood, volume: float) -> Floats32:
+        """Ease towards the mood, and return the next 10 ms of sound, shape (_STEP, 2)."""
         closed = -math.expm1(-_STEP / RATE / _MOOD_LAG)
         self._pace += (mood.pace - self._pace) * closed
         self._nearness += (mood.nearness - self._nearness) * closed
@@ -67,7 +70,7 @@ class Conductor:
         return None if section is None else self._module.order_of(section)
 
     def _follow_cue(self, order: int | None, is_new_row: bool) -> None:
-        """On the last row of a half bar, let that row ring on, and bring the new section in after it."""
+        """Change section at the end of a half bar, and let the old section's last notes fade under it."""
         module = self._module
         if order == self._cued:
             self._waited = 0.0
@@ -75,7 +78,7 @@ class Conductor:
         self._waited += _STEP / RATE
         next_row = module.row + 1
         is_last_row = next_row % _HALF_BAR == 0 or next_row == module.rows_in_pattern
-        if is_new_row and (is_last_row or self._waited > _LONGEST_WAIT):
+        if is_new_row and (is_last_row or self._waited > _MAX_WAIT):
             # The row began somewhere in the step just played.
             self._row_left = max(0, round(min(module.row_seconds, _RING_SECONDS / 2) * RATE) - _STEP // 2)
             module.hold_row()
@@ -87,17 +90,18 @@ class Conductor:
             self._jump(order)
 
     def _jump(self, order: int | None) -> None:
+        """Jump to a cued order, or with None back to where the music was before the cue."""
         module = self._module
         if self._cued is None:
             # Back to this pattern, or to the next if this is mostly over and the next starts no section.
             is_over = 2 * module.row > module.rows_in_pattern and module.orders.get(module.order + 1) == ""
             self._resume_at = module.order + is_over
         module.jump(self._resume_at if order is None else order)
-        self._faders.start_afresh()
+        self._faders.reset()
         self._cued, self._waited = order, 0.0
 
     def _limit(self, sound: Floats32) -> Floats32:
-        """Gains that duck under a peak that would clip, and come back slowly."""
+        """Return a gain for each frame, which drops at a peak that would clip and recovers slowly."""
         recovered = min(1.0, self._limiter + _STEP / RATE / _RECOVERY_SECONDS)
         room = _CEILING / np.maximum(np.abs(sound).max(axis=1), _CEILING)
         gains: Floats32 = np.minimum.accumulate(np.minimum(room, recovered))
@@ -105,7 +109,8 @@ class Conductor:
         return gains
 
     def _fade_to(self, volume: float) -> Floats32:
-        reach = _STEP / RATE / _VOLUME_SECONDS
+        """Return a gain for each frame, which moves towards `volume` without a click."""
+        max_change = _STEP / RATE / _VOLUME_SECONDS
         before = self._volume
-        self._volume = min(max(volume, before - reach, 0.0), before + reach, 1.0)
+        self._volume = min(max(volume, before - max_change, 0.0), before + max_change, 1.0)
         return np.linspace(before, self._volume, _STEP, endpoint=False, dtype=np.float32)

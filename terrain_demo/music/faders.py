@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from terrain_demo.music.module import FULL_VOLUME, Module
 
-Gain = Callable[[float, float], float]  # of pace and nearness
+Gain = Callable[[float, float], float]  # from pace and nearness to a gain, each from 0 to 1
 
 # A channel with one of these in its name is a layer. The rest of such a module always plays.
 _LAYERS: dict[str, Gain] = {
@@ -15,7 +15,7 @@ _LAYERS: dict[str, Gain] = {
 }
 # Any channel of a module without layers may carry the tune, so none sinks below 0.4. Each follows a little
 # of both, so even a module of one channel answers to both. Taking turns keeps a MOD's left and right even.
-_LEANINGS: tuple[Gain, Gain] = (
+_PLAIN_GAINS: tuple[Gain, Gain] = (
     lambda pace, nearness: 0.4 + 0.5 * pace + 0.1 * nearness,
     lambda pace, nearness: 0.4 + 0.1 * pace + 0.5 * nearness,
 )
@@ -33,15 +33,16 @@ class Faders:
             for channel in names
             for tag, gain in _LAYERS.items()
             if tag in names[channel].lower()
-        } or {channel: _LEANINGS[channel % 2] for channel in names}
-        self.start_afresh()
+        } or {channel: _PLAIN_GAINS[channel % 2] for channel in names}
+        self.reset()
 
-    def start_afresh(self) -> None:
-        """For when every volume is the module's own, as after a jump."""
+    def reset(self) -> None:
+        """Take the channels' current volumes as the module's own, as they are after a jump."""
         self._own = {channel: self._module.channel_volume(channel) for channel in self._gains}
         self._written = dict(self._own)
 
     def set(self, pace: float, nearness: float) -> None:
+        """Scale each channel's volume for this pace and nearness, both from 0 to 1."""
         for channel, gain in self._gains.items():
             found = self._module.channel_volume(channel)
             if change := found - self._written[channel]:

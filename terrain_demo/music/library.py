@@ -38,6 +38,8 @@ _CALLS: dict[str, tuple[Any, ...]] = {
 
 
 class NoLibrary(UserError):
+    """libopenmpt is not installed. The message says how to get it."""
+
     def __init__(self) -> None:
         super().__init__(f"no music, because libopenmpt is missing. To get it: {_HOW_TO_INSTALL}.")
 
@@ -58,6 +60,7 @@ class Interactive(ctypes.Structure):
 
 @cache
 def libopenmpt() -> ctypes.CDLL:
+    """Load the library and declare its functions, or raise NoLibrary."""
     try:
         library = ctypes.CDLL(_file_name())
     except OSError as error:

@@ -11,12 +11,17 @@ from terrain_demo.geometry import Floats32
 from terrain_demo.music.library import Interactive, libopenmpt
 from terrain_demo.music.module_file import read_module
 
-RATE = 48_000
+RATE = 48_000  # audio frames a second
 FULL_VOLUME = 64  # a channel's volume is a whole number, up to this
 _EFFECT_COLUMN = 3
 
 
 class Module:
+    """A module open in libopenmpt, which loops for ever.
+
+    A pattern is a grid of rows and channels. An order is a place in the list of patterns to play.
+    """
+
     def __init__(self, file: Path) -> None:
         data = read_module(file)
         self._library = library = libopenmpt()
@@ -56,7 +61,7 @@ class Module:
         self._handle = self._module = None
 
     def read(self, frames: int) -> Floats32:
-        """The next frames, left and right. They can pass 1."""
+        """Return the next stereo samples, shape (frames, 2). They can exceed -1 to 1."""
         sound = np.zeros((frames, 2), np.float32)
         done = self._call("read_interleaved_float_stereo", RATE, frames, sound.ctypes.data)
         if done < frames:  # a read can stop short where the song starts again
@@ -64,6 +69,7 @@ class Module:
         return sound
 
     def order_of(self, section: str | int) -> int | None:
+        """Return the order that a pattern's name or an order number means, or None if there is none."""
         if isinstance(section, int):
             return section if section in self.orders else None
         wanted = section.casefold()
@@ -89,16 +95,16 @@ class Module:
         return float(self._call("get_current_speed") * tick)
 
     def effect(self, channel: int) -> str:
-        """The letter of the effect that is now playing on a channel."""
+        """Return the letter of the effect that is now playing on a channel."""
         pattern = self._call("get_current_pattern")
         return self._text("format_pattern_row_channel_command", pattern, self.row, channel, _EFFECT_COLUMN)
 
     def jump(self, order: int) -> None:
-        """Cuts every note, and puts the speed and the channels' volumes to what the module has there."""
+        """Jump to an order. This cuts every note, and resets the speed and the channels' volumes."""
         self._call("set_position_order_row", order, 0)
 
     def hold_row(self) -> None:
-        """Until the next jump, what is sounding rings on and nothing new starts."""
+        """Stay on this row until the next jump, so that its notes ring on and no new ones start."""
         self._live.set_current_speed(self._handle, 0xFFFF)
 
     def set_tempo_factor(self, factor: float) -> None:

@@ -1,4 +1,4 @@
-"""What the flight tells the music."""
+"""The state of a flight that the music responds to, and the places that call for a section."""
 
 import math
 from collections.abc import Iterable
@@ -13,24 +13,26 @@ _SKIMMING, _SOARING = 15.0, 600.0
 
 @dataclass(frozen=True)
 class Mood:
+    """The camera's speed and height, and the section that its place calls for."""
+
     speed: float  # metres a second
     clearance: float  # metres above the ground
     section: Section = None
 
     @property
     def pace(self) -> float:
-        """0 at rest, and 1 at full speed."""
+        """The speed on a logarithmic scale: 0 at rest, and 1 at full speed."""
         return min(1.0, math.log1p(max(0.0, self.speed) / _STROLL) / math.log1p(_FULL_SPEED / _STROLL))
 
     @property
     def nearness(self) -> float:
-        """1 just over the ground, and 0 high above it."""
+        """Closeness to the ground: 1 just over it, and 0 high above it."""
         return max(0.0, 1 - math.log(max(1.0, self.clearance / _SKIMMING)) / math.log(_SOARING / _SKIMMING))
 
 
 @dataclass(frozen=True)
 class Cue:
-    """A place that calls for a section."""
+    """A circle on the map, in metres, inside which a section of the music plays."""
 
     at: tuple[float, float]
     radius: float
@@ -38,6 +40,6 @@ class Cue:
 
 
 def section_at(cues: Iterable[Cue], x: float, y: float) -> Section:
-    """Where cues overlap the smallest wins, so a castle can stand inside a valley."""
+    """Return the section for a point, or None. Where cues overlap, the smallest wins."""
     around = [cue for cue in cues if math.dist(cue.at, (x, y)) <= cue.radius]
     return min(around, key=lambda cue: cue.radius).section if around else None

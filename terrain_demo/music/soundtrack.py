@@ -13,7 +13,7 @@ from terrain_demo.music.mood import Mood
 
 _MOODS_A_SECOND = 20
 _FADE_OUT_SECONDS = 1.5
-_MOST_HOURS = 6  # a WAV file holds 4 GB
+_MAX_HOURS = 6  # a WAV file holds 4 GB
 
 
 def render_soundtrack(
@@ -24,9 +24,12 @@ def render_soundtrack(
     volume: float,
     start: float = 0.0,
 ) -> None:
-    """`moods` is asked about the flight's times from `start` on. The music fades out at the end."""
-    if seconds > _MOST_HOURS * 3600:
-        raise UserError(f"a soundtrack can last {_MOST_HOURS} hours at most. Make a shorter film.")
+    """Write `seconds` of the module in `file` to `wav_file`, fading out at the end.
+
+    `moods` returns the mood at a time in the flight. The soundtrack begins at the time `start`.
+    """
+    if seconds > _MAX_HOURS * 3600:
+        raise UserError(f"a soundtrack can last {_MAX_HOURS} hours at most. Make a shorter film.")
     frames, stride = round(seconds * RATE), RATE // _MOODS_A_SECOND
     fade_frames = min(_FADE_OUT_SECONDS * RATE, frames / 4)
     with (

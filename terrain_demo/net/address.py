@@ -1,4 +1,4 @@
-"""Where a server is."""
+"""A server's host and port, as users type them."""
 
 import ipaddress
 import re
@@ -14,12 +14,14 @@ _FORM = re.compile(
 
 
 class Address(NamedTuple):
+    """A host name or IP address, and a TCP port."""
+
     host: str
     port: int
 
     @classmethod
     def of(cls, text: str) -> "Address":
-        """The complaint leaves the text out, since it may be a password in the wrong place."""
+        """Parse HOST:PORT. The error does not quote the text, which may be a misplaced password."""
         text = text.strip()
         match = _FORM.fullmatch(f":{text}" if text.isdecimal() else text)
         if not text or not match or int(match["port"] or 0) > 65535:
@@ -30,7 +32,7 @@ class Address(NamedTuple):
         return cls(match["six"] or match["host"] or LOOPBACK, int(match["port"] or DEFAULT_PORT))
 
     def resolved(self) -> "Address":
-        """In figures, so that what is judged to be loopback is just what is bound. IPv4 comes first."""
+        """Return the numeric address, IPv4 if there is one, so that what is checked is what is bound."""
         try:
             found = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError):
@@ -39,7 +41,7 @@ class Address(NamedTuple):
 
     @property
     def is_loopback(self) -> bool:
-        """Of a resolved address."""
+        """Whether only this machine can reach it. The address must be resolved."""
         return ipaddress.ip_address(self.host).is_loopback
 
     def __str__(self) -> str:

@@ -14,13 +14,15 @@ from terrain_demo.world.world import World
 
 
 class EditStore:
+    """A server's edits file. It never overwrites edits that another program has put there."""
+
     def __init__(self, file: Path, world: World) -> None:
         self.file, self._world = file, world
         self._seen = self._stamp()
         self.edits = self._read()
 
     def save(self, edits: Edits) -> None:
-        """When it returns, they would outlive a power cut."""
+        """Write the edits so that they survive a power cut, or raise UserError."""
         try:
             if self._stamp() != self._seen:
                 there = self._read()
@@ -47,6 +49,7 @@ class EditStore:
         return saved.edits
 
     def _stamp(self) -> tuple[int, ...]:
+        """Return values that change whenever the file does."""
         if not self.file.exists():
             return ()
         facts = self.file.stat()
@@ -55,7 +58,7 @@ class EditStore:
 
 @contextmanager
 def open_edit_store(given: Path | None, world: World) -> Iterator[EditStore]:
-    """The system lets go of the lock however the process ends."""
+    """Lock and open the given file, or the land's own in the state folder. A kill releases the lock too."""
     folder = platformdirs.user_state_path("terrain-demo", appauthor=False)
     file = (given or folder / f"server-{world.fingerprint[:16]}{SUFFIX}").resolve()
     lock = FileLock(file.with_name(f".{file.name}.lock"), blocking=False)

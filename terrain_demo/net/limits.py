@@ -15,16 +15,18 @@ MAX_JOINING, MAX_JOINING_BYTES = 2 * MAX_PLAYERS, 2**14  # connections that have
 MAX_UNCONFIRMED = 1000  # edits that a player may have waiting for the server
 TICK = 1 / 20  # seconds between poses
 TIMEOUT = 20.0  # seconds for joining, and for the answer to a ping
-_EDIT_METRES, _EDIT_CELLS = 1000, 2.5  # either is at least what a shot digs
+_MAX_EDIT_METRES, _MAX_EDIT_CELLS = 1000, 2.5  # the larger applies, so that every shot fits
 
 
 class Rate(NamedTuple):
+    """A sustained rate, and how many may come at once."""
+
     per_second: float
     burst: float
 
     @property
     def for_sender(self) -> "Rate":
-        """What a sender keeps to, since the network may bunch its messages."""
+        """The rate with half the burst, which leaves room for the network to bunch messages."""
         return Rate(self.per_second, self.burst / 2)
 
 
@@ -34,12 +36,13 @@ FROM_SERVER = Rate(1000, 1000 * TIMEOUT)
 
 
 class TokenBucket:
-    """A token bucket."""
+    """A rate limiter that holds up to `burst` tokens and regains `per_second` of them."""
 
     def __init__(self, rate: Rate) -> None:
         self._rate, self._left, self._when = rate, rate.burst, time.monotonic()
 
     def take(self, cost: float = 1) -> bool:
+        """Spend `cost` tokens if there are enough, and return whether there were."""
         now, rate = time.monotonic(), self._rate
         self._left, self._when = min(self._left + (now - self._when) * rate.per_second, rate.burst), now
         if self._left < cost:
@@ -49,8 +52,8 @@ class TokenBucket:
 
 
 def check_size(edit: Edit, land: Land) -> None:
-    """Of a player's edit. The server's own may be as large as any."""
-    most = max(_EDIT_METRES, math.ceil(_EDIT_CELLS * max(land.cell)))
+    """Raise UserError if an edit is larger than a player may make. The server's own are not checked."""
+    limit = max(_MAX_EDIT_METRES, math.ceil(_MAX_EDIT_CELLS * max(land.cell)))
     moves = edit.amount - float(height_at(land, edit.x, edit.y)) if edit.kind == "flatten" else edit.relief
-    if max(edit.radius, abs(moves)) > most:
-        raise UserError(f"a player's edit may have a radius of {most:,} m, and move the ground by as much.")
+    if max(edit.radius, abs(moves)) > limit:
+        raise UserError(f"a player's edit may have a radius of {limit:,} m, and move the ground by as much.")

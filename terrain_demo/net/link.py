@@ -29,13 +29,15 @@ _LINGER_SECONDS = 1.0
 
 
 class Link:
+    """One connection to a server. The frame thread reads and fills its public attributes."""
+
     def __init__(self, address: Address, password: str, join: m.Join) -> None:
         self.address = address
         # For the frame to read:
-        self.number = 0
+        self.number = 0  # the server's number for this player
         self.names: dict[int, str] = {}
         self.lines: deque[tuple[str, bool]] = deque(maxlen=_MAX_LINES)  # and whether each is an error
-        self.ending = ""  # why it is over
+        self.ending = ""  # why the connection ended; empty while it lasts
         # For the frame to fill:
         self.sample: m.Sample | None = None
         self.may_send_edits = False  # set once the frame has put the server's edits on the land
@@ -65,6 +67,7 @@ class Link:
         self._unsent.append(edit)
 
     def advance_visitors(self, seconds: float) -> list[Visitor]:
+        """Move the other players on by `seconds`, and return them."""
         with self._trails_lock:
             now = time.monotonic()
             return [
@@ -73,6 +76,7 @@ class Link:
             ]
 
     def wait_until_over(self, seconds: float) -> None:
+        """Wait up to `seconds` for the connection to end."""
         self._thread.join(seconds)
 
     def _run(self, password: str, join: m.Join) -> None:
@@ -178,8 +182,9 @@ class Link:
 
 
 class _DirectConnect(connect):
+    """A `connect` that follows no redirect, so that a server cannot send us to another address."""
+
     def process_redirect(self, exc: Exception) -> Exception:
-        """A server may not send us on to another address."""
         return exc
 
 
@@ -188,6 +193,7 @@ def _checked(edits: m.RawEdits) -> Edits:
 
 
 def _explained(error: Exception) -> str:
+    """Return why a connection ended, as a sentence for the player."""
     match error:
         case ConnectionRefusedError():
             return "no server is listening there."

@@ -26,7 +26,9 @@ RawEdits = Annotated[tuple[RawEdit, ...], Meta(max_length=MOST_EDITS)]
 
 
 class Sample(NamedTuple):
-    seconds: Annotated[float, Meta(ge=0, le=1e9)]  # on the clock of the one who flies
+    """A player's pose at one moment, in metres and degrees."""
+
+    seconds: Annotated[float, Meta(ge=0, le=1e9)]  # on the clock of the player who sent it
     x: Metres
     y: Metres
     z: Metres
@@ -36,24 +38,30 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, pose: Pose, seconds: float) -> "Sample":
+        """Return a pose clamped to the protocol's ranges and rounded to three decimals."""
         place = (min(max(float(each), -WORLD_LIMIT), WORLD_LIMIT) for each in pose.position)
         angles = (short_way(float(each)) for each in (pose.heading, pose.pitch, pose.roll))
         return cls(*(round(each, 3) for each in (float(seconds), *place, *angles)))
 
 
 def short_way(degrees: float) -> float:
+    """Return the same angle in the range -180 to 180."""
     return (degrees + 180) % 360 - 180
 
 
 class Message(Struct, tag=True, forbid_unknown_fields=True):
-    pass
+    """The base of every message."""
 
 
 class Hello(Message, forbid_unknown_fields=False):
+    """A player's first message, with their version of the protocol."""
+
     version: Number
 
 
 class Greeting(Message):
+    """The server's answer to Hello."""
+
     needs_password: bool
 
 
@@ -64,19 +72,27 @@ class Proof(Message):
 
 
 class Join(Message):
+    """A player asks to join, with the fingerprint of their land."""
+
     name: Name
     fingerprint: Text
 
 
 class Fly(Message):
+    """A player's latest pose."""
+
     sample: Sample
 
 
 class Dig(Message):
+    """A player asks for an edit. The answer is Edited or Refused."""
+
     edit: RawEdit
 
 
 class Say(Message):
+    """A player's line of chat."""
+
     text: Chat
 
 
@@ -97,27 +113,39 @@ class Refused(Message):
 
 
 class Welcome(Message):
+    """The server admits a player, with their number and all its edits."""
+
     number: Number
     edits: RawEdits
 
 
 class Roster(Message):
+    """Every player's name, by number."""
+
     names: Annotated[dict[Number, Name], Meta(max_length=MAX_PLAYERS)]
 
 
 class Flown(Message):
+    """The poses that the server has received since its last tick, by player number."""
+
     samples: Annotated[dict[Number, Sample], Meta(max_length=MAX_PLAYERS)]
 
 
 class Said(Message):
+    """A line of chat, passed on by the server."""
+
     name: Name
     text: Chat
 
 
 class Notice(Message):
+    """A line from the server for a player's console."""
+
     text: Text
     is_error: bool = False
 
 
 class Goodbye(Message):
+    """The last message of a connection, from either side."""
+
     reason: Text

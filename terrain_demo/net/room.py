@@ -23,6 +23,8 @@ _MAX_QUEUED = 5000  # edits, and lines for the terminal
 
 @dataclass(eq=False)
 class Player:
+    """A player who has joined, with the rate limits on their edits and chat."""
+
     number: int
     name: str
     host: str
@@ -37,12 +39,18 @@ class Player:
 
 
 class Request(NamedTuple):
+    """An edit that a player has asked for, waiting to be checked and saved."""
+
     player: Player
     edit: Edit
 
 
 class Room:
-    """Its methods are for the network's thread. The console's reads `players`, and empties the queues."""
+    """Admits players, and relays their poses, chat and edits.
+
+    Its methods run on the network thread. The console thread reads `players`, and empties `requests` and
+    `news`, which holds lines for the terminal.
+    """
 
     def __init__(self, world: World, edits: Edits, guard: Guard | None) -> None:
         self._world, self._edits, self._guard = world, edits, guard
@@ -77,7 +85,7 @@ class Room:
                 self._remove(player, why)
 
     def relay_poses(self) -> None:
-        """One message for all costs far less than one from each to each."""
+        """Send everyone the new poses in one message, which costs far less than one for each pose."""
         fresh, self._fresh = self._fresh, {}
         if fresh:
             self._tell_all(m.Flown(fresh))
@@ -90,15 +98,18 @@ class Room:
         self._tell_all(m.Edited(kept, edits[kept:], authors))
 
     def say(self, name: str, text: str) -> None:
+        """Pass a line of chat to every player and to the terminal."""
         self._tell_all(m.Said(name, printable(text)))
         self.news.append(f"{name}: {printable(text)}")
 
     def kick(self, player: Player) -> None:
+        """Remove a player, and cut the connection a second later."""
         player.wire.send(m.Goodbye("you were kicked."))
         self._remove(player, "was kicked.")
         player.wire.connection.loop.call_later(1, player.wire.connection.transport.abort)
 
     def close(self) -> None:
+        """Tell every player that the server has stopped."""
         self._tell_all(m.Goodbye("the server has stopped."))
         self.players = ()
 
@@ -133,7 +144,7 @@ class Room:
         return player
 
     def _free_name(self, wish: str) -> str:
-        """One that can be told from the others, and typed after `kick`."""
+        """Return a printable name like the one wished for, unique and possible to type after `kick`."""
         wish = " ".join(printable(wish).translate(dict.fromkeys(map(ord, '"“”'), "'")).split()) or "pilot"
         taken = {SERVER_NAME, *(each.name.casefold() for each in self.players)}
         names = (f"{wish[: limits.MAX_NAME_LENGTH - 3]}-{n}" if n > 1 else wish for n in count(1))

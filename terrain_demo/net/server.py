@@ -1,4 +1,4 @@
-"""The server's console, and the one order of its edits. Each is saved before any player hears of it."""
+"""The server's main loop and console. It orders the edits, and saves each before any player hears of it."""
 
 import time
 from contextlib import suppress
@@ -17,6 +17,8 @@ from terrain_demo.world.world import World
 
 
 class Server:
+    """Runs the console thread: players' edits, typed commands and the terminal's output."""
+
     def __init__(self, console: Console, world: World, store: EditStore, listener: Listener) -> None:
         self._console, self._world, self._store = console, world, store
         self._listener, self._room = listener, listener.room
@@ -25,7 +27,7 @@ class Server:
         console.attach(_TrustedLandCommands(console, lambda: world), self)
 
     def run(self, lines: Queue[str]) -> None:
-        """Until `quit`. For `wait`, a frame is a tick."""
+        """Serve until `quit`, taking commands from `lines`. `wait` counts each tick as a frame."""
         console = self._console
         console.start(has_frames=True)
         self._commit([])
@@ -67,6 +69,7 @@ class Server:
     do_disconnect = do_connect
 
     def _dig_for_players(self) -> list[Request]:
+        """Apply the waiting edits that are within the limits and return them. Refuse the others."""
         works, accepted = self._world.works, list[Request]()
         for _ in range(len(self._room.requests)):
             request = self._room.requests.popleft()
@@ -82,7 +85,7 @@ class Server:
         return accepted
 
     def _commit(self, requests: list[Request]) -> None:
-        """One write covers all that has changed since the last."""
+        """Save all changes in one write and confirm them, or roll them back if that fails."""
         works = self._world.works
         if works.own == self._store.edits:
             return
@@ -109,7 +112,7 @@ class Server:
 
 
 class _TrustedLandCommands(LandCommands):
-    """Here every change is written to a file and sent, which a cfg that is read unasked may not cause."""
+    """Land commands that refuse an untrusted cfg, since a server saves and broadcasts every change."""
 
     def dig(self, edit: Edit, origin: Origin) -> None:
         _check_trust(origin)

@@ -10,7 +10,7 @@ from terrain_demo.text_file import TEXT_LIMIT, decode
 
 
 def typed_lines() -> Queue[str]:
-    """They arrive as they are typed. The end of the input is not marked."""
+    """Return a queue that a thread fills with the lines of stdin. The end of input is not marked."""
     lines: Queue[str] = Queue(maxsize=1000)
     if sys.platform != "win32":
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or `serve &` would be stopped for reading

@@ -7,20 +7,23 @@ from collections import deque
 from terrain_demo.geometry import Pose
 from terrain_demo.net.messages import Sample, short_way
 
-_KEPT, _JUDGED = 200, 40  # samples: to play from, and to choose the delay by
-_MARGIN, _SETTLING = 0.03, 1.0  # seconds
+_MAX_SAMPLES = 200
+_DELAY_SAMPLES = 40  # the delay covers the worst lag among this many
+_MARGIN = 0.03  # seconds added to the delay
+_SETTLING = 1.0  # seconds: the time constant with which the delay changes
 
 
 class Trail:
-    """Samples are spaced by their sender's clock, so the network's jitter does not show in the motion."""
+    """A jitter buffer of poses. They are spaced by the sender's clock, so uneven arrival does not show."""
 
     def __init__(self, sample: Sample, arrival: float) -> None:
-        self._samples = deque([sample], maxlen=_KEPT)
+        self._samples = deque([sample], maxlen=_MAX_SAMPLES)
         # How far our clock must be ahead of the playhead, for each sample to be here when it is needed.
-        self._lags = deque([arrival - sample.seconds], maxlen=_JUDGED)
+        self._lags = deque([arrival - sample.seconds], maxlen=_DELAY_SAMPLES)
         self._playhead = sample.seconds
 
     def add(self, sample: Sample, arrival: float) -> None:
+        """Store a sample. `arrival` is when it came, in seconds on our clock."""
         last = self._samples[-1]
         if sample.seconds > last.seconds:
             self._samples.append(sample)
@@ -29,7 +32,10 @@ class Trail:
             self._samples[-1] = sample._replace(seconds=last.seconds)
 
     def advance(self, now: float, seconds: float) -> Pose:
-        """The playhead changes its pace to reach the right delay. It never goes back, and never guesses."""
+        """Move playback on by `seconds`, and return the interpolated pose. `now` is on our clock.
+
+        Playback changes speed to reach the right delay. It never rewinds or extrapolates.
+        """
         samples, steady = self._samples, self._playhead + seconds
         wanted = now - max(self._lags) - _MARGIN
         eased = wanted + (steady - wanted) * math.exp(-seconds / _SETTLING)

@@ -20,27 +20,30 @@ OPTIONS: dict[str, Any] = {
     "close_timeout": 1,
     "write_limit": 2 * MAX_BACKLOG,  # never reached, so that no ping or close waits for a peer to read
 }
-_BYTES_AS_A_MESSAGE = 1000  # a long message counts as many
+_BYTES_PER_TOKEN = 1000  # a long message counts as several against the rate limit
 
 Kind = TypeVar("Kind", bound=Message)
 
 
 class GoodbyeReceived(Exception):
-    """The other side has said goodbye, for this reason."""
+    """The other side has sent Goodbye. The exception's text is its reason."""
 
 
 class Wire:
+    """Sends and receives typed messages on one connection, and limits the rate of those received."""
+
     def __init__(self, connection: Connection, rate: Rate) -> None:
         self.connection, self._bucket = connection, TokenBucket(rate)
-        self.is_stalled = False
+        self.is_stalled = False  # set when the peer is cut off for not reading
 
     def send(self, message: Message) -> None:
+        """Send a message without waiting."""
         send_to([self], message)
 
     async def receive(self, *kinds: type[Kind]) -> Kind:
-        """The next message, which must be a sound one of these kinds."""
+        """Return the next message. Raise UserError unless it is a valid one of these kinds."""
         data = await self.connection.recv(decode=False)
-        if not self._bucket.take(1 + len(data) // _BYTES_AS_A_MESSAGE):
+        if not self._bucket.take(1 + len(data) // _BYTES_PER_TOKEN):
             raise UserError("too many messages were sent.")
         try:
             message: Kind | Goodbye = _decoder(kinds).decode(data)
@@ -52,7 +55,7 @@ class Wire:
 
 
 def send_to(wires: Iterable[Wire], message: Message) -> None:
-    """It never waits. A peer that leaves too much unread is cut off."""
+    """Send one message to several peers without waiting. Cut off any that has left too much unread."""
     connections = []
     for wire in wires:
         transport = wire.connection.transport

@@ -11,43 +11,50 @@ from terrain_demo.land.edits import MOST_EDITS, Edit, Edits
 from terrain_demo.world.path import Event
 
 BLAST_SECONDS = 1.6
-_MOST_BLASTS = 6
+_MAX_BLASTS = 6
 
 
 class Blast(NamedTuple):
+    """The explosion of a recent edit, and its age in seconds."""
+
     edit: Edit
     age: float
 
 
 class Earthworks:
-    """Nothing is ever written into heights, so taking an edit away restores them exactly."""
+    """Keeps the list of edits, and applies it to the land whenever it changes.
+
+    The land's own heights never change, so removing an edit restores them exactly.
+    """
 
     def __init__(self, land: EditedLand) -> None:
         self._land = land
-        self.own: Edits = ()
+        self.own: Edits = ()  # the user's edits; in a shared flight, the server's
         self._events: tuple[Event, ...] = ()
-        self._happened = 0  # how many of them
+        self._happened = 0  # how many of the path's events have played
         self._own_blasts: list[Blast] = []
         self._path_blasts: list[Blast] = []
-        self.send: Callable[[Edit], None] | None = None  # to a server, which then sets the order of all edits
-        self.unconfirmed: Edits = ()
-        self.on_server: Edits = ()  # the last that one confirmed, which need no rescue
+        self.send: Callable[[Edit], None] | None = None  # set while a server decides the order of edits
+        self.on_server: Edits = ()  # the edits that a server last confirmed, which are safe there
         self.unconfirmed: Edits = ()  # sent to a server, which has neither confirmed nor refused them yet
 
     @property
     def is_shared(self) -> bool:
+        """Whether new edits go to a server."""
         return self.send is not None
 
     @property
     def all_dug(self) -> Edits:
-        """Those that a playing path is holding back, too."""
+        """The edits of the path so far and all the user's own, even those that the path is holding back."""
         return (*_without([event.edit for event in self._events[: self._happened]], self.own), *self.own)
 
     @property
     def blasts(self) -> list[Blast]:
-        return [*self._own_blasts, *self._path_blasts][-_MOST_BLASTS:]
+        """The newest explosions that are still showing."""
+        return [*self._own_blasts, *self._path_blasts][-_MAX_BLASTS:]
 
     def dig(self, edit: Edit, may_send: bool = True, loudly: bool = True) -> None:
+        """Make one edit, or send it to the server in a shared flight."""
         if self.send is None:
             self.add([edit], loudly)
         elif may_send:
@@ -56,21 +63,23 @@ class Earthworks:
             raise UserError("a terrain.cfg that is read unasked may not send edits to a server.")
 
     def add(self, edits: Iterable[Edit], loudly: bool = True) -> None:
+        """Append edits to the user's own. With `loudly`, craters and scorch marks explode."""
         new = tuple(edits)
         if len(self.own) + len(new) > MOST_EDITS:
             raise UserError(f"a land may have {MOST_EDITS:,} edits. Export it, and go on with that file.")
         self.own += new
-        self._own_blasts += [Blast(edit, 0.0) for edit in new[-_MOST_BLASTS:] if loudly and _explodes(edit)]
+        self._own_blasts += [Blast(edit, 0.0) for edit in new[-_MAX_BLASTS:] if loudly and _explodes(edit)]
         self._apply()
 
     def replace(self, edits: Edits) -> None:
+        """Replace all the user's edits. It is refused in a shared flight."""
         if self.is_shared:
             raise UserError("the edits are the server's, and only it can take them back.")
         self.own, self._own_blasts = edits, []
         self._apply()
 
     def follow(self, edits: Edits, loudly: bool = True) -> None:
-        """Have just the edits that a server has now. It may have taken some back."""
+        """Make the edits match a server's, which may have undone some."""
         if edits[: len(self.own)] != self.own:
             self.own, self._own_blasts, loudly = (), [], False
         self.add(edits[len(self.own) :], loudly)
@@ -87,21 +96,23 @@ class Earthworks:
         return len(kept), len(waiting) - len(kept)
 
     def take_from(self, other: "Earthworks") -> None:
-        """For a land that has been opened again."""
+        """Take over another's edits and server, for a land that has been opened again."""
         self.own, self._events, self._happened = other.own, other._events, other._happened
         self.send, self.on_server, self.unconfirmed = other.send, other.on_server, other.unconfirmed
         self._apply()
 
     def step(self, seconds: float) -> None:
+        """Age the explosions by `seconds`."""
         aged = (Blast(edit, age + seconds) for edit, age in self._own_blasts)
         self._own_blasts = [blast for blast in aged if blast.age < BLAST_SECONDS]
 
     def play(self, events: tuple[Event, ...], seconds: float) -> None:
-        """Show a path's events as they stand at a time. Its recording left them among our own edits too,
-        and those are held back until their moment.
+        """Apply a path's events up to a time in seconds.
+
+        Recording the path also left them among the user's edits. Those copies are hidden until they are due.
         """
         happened = bisect_right(events, seconds, key=lambda event: event.t)
-        recent = events[max(happened - _MOST_BLASTS, 0) : happened]
+        recent = events[max(happened - _MAX_BLASTS, 0) : happened]
         ages = (Blast(event.edit, seconds - event.t) for event in recent if event.t and _explodes(event.edit))
         self._path_blasts = [blast for blast in ages if blast.age < BLAST_SECONDS]
         if happened != self._happened or (events is not self._events and (events or self._events)):
@@ -109,7 +120,7 @@ class Earthworks:
             self._apply()
 
     def leave_path(self) -> None:
-        """What it has dug stays, until a path plays again."""
+        """Stop playing a path. What it has dug stays until a path plays again."""
         self._events, self._path_blasts = self._events[: self._happened], []
         self._apply()
 
@@ -124,7 +135,7 @@ class Earthworks:
 
 
 def _without(edits: Iterable[Edit], others: Iterable[Edit]) -> list[Edit]:
-    """Each of the others takes away one that is equal to it."""
+    """Return the edits in order, with one equal edit removed for each of `others`."""
     left, kept = Counter(others), []
     for edit in edits:
         left[edit] -= 1

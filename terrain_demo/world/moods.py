@@ -1,4 +1,4 @@
-"""What a flight tells the music."""
+"""The music's inputs, worked out from the settings, the world and the camera."""
 
 import math
 from pathlib import Path
@@ -11,18 +11,21 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import World
 
-_MOMENT = 0.1  # seconds
+_HALF_STEP = 0.1  # seconds either side of a moment, for measuring a path's speed
 
 
 def module_file(settings: Settings) -> Path | None:
+    """Return the file that MUSIC names, or None for silence."""
     return {"auto": OUR_MODULE, "none": None}.get(settings.music, Path(settings.music))
 
 
 def mood_at(world: World, position: Point, speed: float) -> Mood:
+    """Return the mood of a camera at this position, moving at `speed` metres a second."""
     x, y, z = position
     return Mood(speed, z - float(height_at(world.land, x, y)), section_at(world.cues, x, y))
 
 
 def mood_on_path(flight: Flight, world: World, seconds: float) -> Mood:
-    before, after = flight.path.sample([seconds - _MOMENT, seconds + _MOMENT])[:, :3]
-    return mood_at(world, flight.pose(seconds).position, math.dist(before, after) / (2 * _MOMENT))
+    """Return the mood at a time on a flight's path."""
+    before, after = flight.path.sample([seconds - _HALF_STEP, seconds + _HALF_STEP])[:, :3]
+    return mood_at(world, flight.pose(seconds).position, math.dist(before, after) / (2 * _HALF_STEP))

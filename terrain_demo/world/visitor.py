@@ -6,6 +6,8 @@ from terrain_demo.geometry import Pose
 
 
 class Visitor(NamedTuple):
+    """Another player's number on the server, name and current pose."""
+
     number: int
     name: str
     pose: Pose
