@@ -180,8 +180,10 @@ class Streamer:
         tree = self._tree
         if not tree.free_pages:
             holders = np.flatnonzero(tree.page != NO_PAGE)
-            if tree.parent[row] == row:  # a root is what all else falls back on, so it takes any other's
-                holders = holders[tree.parent[holders] != holders]
+            if tree.parent[row] == row:  # all else falls back on a root, so it spares only roots in use
+                holders = holders[
+                    (tree.parent[holders] != holders) | (self._page_used[holders] < self._clock)
+                ]
             oldest = int(holders[self._page_used[holders].argmin()])
             if self._page_used[oldest] < self._page_used[row] or tree.parent[row] == row:
                 tree.drop_page(oldest)

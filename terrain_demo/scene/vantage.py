@@ -25,7 +25,9 @@ class Vantage(View):
     @classmethod
     def of(cls, view: View, ground: float) -> "Vantage":
         pose, above = view.pose, view.pose.position[2] - ground
-        step = 2.0 ** math.floor(math.log2(max(abs(above), 0.5) / _STEPS_TO_THE_GROUND))
+        # Tiles are loaded a step beyond the far limit, so the step must not outgrow that.
+        to_ground = min(max(abs(above), 0.5), 2 * view.far)
+        step = 2.0 ** math.floor(math.log2(to_ground / _STEPS_TO_THE_GROUND))
         x, y, z = ((math.floor(each / step) + 0.5) * step for each in pose.position)
         # Widening must not open the frustum to a half space.
         notch = min(view.fov / _STEPS_ACROSS_THE_PICTURE, math.degrees(math.asin(1 / view.corner_secant)) / 6)
