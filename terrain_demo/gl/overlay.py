@@ -14,16 +14,22 @@ _REPLACEMENT = 0xFFFD  # also stands for the few code points above it
 
 
 class Atlas:
-    """Each glyph is drawn into it when first needed. When it is full, it starts again."""
+    """A texture of glyphs, each drawn when it is first needed. When it is full, it starts again.
 
-    def __init__(self, device: Device, canvas: Canvas) -> None:
-        self.font_size, self._cell = canvas.font_size, (canvas.advance, canvas.line)
-        self._face = typeface(canvas.font_size)
-        self.texture = device.own(device.context.texture((_SIDE * canvas.advance, _SIDE * canvas.line), 1))
+    A cell holds a glyph's ink, cropped to its bounding box. That box may overhang the glyph's place in a
+    line of text, as an underscore's does.
+    """
+
+    def __init__(self, device: Device, font_size: int) -> None:
+        self.font_size, self._face = font_size, typeface(font_size)
+        self.cell_size = width, height = round(1.25 * font_size), round(1.5 * font_size)
+        self.texture = device.own(device.context.texture((_SIDE * width, _SIDE * height), 1))
         self._cells = np.full(_REPLACEMENT + 1, -1)
+        self.ink_boxes = np.zeros((_SIDE**2, 4), np.float32)  # for each cell: left, top, width and height
         self._used = 0
 
     def cells(self, codes: Ints) -> Ints:
+        """Return the cell of each code point, shape (n,), after adding those that are missing."""
         codes = np.minimum(codes, _REPLACEMENT)
         if len(missing := codes[self._cells[codes] < 0]):
             if self._used + len(set(missing.tolist())) > _SIDE**2:
@@ -33,10 +39,22 @@ class Atlas:
         return self._cells[codes]
 
     def _add(self, code: int) -> None:
-        glyph = Image.new("L", self._cell, 255 * (code == SOLID))
-        ImageDraw.Draw(glyph).text((0, 0.06 * self.font_size), chr(code), fill=255, font=self._face)
+        margin, (width, height) = self.font_size, self.cell_size
+        glyph = Image.new("L", (3 * margin, 4 * margin), 255 * (code == SOLID))
+        if not chr(code).isspace():  # Pillow's text layout fails on a lone paragraph separator
+            ImageDraw.Draw(glyph).text(
+                (margin, margin + 0.06 * self.font_size), chr(code), fill=255, font=self._face
+            )
+        left, top, right, bottom = glyph.getbbox() or (0, 0, 0, 0)
+        ink = glyph.crop((left, top, left + width, top + height))
         row, column = divmod(self._used, _SIDE)
-        self.texture.write(glyph.tobytes(), (column * glyph.width, row * glyph.height, *glyph.size))
+        self.texture.write(ink.tobytes(), (column * width, row * height, width, height))
+        self.ink_boxes[self._used] = (
+            left - margin,
+            top - margin,
+            min(right - left, width),
+            min(bottom - top, height),
+        )
         self._cells[code], self._used = self._used, self._used + 1
 
 
@@ -59,11 +77,15 @@ class OverlayPass:
             return
         if self._atlas is None or self._atlas.font_size != canvas.font_size:
             device.free(*[self._atlas.texture] if self._atlas else [])
-            self._atlas = Atlas(device, canvas)
-        quads[:, 4] = self._atlas.cells(quads[:, 4].astype(np.int64))
+            self._atlas = Atlas(device, canvas.font_size)
+        boxes, codes = quads[:, :4], quads[:, 4].astype(np.int64)
+        cells, is_glyph = self._atlas.cells(codes), codes != SOLID
+        ink = self._atlas.ink_boxes[cells[is_glyph]]
+        boxes[is_glyph] = np.hstack([boxes[is_glyph, :2] + ink[:, :2], ink[:, 2:]])
+        quads[:, 4] = cells
         self._atlas.texture.use(UNITS["glyphs"])
         program = device.program("text", "text")
-        set_uniforms(program, screen_size=size, cell_size=(canvas.advance, canvas.line))
+        set_uniforms(program, screen_size=size, cell_size=self._atlas.cell_size)
         layout = (device.send(self._quads, quads), "4f f f 4f/i", "box", "glyph", "probe", "colour")
         device.draw(program, 6, (layout,), instances=len(quads))
 

@@ -1,5 +1,6 @@
 """Text, boxes and small pictures, gathered for one frame. Places are pixels from the top left."""
 
+import unicodedata
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -35,7 +36,7 @@ class Canvas:
     def text(self, x: float, y: float, text: str, colour: Colour = WHITE, probe: int = UNMASKED) -> None:
         """With a probe of the depth mask, it shows only as much as that does."""
         self._runs.append((round(x), round(y), self.advance, self.line, 0, probe, *colour, 255))
-        self._texts.append(text.replace(chr(SOLID), " "))
+        self._texts.append(composed(text).replace(chr(SOLID), " "))
 
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour, alpha: float = 1.0
@@ -59,6 +60,11 @@ class Canvas:
         quads[:, 0] += (np.arange(len(quads)) - (lengths.cumsum() - lengths).repeat(lengths)) * self.advance
         quads[:, 4] = np.frombuffer("".join(self._texts).encode("utf-32-le", "replace"), np.uint32)
         return quads
+
+
+def composed(text: str) -> str:
+    """Join letters to their combining accents, which macOS keeps apart in file names, to fill one column."""
+    return unicodedata.normalize("NFC", text)
 
 
 class Overlay(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import wrap
 
-from terrain_demo.overlay.canvas import DARK, GREY, RED, WHITE, YELLOW, Canvas
+from terrain_demo.overlay.canvas import DARK, GREY, RED, WHITE, YELLOW, Canvas, composed
 
 PROMPT = "] "
 
@@ -23,18 +23,18 @@ class ConsoleView:
         canvas.box(0, 0, canvas.width, bottom, DARK, 0.9)
         canvas.box(0, bottom, canvas.width, 2, YELLOW, 0.8)
 
-        y, cursor = bottom - line - line // 3, len(PROMPT + self.before)
+        y, cursor = bottom - line - line // 3, len(composed(PROMPT + self.before))
         first = max(cursor - columns + 1, 0)
-        canvas.text(margin, y, (PROMPT + self.before + self.after)[first : first + columns], YELLOW)
+        canvas.text(margin, y, composed(PROMPT + self.before + self.after)[first : first + columns], YELLOW)
         canvas.box(margin * (1 + cursor - first), y, 2, line, WHITE)
 
-        room, rows = max(y // line + 1, 1), list[tuple[str, bool]]()
+        room, rows = max(y // line, 1), list[tuple[str, bool]]()
         for text, is_error in reversed(self.log):
             if len(rows) >= self.scroll + room:
                 break
             parts = wrap(text, columns, break_on_hyphens=False) if len(text) > columns else [text]
             rows += [(part, is_error) for part in reversed(parts)]
-        self.scroll = max(min(self.scroll, len(rows) - room + 1), 0)
+        self.scroll = max(min(self.scroll, len(rows) - room), 0)
         for index, (text, is_error) in enumerate(rows[self.scroll : self.scroll + room], start=1):
             if self.scroll and index == 1:
                 canvas.text(margin, y - line, "↓   " * (columns // 4), GREY)

@@ -1,6 +1,7 @@
 """Lines of text on a dark backing."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Literal
 
 from terrain_demo.overlay.canvas import BACKING, BLUE, GREEN, RED, WHITE, Canvas, Colour
@@ -19,19 +20,40 @@ class Panel:
     backing: float = BACKING
 
     def draw_on(self, canvas: Canvas) -> None:
-        columns = max(self.least_width, *(len(text) + text.count("\t") for text, _ in self.lines))
-        width, height, margin = columns * canvas.advance, len(self.lines) * canvas.line, canvas.line
+        margin = canvas.line
+        max_columns = max((canvas.width - 2 * margin) // canvas.advance, 1)
+        lines = self._fitted(max_columns, max_rows=max((canvas.height - margin) // canvas.line, 1))
+        columns = max([min(self.least_width, max_columns), *(_columns(text) for text, _ in lines)])
+        width, height = columns * canvas.advance, len(lines) * canvas.line
         spare = canvas.width - width
         x = {"left": margin, "middle": spare // 2, "right": spare - margin}[self.place.split()[1]]
         y = canvas.height - height - margin if "bottom" in self.place else margin
         canvas.backing(x, y, width, height, self.backing)
-        for index, (text, colour) in enumerate(self.lines):
+        for index, (text, colour) in enumerate(lines):
             left, _, right = text.partition("\t")
             text, top = left.ljust(columns - len(right)) + right, y + index * canvas.line
             if text.startswith(SWATCH):
                 canvas.text(x, top, SWATCH, colour)
                 text, colour = text.replace(SWATCH, " ", 1), WHITE
             canvas.text(x, top, text, colour)
+
+    def _fitted(self, max_columns: int, max_rows: int) -> list[tuple[str, Colour]]:
+        """Wrap long lines. If not all fit, keep the last of a bottom panel, or the first of a top one."""
+        lines = [
+            (part, colour)
+            for text, colour in self.lines
+            for part in (
+                wrap(text, max_columns, tabsize=1, break_on_hyphens=False)
+                if _columns(text) > max_columns
+                else [text]
+            )
+        ]
+        return lines[-max_rows:] if "bottom" in self.place else lines[:max_rows]
+
+
+def _columns(text: str) -> int:
+    """Return the width of a line in characters. A tab is at least two wide."""
+    return len(text) + text.count("\t")
 
 
 def statistics_panel(statistics: Statistics, triangles: int, more: list[tuple[str, Colour]]) -> Panel:

@@ -50,3 +50,40 @@ def test_the_banner_explains_an_empty_picture(position, freeze, said):
     pilot = Pilot(World.of_map(lands.hills()), FlightPath("still", [Key(0, (0, 0, 600), 0, 0)], False))
     pilot.take_over(Pose(position, 0, 0))
     assert "".join(text for text, _ in banner(pilot, Settings(freeze=freeze), 30_000)) == said
+
+
+def boxes_of_letters(overlay, size):
+    canvas = Canvas(size)
+    overlay.draw_on(canvas)
+    quads = canvas.quads()
+    return quads[quads[:, 4] > ord(" ")]
+
+
+def is_inside(quads, size):
+    return (quads[:, :2] >= 0).all() and (quads[:, :2] + quads[:, 2:4] <= size).all()
+
+
+@pytest.mark.parametrize("size", [(320, 180), (320, 1200), (960, 540)])
+@pytest.mark.parametrize("place", ["top left", "top middle", "top right", "bottom left"])
+def test_a_long_notice_is_wrapped_inside_the_window(size, place):
+    notice = "Saved 12 edits to a_folder/with_a_very_long_name/that_has_no_spaces_at_all/hill.edits just now."
+    quads = boxes_of_letters(Panel(place, [(notice, WHITE)]), size)
+    assert is_inside(quads, size)
+    assert "".join(chr(int(code)) for code in quads[:, 4]) == notice.replace(" ", "")
+
+
+def test_the_newest_notices_stay_when_not_all_fit():
+    quads = boxes_of_letters(Panel("bottom left", [("old", WHITE)] * 30 + [("new!", WHITE)]), (320, 180))
+    assert is_inside(quads, (320, 180)) and quads[-1, 4] == ord("!")
+
+
+@pytest.mark.parametrize("size", [(320, 180), (960, 540), (1280, 720)])
+@pytest.mark.parametrize(("scroll", "shown"), [(0, "Z"), (1000, "A")])
+def test_the_console_shows_whole_rows_from_its_first_to_its_last(size, scroll, shown):
+    log = [(text, False) for text in ("A", *"-" * 99, "Z")]
+    quads = boxes_of_letters(ConsoleView(log, drop=1, scroll=scroll), size)
+    assert is_inside(quads, size) and ord(shown) in quads[:, 4]
+
+
+def test_a_combining_accent_sits_on_its_letter():
+    assert letters(Panel("top left", [("e\u0301", WHITE)]))[0][1] == "é"

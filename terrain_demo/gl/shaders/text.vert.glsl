@@ -15,7 +15,9 @@ const int ATLAS_SIDE = 40;
 void main() {
     vec2 corner = quad_corner();
     gl_Position = vec4(((box.xy + corner * box.zw) / screen_size * 2.0 - 1.0) * vec2(1, -1), 0.0, 1.0);
-    in_atlas = (mix(vec2(0.001), vec2(0.999), corner) + vec2(int(glyph) % ATLAS_SIDE, int(glyph) / ATLAS_SIDE)) * cell_size;
+    // A glyph is copied pixel for pixel from the corner of its cell. A larger box stretches the solid cell.
+    vec2 in_cell = mix(vec2(0.001), vec2(0.999), corner) * min(box.zw, cell_size);
+    in_atlas = vec2(int(glyph) % ATLAS_SIDE, int(glyph) / ATLAS_SIDE) * cell_size + in_cell;
     ink = colour / 255.0;
     masked_by = int(probe);
 }
