@@ -36,6 +36,7 @@ class Heightmap:
         self._water, self._paint = water or Water(), paint
         sheet = self._bed.levels[0]
         self.cell = cell
+        self.is_draped = paint is not None
         self.samples = sheet.shape[1], sheet.shape[0]
         self.climate = climate or climate_for(float(sheet[:].min()), float(sheet[:].max()))
         self.view_distance = max(45_000.0, 400 * max(cell))

@@ -41,6 +41,10 @@ class Tracked:
     def has_trees(self) -> bool:
         return self._land.has_trees
 
+    @property
+    def is_draped(self) -> bool:
+        return self._land.is_draped
+
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         return self._land.heights(columns, rows)
 
