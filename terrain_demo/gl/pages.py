@@ -65,7 +65,9 @@ class Pages:
 
     def paint(self, orders: list[PageOrder], land: Land, layers: Layers, settings: Settings) -> None:
         device, gl = self._device, self._device.raw
-        program = device.program("screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0)
+        program = device.program(
+            "screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0, DRAPED=land.is_draped
+        )
         self._shape.use(UNITS["shape"])
         self._cover.use(UNITS["relief_cover"])
         set_uniforms(

@@ -23,7 +23,11 @@ class EditedLand:
     def __init__(self, base: Land, edits: Edits = ()) -> None:
         self.base = base
         self.cell, self.samples, self.climate = base.cell, base.samples, base.climate
-        self.view_distance, self.has_trees = base.view_distance, base.has_trees
+        self.view_distance, self.has_trees, self.is_draped = (
+            base.view_distance,
+            base.has_trees,
+            base.is_draped,
+        )
         self.set_edits(edits)
 
     def set_edits(self, edits: Edits) -> None:

@@ -84,6 +84,10 @@ class Land(Protocol):
     def has_trees(self) -> bool:
         """Whether trees stand in its forests, which are otherwise only painted."""
 
+    @property
+    def is_draped(self) -> bool:
+        """Whether `paint` holds a user's image, to which no detail texture may be added."""
+
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         """At lattice points, broadcast together. Past an edge, the edge's heights go on."""
 

@@ -49,6 +49,13 @@ void main() {
     vec3 cast_on = is_shaded ? texture(shade, uv).rgb : vec3(1.0);
     // A canopy is the trees' own tops, and has their shadows painted in it already.
     float sunny = first.r * cast_on.b * mix(cast_on.r, 0.55 + 0.2 * cast_on.r, surface.canopy);
+#if defined(DRAPED) && defined(TEXTURED)
+    // A user's image gets light and shadow, but none of the detail that is made up for bare ground.
+    ground.strata *= 1.0 - paint.a;
+    float smoothness = paint.a;
+#else
+    float smoothness = glossy * sunny;
+#endif
 #ifdef LIT
     vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt * (1.0 - wet), 0.0));
     vec3 light = light_on(normal, sunny, cast_on.g * (1.0 + 0.45 * min(ground.ridge, 0.3)));
@@ -58,6 +65,6 @@ void main() {
 #else
     vec3 light = vec3(1.2);
 #endif
-    float dry_kind = mix(0.5 + 0.5 * surface.rock, 0.3, glossy * sunny);
+    float dry_kind = mix(0.5 + 0.5 * surface.rock, 0.3, smoothness);
     pixel = vec4(to_display(surface.albedo * light), mix(dry_kind, 0.12 * (1.0 - sunny), wet));
 }

@@ -1,6 +1,6 @@
 // The ground's colour at a pixel: its surface page, and a grain that is finer than any page.
 // A page's alpha is 0 for sunlit water, 0.12 for shaded water, 0.3 for what is glossy and in the sun, a half
-// for soil and 1 for rock.
+// for soil and 1 for rock. On a draped map nothing is glossy, and 0.3 marks the user's image, which gets no grain.
 #include "tint.glsl"
 #ifdef PIXEL_ERROR
 #include "error.glsl"
@@ -59,10 +59,14 @@ vec4 surface() {
 #ifdef WIREFRAME
     colour.rgb *= 0.45;  // or the lines are lost against the sky
 #elif defined(TEXTURED)
-    // Snow, which is what is brightest, is nearly smooth.
-    float rough = smoothstep(0.15, 0.35, colour.a) * (1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b));
+#ifdef DRAPED
+    float rough = smoothstep(0.32, 0.5, colour.a);
+#else
+    float rough = smoothstep(0.15, 0.35, colour.a);
+#endif
+    rough *= 1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b);  // snow, which is what is brightest, is nearly smooth
     colour.rgb *= 1.0 + rough * grain(max(2.0 * colour.a - 1.0, 0.0));
-#ifdef LIT
+#if defined(LIT) && !defined(DRAPED)
     // A sheen, for whoever looks towards the sun. It takes the ground as level, so no mesh can show in it.
     float sheen = max(dot(position, sun * vec3(1.0, 1.0, -1.0)), 0.0) * inversesqrt(dot(position, position));
     sheen *= sheen;

@@ -21,6 +21,7 @@ class EndlessLand:
     samples = None
     view_distance = 30_000.0
     has_trees = True
+    is_draped = False
 
     def __init__(self, plan: Plan, with_water: bool = True, height_scale: float = 1.0) -> None:
         """Without water, the ground is the bed of each lake and river, and not its surface."""

@@ -19,7 +19,7 @@ class MarkedMap:
         assert base.samples
         self._base, self._with_water, self._is_marked = base, with_water, bool(plan.markers)
         self.cell, self.samples, self.view_distance = base.cell, base.samples, base.view_distance
-        self.climate, self.has_trees = climate, has_trees
+        self.climate, self.has_trees, self.is_draped = climate, has_trees, base.is_draped
         noise = Noise(plan.seed)
         self._markers = Markers(replace(plan, mountains=0), noise)
         self._markers.lay_out(Site(noise, lowland=base.ground, ground=self.ground))
