@@ -96,6 +96,7 @@ class Renderer:
         self.pages.texture.use(UNITS["pages"])
         switches = {
             "BOUNDED": land.samples is not None,
+            "DRAPED": land.is_draped,
             "LIT": settings.v_shading,
             "TEXTURED": settings.texture_0,
             "FOG": settings.fog,
