@@ -81,7 +81,8 @@ class EndlessLand:
             return patch
         if with_forest:
             patch.forest = wild_forest(self._noise, x, y) - 0.14
-        self._markers.shape(patch, rough)
+        sea_level = self._plan.sea_level if self._with_water else None
+        self._markers.shape(patch, rough, None if sea_level is None else np.full_like(height, sea_level))
 
         if self._plan.sea_level is not None:
             patch.water = np.maximum(patch.water, self._plan.sea_level - patch.height)

@@ -32,6 +32,7 @@ class Site:
 
 class Landform:
     reach: ClassVar[float] = 2.0  # radii
+    ends_at_shore: ClassVar[bool] = False  # whether it builds nothing in the sea, or in a map's own lakes
 
     def __init__(self, marker: Marker, site: Site) -> None:
         self.marker, self.noise = marker, site.noise
@@ -116,6 +117,7 @@ class Crater(Landform):
 
 class Canyon(Landform):
     reach = 2.2
+    ends_at_shore = True
 
     def shape(self, patch: Patch, rough: Floats32, near: Near) -> None:
         at, marker = near.index, self.marker
@@ -170,6 +172,7 @@ class Lake(Landform):
 
 class River(Landform):
     reach = 4.0
+    ends_at_shore = True
 
     def settle(self, site: Site) -> None:
         if self.marker.level:
@@ -193,6 +196,7 @@ class River(Landform):
 
 class Road(Landform):
     reach = 4.0
+    ends_at_shore = True
 
     def settle(self, site: Site) -> None:
         self._levels = np.convolve(

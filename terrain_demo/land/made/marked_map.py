@@ -44,7 +44,7 @@ class MarkedMap:
         surface, water, forest = patch.height, patch.water, patch.forest
         bed, wooded = surface - np.maximum(water, 0), (forest - 0.5) / 2
         patch.height, patch.water, patch.forest = bed.copy(), np.full_like(water, DRY), wooded.copy()
-        self._markers.shape(patch, np.zeros_like(bed))
+        self._markers.shape(patch, np.zeros_like(bed), np.where(water > 0, surface, -np.inf))
 
         own_water = patch.water if self._with_water else np.minimum(patch.water, -0.3)
         patch.water = np.maximum(own_water, np.where(water > DRY, water - (patch.height - bed), DRY))
