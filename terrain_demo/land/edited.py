@@ -1,4 +1,4 @@
-"""A land with its edits. The picture, collisions and export all read this one."""
+"""A land with its edits applied. The picture, collisions and export all read heights through this."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,12 +14,14 @@ from terrain_demo.land.last_block import LastBlock
 from terrain_demo.land.noise import ease
 from terrain_demo.land.scorch import scorched
 
-_BANK = 2.5  # metres above water within which digging fades out, so that no lake is left with a wall
-# Where an edit is measured against a tile's samples, in radii: its middle, and three rings.
+_SHORE_HEIGHT = 2.5  # metres above water within which digging fades out, so that no lake is left with a wall
+# Where a tile's error is measured in an edit: its centre and three rings, as complex offsets in radii.
 _PROBES = np.append(0, np.outer((0.6, 1.0 * 1j**0.5, 1.4), 1j ** np.arange(4)))
 
 
 class EditedLand:
+    """A Land that applies a list of edits to a base land, which itself never changes."""
+
     def __init__(self, base: Land, edits: Edits = ()) -> None:
         self.base = base
         self.cell, self.samples, self.climate = base.cell, base.samples, base.climate
@@ -31,17 +33,18 @@ class EditedLand:
         self.set_edits(edits)
 
     def set_edits(self, edits: Edits) -> None:
+        """Replace the list of edits, and drop all that was cached from the old one."""
         self.edits = edits
         vars(self).pop("_index", None)
         self._last_block = LastBlock(16)
 
     @cached_property
     def _index(self) -> EditIndex:
-        """Made when it is needed, since a script may add thousands of edits in a row."""
+        """The edits' bounding boxes, built on first use, since a script may add thousands in a row."""
         return EditIndex(self.edits)
 
     def edits_within(self, low: Floats, high: Floats) -> Edits:
-        """All that may change the ground between two corners."""
+        """Return, in order, the edits that may change the ground in the box with these corners (x, y)."""
         return self._index.within(low, high)
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
@@ -51,13 +54,13 @@ class EditedLand:
 
     def ground(self, x: Floats, y: Floats) -> Floats:
         heights = self.base.ground(x, y)
-        if len(at := self._reached(x, y)):
+        if len(at := self._edited_points(x, y)):
             heights[at] = self.patch(x[at], y[at]).height
         return heights
 
     def patch(self, x: Floats, y: Floats) -> Patch:
         patch = self.base.patch(x, y)
-        for edit, at, distances in self._reaching(x, y):
+        for edit, at, distances in self._edits_at(x, y):
             _apply(edit, patch, at, distances)
         return patch
 
@@ -69,13 +72,15 @@ class EditedLand:
         return scorched(under, self.edits_within(corner, corner + texel * side), corner, texel, side)
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
-        """The land's own, widened by what the tile's samples miss of each edit."""
+        """Return the base land's bounds and error, widened by what the tile's samples miss of each edit."""
         corner, spacing = np.multiply(key.origin, self.cell), np.multiply(key.stride, self.cell)
         edits = self.edits_within(corner, corner + spacing * TILE_CELLS)
         if not edits:
             return self.base.survey(key, heights)
         steps = np.arange(TILE_CELLS + 1) * key.stride
-        own = self.base.survey(key, self.base.heights(key.origin[0] + steps, key.origin[1] + steps[:, None]))
+        unedited = self.base.survey(
+            key, self.base.heights(key.origin[0] + steps, key.origin[1] + steps[:, None])
+        )
         places = np.array([complex(each.x, each.y) + each.radius * _PROBES for each in edits])
         columns, rows = (
             np.clip(np.rint(axis / cell).astype(np.int64), first, first + key.span)
@@ -83,17 +88,23 @@ class EditedLand:
         )
         true = self._on_lattice(columns, rows)
         moved = np.abs(true - self.base.heights(columns, rows)).max(axis=1).tolist()
-        bend = max(
+        curvature_error = max(
             (by if edit.kind == "flatten" else edit.relief) * edit.missed_by(spacing.max())
             for edit, by in zip(edits, moved, strict=True)
         )
         drawn = Heightmap(heights[::-1], (key.stride, key.stride))
-        missed = float(np.abs(true - height_at(drawn, columns - key.origin[0], rows - key.origin[1])).max())
+        probe_error = float(
+            np.abs(true - height_at(drawn, columns - key.origin[0], rows - key.origin[1])).max()
+        )
         return Survey(
-            min(own.low, float(heights.min()), float(true.min())) - bend,
-            max(own.high, float(heights.max()), float(true.max())) + bend,
-            max(own.error + bend, missed),
-            max(own.telling_error, bend, missed * (own.telling_error + 1e-9) / (own.error + 1e-9)),
+            min(unedited.low, float(heights.min()), float(true.min())) - curvature_error,
+            max(unedited.high, float(heights.max()), float(true.max())) + curvature_error,
+            max(unedited.error + curvature_error, probe_error),
+            max(
+                unedited.telling_error,
+                curvature_error,
+                probe_error * (unedited.telling_error + 1e-9) / (unedited.error + 1e-9),
+            ),
         )
 
     def _on_lattice(self, columns: Ints, rows: Ints) -> Floats32:
@@ -101,18 +112,22 @@ class EditedLand:
             columns, rows = np.clip(columns, 0, self.samples[0] - 1), np.clip(rows, 0, self.samples[1] - 1)
         heights = self.base.heights(columns, rows).flatten()
         x, y = columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]
-        if len(at := self._reached(x, y)):
+        if len(at := self._edited_points(x, y)):
             heights[at] = self.patch(x[at], y[at]).height
         return heights.reshape(columns.shape)
 
-    def _reached(self, x: Floats, y: Floats) -> Ints:
-        is_reached = np.zeros(len(x), np.bool_)
-        for _, at, _ in self._reaching(x, y):
-            is_reached[at] = True
-        return np.flatnonzero(is_reached)
+    def _edited_points(self, x: Floats, y: Floats) -> Ints:
+        """Return the indices of the points that any edit may change."""
+        is_edited = np.zeros(len(x), np.bool_)
+        for _, at, _ in self._edits_at(x, y):
+            is_edited[at] = True
+        return np.flatnonzero(is_edited)
 
-    def _reaching(self, x: Floats, y: Floats) -> Iterator[tuple[Edit, Ints, Floats]]:
-        """Each edit in turn, with the points that it reaches and their distances from it in radii."""
+    def _edits_at(self, x: Floats, y: Floats) -> Iterator[tuple[Edit, Ints, Floats]]:
+        """Yield each edit, with the indices of the points near it and their distances in its radii.
+
+        The points are sorted by x once, so that each edit finds its own by binary search.
+        """
         if not (len(x) and self._index.edits):
             return
         edits = self.edits_within(np.array([x.min(), y.min()]), np.array([x.max(), y.max()]))
@@ -128,12 +143,15 @@ class EditedLand:
 
 
 def _apply(edit: Edit, patch: Patch, at: Ints, distances: Floats) -> None:
-    """Water keeps its level. Its bed may be raised, into an island, but is never dug."""
+    """Apply an edit to the patch's points `at`, in place.
+
+    Water keeps its level. Its bed may be raised, even into an island, but is never dug.
+    """
     water = patch.water[at].astype(np.float64)
     depth = np.maximum(water, 0)
     bed = patch.height[at] - depth
     change = edit.applied(bed, distances) - bed
-    change = np.where(change < 0, change * ease(-water / _BANK), change)
+    change = np.where(change < 0, change * ease(-water / _SHORE_HEIGHT), change)
     patch.height[at] += np.where(depth > 0, np.maximum(change - depth, 0), change)
     patch.water[at] = water - np.maximum(change, 0)
     if edit.kind != "raise":

@@ -1,4 +1,4 @@
-"""The marks that craters leave on the ground. They are painted into its pages, so a frame pays nothing."""
+"""The scorch marks of craters. They are baked into the ground's pages, so they cost a frame nothing."""
 
 import numpy as np
 
@@ -7,16 +7,19 @@ from terrain_demo.land.edits import REACH, Edit, Edits, flatness
 from terrain_demo.land.noise import Noise, ease
 
 _EARTH, _SOOT = np.array([138, 110, 80]), np.array([40, 35, 33])
-_CLODS = Noise(2)
+_SOIL_NOISE = Noise(2)
 
 
 def scorched(under: Colours | None, edits: Edits, corner: Floats, texel: Floats, side: int) -> Colours | None:
-    """`under`, with the marks over it. The rest is as for Land.paint."""
+    """Return the image `under` with the craters' marks composited over it. Flattening erases earlier marks.
+
+    The images and the other arguments are as for `Land.paint`.
+    """
     edits = tuple(edit for edit in edits if edit.radius > 0.4 * texel.min())
     if not any(edit.kind == "crater" for edit in edits):
         return under
     x, y = corner[:, None] + texel[:, None] * (np.arange(side) + 0.5)
-    marks: Floats = np.zeros((side, side, 4))  # with alpha multiplied in
+    marks: Floats = np.zeros((side, side, 4))  # premultiplied alpha
     for edit in edits:
         columns, rows = (
             slice(*axis.searchsorted([middle - REACH * edit.radius, middle + REACH * edit.radius]))
@@ -27,9 +30,9 @@ def scorched(under: Colours | None, edits: Edits, corner: Floats, texel: Floats,
         if edit.kind == "flatten":
             marks[rows, columns] *= 1 - flatness(np.abs(offsets))[..., None]
         elif edit.kind == "crater" and offsets.size:
-            clods = _clods(places[0].ravel(), places[1].ravel(), edit.radius, texel.max())
+            noise = _soil_noise(places[0].ravel(), places[1].ravel(), edit.radius, texel.max())
             marks[rows, columns] = _over(
-                _mark(edit, offsets, clods.reshape(offsets.shape)), marks[rows, columns]
+                _crater_mark(edit, offsets, noise.reshape(offsets.shape)), marks[rows, columns]
             )
     if under is not None:
         alpha = under[..., 3:] / 255
@@ -39,26 +42,30 @@ def scorched(under: Colours | None, edits: Edits, corner: Floats, texel: Floats,
     return np.asarray(np.rint(np.dstack([colour, 255 * marks[..., 3]]).clip(0, 255)), np.uint8)
 
 
-def _clods(x: Floats, y: Floats, radius: float, texel: float) -> Floats32:
-    """Noise, without the octaves that are too fine for the texels."""
-    clods = np.zeros(len(x), np.float32)
+def _soil_noise(x: Floats, y: Floats, radius: float, texel: float) -> Floats32:
+    """Return fBm scaled to a crater's radius, shape (n,), without octaves that would alias."""
+    noise = np.zeros(len(x), np.float32)
     for size, weight in ((radius / 2.5, 0.6), (radius / 6, 0.55), (radius / 13, 0.5)):
         if size > 1.2 * texel:
-            clods += weight * _CLODS(x, y, size)
-    return clods
+            noise += weight * _SOIL_NOISE(x, y, size)
+    return noise
 
 
-def _mark(edit: Edit, offsets: np.ndarray, clods: Floats32) -> Floats:
-    """Burnt in the middle, bare earth over the rim, and rays of both thrown beyond it."""
-    distance, turn = np.abs(offsets), np.angle(offsets)
-    rays = sum(np.sin(count * turn + edit.x * count + edit.y) for count in (5, 9, 14, 23)) / 4
-    alpha = ease((1.55 + 0.5 * rays + 0.35 * clods - distance) / 0.5) * ease((REACH - distance) / 0.25)
+def _crater_mark(edit: Edit, offsets: np.ndarray, noise: Floats32) -> Floats:
+    """Return one mark as premultiplied RGBA: soot in the middle, bare earth on the rim, and rays beyond.
+
+    `offsets` (rows, columns) are from the crater's centre, in radii, as complex numbers x + iy.
+    """
+    distance, angle = np.abs(offsets), np.angle(offsets)
+    rays = sum(np.sin(count * angle + edit.x * count + edit.y) for count in (5, 9, 14, 23)) / 4
+    alpha = ease((1.55 + 0.5 * rays + 0.35 * noise - distance) / 0.5) * ease((REACH - distance) / 0.25)
     burnt = np.maximum(
-        ease((0.95 + 0.3 * (rays + clods) - distance) / 0.6), 0.75 * ease((distance - 1.1) / 0.4)
+        ease((0.95 + 0.3 * (rays + noise) - distance) / 0.6), 0.75 * ease((distance - 1.1) / 0.4)
     )
-    colour = (_EARTH + (_SOOT - _EARTH) * burnt[..., None]) * (1 + 0.3 * clods[..., None])
+    colour = (_EARTH + (_SOOT - _EARTH) * burnt[..., None]) * (1 + 0.3 * noise[..., None])
     return np.dstack([colour * alpha[..., None], alpha])
 
 
 def _over(top: Floats, bottom: Floats) -> Floats:
+    """Composite premultiplied colours (Porter and Duff, "Compositing Digital Images", 1984)."""
     return np.asarray(top + bottom * (1 - top[..., 3:]))

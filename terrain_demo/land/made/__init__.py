@@ -1,1 +1,10 @@
-"""Land that is made from a world file: noise, then markers, then protected regions."""
+"""Procedural terrain, generated from a world file.
+
+Every height is a pure function of its position, so tiles can be made in any order and their edges always
+agree. `plan.py` holds what the world file says. Start at `endless.py`, which runs the stages in order: fBm
+lowland, eroded mountains (`uplift.py`, `erosion.py`), the other markers (`landforms.py`), the sea, and
+protected regions (`regions.py`). `marked_map.py` applies the same markers to a user's heightmap.
+
+To add a kind of marker, write a Landform, list it in `landforms.LANDFORMS`, and give the world file's reader
+its keys.
+"""

@@ -1,4 +1,4 @@
-"""Land without end, as a pure function of a plan: lowland, uplift, landforms, then protected regions."""
+"""Endless procedural terrain: lowland, then markers, then the sea, then protected regions."""
 
 import math
 
@@ -8,52 +8,56 @@ from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch, below_tree_line, wild_forest
 from terrain_demo.land.ground import Survey, TileKey
 from terrain_demo.land.last_block import LastBlock
-from terrain_demo.land.made.landforms import Site
-from terrain_demo.land.made.markers import Markers
+from terrain_demo.land.made.landforms import LayoutContext
+from terrain_demo.land.made.markers import MarkerStack
 from terrain_demo.land.made.plan import Plan
-from terrain_demo.land.made.regions import Protected
+from terrain_demo.land.made.regions import ProtectedRegion
 from terrain_demo.land.noise import Noise, ease
 
-_COARSEST_CELL, _FINEST_CELL = 2.0, 0.25
+_MAX_CELL_SIZE, _MIN_CELL_SIZE = 2.0, 0.25  # metres
 
 
 class EndlessLand:
+    """A Land with no edges, whose heights and cover are a pure function of a Plan and a position."""
+
     samples = None
     view_distance = 30_000.0
     has_trees = True
     is_draped = False
 
     def __init__(self, plan: Plan, with_water: bool = True, height_scale: float = 1.0) -> None:
-        """Without water, the ground is the bed of each lake and river, and not its surface."""
+        """Without water, heights are those of the beds of seas, lakes and rivers, not their surfaces."""
         self._plan, self._with_water, self._height_scale = plan, with_water, height_scale
         self.climate = Climate(plan.climate.tree_line * height_scale, plan.climate.snow_line * height_scale)
-        finest = min([_COARSEST_CELL, *(min(region.cell) for region in plan.regions)])
-        self.cell = (max(2.0 ** math.floor(math.log2(finest)), _FINEST_CELL),) * 2
+        finest = min([_MAX_CELL_SIZE, *(min(region.cell) for region in plan.regions)])
+        self.cell = (max(2.0 ** math.floor(math.log2(finest)), _MIN_CELL_SIZE),) * 2
         self._noise = Noise(plan.seed)
-        self._markers = Markers(plan, self._noise)
-        self._regions = [Protected(region) for region in plan.regions]
+        self._markers = MarkerStack(plan, self._noise)
+        self._regions = [ProtectedRegion(region) for region in plan.regions]
         self._last_block = LastBlock(32)
-        site = Site(
+        context = LayoutContext(
             self._noise,
             lowland=lambda x, y: self._lowland(x, y)[0].astype(np.float64),
             ground=lambda x, y: self.ground(x, y) / height_scale,
         )
-        self._markers.lay_out(site)
+        self._markers.lay_out(context)
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         return self._last_block.heights(columns, rows, self._on_lattice)
 
     def ground(self, x: Floats, y: Floats) -> Floats:
-        return self._shaped(x, y, with_forest=False).height.astype(np.float64)
+        return self._evaluate(x, y, with_forest=False).height.astype(np.float64)
 
     def patch(self, x: Floats, y: Floats) -> Patch:
-        patch = self._shaped(x, y, with_forest=True)
-        room = (1 - patch.cleared) * ease(-0.8 - patch.water)
-        patch.forest = below_tree_line(patch.forest + 0.22 * patch.ridge, patch.height, self.climate) * room
+        patch = self._evaluate(x, y, with_forest=True)
+        can_grow = (1 - patch.cleared) * ease(-0.8 - patch.water)
+        patch.forest = (
+            below_tree_line(patch.forest + 0.22 * patch.ridge, patch.height, self.climate) * can_grow
+        )
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
-        return self._markers.patchwork.parcels(x, y)
+        return self._markers.farmland.parcels(x, y)
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return None
@@ -67,22 +71,23 @@ class EndlessLand:
 
     def _on_lattice(self, columns: Ints, rows: Ints) -> Floats32:
         x, y = columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]
-        return self._shaped(x, y, with_forest=False).height.reshape(columns.shape)
+        return self._evaluate(x, y, with_forest=False).height.reshape(columns.shape)
 
     def _lowland(self, x: Floats, y: Floats) -> tuple[Floats32, Floats32]:
-        """Its height, and the part of that which is small detail."""
-        rough = self._noise.fractal(x, y, 330.0, 3, gain=0.36) * (self._plan.hills * 0.085)
-        return self._noise.fractal(x, y, 2900.0, 2) * self._plan.hills + self._plan.height + rough, rough
+        """Return the lowland's height, and the part of it that is fine detail: metres, each of shape (n,)."""
+        detail = self._noise.fractal(x, y, 330.0, 3, gain=0.36) * (self._plan.hills * 0.085)
+        return self._noise.fractal(x, y, 2900.0, 2) * self._plan.hills + self._plan.height + detail, detail
 
-    def _shaped(self, x: Floats, y: Floats, with_forest: bool) -> Patch:
-        height, rough = self._lowland(x, y)
+    def _evaluate(self, x: Floats, y: Floats, with_forest: bool) -> Patch:
+        """Run every stage at the points (n,). Forest noise is left out when only heights are needed."""
+        height, detail = self._lowland(x, y)
         patch = Patch.bare(x, y, height)
         if not len(x):
             return patch
         if with_forest:
             patch.forest = wild_forest(self._noise, x, y) - 0.14
         sea_level = self._plan.sea_level if self._with_water else None
-        self._markers.shape(patch, rough, None if sea_level is None else np.full_like(height, sea_level))
+        self._markers.shape(patch, detail, None if sea_level is None else np.full_like(height, sea_level))
 
         if self._plan.sea_level is not None:
             patch.water = np.maximum(patch.water, self._plan.sea_level - patch.height)
@@ -90,7 +95,7 @@ class EndlessLand:
             patch.height += np.maximum(patch.water, 0)
         else:
             patch.water = np.minimum(patch.water, -0.3)
-        # Every blend first, so that none reaches into a neighbouring region.
+        # A second pass restores each region's interior, which a neighbour's blend may have reached.
         for inside_only in (False, True) if len(self._regions) > 1 else (False,):
             for region in self._regions:
                 region.apply(patch, inside_only)

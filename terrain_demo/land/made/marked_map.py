@@ -1,4 +1,4 @@
-"""A user's map with markers on it. Beyond their reach it keeps its heights exactly."""
+"""A user's heightmap with markers applied to it."""
 
 from dataclasses import replace
 
@@ -8,21 +8,23 @@ from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import DRY, Climate, Parcels, Patch
 from terrain_demo.land.ground import TILE_CELLS, Land, Survey, TileKey
 from terrain_demo.land.heightmap import surface_at
-from terrain_demo.land.made.landforms import Site
-from terrain_demo.land.made.markers import Markers
+from terrain_demo.land.made.landforms import LayoutContext
+from terrain_demo.land.made.markers import MarkerStack
 from terrain_demo.land.made.plan import Plan
 from terrain_demo.land.noise import Noise, ease
 
 
 class MarkedMap:
+    """A Land that applies markers to a map. Beyond their extents it keeps the map's heights exactly."""
+
     def __init__(self, base: Land, plan: Plan, climate: Climate, with_water: bool, has_trees: bool) -> None:
         assert base.samples
         self._base, self._with_water, self._is_marked = base, with_water, bool(plan.markers)
         self.cell, self.samples, self.view_distance = base.cell, base.samples, base.view_distance
         self.climate, self.has_trees, self.is_draped = climate, has_trees, base.is_draped
         noise = Noise(plan.seed)
-        self._markers = Markers(replace(plan, mountains=0), noise)
-        self._markers.lay_out(Site(noise, lowland=base.ground, ground=self.ground))
+        self._markers = MarkerStack(replace(plan, mountains=0), noise)
+        self._markers.lay_out(LayoutContext(noise, lowland=base.ground, ground=self.ground))
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         if not self._is_marked:
@@ -41,25 +43,26 @@ class MarkedMap:
         patch = self._base.patch(x, y)
         if not len(x):
             return patch
+        # Markers work on the bed under any water, and on a signed forest value, as they do on endless land.
         surface, water, forest = patch.height, patch.water, patch.forest
         bed, wooded = surface - np.maximum(water, 0), (forest - 0.5) / 2
         patch.height, patch.water, patch.forest = bed.copy(), np.full_like(water, DRY), wooded.copy()
         self._markers.shape(patch, np.zeros_like(bed), np.where(water > 0, surface, -np.inf))
 
-        own_water = patch.water if self._with_water else np.minimum(patch.water, -0.3)
-        patch.water = np.maximum(own_water, np.where(water > DRY, water - (patch.height - bed), DRY))
-        is_as_it_was = (patch.height == bed) & (patch.water == water)
-        patch.height = np.where(is_as_it_was, surface, patch.height + np.maximum(patch.water, 0))
-        room = (
+        marker_water = patch.water if self._with_water else np.minimum(patch.water, -0.3)
+        patch.water = np.maximum(marker_water, np.where(water > DRY, water - (patch.height - bed), DRY))
+        is_unchanged = (patch.height == bed) & (patch.water == water)
+        patch.height = np.where(is_unchanged, surface, patch.height + np.maximum(patch.water, 0))
+        can_grow = (
             (1 - patch.cleared)
             * ease(-0.8 - patch.water)
             * ease((self.climate.tree_line - patch.height) / 90 + 2)
         )
-        patch.forest = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * room
+        patch.forest = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * can_grow
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
-        return self._markers.patchwork.parcels(x, y)
+        return self._markers.farmland.parcels(x, y)
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return self._base.paint(corner, texel, side)
