@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from terrain_demo.geometry import Ints
 from terrain_demo.gl.device import UNITS, Device, set_uniforms
-from terrain_demo.overlay.canvas import SOLID, Canvas, Inset
+from terrain_demo.overlay.canvas import BOX, CODE_POINT, SOLID, Canvas, Inset
 from terrain_demo.overlay.font import typeface
 
 _SIDE = 40  # cells along the atlas, as in text.vert.glsl
@@ -78,11 +78,11 @@ class OverlayPass:
         if self._atlas is None or self._atlas.font_size != canvas.font_size:
             device.free(*[self._atlas.texture] if self._atlas else [])
             self._atlas = Atlas(device, canvas.font_size)
-        boxes, codes = quads[:, :4], quads[:, 4].astype(np.int64)
+        boxes, codes = quads[:, BOX], quads[:, CODE_POINT].astype(np.int64)
         cells, is_glyph = self._atlas.cells(codes), codes != SOLID
         ink = self._atlas.ink_boxes[cells[is_glyph]]
         boxes[is_glyph] = np.hstack([boxes[is_glyph, :2] + ink[:, :2], ink[:, 2:]])
-        quads[:, 4] = cells
+        quads[:, CODE_POINT] = cells
         self._atlas.texture.use(UNITS["glyphs"])
         program = device.program("text", "text")
         set_uniforms(program, screen_size=size, cell_size=self._atlas.cell_size)

@@ -1,1 +1,5 @@
-"""What is drawn flat over the picture, as plain data."""
+"""The head-up display: the console, statistics, frame-time graph, minimap, notices and players' names.
+
+Nothing here calls OpenGL. Each overlay adds text and boxes to a Canvas, which the renderer draws over the
+frame in one call. Start at `canvas.py`. `instruments.py` chooses the overlays that settings switch on.
+"""

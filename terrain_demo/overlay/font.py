@@ -6,6 +6,9 @@ from PIL import ImageFont
 
 
 def typeface(size: int) -> ImageFont.FreeTypeFont:
-    """matplotlib carries it. Importing that to ask where would take half a second."""
+    """Load the typeface at a size in pixels, from the copy that matplotlib installs.
+
+    The file is found through package metadata, since importing matplotlib takes half a second.
+    """
     file = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSansMono.ttf")
     return ImageFont.truetype(str(file), size)

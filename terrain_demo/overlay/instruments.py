@@ -1,4 +1,4 @@
-"""The overlays that settings switch on."""
+"""The overlays that settings switch on: statistics, the graph, the minimap and a debug view's legend."""
 
 import numpy as np
 
@@ -18,25 +18,30 @@ from terrain_demo.world.world import World
 
 
 class Instruments:
+    """Builds each frame's overlays from the settings, and keeps the minimap between frames."""
+
     def __init__(
         self, world: World, scene: Scene, textures: TextureCache, statistics: Statistics, settings: Settings
     ) -> None:
         self._world, self._scene, self._textures = world, scene, textures
         self._statistics, self._settings = statistics, settings
-        self._map: Minimap | None = None
+        self._minimap: Minimap | None = None
 
     def overlays(self, draw_list: DrawList, path: FlightPath | None, draw_calls: int) -> list[Overlay]:
+        """Return the overlays that are switched on, in the order in which to draw them."""
         settings, shown = self._settings, list[Overlay]()
         if settings.draw_stats:
-            shown.append(statistics_panel(self._statistics, draw_list.triangles, self._place(draw_list.view)))
+            shown.append(
+                statistics_panel(self._statistics, draw_list.triangles, self._position_lines(draw_list.view))
+            )
         if settings.draw_graph:
             shown.append(Graph(self._statistics.history, self._figures(draw_calls)))
         if settings.draw_map:
-            if self._map:
-                self._map.view = draw_list.view
-            if not (self._map and self._map.is_current(path)):
-                self._map = Minimap(self._world.land, path, draw_list.view)
-            shown.append(self._map)
+            if self._minimap:
+                self._minimap.view = draw_list.view
+            if not (self._minimap and self._minimap.is_current(path)):
+                self._minimap = Minimap(self._world.land, path, draw_list.view)
+            shown.append(self._minimap)
         if settings.debug_view != "none" and (entries := legend(draw_list, self._scene, settings)):
             lines = [
                 (f"{SWATCH} {text}", (int(255 * r), int(255 * g), int(255 * b)))
@@ -45,7 +50,8 @@ class Instruments:
             shown.append(Panel("top left", lines))
         return shown
 
-    def _place(self, view: View) -> list[tuple[str, Colour]]:
+    def _position_lines(self, view: View) -> list[tuple[str, Colour]]:
+        """Return lines for the camera's latitude, longitude and height, if the map is georeferenced."""
         if self._world.globe is None:
             return []
         latitude, longitude = np.ravel(self._world.globe.to_degrees(view.eye[:1], view.eye[1:2])).tolist()
@@ -56,6 +62,7 @@ class Instruments:
         ]
 
     def _figures(self, draw_calls: int) -> dict[str, str]:
+        """Return the labels and values that are listed under the graph."""
         tree = self._scene.tree
         return {
             "draw calls": str(draw_calls),

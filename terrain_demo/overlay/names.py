@@ -1,4 +1,4 @@
-"""Other players' names. Each shows as much as the depth mask finds its place clear."""
+"""The name labels over other players' craft."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,16 @@ from terrain_demo.scene.craft import colour_of
 from terrain_demo.scene.depth_mask import DepthMask
 from terrain_demo.world.visitor import Visitor
 
-_ABOVE, _RADIUS = (0, 0, 2.5), 2.0  # metres: clear of the craft itself
+_LABEL_OFFSET, _PROBE_RADIUS = (0, 0, 2.5), 2.0  # metres; the probe must be clear of the craft itself
 
 
 class Names:
+    """Outlined labels. Each has an occlusion probe in the depth mask, and fades when the scene hides it."""
+
     def __init__(self, visitors: Sequence[Visitor], mask: DepthMask) -> None:
         posted = (
-            (each, mask.post(each.pose.position - mask.view.eye + _ABOVE, _RADIUS)) for each in visitors
+            (each, mask.post(each.pose.position - mask.view.eye + _LABEL_OFFSET, _PROBE_RADIUS))
+            for each in visitors
         )
         self._names = [(each, number, mask.probes[number]) for each, number in posted if number is not None]
 

@@ -1,10 +1,10 @@
-"""Lines of text on a dark backing."""
+"""Panels of text on a dark backing, for statistics, legends, help and notices."""
 
 from dataclasses import dataclass
 from textwrap import wrap
 from typing import Literal
 
-from terrain_demo.overlay.canvas import BACKING, BLUE, GREEN, RED, WHITE, Canvas, Colour
+from terrain_demo.overlay.canvas import BACKING_OPACITY, BLUE, GREEN, RED, WHITE, Canvas, Colour
 from terrain_demo.scene.statistics import Statistics
 
 SWATCH = "■"
@@ -12,18 +12,21 @@ SWATCH = "■"
 
 @dataclass(frozen=True)
 class Panel:
-    """What follows a tab in a line is set against the panel's right side. A swatch alone takes its colour."""
+    """Lines of coloured text at an edge of the window, wrapped to fit in it.
+
+    Text after a tab is aligned right. In a line that starts with SWATCH, only the swatch takes the colour.
+    """
 
     place: Literal["top left", "top right", "top middle", "bottom left"]
     lines: list[tuple[str, Colour]]
-    least_width: int = 0  # characters, so that changing figures do not make it twitch
-    backing: float = BACKING
+    min_columns: int = 0  # keeps the width steady while figures change
+    backing: float = BACKING_OPACITY
 
     def draw_on(self, canvas: Canvas) -> None:
         margin = canvas.line
         max_columns = max((canvas.width - 2 * margin) // canvas.advance, 1)
         lines = self._fitted(max_columns, max_rows=max((canvas.height - margin) // canvas.line, 1))
-        columns = max([min(self.least_width, max_columns), *(_columns(text) for text, _ in lines)])
+        columns = max([min(self.min_columns, max_columns), *(_columns(text) for text, _ in lines)])
         width, height = columns * canvas.advance, len(lines) * canvas.line
         spare = canvas.width - width
         x = {"left": margin, "middle": spare // 2, "right": spare - margin}[self.place.split()[1]]
@@ -57,6 +60,7 @@ def _columns(text: str) -> int:
 
 
 def statistics_panel(statistics: Statistics, triangles: int, more: list[tuple[str, Colour]]) -> Panel:
+    """Return the panel of frame and triangle rates, followed by the lines in `more`."""
     recent, lap = statistics.recent, statistics.last_lap
     return Panel(
         "top right",
@@ -68,5 +72,5 @@ def statistics_panel(statistics: Statistics, triangles: int, more: list[tuple[st
             (f"lap frames/s\t{f'{lap.fps:,.1f}' if lap else '-'}", GREEN),
             *more,
         ],
-        least_width=25,
+        min_columns=25,
     )
