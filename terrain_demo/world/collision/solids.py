@@ -1,4 +1,4 @@
-"""All that is solid in a world: the ground, and the props on it."""
+"""Collision queries against all that is solid in a world: the ground, and the props on it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -11,28 +11,35 @@ from terrain_demo.geometry import Floats, box_distances
 from terrain_demo.land.ground import Land, height_at
 from terrain_demo.world.collision import surface
 from terrain_demo.world.collision.grid import Grid
-from terrain_demo.world.collision.shapes import box_spans, face_normals
+from terrain_demo.world.collision.shapes import box_interval, face_normals
 from terrain_demo.world.collision.sliding import SKIN, Contact, deflected, first_contact
 from terrain_demo.world.props import Prop
 
-_MOST_TURNS = 6  # of one move; what is left of it after those is dropped
-_NO_MOVE = 1e-9
+_MAX_SLIDES = 6  # in one move; what is left of the move after those is dropped
+_MIN_MOVE = 1e-9  # metres
 
 
 class Hit(NamedTuple):
+    """The place where a ray meets something solid."""
+
     point: Floats
     normal: Floats  # of unit length, on the side that the shot came from
     is_ground: bool
 
 
 class Glide(NamedTuple):
+    """The result of sliding a sphere through the world."""
+
     end: Floats
-    walls: list[Floats]  # the normals of what turned it aside
-    was_lifted: bool
+    walls: list[Floats]  # the normals of the surfaces that deflected it
+    was_lifted: bool  # whether the ground pushed it up
 
 
 class Solids:
-    """Each prop has a grid of its own, measured from its origin and built when something first comes near."""
+    """Ray casts, proximity queries and swept spheres. Points have shape (3,), in metres.
+
+    Each prop has its own grid, relative to its origin, which is built when a query first comes near.
+    """
 
     def __init__(self, land: Land, props: Sequence[Prop]) -> None:
         self.land, self._props = land, props
@@ -40,11 +47,11 @@ class Solids:
         self._highs = np.reshape([prop.high for prop in props], (-1, 3)) + SKIN
         self._grids: dict[int, Grid] = {}
 
-    def shoot(self, start: ArrayLike, direction: ArrayLike, reach: float) -> Hit | None:
-        """The first thing along a ray. The ground is solid only from above, and only within its map."""
+    def shoot(self, start: ArrayLike, direction: ArrayLike, max_distance: float) -> Hit | None:
+        """Return a ray's first hit, or None. The ground is solid only from above, within its map."""
         start, direction = np.asarray(start, np.float64), np.asarray(direction, np.float64)
-        move, hit = direction * (reach / (math.hypot(*direction) or 1.0)), None
-        enter, leave = box_spans(start, move, self._lows, self._highs)
+        move, hit = direction * (max_distance / (math.hypot(*direction) or 1.0)), None
+        enter, leave = box_interval(start, move, self._lows, self._highs)
         nearest = 1.0
         for index in np.argsort(enter).tolist():
             if enter[index] <= min(leave[index], nearest):
@@ -61,7 +68,7 @@ class Solids:
         return Hit(point, surface.normal_at(self.land, point), True)
 
     def near(self, centre: ArrayLike, radius: float) -> Floats:
-        """The props' triangles (n, 3, 3) that touch a sphere."""
+        """Return the props' triangles that touch a sphere, shape (n, 3, 3)."""
         centre = np.asarray(centre, np.float64)
         close = np.flatnonzero(box_distances(centre, self._lows, self._highs) <= radius)
         found = [
@@ -71,35 +78,36 @@ class Solids:
         return np.concatenate([np.empty((0, 3, 3)), *found])
 
     def ground_near(self, centre: ArrayLike, radius: float, most_cells: int = 48) -> Floats:
-        """The ground's triangles (n, 3, 3) under a circle, coarsened to at most `most_cells` across."""
+        """Return the ground's triangles (n, 3, 3) under a circle, coarsened to `most_cells` across."""
         return surface.triangles_under(self.land, np.asarray(centre, np.float64), radius, most_cells)
 
-    def closest(self, point: ArrayLike, reach: float) -> Floats | None:
-        """The nearest point on a prop."""
+    def closest(self, point: ArrayLike, max_distance: float) -> Floats | None:
+        """Return the nearest point on any prop, or None if there is none within `max_distance`."""
         point, best = np.asarray(point, np.float64), None
         distances = box_distances(point, self._lows, self._highs)
         for index in np.argsort(distances).tolist():
-            if distances[index] > reach:
+            if distances[index] > max_distance:
                 break
             grid, origin = self._grid(index)
-            (nearest,), (found,) = grid.closest((point - origin)[None], reach)
+            (nearest,), (found,) = grid.closest((point - origin)[None], max_distance)
             if found >= 0:
                 best = nearest + origin
-                reach = math.dist(best, point)
+                max_distance = math.dist(best, point)
         return best
 
     def glide(self, start: ArrayLike, end: ArrayLike, radius: float, clearance: float | None = None) -> Glide:
-        """A sphere slid along the props in its way, and kept any clearance that it has over the ground.
+        """Move a sphere, sliding along the props in its way and keeping any `clearance` above the ground.
 
-        It goes by straight legs, each one clear of both, so neither can push it into the other.
+        It goes by straight legs, each clear of both, so neither the ground nor a prop can push it into the
+        other.
         """
         position: Floats = np.array(start, np.float64)
         goal = np.array(end, np.float64)
         wish, was_lifted = goal - position, False
         walls: list[Floats] = []
-        for _ in range(_MOST_TURNS):
+        for _ in range(_MAX_SLIDES):
             move, before = goal - position, 0.0
-            if math.hypot(*move) < _NO_MOVE:
+            if math.hypot(*move) < _MIN_MOVE:
                 break
             for done, corner, is_lifted in self._legs(position, goal, clearance):
                 was_lifted |= is_lifted
@@ -119,15 +127,15 @@ class Solids:
         return Glide(position, walls, was_lifted)
 
     def unearthed(self, point: ArrayLike, radius: float, clearance: float) -> tuple[Floats, float]:
-        """A sphere put on top of ground that has risen over it, and its height above the ground.
+        """Lift a sphere out of ground that has risen over it. Return its centre and its height above ground.
 
-        If it would then be in a prop, it goes on up until it is clear.
+        If it would then be inside a prop, it goes on up until it is clear.
         """
         point = np.array(point, np.float64)
         ground = float(height_at(self.land, *point[:2]))
-        lack, rise = ground + clearance - point[2], radius / 2
+        penetration, rise = ground + clearance - point[2], radius / 2
         point[2] = max(point[2], ground + clearance)
-        while lack > SKIN and self.closest(point, radius - SKIN) is not None:
+        while penetration > SKIN and self.closest(point, radius - SKIN) is not None:
             point[2] += rise
             rise *= 1.5
         return point, float(point[2]) - ground
@@ -135,22 +143,25 @@ class Solids:
     def _legs(
         self, start: Floats, end: Floats, clearance: float | None
     ) -> Iterable[tuple[float, Floats, bool]]:
+        """Return the legs of a move as `surface.path_over` does, or one straight leg with no clearance."""
         return (
-            [(1.0, end, False)] if clearance is None else surface.way_over(self.land, start, end, clearance)
+            [(1.0, end, False)] if clearance is None else surface.path_over(self.land, start, end, clearance)
         )
 
     def _first_contact(self, start: Floats, end: Floats, radius: float) -> Contact | None:
+        """Return a swept sphere's first contact with any prop, or None."""
         low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
         if not ((self._lows <= high) & (self._highs >= low)).all(axis=1).any():
             return None
-        enter, leave = box_spans(start, end - start, self._lows - radius, self._highs + radius)
+        enter, leave = box_interval(start, end - start, self._lows - radius, self._highs + radius)
         found = [
-            grid.triangles[grid.along(start - origin, end - origin, radius)] - (start - origin)
+            grid.triangles[grid.near_segment(start - origin, end - origin, radius)] - (start - origin)
             for grid, origin in map(self._grid, np.flatnonzero(enter <= leave).tolist())
         ]
         return first_contact(np.concatenate(found), end - start, radius) if any(map(len, found)) else None
 
     def _grid(self, index: int) -> tuple[Grid, Floats]:
+        """Return a prop's grid, building it on first use, and the origin that it is relative to."""
         prop = self._props[index]
         if index not in self._grids:
             self._grids[index] = Grid(np.concatenate([part.positions[part.triangles] for part in prop.parts]))
