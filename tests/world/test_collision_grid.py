@@ -101,8 +101,8 @@ def test_no_segment_gets_through_a_seam():
 
 def test_a_segment_looks_no_further_than_its_first_hit(monkeypatch):
     grid = Grid(np.concatenate([sheet((x, 0, 0), (0, 1, 0), (0, 0, 1)) for x in range(1000)]))
-    tried, listed = [], grid._listed
-    monkeypatch.setattr(grid, "_listed", lambda *args: tried.append(listed(*args)) or tried[-1])
+    tried, listed = [], grid._candidates
+    monkeypatch.setattr(grid, "_candidates", lambda *args: tried.append(listed(*args)) or tried[-1])
     assert grid.first_hits(np.array([[2000, 0.2, 0.7]]), np.array([[0, 0.2, 0.7]]))[1] == 1999
     assert sum(len(triangles) for _, triangles in tried) < 10
 
