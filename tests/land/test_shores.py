@@ -1,4 +1,4 @@
-"""Rivers, canyons and roads end at the shore, and that moves no dry land."""
+"""Rivers and canyons end at the shore, and that moves no dry land."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,6 @@ MARKERS = {
     "river": f"{{kind: river, {OUT_TO_SEA}, width: 40}}",
     "high river": f"{{kind: river, {OUT_TO_SEA}, width: 40, level: [25, 4]}}",
     "canyon": f"{{kind: canyon, {OUT_TO_SEA}, width: 120, depth: 20, level: [20, 5]}}",
-    "road": f"{{kind: road, {OUT_TO_SEA}, width: 12}}",
 }
 ISLAND = "{kind: hills, at: [0, 0], radius: 700, height: 70}"
 
@@ -40,7 +39,6 @@ def test_a_marker_builds_nothing_in_the_sea(coast_with, marker):
     assert at_sea.mean() > 0.3 and (marked.height != bare.height)[~at_sea].any()
     assert marked.height[at_sea] == pytest.approx(0, abs=1e-3)
     assert (marked.water[at_sea] >= bare.water[at_sea] - 1e-3).all()
-    assert not marked.road[at_sea].any()
 
 
 def test_ending_at_the_shore_moves_no_dry_land(coast_with, monkeypatch):

@@ -223,7 +223,6 @@ class Road(Landform):
     """A track that is level from side to side, and follows the smoothed ground along its length."""
 
     extent = 4.0
-    ends_at_shore = True
 
     def sample_levels(self, context: LayoutContext) -> None:
         self._levels = np.convolve(

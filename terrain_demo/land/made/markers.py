@@ -85,11 +85,11 @@ class MarkerStack:
 def _shape_up_to_shore(
     landform: Landform, patch: Patch, detail: Floats32, near: NearPoints, level: Floats32
 ) -> None:
-    """Apply a landform, but let it add no ground, water or road where water stands at `level` (n,) already.
+    """Apply a landform, but let it add no ground or water where water stands at `level` (n,) already.
 
     It may still cut into the bed there, so that a river's channel runs on through the shallows.
     """
-    at, layers = near.index, (patch.height, patch.water, patch.road)
+    at, layers = near.index, (patch.height, patch.water)
     before = [layer[at] for layer in layers]
     depth = level - patch.height[at]
     offshore = ease(depth / _SHORE_DEPTH) * (depth >= patch.water[at])  # a higher lake is not the sea
