@@ -93,13 +93,16 @@ class Tracked:
 
 
 def clipped(lines: Floats, low: Floats, high: Floats) -> Floats:
-    """The part of each line (n, 2 ends, 2) that is inside a box (Liang and Barsky); NaN where none is."""
+    """Clip lines, shape (n, 2 ends, k), to a box (Liang and Barsky, 1984). Those outside it become NaN.
+
+    The first two of the k columns are x and y. Any others are interpolated along with them.
+    """
     start, step = lines[:, :1], lines[:, 1:] - lines[:, :1]
-    crossings = (np.array([low, high]) - start) / np.where(step == 0, 1e-30, step)
+    crossings = (np.array([low, high]) - start[..., :2]) / np.where(step == 0, 1e-30, step)[..., :2]
     enters = np.maximum(crossings.min(axis=1).max(axis=1), 0)
     leaves = np.minimum(crossings.max(axis=1).min(axis=1), 1)
     parts = np.where(enters <= leaves, [enters, leaves], np.nan).T[..., None]
-    return np.asarray(np.where(parts == 1, lines[:, 1:], start + parts * step))
+    return np.asarray(np.where(parts == 1, lines[:, 1:], np.where(parts == 0, start, start + parts * step)))
 
 
 def _distances(lines: Floats, side: int) -> Floats:
