@@ -5,69 +5,116 @@ from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
+import yaml
+
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, suggestion
 from terrain_demo.files import SHIPPED, as_path
 from terrain_demo.geometry import WORLD_LIMIT, Point
 from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
+from terrain_demo.text_file import TEXT_LIMIT, read_start
 from terrain_demo.world.edits_file import edit_text, read_edit
 from terrain_demo.world.path import Event, FlightPath, Key
+from terrain_demo.world.tracks.formats import TRACK_FORMATS, has_track_suffix, is_track
 
 SHIPPED_PATHS = SHIPPED / "paths"
-MOST_KEYS = 20_000
-_LEAST_STEP = 1e-4  # seconds between keys
+MAX_KEYS = 20_000
+_MIN_STEP = 1e-4  # seconds between keys
 
 
 def find_path(name: str, folder: Path = Path()) -> Path:
-    """The file as named or, in any letter case and with or without .pth, in `folder`, paths/ or ours."""
+    """Find a .pth file or a track: as named, or else in `folder`, in paths/ or among the built-in paths.
+
+    Letter case does not matter, and .pth may be left off.
+    """
     named = as_path(name)
     places = [folder / named.parent, folder / "paths" / named.parent, named.parent, "paths" / named.parent]
     if named.parent in (Path(), Path("paths")):
         places.append(SHIPPED_PATHS)
     try:
-        if (folder / name).is_file():
-            return folder / name
-        files = [file for place in places for file in sorted(place.glob("*.[pP][tT][hH]"))]
+        for file in (folder / name, folder / named):
+            if file.exists() and not file.is_dir():
+                return file
+        pattern = "*.*" if has_track_suffix(named) else "*.[pP][tT][hH]"
+        files = [file for place in places for file in sorted(place.glob(pattern))]
     except OSError as error:
         raise UserError(f"{name}: cannot be read: {error.strerror}.") from error
     for file in files:
         if named.name.casefold() in (file.name.casefold(), file.stem.casefold()):
             return file
-    shipped = ", ".join(file.name for file in sorted(SHIPPED_PATHS.glob("*.pth")))
     nearest = suggestion(named.name, [file.name for file in files])
+    if has_track_suffix(named):
+        raise UserError(f"{name}: there is no such track file.{nearest}")
+    shipped = ", ".join(file.name for file in sorted(SHIPPED_PATHS.glob("*.pth")))
     raise UserError(f"{name}: there is no such path file.{nearest} Built in: {shipped}.")
 
 
+def find_track(name: str, folder: Path = Path()) -> Path | None:
+    """Return the track that a PATH names, or None if it names a .pth file, whether or not that exists."""
+    try:
+        file = find_path(name, folder)
+    except UserError:
+        if has_track_suffix(Path(name)):
+            raise
+        return None
+    return file if is_track(file) else None
+
+
+def is_flight_file(file: Path) -> bool:
+    """Say whether a file is a path or a track, and so not a land."""
+    return not file.is_dir() and (file.suffix.lower() == ".pth" or is_track(file))
+
+
 def is_shipped(file: Path) -> bool:
-    """By what it holds: an installed program that is run in a checkout finds that folder's copies first."""
+    """Say whether this is a built-in path, or a copy: a checkout's own copies are found before ours."""
     return bool(filecmp.cmpfiles(file.parent, SHIPPED_PATHS, [file.name], shallow=False)[0])
 
 
 def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
-    fields = read_document(file).fields(["keys"], ["version", "loop", "events"])
+    """Read a .pth file, multiplying the height of each key by `height_scale`."""
+    if file.suffix.lower() != ".pth" and file.is_file() and not _has_keys(file):
+        raise UserError(
+            f"{file}: is neither a path nor a track. Give a .pth file, or a {TRACK_FORMATS} file, "
+            "which may be gzipped or alone in a zip."
+        )
+    return _parse_path(read_document(file), height_scale)
+
+
+def write_path(file: Path, path: FlightPath) -> None:
+    """Write a .pth file. A path that `read_path` would refuse is refused here, and nothing is written."""
+    lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
+    lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
+    start = path.keys[0].t
+    lines += [f"  - {{t: {start + event.t:.10g}, {edit_text(event.edit)}}}" for event in path.events]
+    data = "\n".join([*lines, ""]).encode()
+    try:
+        if len(data) > TEXT_LIMIT:
+            raise UserError(f"{file}: is over the limit of {TEXT_LIMIT // 2**20} MB for a text file.")
+        node = yaml.compose(data, yaml.CSafeLoader)
+        assert node is not None
+        _parse_path(Value(file, node, "the file"))
+    except UserError as error:
+        raise UserError(f"{error} This flight is not saved, since it could not be read again.") from error
+    with replacing(file, durably=True) as stream:
+        stream.write(data)
+
+
+def _has_keys(file: Path) -> bool:
+    return b"keys" in read_start(file, TEXT_LIMIT).replace(b"\0", b"").lower()  # UTF-16 has zero bytes
+
+
+def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
+    fields = document.fields(["keys"], ["version", "loop", "events"])
     keys: list[Key] = []
-    for entry in fields["keys"].items(MOST_KEYS):
+    for entry in fields["keys"].items(MAX_KEYS):
         key = _key(entry)
-        if keys and key.t < keys[-1].t + _LEAST_STEP:
+        if keys and key.t < keys[-1].t + _MIN_STEP:
             raise entry.error(f"t must grow from key to key, but {key.t:g} follows {keys[-1].t:g}.")
         keys.append(replace(key, at=(key.at[0], key.at[1], key.at[2] * height_scale)))
     if not keys:
         raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
     events = map(_event, fields["events"].items(MOST_EDITS)) if "events" in fields else ()
-    return FlightPath(file.name, keys, "loop" in fields and fields["loop"].flag(), events)
-
-
-def write_path(file: Path, path: FlightPath) -> None:
-    with atomic_write(file, durable=True) as stream:
-        stream.write(path_text(path).encode())
-
-
-def path_text(path: FlightPath) -> str:
-    lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
-    lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
-    start = path.keys[0].t
-    lines += [f"  - {{t: {start + event.t:.10g}, {edit_text(event.edit)}}}" for event in path.events]
-    return "\n".join([*lines, ""])
+    return FlightPath(document.file.name, keys, "loop" in fields and fields["loop"].flag(), events)
 
 
 def _key_text(key: Key) -> str:
@@ -75,7 +122,7 @@ def _key_text(key: Key) -> str:
         return (
             f"[{', '.join(map(text, value))}]"
             if isinstance(value, tuple)
-            else f"{round(value, 3) + 0.0:.12g}"
+            else f"{round(value, 6) + 0.0:.15g}"
         )
 
     given = {

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from terrain_demo.geometry import Floats
+from terrain_demo.geometry import WORLD_LIMIT, Floats
 from terrain_demo.land.ground import Land
 from terrain_demo.world.path import FlightPath, Key
 from terrain_demo.world.tour_chart import Chart
@@ -21,7 +21,7 @@ _MOST_ROLL, _FASTEST_PAN = 7.0, 10.0  # degrees, and degrees a second
 
 
 def plan_tour(land: Land, bounds: Floats) -> FlightPath:
-    chart = Chart(land, bounds)
+    chart = Chart(land, np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT))  # no key may stand beyond that
     cruising = cruising_height(chart)
     opening = find_opening(chart, cruising)
     route = find_route(chart, cruising, opening)

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from terrain_demo.errors import UserError
+from terrain_demo.land.edits import Edit
 from terrain_demo.land.ground import height_at
 from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.world.controls import Controls
 from terrain_demo.world.flight import CLEARANCE, Flight
-from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path
+from terrain_demo.world.path import Event, FlightPath, Key
+from terrain_demo.world.path_file import SHIPPED_PATHS, find_path, read_path, write_path
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.world import World
 from tests.support import lands
@@ -69,6 +70,31 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
 def test_a_bad_file_names_its_line_and_cause(tmp_path, old, new, message):
     with pytest.raises(UserError, match=r"fly\.pth.*" + message):
         read(tmp_path, CLEAN.replace(old, new))
+
+
+UNREADABLE = {
+    "must be a number from -100000000": ([Key(0, (2e8, 0, 0))], []),
+    "must be a number from 0 to 1000000": ([Key(0, (0, 0, 0)), Key(2e6, (1, 0, 0))], []),
+    "pitch must be": ([Key(0, (0, 0, 0), 0, 91)], []),
+    "t must grow": ([Key(0, (0, 0, 0)), Key(1e-7, (1, 0, 0))], []),
+    "RADIUS": ([Key(0, (0, 0, 0))], [Event(0, Edit("crater", 0, 0, 1e9, 1))]),
+    "2 MB": ([Key(t, (1e7 / 3,) * 3, 100 / 3, 100 / 3, 100 / 3) for t in range(19_000)], []),
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_a_path_that_could_not_be_read_is_not_written(tmp_path, cause):
+    keys, events = UNREADABLE[cause]
+    with pytest.raises(UserError, match=rf"a\.pth.*{cause}.*not saved"):
+        write_path(tmp_path / "a.pth", FlightPath("", keys, False, events))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("cell", [0.001, 30.0, 1e6])
+def test_the_tour_of_a_map_of_any_size_reads_back(tmp_path, cell):
+    tour = World.of_map(Heightmap(lands.fractal((257, 257), min(20 * cell, 900)), (cell, cell))).path()
+    write_path(tmp_path / "a.pth", tour)
+    assert read_path(tmp_path / "a.pth").keys == tour.keys
 
 
 def test_paths_are_found_in_any_case_and_a_users_own_come_first(tmp_path, monkeypatch):
