@@ -42,7 +42,7 @@ def _telling_settings(world: World, settings: Settings) -> dict[str, str]:
 
 
 def _land(world: World, settings: Settings) -> Iterator[object]:
-    yield from (world.fingerprint, world.works.own, None if world.track is None else _rounded(world.track))
+    yield from (world.fingerprint, world.works.own, world.track and _rounded(world.track.points))
     for prop in world.props if settings.draw_props else []:
         yield _rounded(prop.origin, 1)
         for part in prop.parts:

@@ -13,7 +13,7 @@ from terrain_demo.errors import UserError, counted, say
 from terrain_demo.files import SHIPPED
 from terrain_demo.textures.folders import build_folders, find_root
 from terrain_demo.world.info import describe, describe_overrides
-from terrain_demo.world.path_file import path_text
+from terrain_demo.world.path_file import encode_path
 from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.world import open_world
 
@@ -61,7 +61,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     check_files(arguments, world, file)
     path = world.path(settings.path) if world.track is not None else plan_tour(world.land, world.bounds)
     with write_output(file, arguments.overwrite) as stream:
-        stream.write(path_text(path).encode())
+        stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")
 
 

@@ -13,13 +13,13 @@ from terrain_demo.console.table import COMMANDS
 from terrain_demo.errors import UserError
 from terrain_demo.settings import DECLARED, SPELLINGS, FileName, OptionalFile
 from terrain_demo.world.path_file import SHIPPED_PATHS
+from terrain_demo.world.tracks.formats import TRACK_SUFFIXES
 
 _LAST_WORD = re.compile(r'((?:[^"]*"[^"]*")*[^"]*?)("[^"]*|[^\s;"]*)')
 _SUFFIXES = {
     "exec": ".cfg",
     "writeconfig": ".cfg",
-    "play": ".pth .gpx",
-    "path": ".pth .gpx",
+    **dict.fromkeys(("play", "path"), " ".join([".pth", *TRACK_SUFFIXES, ".json", ".gz", ".zip"])),
     "record": ".pth",
 }
 _MOST_FILES = 5000

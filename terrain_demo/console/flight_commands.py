@@ -16,7 +16,7 @@ from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.recorder import Recorder
 from terrain_demo.world.shots import shot_from
 from terrain_demo.world.unsaved_work import keep
-from terrain_demo.world.world import is_track
+from terrain_demo.world.path_file import find_track
 
 
 class FlightCommands:
@@ -48,7 +48,9 @@ class FlightCommands:
 
     def do_play(self, statement: Statement, name: str = "") -> None:
         pilot, settings = self._pilot, self._console.settings
-        if is_track(name) and name != settings.path:  # it must be painted on the land first
+        track = find_track(name, statement.origin.folder) if name else None
+        if track and (name, statement.origin.folder) != (settings.path, settings.path_folder):
+            # A track must be painted on the land first.
             settings.set("PATH", name, statement.origin.folder)
             return
         pilot.play(pilot.world.path(name, statement.origin.folder) if name else pilot.flight.path)

@@ -15,9 +15,10 @@ from terrain_demo.errors import UserError, say
 from terrain_demo.frame import Frame
 from terrain_demo.settings import MAP_OVERRIDES, PER_LAND, Settings
 from terrain_demo.world.info import describe_overrides
+from terrain_demo.world.path_file import find_track, is_flight_file
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.watch import Watch
-from terrain_demo.world.world import World, is_track, open_world
+from terrain_demo.world.world import World, open_world
 
 
 class Changes:
@@ -46,7 +47,9 @@ class Changes:
         if settings.mute != before.mute:
             self._messages.show("The music is muted." if settings.mute else "The music is no longer muted.")
         has_new_path = (settings.path, settings.path_folder) != (before.path, before.path_folder)
-        has_new_track = has_new_path and (is_track(settings.path) or is_track(before.path))
+        has_new_track = has_new_path and (
+            self._pilot.world.track or find_track(settings.path, settings.path_folder)
+        )
         if has_new_track or settings.those_needing("land") != before.those_needing("land"):
             self._change_world(open_world(self._pilot.world.given, settings), keeps_edits=True)
         if has_new_path:
@@ -74,7 +77,7 @@ class Changes:
 
     def open(self, files: list[Path], values: dict[str, Settings], is_trusted: bool = True) -> None:
         """Fly over another land, with its own settings and then `values`. A path is played instead."""
-        if files[0].suffix.lower() in (".pth", ".gpx"):
+        if len(files) == 1 and is_flight_file(files[0]):
             self._settings.set("PATH", str(files[0]))
             return
         if not is_trusted and (self._pilot.world.works.own or self._pilot.recorder):

@@ -81,7 +81,14 @@ def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
 
 
 def write_path(file: Path, path: FlightPath) -> None:
-    """Write a .pth file. A path that `read_path` would refuse is refused here, and nothing is written."""
+    """Write a .pth file that would outlive a power cut."""
+    data = encode_path(path, file)
+    with atomic_write(file, durable=True) as stream:
+        stream.write(data)
+
+
+def encode_path(path: FlightPath, file: Path) -> bytes:
+    """Return the bytes of a .pth file. A path that `read_path` would refuse is refused here."""
     lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
     lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
     start = path.keys[0].t
@@ -95,8 +102,7 @@ def write_path(file: Path, path: FlightPath) -> None:
         _parse_path(Value(file, node, "the file"))
     except UserError as error:
         raise UserError(f"{error} This flight is not saved, since it could not be read again.") from error
-    with replacing(file, durably=True) as stream:
-        stream.write(data)
+    return data
 
 
 def _has_keys(file: Path) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from terrain_demo.errors import UserError
 from terrain_demo.files import SHIPPED
 from terrain_demo.geometry import Floats
 from terrain_demo.land.edited import EditedLand
@@ -21,15 +22,16 @@ from terrain_demo.music.mood import Cue
 from terrain_demo.settings import DEFAULT_PATH, MAP_OVERRIDES, Settings
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.earthworks import Earthworks
-from terrain_demo.world.gpx import read_track
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
 from terrain_demo.world.path import FlightPath
-from terrain_demo.world.path_file import find_path, is_shipped, read_path
+from terrain_demo.world.path_file import find_path, find_track, is_flight_file, is_shipped, read_path
 from terrain_demo.world.props import Prop
 from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.tour_track import follow_track
+from terrain_demo.world.tracks.formats import is_track
+from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import blaming, read_world_file
 from terrain_demo.world.world_map import MapEntry
 
@@ -54,7 +56,7 @@ class World:
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
-    track: Floats | None = None  # of the GPX file that PATH names; it is painted on the land
+    track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
     works: Earthworks = field(init=False)
 
     def __post_init__(self) -> None:
@@ -81,13 +83,14 @@ class World:
 
     def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
         """The default path means this world's own flight, since our tour is nothing on other land."""
-        if self.track is not None and is_track(name):
-            return follow_track(Path(name).name, self.track, self.land)
         file = find_path(name, folder)
         if file.name == DEFAULT_PATH and is_shipped(file):
             if self.own_path is None:
                 return plan_tour(self.land, self.bounds)
             file = self.own_path
+        if is_track(file):
+            track = self.track if self.track and self.track.file == file else _load_track(file, self)
+            return follow_track(file.name, track.points, self.land)
         # Our own paths were laid over the land before any HEIGHT_SCALE.
         return read_path(file, self.height_scale if self.is_made and is_shipped(file) else 1.0)
 
@@ -100,20 +103,22 @@ def open_world(
 ) -> World:
     """`named` collects the files that a world file names, whether or not it opens."""
     files = [land] if isinstance(land, Path) else land or [BUILT_IN]
+    if flight := next(filter(is_flight_file, files), None):
+        raise UserError(f"{flight}: is a path or a track, not a land. Put it after --path, or open it alone.")
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea)
     else:
         world = _of_import(import_map(files, settings, drains_sea), settings)
-    if is_track(settings.path):
-        file = settings.path_folder / settings.path
-        track = read_track(file, world.globe, world.land)
-        tracked = EditedLand(Tracked(world.land.base, track))
+    own_track = world.own_path if world.own_path and is_track(world.own_path) else None
+    if file := find_track(settings.path, settings.path_folder) or own_track:
+        track = _load_track(file, world)
+        tracked = EditedLand(Tracked(world.land.base, track.points))
         world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
     return replace(world, given=files)
 
 
-def is_track(path_name: str) -> bool:
-    return path_name.lower().endswith(".gpx")
+def _load_track(file: Path, world: World) -> MapTrack:
+    return load_track(file, world.globe, world.land, world.height_scale)
 
 
 def _of_import(read: ImportedMap, settings: Settings) -> World:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tests.support import maps, tracks
 from tests.support.dragging import drop
 from tests.support.program import eventually
 
@@ -24,3 +25,16 @@ def test_a_dropped_file_opens_and_anything_else_does_no_harm(start, folder, disp
     drop_file("terrain.cfg")
     eventually(lambda: "terrain.cfg: " in window.output())
     assert window.process.poll() is None
+
+
+def test_a_track_is_dropped_opened_or_played_whatever_its_format(start, folder, display):
+    maps.write_gdal(folder / "map.tif", np.full((33, 33), 900, np.float32), **maps.degrees(7.99, 46.02))
+    for name, data in tracks.every_format().items():
+        (folder / name).write_bytes(data)
+    window = start("--size", "160x120", land="map.tif")
+    assert drop(display, int(window.ask()), f"{(folder / 'walk.zip').as_uri()}\r\n", [FILES])
+    eventually(lambda: window.title().endswith("map.tif, walk.zip"))
+    for command, name in [("open", "walk.json"), ("play", "walk.fit.gz")]:
+        window.command(f"{command} {name}")
+        eventually(lambda name=name: window.title().endswith(f"map.tif, {name}"))
+    assert "walk.kml: is a path or a track" in window.command("open walk.kml map.tif")
