@@ -4,6 +4,7 @@ import signal
 import sys
 
 from terrain_demo.cli.arguments import console_from, parse
+from terrain_demo.cli.given_files import check_given_files
 from terrain_demo.errors import UserError, say
 from terrain_demo.world.unsaved_work import recover
 
@@ -17,7 +18,9 @@ def main(words: list[str] | None = None) -> int:
         arguments = parse(sys.argv[1:] if words is None else words)
         for text in recover() if arguments.command != "fly" else ():  # the window shows these itself
             say(text)
-        arguments.run(arguments, console_from(arguments))
+        console = console_from(arguments)
+        check_given_files(arguments, console.settings)
+        arguments.run(arguments, console)
     except UserError as error:
         say(str(error))
         return 2

@@ -105,7 +105,7 @@ def _shared_options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("terrain-demo", add_help=False, allow_abbrev=False)
     add = parser.add_argument
     add("--config", type=Path, metavar="F", help="read this instead of ./terrain.cfg")
-    add("--path", metavar="F", help="the flight, a .pth file or a .gpx track")
+    add("--path", metavar="F", help="the flight, a .pth file, or a track such as GPX, KML or FIT")
     add("--size", type=values.size, metavar="WxH", help="the picture's size in pixels")
     add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
     add(

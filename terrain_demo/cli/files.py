@@ -7,6 +7,7 @@ from pathlib import Path
 from terrain_demo.base.outputs import write_output
 from terrain_demo.capture.export import export_heights
 from terrain_demo.cli import values
+from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, start
 from terrain_demo.console.interpreter import Console
 from terrain_demo.errors import UserError, counted, say
@@ -59,7 +60,10 @@ def tour(arguments: Namespace, console: Console) -> None:
         raise UserError(f"{file}: a path's name must end in .pth.")
     world = open_land(arguments, console)
     check_files(arguments, world, file)
-    path = world.path(settings.path) if world.track is not None else plan_tour(world.land, world.bounds)
+    if world.track or is_given("PATH", arguments):
+        path = world.path(settings.path, settings.path_folder)
+    else:
+        path = plan_tour(world.land, world.bounds)
     with write_output(file, arguments.overwrite) as stream:
         stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")
