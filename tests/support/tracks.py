@@ -88,7 +88,7 @@ def igc(walk=WALK, date="HFDTEDATE:311223,01", heights="{0:05.0f}{1:05.0f}"):
         return "{:02}{:05}{}{:03}{:05}{}".format(*parts[0], "NS"[lat < 0], *parts[1], "EW"[lon < 0])
 
     lines = ["AXCT1234", date, f"HOSITSite:{NAME}", "I013636LAD", "C311223120000000000000100"]
-    lines += ["C0000000N00000000ETAKEOFF", f"C{position(*HUT[1:])}{HUT[0]}"]
+    lines += ["C0000000N00000000ETAKEOFF", *[f"C{position(*HUT[1:])} {HUT[0]}  "] * 2]
     lines += [
         f"B{iso(t)[11:19].replace(':', '')}{position(lat, lon)}A{heights.format(ele - 50, ele)}0"
         for lat, lon, ele, t in walk.tolist()

@@ -124,9 +124,9 @@ def _tidied(track: Track) -> Track:
     if not np.nan_to_num(elevations).any():  # a line drawn on the ground has zeros
         elevations[:] = np.nan
     track.fixes["time"][np.isinf(track.fixes["time"])] = np.nan
-    waypoints = tuple(
+    waypoints = dict.fromkeys(  # a flying task names its start several times
         replace(point, name=clean_name(point.name))
         for point in track.waypoints
         if has_position(point.latitude, point.longitude)
     )
-    return replace(track, name=clean_name(track.name), waypoints=waypoints)
+    return replace(track, name=clean_name(track.name), waypoints=tuple(waypoints))
