@@ -1,6 +1,6 @@
-"""A track, drawn on a land as a bright line.
+"""Painting a track on a land as a bright, outlined line.
 
-A track is places (n, 2) in metres. A row of NaN parts two stretches that are not joined.
+A track here is an array of x and y in metres, shape (n, 2). A row of NaN marks a gap in the line.
 """
 
 import numpy as np
@@ -9,14 +9,17 @@ from terrain_demo.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.land.cover import Climate, Parcels, Patch
 from terrain_demo.land.ground import Land, Survey, TileKey
 
-_BRIGHT, _RIM = np.array([255, 160, 20]), np.array([70, 15, 0])  # the rim shows it on snow and sand
-_BRIGHT_REACH, _RIM_REACH = 1.3, 1.9  # texels to either side, at every level
-_REACH = _RIM_REACH + 0.5
+_LINE_COLOUR = np.array([255, 160, 20])
+_OUTLINE_COLOUR = np.array([70, 15, 0])  # so that the line shows on snow and sand
+_LINE_RADIUS, _OUTLINE_RADIUS = 1.3, 1.9  # texels to either side, at every level
+_PAINT_RADIUS = _OUTLINE_RADIUS + 0.5
 _STAMP = np.arange(-3, 4)  # the texels that a piece one texel long can touch
 _PIECES_AT_ONCE = 20_000
 
 
 class Tracked:
+    """A land with a track painted over it. Everything but `paint` is passed on to the land beneath."""
+
     def __init__(self, land: Land, track: Floats) -> None:
         self._land, self._track = land, track
         self._by_texel: dict[tuple[float, ...], tuple[Floats, Floats]] = {}
@@ -61,20 +64,23 @@ class Tracked:
         return self._land.survey(key, heights)
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        """Return a page of RGBA, shape (side, side, 4), or None if nothing is painted on it."""
         under = self._land.paint(corner, texel, side)
         lines, boxes = self._lines(texel)
         origin = corner / texel + 0.5  # the middle of the first texel
-        low, high = origin - _REACH, origin + side - 1 + _REACH
+        low, high = origin - _PAINT_RADIUS, origin + side - 1 + _PAINT_RADIUS
         near = (boxes[0] <= high[0]) & (boxes[1] <= high[1]) & (boxes[2] >= low[0]) & (boxes[3] >= low[1])
         if not near.any():
             return under
         lines = clipped(lines[near], low, high) - origin
         distances = _distances(lines[np.isfinite(lines[:, 0, 0])], side)[..., None]
-        if distances.min() >= _REACH:
+        if distances.min() >= _PAINT_RADIUS:
             return under
 
-        bright, alpha = (np.clip(reach + 0.5 - distances, 0, 1) for reach in (_BRIGHT_REACH, _RIM_REACH))
-        colour = _RIM + (_BRIGHT - _RIM) * bright / np.maximum(alpha, 1e-9)
+        bright, alpha = (
+            np.clip(radius + 0.5 - distances, 0, 1) for radius in (_LINE_RADIUS, _OUTLINE_RADIUS)
+        )
+        colour = _OUTLINE_COLOUR + (_LINE_COLOUR - _OUTLINE_COLOUR) * bright / np.maximum(alpha, 1e-9)
         if under is not None:
             showing = (1 - alpha) * under[..., 3:] / 255
             colour = under[..., :3] + (colour - under[..., :3]) * alpha / np.maximum(alpha + showing, 1e-9)
@@ -82,7 +88,10 @@ class Tracked:
         return np.asarray(np.rint(np.concatenate([colour, 255 * alpha], axis=-1)), np.uint8)
 
     def _lines(self, texel: Floats) -> tuple[Floats, Floats]:
-        """In texels: lines (n, 2 ends, 2), with no more detail than shows, and their boxes (4, n)."""
+        """Return the track's lines in texels, shape (n, 2 ends, 2), and their boxes, shape (4, n).
+
+        Points under half a texel apart are merged.
+        """
         if (size := tuple(texel.tolist())) not in self._by_texel:
             places = self._track / texel
             moved = (np.diff(np.floor(2 * places), axis=0) != 0).any(axis=1)
@@ -106,14 +115,14 @@ def clipped(lines: Floats, low: Floats, high: Floats) -> Floats:
 
 
 def _distances(lines: Floats, side: int) -> Floats:
-    """From the middle of each texel to the nearest line, wherever that is under _REACH."""
+    """Return each texel's distance to the nearest line, shape (side, side), capped at _PAINT_RADIUS."""
     starts, ends = (lines[..., 0] + 1j * lines[..., 1]).T
     counts = np.abs(ends - starts).astype(np.int64) + 1
     steps = np.repeat((ends - starts) / counts, counts)
     starts = np.repeat(starts, counts) + steps * (
         np.arange(len(steps)) - np.repeat(counts.cumsum() - counts, counts)
     )
-    nearest = np.full(side * side, _REACH)
+    nearest = np.full(side * side, _PAINT_RADIUS)
     for first in range(0, len(steps), _PIECES_AT_ONCE):
         start, step = (each[first : first + _PIECES_AT_ONCE, None] for each in (starts, steps))
         texels = np.round(start + step / 2) + (_STAMP + 1j * _STAMP[:, None]).ravel()

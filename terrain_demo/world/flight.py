@@ -1,4 +1,4 @@
-"""A path flown over a land: the same pose for the same time, and never under the ground."""
+"""Flying a path over a land without passing under the ground."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,19 +8,22 @@ from terrain_demo.land.ground import Land, height_at
 from terrain_demo.world.path import FlightPath
 
 CLEARANCE = 1.5  # metres that the camera always keeps above the ground
-_PROBES_A_SECOND = 20
-_MOST_PROBES = 20_000
+_PROBES_PER_SECOND = 20
+_MAX_PROBES = 20_000
 
 
 class Flight:
+    """A path, lifted wherever it would meet the ground. The same time always gives the same pose."""
+
     def __init__(self, path: FlightPath, land: Land) -> None:
         self.path, self._land = path, land
-        count = int(np.clip(path.duration * _PROBES_A_SECOND, 2 * _PROBES_A_SECOND, _MOST_PROBES))
+        count = int(np.clip(path.duration * _PROBES_PER_SECOND, 2 * _PROBES_PER_SECOND, _MAX_PROBES))
         self._times = np.linspace(0, path.duration, count + 1)
         x, y, z = path.sample(self._times)[:, :3].T
-        self._lift = _eased(np.maximum(height_at(land, x, y) + CLEARANCE - z, 0), path.loop)
+        self._lift = _smooth_lift(np.maximum(height_at(land, x, y) + CLEARANCE - z, 0), path.loop)
 
     def pose(self, seconds: float) -> Pose:
+        """Return the camera's pose at a time. A loop repeats, and any other path holds its ends."""
         if self.path.loop:
             seconds %= self.path.duration
         x, y, z, heading, pitch, roll = self.path.sample(seconds).tolist()
@@ -30,10 +33,10 @@ class Flight:
         return Pose((x, y, z), heading % 360, pitch, roll)
 
 
-def _eased(needed: Floats, loop: bool) -> Floats:
-    """A smooth curve that is nowhere below `needed`: the camera climbs before a ridge, not on it."""
-    reach = _PROBES_A_SECOND // 2
-    padded = np.pad(needed[:-1], (2 * reach, 2 * reach + 1), "wrap") if loop else np.pad(needed, 2 * reach)
-    highest = sliding_window_view(padded, 2 * reach + 1).max(axis=1)
-    window = np.hanning(2 * reach + 1)
+def _smooth_lift(needed: Floats, loop: bool) -> Floats:
+    """Return a smooth curve that is nowhere below `needed`, so that the camera climbs before a ridge."""
+    radius = _PROBES_PER_SECOND // 2
+    padded = np.pad(needed[:-1], (2 * radius, 2 * radius + 1), "wrap") if loop else np.pad(needed, 2 * radius)
+    highest = sliding_window_view(padded, 2 * radius + 1).max(axis=1)
+    window = np.hanning(2 * radius + 1)
     return np.convolve(highest, window / window.sum(), mode="valid").astype(np.float64)

@@ -12,6 +12,8 @@ from terrain_demo.land.edits import Edit
 
 @dataclass(frozen=True)
 class Key:
+    """A camera at time `t` in seconds. Its position is in metres and its angles are in degrees."""
+
     t: float
     at: Point
     heading: float | None = None  # with no heading and no look_at, the camera looks where it is going
@@ -22,12 +24,14 @@ class Key:
 
 @dataclass(frozen=True)
 class Event:
+    """An edit of the land that happens `t` seconds into a path."""
+
     t: float
     edit: Edit
 
 
 class FlightPath:
-    """Time starts at the first key. A loop's last key leads back to its first."""
+    """A camera's course through timed keys. Time starts at the first key, and a loop leads back to it."""
 
     def __init__(self, name: str, keys: list[Key], loop: bool, events: Iterable[Event] = ()) -> None:
         self.name, self.keys, self.loop = name, keys, loop
@@ -50,7 +54,7 @@ class FlightPath:
         self._tangents = np.hstack([velocities, *turns])
 
     def sample(self, seconds: ArrayLike) -> Floats:
-        """x, y, z, heading, pitch and roll (..., 6), on cubic Hermite pieces."""
+        """Return x, y, z, heading, pitch and roll, shape (..., 6), from a cubic Hermite spline."""
         t = np.clip(seconds, 0.0, self.duration)
         piece = np.minimum(np.searchsorted(self.times, t, side="right") - 1, len(self.times) - 2)
         length = (self.times[piece + 1] - self.times[piece])[..., None]
@@ -64,7 +68,10 @@ class FlightPath:
 
 
 def _closed(keys: list[Key]) -> list[Key]:
-    """The keys, ending in a copy of the first. A last key at the first one's place gives its time."""
+    """Return the keys with a copy of the first at the end.
+
+    A last key that is already at the first one's position gives the copy its time.
+    """
     first, last = keys[0], keys[-1]
     gap = float(np.linalg.norm(np.subtract(first.at, last.at)))
     if gap < 0.01 and any(key.at != first.at for key in keys):
@@ -75,10 +82,10 @@ def _closed(keys: list[Key]) -> list[Key]:
 
 
 def _tangents(times: Floats, values: Floats, loop: bool) -> Floats:
-    """Rates of change at the keys: those of a parabola through each key and its neighbours.
+    """Return the rate of change at each key: that of a parabola through it and its neighbours.
 
-    Each is held to three times its slower side (Fritsch and Carlson, 1980), so that a pause is a
-    pause and a short step beside a long one does not swing backwards.
+    Each is limited to three times the rate on its slower side (Fritsch and Carlson, 1980), so that a pause
+    stays still and a short step beside a long one does not swing backwards.
     """
     lengths = np.diff(times)[:, None]
     rates = np.diff(values, axis=0) / lengths
@@ -95,6 +102,7 @@ def _tangents(times: Floats, values: Floats, loop: bool) -> Floats:
 
 
 def _angles(key: Key, velocity: Floats) -> tuple[float, float, float]:
+    """Return a key's heading, pitch and roll, taking those that it lacks from its target or its velocity."""
     heading, pitch = aim(np.subtract(key.look_at, key.at) if key.look_at else velocity)
     if key.heading is not None:
         heading, pitch = np.array([key.heading, 0.0])

@@ -1,4 +1,4 @@
-"""Finding, reading and writing .pth files."""
+"""Finding the file that PATH names, and reading and writing .pth files."""
 
 import filecmp
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""A flight for any land: a loop by its main peaks and valleys, which begins at a chosen view."""
+"""Planning a tour for any land: a loop past its main peaks and valleys.
+
+The land is sampled onto a coarse grid (tour_grid). The opening view is chosen first (tour_opening), then a
+loop through it (tour_route), and last the height and direction of the camera at each key.
+"""
 
 from dataclasses import replace
 
@@ -7,45 +11,54 @@ import numpy as np
 from terrain_demo.geometry import WORLD_LIMIT, Floats
 from terrain_demo.land.ground import Land
 from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.tour_chart import Chart
-from terrain_demo.world.tour_curves import cleared, distances_along, envelope, evenly, smoothed
+from terrain_demo.world.tour_curves import (
+    distances_along,
+    raise_above_ground,
+    resample_evenly,
+    smoothed,
+    upper_envelope,
+)
+from terrain_demo.world.tour_grid import PlanningGrid
 from terrain_demo.world.tour_opening import find_opening
-from terrain_demo.world.tour_route import GLANCE_COST, cruising_height, find_route
-from terrain_demo.world.tour_views import BEARINGS, WAYS, turn_between, views_from
+from terrain_demo.world.tour_route import SIDE_VIEW_COST, cruising_height, find_route
+from terrain_demo.world.tour_views import BEARING_COUNT, BEARINGS, turn_between, views_from
 
 _KEYS = 60
-_SPEED, _CLEARANCE = 0.17, 0.12  # in the chart's scales
+_SPEED, _CLEARANCE = 0.17, 0.12  # in multiples of the grid's scale
 _SKYLINE = 13.0  # degrees above the middle of the picture
 _PAN_COST = 1.0
-_MOST_ROLL, _FASTEST_PAN = 7.0, 10.0  # degrees, and degrees a second
+_MAX_ROLL, _MAX_PAN_RATE = 7.0, 10.0  # degrees, and degrees a second
 
 
 def plan_tour(land: Land, bounds: Floats) -> FlightPath:
-    chart = Chart(land, np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT))  # no key may stand beyond that
-    cruising = cruising_height(chart)
-    opening = find_opening(chart, cruising)
-    route = find_route(chart, cruising, opening)
-    places = evenly(np.append(route, route[0]), _KEYS + 1)[:-1]
-    lap = distances_along(route)[-1] / (_SPEED * chart.scale)
+    """Plan a loop of two to four minutes within `bounds`, the south-west and north-east corners."""
+    grid = PlanningGrid(land, np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT))  # no key may stand beyond that
+    cruising = cruising_height(grid)
+    opening = find_opening(grid, cruising)
+    route = find_route(grid, cruising, opening)
+    places = resample_evenly(np.append(route, route[0]), _KEYS + 1)[:-1]
+    lap = distances_along(route)[-1] / (_SPEED * grid.scale)
     step = round(float(np.clip(lap, 120, 240)) / _KEYS, 1)
-    altitudes = smoothed(cruising.take(chart.nearest(places)), 4, loop=True)
-    altitudes += (opening.altitude - altitudes[0]) * _near_start(7)
-    altitudes = cleared(
-        land, places, altitudes, _CLEARANCE * (1 + 0.7 * chart.coarseness) * chart.scale, loop=True
+    altitudes = smoothed(cruising.take(grid.nearest(places)), 4, loop=True)
+    altitudes += (opening.altitude - altitudes[0]) * _start_weights(7)
+    altitudes = raise_above_ground(
+        land, places, altitudes, _CLEARANCE * (1 + 0.7 * grid.coarseness) * grid.scale, loop=True
     )
 
     course = np.angle(np.roll(places, -1) - np.roll(places, 1))
-    views = views_from(chart, places, altitudes)
-    gaze = _steadied(_gaze(views.merit, course, opening.bearing), np.radians(_FASTEST_PAN) * step)
-    gaze += turn_between(gaze[:1], np.asarray(opening.bearing)) * _near_start(8)
-    skyline = _towards(views.skyline, gaze)
-    pitches = np.degrees(envelope(skyline, 3, loop=True)) - _SKYLINE - 18 * chart.flatness
+    views = views_from(grid, places, altitudes)
+    gaze = _limit_pan_rate(
+        _choose_gaze(views.score, course, opening.bearing), np.radians(_MAX_PAN_RATE) * step
+    )
+    gaze += turn_between(gaze[:1], np.asarray(opening.bearing)) * _start_weights(8)
+    skyline = _interpolate_by_bearing(views.skyline, gaze)
+    pitches = np.degrees(upper_envelope(skyline, 3, loop=True)) - _SKYLINE - 18 * grid.flatness
     turning = np.degrees(turn_between(np.roll(course, -1), np.roll(course, 1))) / (2 * step)
     # Seen out of a side window, a bank would tip the view up or down and not roll it.
-    rolls = _MOST_ROLL * np.tanh(smoothed(turning * np.cos(gaze - course), 3, loop=True) / 8)
-    rolls *= 1 - _near_start(3)  # a still should be level
+    rolls = _MAX_ROLL * np.tanh(smoothed(turning * np.cos(gaze - course), 3, loop=True) / 8)
+    rolls *= 1 - _start_weights(3)  # a still should be level
 
-    digits = max(0, 3 - int(np.log10(chart.scale)))  # short numbers, for editing by hand
+    digits = max(0, 3 - int(np.log10(grid.scale)))  # short numbers, for editing by hand
     at = np.column_stack([places.real, places.imag, altitudes]).round(digits)
     angles = np.column_stack([(90 - np.degrees(gaze)) % 360, pitches, rolls]).round(1) + 0.0
     rows = np.hstack([at, angles]).tolist()
@@ -56,19 +69,23 @@ def plan_tour(land: Land, bounds: Floats) -> FlightPath:
     return FlightPath("a tour", [*keys, replace(keys[0], t=round(_KEYS * step, 1))], loop=True)
 
 
-def _near_start(reach: float) -> Floats:
-    """For each key: 1 at the first, and fading over about so many to either side."""
+def _start_weights(radius: float) -> Floats:
+    """Return a weight for each key: 1 at the first, fading over about `radius` keys to either side."""
     apart = np.minimum(np.arange(_KEYS), _KEYS - np.arange(_KEYS))
-    return np.asarray(np.exp(-((apart / reach) ** 2)))
+    return np.asarray(np.exp(-((apart / radius) ** 2)))
 
 
-def _gaze(merit: Floats, course: Floats, first: float) -> Floats:
-    """The bearing at each key that gives the best views for the least panning (Viterbi's method)."""
-    ways = np.rint(course / BEARINGS[1]).astype(np.int64) % WAYS
-    gains = merit / max(float(merit.max()), 0.02) - GLANCE_COST[ways]
-    gains -= 3 * np.outer(_near_start(2), turn_between(BEARINGS, np.asarray(first)) ** 2)
+def _choose_gaze(score: Floats, course: Floats, first: float) -> Floats:
+    """Choose the view bearing at each key that gives the best views for the least panning (Viterbi).
+
+    `score` has shape (keys, BEARING_COUNT). `course` is the direction of flight at each key, and `first` is
+    the opening view's bearing, both in radians.
+    """
+    courses = np.rint(course / BEARINGS[1]).astype(np.int64) % BEARING_COUNT
+    gains = score / max(float(score.max()), 0.02) - SIDE_VIEW_COST[courses]
+    gains -= 3 * np.outer(_start_weights(2), turn_between(BEARINGS, np.asarray(first)) ** 2)
     pans = _PAN_COST * turn_between(BEARINGS, BEARINGS[:, None]) ** 2
-    totals, came_from = np.zeros(WAYS), []
+    totals, came_from = np.zeros(BEARING_COUNT), []
     for gain in np.tile(gains, (3, 1)):  # a loop has no start, so the middle lap of three is kept
         came_from.append((totals - pans).argmax(axis=1))
         totals = (totals - pans).max(axis=1) + gain
@@ -78,19 +95,20 @@ def _gaze(merit: Floats, course: Floats, first: float) -> Floats:
     return BEARINGS[chosen[::-1][len(course) : 2 * len(course)]]
 
 
-def _steadied(gaze: Floats, fastest: float) -> Floats:
-    """Smoothed, and more so wherever it turns faster than that from key to key."""
+def _limit_pan_rate(gaze: Floats, max_step: float) -> Floats:
+    """Smooth the bearings, and more so wherever they turn over `max_step` radians from key to key."""
     closed = np.unwrap(np.append(gaze, gaze[0]))
     winding = np.linspace(0, closed[-1] - closed[0], len(closed))
     sway = smoothed((closed - winding)[:-1], 4, loop=True)
     for _ in range(100):
         pans = np.diff(sway, append=sway[0]) + winding[1]
-        if not (is_fast := np.abs(pans) > fastest).any():
+        if not (is_fast := np.abs(pans) > max_step).any():
             break
-        sway += envelope(is_fast.astype(float), 3, loop=True) * (smoothed(sway, 3, loop=True) - sway)
+        sway += upper_envelope(is_fast.astype(float), 3, loop=True) * (smoothed(sway, 3, loop=True) - sway)
     return np.asarray(sway + winding[:-1])
 
 
-def _towards(by_bearing: Floats, gaze: Floats) -> Floats:
+def _interpolate_by_bearing(by_bearing: Floats, gaze: Floats) -> Floats:
+    """Interpolate each row of a table, shape (keys, BEARING_COUNT), at that key's view bearing."""
     weights = np.maximum(1 - np.abs(turn_between(gaze[:, None], BEARINGS)) / BEARINGS[1], 0)
     return np.asarray((by_bearing * weights).sum(axis=1))

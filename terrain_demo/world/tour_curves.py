@@ -1,4 +1,4 @@
-"""Smooth values for keys that are evenly spaced in time, and heights that keep them off the ground."""
+"""Smoothing values along a flight, and raising its keys clear of the ground."""
 
 import math
 
@@ -10,41 +10,44 @@ from terrain_demo.land.ground import Land
 from terrain_demo.land.plants import TALLEST
 from terrain_demo.world.flight import CLEARANCE
 from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.tour_chart import Places, ground_at
+from terrain_demo.world.tour_grid import ComplexPoints, ground_at
 
-_MOST_PROBES = 24_000
-
-
-def smoothed(values: Floats, reach: int, loop: bool) -> Floats:
-    """A weighted mean of `reach` values to either side."""
-    window = np.hanning(2 * reach + 3)[1:-1]
-    return np.convolve(np.pad(values, reach, "wrap" if loop else "edge"), window / window.sum(), "valid")
+_MAX_PROBES = 24_000
 
 
-def envelope(values: Floats, reach: int, loop: bool) -> Floats:
-    """A smooth curve that is nowhere below the values."""
-    highest = sliding_window_view(np.pad(values, reach, "wrap" if loop else "edge"), 2 * reach + 1).max(
+def smoothed(values: Floats, radius: int, loop: bool) -> Floats:
+    """Filter with a Hann window that spans `radius` values to either side."""
+    window = np.hanning(2 * radius + 3)[1:-1]
+    return np.convolve(np.pad(values, radius, "wrap" if loop else "edge"), window / window.sum(), "valid")
+
+
+def upper_envelope(values: Floats, radius: int, loop: bool) -> Floats:
+    """Return a smooth curve that is nowhere below the values."""
+    highest = sliding_window_view(np.pad(values, radius, "wrap" if loop else "edge"), 2 * radius + 1).max(
         axis=1
     )
-    return smoothed(highest, reach, loop)
+    return smoothed(highest, radius, loop)
 
 
-def evenly(line: Places, count: int) -> Places:
-    """Places at equal distances along a line, both ends included."""
+def resample_evenly(line: ComplexPoints, count: int) -> ComplexPoints:
+    """Return `count` points at equal distances along a polyline, both ends included."""
     along = distances_along(line)
     return np.asarray(np.interp(np.linspace(0, along[-1], count), along, line))
 
 
-def distances_along(line: Places) -> Floats:
+def distances_along(line: ComplexPoints) -> Floats:
+    """Return the distance along a polyline to each of its points."""
     return np.cumsum(np.abs(np.diff(line, prepend=line[0])))
 
 
-def cleared(land: Land, places: Places, altitudes: Floats, clearance: float, loop: bool) -> Floats:
-    """The altitudes, raised until the spline through them is that far above the ground all along."""
-    clearance += 2 * CLEARANCE + (2 * TALLEST if land.has_trees else 0)  # and above any tower among them
+def raise_above_ground(
+    land: Land, places: ComplexPoints, altitudes: Floats, clearance: float, loop: bool
+) -> Floats:
+    """Raise the keys' altitudes until the spline through them is `clearance` metres above the ground."""
+    clearance += 2 * CLEARANCE + (2 * TALLEST if land.has_trees else 0)  # twice, to clear towers too
     pieces = len(places) - (not loop)
     wanted = 3 * distances_along(places)[-1] / min(land.cell)
-    probes = math.ceil(min(max(wanted / pieces, 8), _MOST_PROBES / pieces))
+    probes = math.ceil(min(max(wanted / pieces, 8), _MAX_PROBES / pieces))
     times = np.arange(pieces * probes) / probes
 
     def flown() -> Floats:
@@ -56,6 +59,6 @@ def cleared(land: Land, places: Places, altitudes: Floats, clearance: float, loo
     while (lack := (floor - z).reshape(pieces, probes).max(axis=1)).max() > 0:
         before, after = (np.roll(lack, 1), lack) if loop else (np.r_[0, lack], np.r_[lack, 0])
         needed = np.maximum(before, after)
-        altitudes = altitudes + envelope(np.where(needed > 0, needed + 0.1 * clearance, 0), 3, loop)
+        altitudes = altitudes + upper_envelope(np.where(needed > 0, needed + 0.1 * clearance, 0), 3, loop)
         z = flown()[:, 2]
     return altitudes

@@ -1,4 +1,4 @@
-"""The peaks of a grid of heights, by prominence: how far one must descend to reach higher ground."""
+"""Finding the peaks of a grid by topographic prominence: the descent needed to reach higher ground."""
 
 from typing import Any
 
@@ -8,8 +8,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from terrain_demo.geometry import Floats, Ints
 
 
-def main_peaks(heights: Floats, most: int) -> tuple[Ints, Floats]:
-    """Flat indices and prominences, greatest first. The highest peak's is measured from the lowest ground."""
+def main_peaks(heights: Floats, count: int) -> tuple[Ints, Floats]:
+    """Return the flat indices and prominences of up to `count` peaks, the most prominent first.
+
+    The highest peak's prominence is measured from the lowest ground.
+    """
     by_height = np.argsort(heights, axis=None, kind="stable")
     levels = heights.ravel()[by_height]
     ranks = np.argsort(by_height).reshape(heights.shape)  # no two are equal, so flats have a way up too
@@ -18,19 +21,22 @@ def main_peaks(heights: Floats, most: int) -> tuple[Ints, Floats]:
         uphill = uphill[uphill]
     summits = uphill[ranks]
 
-    # Flood downwards. Where two hills meet, the lower one's prominence is settled.
+    # Lower a water level from the top. Where two hills meet, the lower one's prominence is settled.
     prominence = {heights.size - 1: float(levels[-1] - levels[0])}
     parents: dict[int, int] = {}
     for saddle, *hills in _saddles(ranks, summits).tolist():
-        lower, higher = sorted(_top(parents, hill) for hill in hills)
+        lower, higher = sorted(_find_root(parents, hill) for hill in hills)
         if lower != higher:
             parents[lower], prominence[lower] = higher, float(levels[lower] - levels[saddle])
     best = sorted((peak for peak in prominence if prominence[peak] > 0), key=lambda peak: -prominence[peak])
-    return by_height[best[:most]], np.array([prominence[peak] for peak in best[:most]])
+    return by_height[best[:count]], np.array([prominence[peak] for peak in best[:count]])
 
 
 def _saddles(ranks: Ints, summits: Ints) -> Ints:
-    """Rows of a saddle and the two summits that it joins, highest first."""
+    """Return a row for each pair of neighbouring hills: the ranks of their saddle and two summits.
+
+    The highest saddle comes first.
+    """
     sides: list[tuple[Any, Any]] = [(np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])]
     steps = np.hstack(
         [np.reshape([np.minimum(ranks[a], ranks[b]), summits[a], summits[b]], (3, -1)) for a, b in sides]
@@ -41,8 +47,9 @@ def _saddles(ranks: Ints, summits: Ints) -> Ints:
     return np.asarray(steps[np.sort(np.unique(pairs, return_index=True)[1])])
 
 
-def _top(parents: dict[int, int], hill: int) -> int:
+def _find_root(parents: dict[int, int], hill: int) -> int:
+    """Return the highest summit that a hill has been merged with (union-find)."""
     while hill in parents:
-        parents[hill] = parents.get(parents[hill], parents[hill])  # halves the way for the next search
+        parents[hill] = parents.get(parents[hill], parents[hill])  # path halving
         hill = parents[hill]
     return hill

@@ -1,4 +1,4 @@
-"""A flight that follows a track from above and behind."""
+"""Planning a flight that follows a track from above and behind."""
 
 import math
 
@@ -7,37 +7,48 @@ import numpy as np
 from terrain_demo.geometry import Floats, aim
 from terrain_demo.land.ground import Land
 from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.tour_chart import Places, ground_at
-from terrain_demo.world.tour_curves import cleared, distances_along, envelope, evenly, smoothed
+from terrain_demo.world.tour_curves import (
+    distances_along,
+    raise_above_ground,
+    resample_evenly,
+    smoothed,
+    upper_envelope,
+)
+from terrain_demo.world.tour_grid import ComplexPoints, ground_at
 
-_LEAST_RANGE = 300.0  # metres from the camera to the track
-_SPEED = 0.2  # ranges a second
-_SHORTEST, _LONGEST = 15, 1200  # seconds; there is a key for each
-_LOOKS = 4  # places on the track, for each key, that must be in sight
-_LOWEST, _STEEPEST, _SPARE = np.radians([27, 84, 7])  # of the line of sight
+_MIN_RANGE = 300.0  # metres from the camera to the track
+_SPEED = 0.2  # per second, as a share of the camera's distance from the track
+_MIN_SECONDS, _MAX_SECONDS = 15, 1200  # there is a key for each second
+_SAMPLES_PER_KEY = 4  # points on the track that are kept in sight
+_MIN_ANGLE, _MAX_ANGLE, _ANGLE_MARGIN = np.radians([27, 84, 7])  # below the horizontal
 _LOOK_AHEAD = 9.0  # degrees that the followed place is below the middle of the picture
 
 
 def follow_track(name: str, track: Floats, land: Land) -> FlightPath:
-    line: Places = (track[:, 0] + 1j * track[:, 1])[np.isfinite(track[:, 0])]
+    """Plan the flight for a track's points, shape (n, 2), in metres. It flies straight across gaps."""
+    line: ComplexPoints = (track[:, 0] + 1j * track[:, 1])[np.isfinite(track[:, 0])]
     # A long track is seen from further off. Jitter and pauses add nothing to the length that counts.
-    length = _calmed(line, _LEAST_RANGE)[2][-1]
-    far = min(max(9 * math.sqrt(length), 14 * max(land.cell), _LEAST_RANGE), land.view_distance / 4)
-    line, calm, along = _calmed(line, far)
-    seconds = int(np.clip(along[-1] / (_SPEED * far), _SHORTEST, _LONGEST))
-    progress = np.linspace(0, along[-1], seconds * _LOOKS + 1)
+    length = _simplify(line, _MIN_RANGE)[2][-1]
+    far = min(max(9 * math.sqrt(length), 14 * max(land.cell), _MIN_RANGE), land.view_distance / 4)
+    line, calm, along = _simplify(line, far)
+    seconds = int(np.clip(along[-1] / (_SPEED * far), _MIN_SECONDS, _MAX_SECONDS))
+    progress = np.linspace(0, along[-1], seconds * _SAMPLES_PER_KEY + 1)
     followed = np.interp(progress, along, line)
-    focus = _smoothed_line(np.interp(progress[::_LOOKS], along, calm), 2)
+    focus = _smoothed_line(np.interp(progress[::_SAMPLES_PER_KEY], along, calm), 2)
     ground = ground_at(land, followed)
-    levels = smoothed(ground, 4 * _LOOKS, loop=False)[::_LOOKS]
+    levels = smoothed(ground, 4 * _SAMPLES_PER_KEY, loop=False)[::_SAMPLES_PER_KEY]
 
-    # The way is taken over a long stretch, so hairpins pass through the picture and do not swing it.
+    # The direction is averaged over a long stretch, so hairpins pass through the picture and do not swing it.
     way = _smoothed_line(np.gradient(focus), 6)
     behind = -np.exp(1j * smoothed(np.unwrap(np.angle(way)), 9, loop=False))
-    rises = envelope(_rises(land, followed, ground, np.repeat(behind, _LOOKS), far), 4 * _LOOKS, loop=False)
-    rises = smoothed(rises[::_LOOKS], 2, loop=False)
-    places = focus + behind * far * np.cos(rises)
-    altitudes = cleared(land, places, levels + far * np.sin(rises), 0.15 * far, loop=False)
+    sight_angles = upper_envelope(
+        _sight_angles(land, followed, ground, np.repeat(behind, _SAMPLES_PER_KEY), far),
+        4 * _SAMPLES_PER_KEY,
+        loop=False,
+    )
+    sight_angles = smoothed(sight_angles[::_SAMPLES_PER_KEY], 2, loop=False)
+    places = focus + behind * far * np.cos(sight_angles)
+    altitudes = raise_above_ground(land, places, levels + far * np.sin(sight_angles), 0.15 * far, loop=False)
 
     headings, pitches = aim(
         np.column_stack([(focus - places).real, (focus - places).imag, levels - altitudes])
@@ -48,23 +59,31 @@ def follow_track(name: str, track: Floats, land: Land) -> FlightPath:
     return FlightPath(name, keys, loop=False)
 
 
-def _calmed(line: Places, far: float) -> tuple[Places, Places, Floats]:
-    """The line in even steps, the same without bends that look small from so far, and the way along that."""
-    for spacing in (far / 64, far / 32):  # each pass takes out a scribble that is about one step wide
-        line = evenly(line, int(np.clip(distances_along(line)[-1] / spacing, 64, 400_000)))
+def _simplify(line: ComplexPoints, far: float) -> tuple[ComplexPoints, ComplexPoints, Floats]:
+    """Resample a line evenly, without its jitter.
+
+    Return that line, a copy without the bends that look small from `far` metres away, and the distances
+    along the copy.
+    """
+    for spacing in (far / 64, far / 32):  # each pass removes jitter that is about one step wide
+        line = resample_evenly(line, int(np.clip(distances_along(line)[-1] / spacing, 64, 400_000)))
         line = _smoothed_line(line, 2)
     calm = _smoothed_line(line, 12)
     return line, calm, distances_along(calm)
 
 
-def _smoothed_line(line: Places, reach: int) -> Places:
-    return np.asarray(smoothed(line.real, reach, loop=False) + 1j * smoothed(line.imag, reach, loop=False))
+def _smoothed_line(line: ComplexPoints, radius: int) -> ComplexPoints:
+    return np.asarray(smoothed(line.real, radius, loop=False) + 1j * smoothed(line.imag, radius, loop=False))
 
 
-def _rises(land: Land, followed: Places, ground: Floats, behind: Places, far: float) -> Floats:
-    """How steeply one must look down on each place to see it over the ground behind it."""
+def _sight_angles(
+    land: Land, followed: ComplexPoints, ground: Floats, behind: ComplexPoints, far: float
+) -> Floats:
+    """Return the angle in radians at which each point must be looked down on to clear the ground behind."""
     steps = far * np.geomspace(0.02, 1, 20)
     between = ground_at(land, followed[:, None] + behind[: len(followed), None] * steps)
     return np.asarray(
-        np.clip(np.arctan((between - ground[:, None]) / steps).max(axis=1) + _SPARE, _LOWEST, _STEEPEST)
+        np.clip(
+            np.arctan((between - ground[:, None]) / steps).max(axis=1) + _ANGLE_MARGIN, _MIN_ANGLE, _MAX_ANGLE
+        )
     )
