@@ -1,29 +1,35 @@
 """Drawing batches: for each material, its state once and then one indexed draw."""
 
+import math
+from functools import cache
+
 import moderngl
 import numpy as np
 
+from terrain_demo.geometry import View
 from terrain_demo.gl import raw
-from terrain_demo.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.gl.device import UNITS, Content, Device, set_uniforms
 from terrain_demo.gl.textures import Textures
 from terrain_demo.scene.draw_list import Batch, Pool, Tinted
+from terrain_demo.scene.transparency import BlendedTriangles
 from terrain_demo.textures.cache import TextureCache
 from terrain_demo.textures.texture import Role
+from terrain_demo.world.appearance import Appearance, Slot
 from terrain_demo.world.materials import Material
 
 _GROUND = ("2u4 f4 u4", "place", "height", "tag")
-_PROP = (
-    "2u4 f4 2f4 4f1 4f1 3f4 3f4",
-    "place",
-    "height",
-    "uv",
-    "normal",
-    "colour",
-    "in_shadow_map",
-    "off_surface",
-)
-_LAYOUTS = {"ground": _GROUND, "water": _GROUND, "plant": _GROUND, "prop": _PROP}
 _SAMPLERS: dict[Role, str] = {"colour": "base_texture", "normal": "normal_map", "specular": "specular_map"}
+_MODEL_SAMPLERS: dict[Slot, str] = {
+    "colour": "base_texture",
+    "normal": "normal_map",
+    "roughness": "roughness_map",
+    "occlusion": "occlusion_map",
+    "emissive": "emissive_map",
+}
+# A blended material is drawn twice. From this alpha up it counts as opaque, writes depth and needs no
+# sorting: exporters often mark a whole model as blended for the sake of a few leaves or windows.
+_OPAQUE_ALPHA = 0.995
+_OVER = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
 
 
 class Buffers:
@@ -56,6 +62,8 @@ class BatchPass:
         self._device, self._textures, self._cache = device, textures, cache
         self._buffers: dict[Material, Buffers] = {}
         self._heights: list[moderngl.Texture] = []  # the last tile of the pixel-error view
+        self._blended: BlendedTriangles | None = None
+        self._sorted_indices = device.stream()
         self.bytes_sent = 0
 
     def upload(self, batches: list[Batch], resend: bool) -> None:
@@ -65,23 +73,63 @@ class BatchPass:
         self.bytes_sent = sum(self._buffers[batch.material].update(batch.pool, resend) for batch in batches)
 
     def draw(self, batches: list[Batch], switches: dict[str, bool]) -> None:
+        """Draw all that is opaque, which includes the solid parts of blended materials."""
         for batch in batches:
             if batch.triangles:
                 self._draw(batch, switches)
 
+    def draw_blended(self, batches: list[Batch], view: View, switches: dict[str, bool]) -> None:
+        """Blend the see-through parts over the frame, from far to near. Depth writes must be off."""
+        device, context = self._device, self._device.context
+        if not (self._blended and self._blended.holds(batches)):
+            self._blended = BlendedTriangles(batches)
+        indices, draws = self._blended.sorted(view.axes[2], batches)
+        device.send(self._sorted_indices, indices)
+        # The frame's own alpha stays as it is.
+        context.blend_func = *_OVER, moderngl.ZERO, moderngl.ONE  # type: ignore[assignment]
+        for draw in draws:
+            program = self._use_material(draw.batch, switches | {"BLENDED": True})
+            context.enable(moderngl.BLEND)
+            for part in draw.batch.tints:
+                self._set_tint(program, part)
+            runs = np.array([[draw.first_index], [draw.index_count], [0]])
+            device.draw_runs(program, self._content(draw.batch), self._sorted_indices, runs)
+        context.blend_func = _OVER
+
     def _draw(self, batch: Batch, switches: dict[str, bool]) -> None:
         device, context, material = self._device, self._device.context, batch.material
-        # Props show both sides, since many models are not closed.
-        context.enable_only(moderngl.DEPTH_TEST | (0 if material.shader == "prop" else moderngl.CULL_FACE))
+        program = self._use_material(batch, switches)
         extras = []
         if switches["BOUNDED"] and material.shader in ("ground", "water"):
             extras = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1]
         if switches.get("MULTISAMPLED") and material.shader == "plant":
             extras = [raw.ALPHA_TO_COVERAGE]
-        is_mapped = bool(switches.get("TEXTURED") and (material.normal or material.specular))
-        self.use_maps(material)
+        content, indices = self._content(batch), self._buffers[material].indices
+        for extra in extras:
+            context.enable_direct(extra)
+        if not batch.tints:
+            device.draw_runs(program, content, indices, batch.runs)
+        for part in batch.tints:
+            self._set_tint(program, part)
+            device.draw_runs(program, content, indices, part.runs)
+        for extra in extras:
+            context.disable_direct(extra)
 
-        program = device.program(
+    def _content(self, batch: Batch) -> Content:
+        layout = _prop_layout(batch.pool.vertices.dtype) if batch.material.shader == "prop" else _GROUND
+        return ((self._buffers[batch.material].vertices, *layout),)
+
+    def _use_material(self, batch: Batch, switches: dict[str, bool]) -> moderngl.Program:
+        """Set the depth test, culling and maps for a batch's material, and return its program."""
+        material, appearance = batch.material, batch.material.appearance
+        # Props show both sides unless their file says otherwise, since many models are not closed.
+        is_culled = appearance.back_faces == "culled" if appearance else material.shader != "prop"
+        self._device.context.enable_only(moderngl.DEPTH_TEST | (moderngl.CULL_FACE if is_culled else 0))
+        if appearance:
+            return self._use_appearance(appearance, switches | {"TINTED": bool(batch.tints)})
+        self.use_maps(material)
+        is_mapped = bool(switches.get("TEXTURED") and (material.normal or material.specular))
+        return self._device.program(
             material.shader,
             material.shader,
             MAPPED=is_mapped and material.shader == "prop",
@@ -89,17 +137,42 @@ class BatchPass:
             PIXEL_ERROR=any(each.heights is not None for each in batch.tints[:1]),
             **switches,
         )
-        buffers = self._buffers[material]
-        content = ((buffers.vertices, *_LAYOUTS[material.shader]),)
-        for extra in extras:
-            context.enable_direct(extra)
-        if not batch.tints:
-            device.draw_runs(program, content, buffers.indices, batch.runs)
-        for part in batch.tints:
-            self._set_tint(program, part)
-            device.draw_runs(program, content, buffers.indices, part.runs)
-        for extra in extras:
-            context.disable_direct(extra)
+
+    def _use_appearance(self, appearance: Appearance, switches: dict[str, bool]) -> moderngl.Program:
+        """Bind the maps of a model's own material, and return the shader variant with its features."""
+        has_alpha = appearance.alpha_mode != "opaque"
+        # Without textures, the base colour map still gives a cut-out its shape.
+        maps = {
+            slot: texture
+            for slot, texture in appearance.maps.items()
+            if switches.get("TEXTURED") or (slot == "colour" and has_alpha)
+        }
+        for slot, texture in maps.items():
+            self._textures.use(texture, _MODEL_SAMPLERS[slot], self._cache.shown(texture))
+        program = self._device.program(
+            "prop_model",
+            "prop_model",
+            ALPHA=has_alpha,
+            REVERSED_BACK=appearance.back_faces == "reversed",
+            UNLIT=appearance.is_unlit,
+            GLOSSY=appearance.is_glossy and switches.get("TEXTURED", False),
+            SPECULAR_GLOSSINESS=appearance.is_specular_glossiness,
+            **{f"{slot.upper()}_MAP": True for slot in maps},
+            **switches,
+        )
+        set_uniforms(
+            program,
+            alpha_range=_alpha_range(appearance, switches),
+            normal_scale=appearance.normal_scale,
+            roughness_factor=appearance.roughness_factor,
+            metallic_factor=appearance.metallic_factor,
+            occlusion_strength=appearance.occlusion_strength,
+            emissive_factor=(0, 0, 0)
+            if appearance.emissive and "emissive" not in maps
+            else appearance.emissive_factor,
+            reflectance=appearance.reflectance,
+        )
+        return program
 
     def use_maps(self, material: Material, samplers: dict[Role, str] = _SAMPLERS) -> None:
         for role, sampler in samplers.items():
@@ -115,3 +188,22 @@ class BatchPass:
             texture = self._device.context.texture(part.heights.shape[:2], 1, part.heights.data, dtype="f4")
             self._heights = [self._device.own(texture)]
             texture.use(UNITS["tile_heights"])
+
+
+def _alpha_range(appearance: Appearance, switches: dict[str, bool]) -> tuple[float, float]:
+    """Return the alphas that a pass draws: from the first, up to the second."""
+    if switches.get("BLENDED"):
+        return 0.0, _OPAQUE_ALPHA
+    if appearance.alpha_mode == "blend" and not switches.get("DEPTH"):
+        return _OPAQUE_ALPHA, math.inf
+    return appearance.solid_alpha, math.inf
+
+
+@cache
+def _prop_layout(vertex: np.dtype[np.void]) -> tuple[str, ...]:
+    """Return moderngl's format for a prop's vertex type, and then its attributes' names."""
+    names = vertex.names or ()
+    kinds = {"uint8": "f1", "uint32": "u4", "float32": "f4"}  # bytes are read as fractions
+    return " ".join(
+        f"{math.prod(vertex[name].shape)}{kinds[vertex[name].base.name]}" for name in names
+    ), *names

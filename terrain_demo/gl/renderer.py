@@ -1,7 +1,8 @@
 """The passes of a frame, in order."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import moderngl
@@ -49,7 +50,7 @@ class Renderer:
             parts.callback(decoders.shutdown, cancel_futures=True)
             self.cache = TextureCache(scene.textures, self.textures, settings, decoders)
             self.pages = Pages(device, self.textures, quality)
-            self.pages.shade.cast(scene.props)
+            self.pages.shade.cast(scene.props, self.textures)
             self.batches = BatchPass(device, self.textures, self.cache)
             self.glows = GlowPass(device)
             self._mirror, self._decals, self._overlay = Mirror(device), DecalPass(device), OverlayPass(device)
@@ -113,7 +114,7 @@ class Renderer:
         if water:
             self._mirror.take(self.target)
             self._draw_world(water, switches)
-        self._draw_effects(effects, draw_list)
+        self._draw_effects(effects, draw_list, switches)
         self._overlay.draw(canvas)
         self.target.resolve()
 
@@ -137,13 +138,20 @@ class Renderer:
         return Format(size, colour, depth, self._quality.samples)
 
     def _draw_world(self, batches: list[Batch], switches: dict[str, bool]) -> None:
+        with self._world_state():
+            self.batches.draw(batches, switches)
+
+    @contextmanager
+    def _world_state(self) -> Iterator[None]:
+        """Set the depth range and the fill mode that the world's triangles are drawn with."""
         self.device.raw.depth_range(0.0, WORLD_DEPTH)
         self.device.context.wireframe = self._settings.wireframe
-        self.batches.draw(batches, switches)
+        yield
         self.device.context.wireframe = False
         self.device.raw.depth_range(0.0, 1.0)
 
-    def _draw_effects(self, effects: Effects, draw_list: DrawList) -> None:
+    def _draw_effects(self, effects: Effects, draw_list: DrawList, switches: dict[str, bool]) -> None:
+        """Draw all that hides nothing behind it: decals, debug lines, blended materials and glows."""
         self.glows.examine(effects.mask, self.target, draw_list.near)
         if effects.decals or effects.lines:
             self.device.raw.depth_range(0.0, WORLD_DEPTH)
@@ -152,6 +160,11 @@ class Renderer:
             if effects.lines:
                 self._decals.draw_lines(effects.lines)
             self.device.raw.depth_range(0.0, 1.0)
+        if blended := [batch for batch in draw_list.batches if batch.material.is_blended and batch.triangles]:
+            self.target.framebuffer.depth_mask = False
+            with self._world_state():
+                self.batches.draw_blended(blended, draw_list.view, switches)
+            self.target.framebuffer.depth_mask = True
         self.glows.draw(effects.glows, draw_list.view.size)
 
     def _draw_sky(self) -> None:

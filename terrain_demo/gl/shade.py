@@ -1,12 +1,20 @@
 """The shadows of props and plants. The sun stands still, so they are drawn once and not every frame."""
 
+from collections import defaultdict
+from itertools import chain
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.geometry import Floats
 from terrain_demo.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.gl.textures import Textures
+from terrain_demo.scene.draw_list import Mesh
 from terrain_demo.scene.prop_meshes import SHADOW_MAP_SIZE, Caster, PropMeshes
+from terrain_demo.textures.folders import COARSEST
+from terrain_demo.world.appearance import Appearance
+from terrain_demo.world.materials import Material
 
 
 class Shade:
@@ -18,25 +26,52 @@ class Shade:
         self._canvas = device.own(context.framebuffer(self._mask))
         self._points = device.stream()
 
-    def cast(self, props: PropMeshes) -> None:
-        """Draw every prop, as the sun sees it, into its square of the shadow map."""
+    def cast(self, props: PropMeshes, textures: Textures) -> None:
+        """Draw every prop, as the sun sees it, into its square of the shadow map.
+
+        It borrows `textures` for cut-outs, so the texture cache must not yet have loaded its finer levels.
+        """
         device, context = self._device, self._device.context
         self._casters = props.casters
         if not props.casters:
             return
         if self._map is None:
             self._map = device.own(context.depth_texture((SHADOW_MAP_SIZE, SHADOW_MAP_SIZE)))
-        meshes = [mesh for parts in props.meshes for _, mesh in parts]
-        corners = np.concatenate([mesh.vertices["in_shadow_map"][mesh.indices] for mesh in meshes])
+        by_material: dict[Material, list[Mesh]] = defaultdict(list)
+        for material, mesh in chain.from_iterable(props.meshes):
+            by_material[material].append(mesh)
         framebuffer = device.own(context.framebuffer(depth_attachment=self._map))
         framebuffer.use()
         framebuffer.clear()
         context.enable_only(moderngl.DEPTH_TEST)
-        device.send(self._points, corners)
-        device.draw(
-            device.program("caster", "caster"), len(corners), ((self._points, "3f", "in_shadow_map"),)
-        )
+        for material, meshes in by_material.items():
+            if material.appearance and material.has_alpha:
+                self._cast_cut_out(meshes, material.appearance, textures)
+            else:
+                self._draw_casters(device.program("caster", "caster"), meshes, "3f", "in_shadow_map")
         device.free(framebuffer)
+
+    def _cast_cut_out(self, meshes: list[Mesh], appearance: Appearance, textures: Textures) -> None:
+        if texture := appearance.colour:
+            level = min(texture.level_for(SHADOW_MAP_SIZE), COARSEST - 1)
+            textures.upload(texture, level, texture.load(level))
+            textures.use(texture, "base_texture", level)
+        else:
+            textures.use_plain("colour", "base_texture")
+        program = self._device.program("caster", "caster", ALPHA=True)
+        set_uniforms(program, min_alpha=appearance.solid_alpha)
+        self._draw_casters(program, meshes, "3f 2f f", "in_shadow_map", "uv", "alpha")
+        if texture:
+            textures.release(texture)
+
+    def _draw_casters(self, program: moderngl.Program, meshes: list[Mesh], layout: str, *names: str) -> None:
+        """Draw the meshes' triangles with only the float attributes that are named."""
+        corners = np.concatenate(
+            [np.column_stack([mesh.vertices[name] for name in names])[mesh.indices] for mesh in meshes]
+        )
+        self._device.draw(
+            program, len(corners), ((self._device.send(self._points, corners), layout, *names),)
+        )
 
     def use_map(self) -> bool:
         """Returns whether there is one."""

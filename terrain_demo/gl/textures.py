@@ -1,4 +1,4 @@
-"""The texture cache's store: repeating, mipmapped textures on the GPU. The top of an image is v = 1."""
+"""The texture cache's store: mipmapped textures on the GPU. The top of an image is v = 1."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,15 @@ import moderngl
 from terrain_demo.gl import raw
 from terrain_demo.gl.device import UNITS, Device
 from terrain_demo.textures.folders import COARSEST
-from terrain_demo.textures.texture import Chain, Role, Texture
+from terrain_demo.textures.texture import Chain, Role, Texture, Wrap
 
 _PLAIN: dict[Role, bytes] = {
     "colour": b"\xff\xff\xff\xff",
     "normal": b"\x80\x80\xff\xff",
     "specular": bytes(4),
 }
+_TEXTURE_WRAP_S, _TEXTURE_WRAP_T = 0x2802, 0x2803
+_WRAPS: dict[Wrap, int] = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
 
 
 @dataclass
@@ -41,8 +43,18 @@ class Textures:
         context, gl, is_array = self._device.context, self._device.raw, len(texture.images) > 1
         # Sized only once its filter is set, or the driver allocates it twice: without mip levels, then with.
         made = context.texture_array((1, 1, 1), 4) if is_array else context.texture((1, 1), 4)
-        made.filter, made.anisotropy = (self._filter, moderngl.LINEAR), 1 if is_array else self._anisotropy
+        sampler, target = texture.sampler, raw.TEXTURE_2D_ARRAY if is_array else raw.TEXTURE_2D
+        made.filter = (
+            moderngl.NEAREST_MIPMAP_NEAREST if sampler.minifies_nearest else self._filter,
+            moderngl.NEAREST if sampler.magnifies_nearest else moderngl.LINEAR,
+        )
+        # Some drivers smooth any texture that is anisotropic.
+        made.anisotropy = (
+            1 if is_array or sampler.minifies_nearest or sampler.magnifies_nearest else self._anisotropy
+        )
         made.use(UNITS["scratch"])
+        gl.texture_parameter(target, _TEXTURE_WRAP_S, _WRAPS[sampler.wrap_u])
+        gl.texture_parameter(target, _TEXTURE_WRAP_T, _WRAPS[sampler.wrap_v])
         stored, given = (raw.R8, raw.RED) if texture.channels == 1 else (raw.RGBA8, raw.RGBA)
         gl.pixel_store(raw.UNPACK_ALIGNMENT, 1)
         for index, mip in enumerate(chain):
@@ -52,7 +64,6 @@ class Textures:
                 gl.texture_image_3d(raw.TEXTURE_2D_ARRAY, index, stored, columns, rows, layers, *pixels)
             else:
                 gl.texture_image_2d(raw.TEXTURE_2D, index, stored, columns, rows, *pixels)
-        target = raw.TEXTURE_2D_ARRAY if is_array else raw.TEXTURE_2D
         shelf = self.coarsest if level == COARSEST else self.finer
         shelf[texture] = Resident(self._device.own(made), target, level, len(chain))
 

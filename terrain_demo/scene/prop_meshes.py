@@ -9,8 +9,8 @@ from terrain_demo.geometry import Floats, Point
 from terrain_demo.land.ground import Land
 from terrain_demo.land.shadows import Shadows
 from terrain_demo.scene.draw_list import Mesh, fixed_point
-from terrain_demo.textures.texture import Texture
-from terrain_demo.world.materials import Material
+from terrain_demo.world.appearance import Appearance
+from terrain_demo.world.materials import Material, material_for
 from terrain_demo.world.models import Part
 from terrain_demo.world.props import Prop
 
@@ -44,35 +44,33 @@ class PropMeshes:
         self.meshes: list[list[tuple[Material, Mesh]]] = []
         self.repeats: list[list[float]] = []  # for each mesh, the metres that one copy of its texture covers
         self.casters: list[Caster] = []
-        own_materials: dict[int, Material] = {}
+        own_materials: dict[Appearance, Material] = {}
         for index, prop in enumerate(props):
             self.repeats.append([_metres_a_repeat(part) for part in prop.parts])
             shadows = None
             if sun:
                 self.casters.append(_caster(prop, sun, index, len(props)))
                 shadows = Shadows(land, sun, prop.low[:2], prop.high[:2], np.max(prop.high - prop.low) / 16)
-            self.meshes.append(
-                [
-                    (_material(part, materials, own_materials), _mesh(part, prop, self.casters[-1:], shadows))
-                    for part in prop.parts
-                ]
-            )
+            self.meshes.append([])
+            for part in prop.parts:
+                material = _material(part, materials, own_materials)
+                self.meshes[-1].append((material, _mesh(part, material, prop, self.casters[-1:], shadows)))
 
 
-def _material(part: Part, declared: dict[str, Material], own: dict[int, Material]) -> Material:
-    named = declared.get(part.material.lower())
-    if part.texture is None and named and named.shader == "prop":
-        return named
-    texture = (
-        None if part.texture is None else Texture(f"{part.material} (in a model)", "colour", part.texture)
-    )
-    return own.setdefault(id(part.texture), Material(part.material, "prop", texture))
+def _material(part: Part, declared: dict[str, Material], own: dict[Appearance, Material]) -> Material:
+    """Return a part's material. Parts of equal appearance share the one in `own`, and so a draw call."""
+    material = material_for(part.material, part.appearance, declared)
+    return own.setdefault(material.appearance, material) if material.appearance else material
 
 
 def _metres_a_repeat(part: Part) -> float:
-    sides, spans = (np.diff(each[part.triangles], axis=1) for each in (part.positions, part.uv))
+    """Return the metres that one copy of a part's maps covers, for the map that is stretched furthest."""
+    sides = np.diff(part.positions[part.triangles], axis=1)
     area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum()
-    copies = np.abs(spans[:, 0, 0] * spans[:, 1, 1] - spans[:, 0, 1] * spans[:, 1, 0]).sum()
+    spans = [np.diff(uv[part.triangles], axis=1) for uv in (part.uv, *part.other_uvs.values())]
+    copies = min(
+        np.abs(each[:, 0, 0] * each[:, 1, 1] - each[:, 0, 1] * each[:, 1, 0]).sum() for each in spans
+    )
     return math.sqrt(area / copies) if copies else math.inf  # a palette, which must not be blurred
 
 
@@ -91,9 +89,20 @@ def _caster(prop: Prop, sun: Point, index: int, count: int) -> Caster:
     return Caster(prop.origin, axes * scale, middle, square[:2], 0.49 / side, low, high)
 
 
-def _mesh(part: Part, prop: Prop, casters: list[Caster], shadows: Shadows | None) -> Mesh:
+def _extra_attributes(part: Part, appearance: Appearance | None) -> dict[str, Floats]:
+    """Return what a material needs of each vertex beyond PROP_VERTEX, by the shader's names."""
+    slots = [slot for slot in appearance.maps if slot != "colour"] if appearance else []
+    extras = {f"{slot}_uv": part.other_uvs.get(slot, part.uv) for slot in slots}
+    return extras if part.alphas is None else extras | {"alpha": part.alphas}
+
+
+def _mesh(part: Part, material: Material, prop: Prop, casters: list[Caster], shadows: Shadows | None) -> Mesh:
     places = prop.origin + part.positions
-    vertices = np.zeros(len(places), PROP_VERTEX)
+    extras = _extra_attributes(part, material.appearance)
+    fields = [(name, "<f4", values.shape[1:]) for name, values in extras.items()]
+    vertices = np.zeros(len(places), [*PROP_VERTEX.descr, *fields])
+    for name, values in extras.items():
+        vertices[name] = values
     vertices["place"], vertices["height"], vertices["uv"] = fixed_point(places[:, :2]), places[:, 2], part.uv
     vertices["normal"][:, :3] = np.rint(part.normals * 127.5 + 127.5)
     vertices["colour"][:, :3] = np.rint(np.sqrt(part.colours) * 255)

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -13,10 +14,11 @@ from terrain_demo.geometry import Colours
 from terrain_demo.textures.folders import COARSEST, FINEST, Source
 from terrain_demo.textures.images import Kind, halvings, kind_of, opened, plain, read_image
 
-Role = Literal["colour", "normal", "specular"]
-Chain = list[
-    Colours
-]  # mip levels down to one texel, each (layers, rows, columns, channels), bottom row first
+# What a texture holds. "specular" is one channel of plain numbers, and "data" is four.
+Role = Literal["colour", "normal", "specular", "data"]
+Wrap = Literal["repeat", "clamp", "mirror"]
+# Mip levels down to one texel, each (layers, rows, columns, channels), bottom row first.
+Chain = list[Colours]
 
 _PLACEHOLDER_SIZE = (64, 64)
 _PLACEHOLDERS: dict[Role, list[list[tuple[int, int, int]]]] = {
@@ -26,11 +28,24 @@ _PLACEHOLDERS: dict[Role, list[list[tuple[int, int, int]]]] = {
 }
 
 
+@dataclass(frozen=True)
+class Sampler:
+    """How a texture is read beyond its edges and between its texels."""
+
+    wrap_u: Wrap = "repeat"
+    wrap_v: Wrap = "repeat"
+    magnifies_nearest: bool = False
+    minifies_nearest: bool = False
+
+
 class Texture:
     """With several images it is an array, whose layers rise and fall together and have the first's size."""
 
-    def __init__(self, name: str, role: Role, *images: Source | Image.Image) -> None:
+    def __init__(
+        self, name: str, role: Role, *images: Source | Image.Image, sampler: Sampler | None = None
+    ) -> None:
         self.name, self.role, self.images = name, role, images
+        self.sampler = sampler or Sampler()
         self.channels = 1 if role == "specular" else 4
         self._warned: set[Source] = set()
 

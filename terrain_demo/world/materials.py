@@ -1,6 +1,6 @@
 """Materials, as data/materials.yaml and a world's own materials file declare them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from terrain_demo.document import Value, read_document
 from terrain_demo.files import SHIPPED, as_path
 from terrain_demo.textures.folders import Source
 from terrain_demo.textures.texture import Role, Texture
+from terrain_demo.world.appearance import Appearance
 
 SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
 SHADERS = ("prop", "plant", "ground", "sky", "water")  # in the order drawn
@@ -48,10 +49,23 @@ class Material:
     normal: Texture | None = None
     specular: Texture | None = None
     layers: Layers | None = None
+    appearance: Appearance | None = None  # for a material from a model's file; it holds all the maps
 
     @property
     def maps(self) -> list[Texture]:
+        if self.appearance:
+            return list(self.appearance.maps.values())
         return [each for each in (self.colour, self.normal, self.specular) if each]
+
+    @property
+    def has_alpha(self) -> bool:
+        """Whether it is a cut-out or is blended."""
+        return self.appearance is not None and self.appearance.alpha_mode != "opaque"
+
+    @property
+    def is_blended(self) -> bool:
+        """Whether it is drawn after all that is opaque, from far to near."""
+        return self.appearance is not None and self.appearance.alpha_mode == "blend"
 
     @property
     def files(self) -> list[Path]:
@@ -65,6 +79,20 @@ def read_materials(file: Path = SHIPPED_MATERIALS) -> dict[str, Material]:
     if len(entries) > MOST_MATERIALS:
         raise declared.error(f"there are {len(entries)} materials; the limit is {MOST_MATERIALS}.")
     return {name: _material(name, entry, textures) for name, entry in entries.items()}
+
+
+def material_for(name: str, appearance: Appearance, declared: dict[str, Material]) -> Material:
+    """Return what a part of a model is drawn with, given its own material's name and appearance.
+
+    A part with no base colour map takes the declared material of its name, if there is one. If it is
+    see-through or gives light, it stays so, and takes only that material's colour and normal maps.
+    """
+    named = declared.get(name.lower())
+    if named and named.shader == "prop" and appearance.colour is None:
+        if appearance.alpha_mode == "opaque" and not (appearance.is_unlit or any(appearance.emissive_factor)):
+            return named
+        appearance = replace(appearance, colour=named.colour, normal=appearance.normal or named.normal)
+    return Material(name, "prop", appearance.colour, appearance=appearance)
 
 
 class _Textures:

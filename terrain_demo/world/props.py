@@ -38,20 +38,21 @@ class Placement:
     def _points(self) -> Floats:
         return np.concatenate([part.positions for part in self.parts], dtype=np.float64)
 
-    def _foot(self) -> Floats:
+    def _foot(self, points: Floats) -> Floats:
         if self.founded:
             return np.zeros(3)
-        points = self._points()
         return np.append((points.min(axis=0) + points.max(axis=0))[:2] / 2, points[:, 2].min())
 
     def yard(self) -> list[Marker]:
         """The level ground that it needs, if any."""
-        radius = self.scale * float(np.hypot(*(self._points() - self._foot())[:, :2].T).max())
+        # The radius is part of the land's fingerprint, which stored edits hold, so this rounding must stay.
+        points = self._points().astype(np.float32).astype(np.float64)
+        radius = self.scale * float(np.hypot(*(points - self._foot(points))[:, :2].T).max())
         return [Marker("yard", (self.at,), radius + 3)] if self.height is None else []
 
     def prop(self, land: Land) -> Prop:
         cos, sin = math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))
-        turn, foot = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), self._foot()
+        turn, foot = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), self._foot(self._points())
         parts = tuple(
             replace(
                 part,

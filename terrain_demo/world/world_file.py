@@ -16,7 +16,7 @@ from terrain_demo.land.made.plan import Marker, Place, Plan, Region
 from terrain_demo.music.mood import Cue
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
-from terrain_demo.world.models import Part, read_model
+from terrain_demo.world.models import UP_AXES, Part, read_model
 from terrain_demo.world.path_file import find_path
 from terrain_demo.world.props import Placement
 from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
@@ -117,19 +117,19 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
 class _NamedFiles:
     def __init__(self, files: list[Path]) -> None:
         self.files = files
-        self._models: dict[Path, tuple[Part, ...]] = {}
+        self._models: dict[tuple[Path, str], tuple[Part, ...]] = {}
 
     def file(self, value: Value) -> Path:
         self.files.append(value.file.parent / as_path(value.text()))
         return self.files[-1]
 
-    def model(self, value: Value) -> tuple[Part, ...]:
+    def model(self, value: Value, up: str) -> tuple[Part, ...]:
         file = SHIPPED_MODELS.get(value.text().lower()) or self.file(value)
         if not file.suffix:
             raise value.error(f"model must be a file's name, or one of {', '.join(SHIPPED_MODELS)}.")
-        if file not in self._models:
-            self._models[file] = blaming(value, lambda: read_model(file, self.files))
-        return self._models[file]
+        if (file, up) not in self._models:
+            self._models[file, up] = blaming(value, lambda: read_model(file, self.files, up))
+        return self._models[file, up]
 
 
 def blaming(value: Value, load: Callable[[], Loaded]) -> Loaded:
@@ -202,8 +202,8 @@ def _region(entry: Value, named: _NamedFiles) -> Region:
 
 
 def _placement(entry: Value, named: _NamedFiles) -> Placement:
-    fields = entry.fields(["model", "at"], ["heading", "scale", "height", "lights"])
-    parts = named.model(fields["model"])
+    fields = entry.fields(["model", "at"], ["heading", "scale", "height", "up", "lights"])
+    parts = named.model(fields["model"], fields["up"].choice(UP_AXES) if "up" in fields else "y")
     scale = fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0
     if (reach := scale * max(float(np.abs(part.positions).max()) for part in parts)) > WORLD_LIMIT:
         raise entry.error(

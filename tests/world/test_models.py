@@ -76,8 +76,8 @@ def test_a_bare_triangle_is_turned_to_z_up_and_given_defaults(read):
     assert_allclose(part.normals, [SOUTH] * 3)
     assert_allclose(part.colours, np.full((3, 3), 0.6))
     assert (part.material, part.texture, part.uv.tolist()) == ("", None, [[0, 0]] * 3)
-    assert {a.dtype for a in (part.positions, part.normals, part.uv, part.colours)} == {np.dtype("float32")}
-    assert part.triangles.dtype == np.uint32
+    assert {a.dtype for a in (part.normals, part.uv, part.colours)} == {np.dtype("float32")}
+    assert (part.positions.dtype, part.triangles.dtype) == (np.float64, np.uint32)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,16 @@ def test_polygons_are_covered_exactly(read, outline, area):
     face = " ".join(str(i + 1) for i in range(len(outline)))
     (part,) = read("".join(f"v {x} {y} 0\n" for x, y in outline) + f"f {face}")
     assert np.abs(area_vectors(part)).sum() == -area_vectors(part)[:, 1].sum() == area
+
+
+@pytest.mark.parametrize("axes", ["{0} {1} 0", "{1} {0} 0", "0 {0} {1}", "{0} 7 {1}", "{1} 7 {0}"])
+def test_a_comb_of_many_corners_is_covered_and_keeps_its_winding(read, axes):
+    teeth = [(2 * i + x, y) for i in range(100) for x, y in ((0, 1), (0, 5), (1, 5), (1, 1))]
+    outline = [(0, 0), *teeth, (199, 0)]
+    face = " ".join(str(i + 1) for i in range(len(outline)))
+    (part,) = read("".join(f"v {axes.format(*corner)}\n" for corner in outline) + f"f {face}")
+    (triangle,) = read("".join(f"v {axes.format(*each)}\n" for each in [(0, 0), (0, 1), (1, 0)]) + "f 1 2 3")
+    assert np.abs(area_vectors(part)).sum() == (area_vectors(part) @ triangle.normals[0]).sum() == 199 + 400
 
 
 @pytest.mark.parametrize(("drop", "distinct"), [(0.1, 3), (1.0, 2)])
@@ -154,6 +164,70 @@ def test_obj_texture_is_found_and_left_untinted(read, tmp_path, lines):
     assert (part.texture.size, part.texture.mode) == ((4, 2), "RGB")
     assert_allclose(part.colours, 1)
     assert_allclose(part.uv, part.positions[:, [0, 2]])
+
+
+@pytest.fixture
+def material(read, tmp_path):
+    """Reads a triangle with the given MTL statements, which may name these images."""
+    Image.new("RGB", (4, 4), (200, 0, 0)).save(tmp_path / "red.png")
+    Image.new("RGB", (4, 4), (128, 128, 255)).save(tmp_path / "level.png")
+    Image.fromarray(np.uint8([[0, 255]])).save(tmp_path / "stencil.png")
+    Image.fromarray(np.uint8([[[9, 9, 9, 0], [9, 9, 9, 99]]])).save(tmp_path / "veil.png")
+
+    def make(lines):
+        (tmp_path / "my wall.mtl").write_text(f"newmtl brick\n{lines}\n")
+        return read(TEXTURED)[0]
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("lines", "alpha"),
+    [
+        ("d 0.25", 0.25),
+        ("d -halo 0.25", 0.25),
+        ("Tr 0.25", 0.75),
+        ("d 0.25\nTr 0.25", 0.25),
+        ("d 1\nTr 1", None),
+        ("Tr 1", None),
+        ("map_Kd veil.png", None),
+    ],
+)
+def test_mtl_dissolve(material, lines, alpha):
+    part = material(lines)
+    assert part.appearance.alpha_mode == ("blend" if alpha else "opaque")
+    assert part.alphas is None if alpha is None else part.alphas.tolist() == [alpha] * 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "mode", "left", "right"),
+    [
+        ("map_Kd red.png\nmap_d stencil.png", "mask", (200, 0, 0, 0), (200, 0, 0, 255)),
+        ("map_d stencil.png", "mask", (255, 255, 255, 0), (255, 255, 255, 255)),
+        ("map_Kd veil.png\nmap_d veil.png", "blend", (9, 9, 9, 0), (9, 9, 9, 99)),
+        ("map_Kd level.png\nmap_d -imfchan r red.png", "blend", (128, 128, 255, 200), (128, 128, 255, 200)),
+    ],
+)
+def test_map_d_becomes_the_alpha_of_the_colour_map(material, lines, mode, left, right):
+    part = material(lines)
+    assert part.appearance.alpha_mode == mode
+    assert (part.texture.getpixel((0, 0)), part.texture.getpixel((-1, 0))) == (left, right)
+
+
+def test_mtl_map_options_glow_bumps_and_gloss(material):
+    part = material("map_Kd -o 0.5 0 0 -s 2 3 1 -clamp on red.png\nmap_Bump -bm 0.5 level.png\nKe 1 0.5 0")
+    assert_allclose(part.uv, [(0.5, 0), (2.5, 0), (0.5, 3)])
+    assert_allclose(part.other_uvs["normal"], [(0, 0), (1, 0), (0, 1)])
+    look = part.appearance
+    assert (look.colour.sampler.wrap_v, look.normal_scale, look.emissive_factor) == (
+        "clamp",
+        0.5,
+        (1, 0.5, 0),
+    )
+    assert material("bump stencil.png").appearance.normal is None
+    assert material("Ke 1 1 1\nmap_Ke absent.png").appearance.emissive_factor == (0, 0, 0)
+    assert material("Ks 0.5 0.5 0.5\nNs 30").appearance.roughness_factor == 0.5
+    assert not material("Ks 0.5 0.5 0.5\nNs 30\nillum 1").appearance.is_glossy
 
 
 @pytest.mark.parametrize("image", [None, "absent.png", "cut.png"])
@@ -278,11 +352,26 @@ BAD_FILES = [
         changed(accessors=[{"componentType": 5126, "type": "VEC3", "count": 3 * 10**8}]),
         "100,000,000",
     ),
-    ("a.glb", changed(bufferViews=[{"buffer": 0, "byteLength": 10**7}] * 500), "unpacks to far over"),
-    ("a.glb", changed(meshes=[{"primitives": [PLAIN] * 200}], nodes=[{"mesh": 0}] * 200), "40,000 meshes"),
-    ("a.glb", changed(meshes=[{"primitives": [PLAIN, PLAIN | {"mode": 6}]}]), "triangle fans"),
+    (
+        "a.glb",
+        changed(
+            accessors=[*gltf()[0]["accessors"], {"componentType": 5126, "type": "VEC3", "count": 10**9}],
+            meshes=[{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}}]}],
+        ),
+        "unpacks to far over",
+    ),
+    (
+        "a.glb",
+        changed(meshes=[{"primitives": [PLAIN] * 200}], nodes=[{"mesh": 0}] * 200, scenes=[]),
+        "40,000 meshes",
+    ),
+    ("a.glb", changed(nodes=[{"children": [1]}, {"mesh": 0, "children": [0]}]), "contain themselves"),
+    ("a.glb", changed(bufferViews=[{"buffer": 0, "byteLength": 30}]), "buffer view 0 holds too little"),
+    ("a.glb", changed(materials=[{"alphaMode": "DITHER"}]), "DITHER.*alphaMode"),
+    ("a.glb", changed(meshes=[{"primitives": [PLAIN | {"mode": 1}]}]), "has no triangles"),
+    ("a.glb", changed(extensionsRequired=["KHR_texture_basisu", "ACME_fur"]), "ACME_fur, KHR_texture_basisu"),
     ("a.obj", CORNERS + "f" + " 1 2 3" * 200_000, "599,998 triangles"),
-    ("a.glb", glb(*gltf(COLOR_0=np.ones((3, 2), np.float32))), "colours are not 3 numbers"),
+    ("a.glb", glb(*gltf(COLOR_0=np.ones((3, 2), np.float32))), "COLOR_0 is not 3 numbers"),
     ("a.obj", "", "is empty"),
     ("a.stl", TRIANGLE, "must end in"),
     ("a.obj", CORNERS, "no triangles"),
@@ -293,7 +382,7 @@ BAD_FILES = [
     ("a.obj", CORNERS + "f -1 -2 -4", "line 4: the face names a vertex"),
     ("a.obj", TRIANGLE.replace("v 1", "v nan"), "NaN"),
     ("a.obj", TRIANGLE.replace("v 1", "v 1e99"), "infinite"),
-    ("a.obj", TRIANGLE.replace("v 1", "v 1,5"), "damaged"),
+    ("a.obj", TRIANGLE.replace("v 1", "v 1,5"), "line 2: is damaged"),
     ("a.glb", TRIANGLE, "not a glTF"),
     ("a.glb", glb(*gltf())[:-5], "is cut short"),
     ("a.gltf", json.dumps(gltf()[0])[:-5], "cut short"),
@@ -345,14 +434,16 @@ def test_absent_and_huge_files_are_refused(tmp_path):
 
 
 def test_every_instance_counts_towards_the_triangle_limit(read, monkeypatch):
-    monkeypatch.setattr(piece, "TRIANGLE_LIMIT", 2)
+    monkeypatch.setattr(piece, "MAX_TRIANGLES", 2)
     assert len(read(glb(*gltf([{"mesh": 0}] * 2, (0, 1))), "a.glb")[0].triangles) == 2
     with pytest.raises(UserError, match="has 3 triangles"):
         read(glb(*gltf([{"mesh": 0}] * 3, (0, 1, 2))), "a.glb")
 
 
-def test_importing_the_reader_does_not_import_trimesh():
-    check = "import sys, terrain_demo.world.models; sys.exit('trimesh' in sys.modules)"
+def test_reading_a_model_does_not_import_trimesh():
+    """Only `art` needs it, so users may not have it."""
+    read = f"terrain_demo.world.models.read_model(pathlib.Path({str(SHIPPED / 'data/models/farm.glb')!r}))"
+    check = f"import pathlib, sys, terrain_demo.world.models; {read}; sys.exit('trimesh' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

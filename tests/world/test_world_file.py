@@ -6,6 +6,7 @@ from terrain_demo.land.ground import height_at
 from terrain_demo.settings import Settings
 from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import BUILT_IN, open_world
+from tests.support.gltf import Gltf
 
 CLEAN = """version: 1
 seed: 7
@@ -38,6 +39,7 @@ def test_files_as_people_save_them(world_of, tmp_path, encoding):
         ("seed: 7", "", "needs `seed`"),
         ("seed: 7", "seed: 1.5", "line 2: seed must be a whole number"),
         ("farm", "barn", "line 7: model must be a file's name, or one of castle, farm"),
+        ("farm", "farm, up: x", "line 7: up cannot be 'x'.* It takes y, z"),
         ("farm", "lost.obj", r"line 7: .*lost\.obj"),
         ("props:", "regions: [{heightmap: lost.npy, at: [0, 0]}]\nprops:", r"line 6: .*lost\.npy"),
         ("props:", "path: lost.pth\nprops:", "line 6: lost.pth: there is no such path"),
@@ -67,6 +69,42 @@ def test_a_users_model_is_seated_on_level_ground(world_of, tmp_path):
     assert under == pytest.approx(seated.low[2], abs=1e-3)
     assert [*seated.low[:2], *(seated.high - seated.low)] == pytest.approx([46, -10, 8, 20, 8], abs=1e-3)
     assert floating.low[2] == 900
+
+
+def test_a_model_in_survey_coordinates_keeps_its_shape(world_of, tmp_path):
+    corners = np.array([(0.11, 0.02, 0.33), (1.27, 0.05, 0.41), (0.63, 2.19, -0.72)])
+    for name, shift in (("near", 0), ("far", (512_345, 300, -5_212_345))):
+        (tmp_path / f"{name}.obj").write_text(
+            "".join(f"v {x:.2f} {y:.2f} {z:.2f}\n" for x, y, z in corners + shift) + "f 1 2 3"
+        )
+    model = Gltf()
+    model.root(
+        model.mesh(indices=None, POSITION=np.float32(corners)), translation=[512_345.6, 300, -5_212_345.6]
+    )
+    model.save(tmp_path / "far.gltf")
+    props = ", ".join(f"{{model: {name}, at: [0, 0]}}" for name in ("near.obj", "far.obj", "far.gltf"))
+    near, *others = (prop.parts[0] for prop in world_of(f"seed: 1\nprops: [{props}]").props)
+    for part in others:
+        assert part.positions[part.triangles] == pytest.approx(near.positions[near.triangles], abs=1e-6)
+
+
+def test_up_stands_a_model_that_has_z_up(world_of, tmp_path):
+    (tmp_path / "wedge.obj").write_text(WEDGE)
+    (tmp_path / "cad.obj").write_text("v 100 0 5\nv 110 0 5\nv 110 4 5\nv 100 0 9\nf 1 2 3\nf 1 2 4\n")
+    props = ", ".join(f"{{model: {each}, at: [0, 0]}}" for each in ("wedge.obj", "cad.obj, up: Z", "cad.obj"))
+    usual, stood, lying = (prop.parts[0] for prop in world_of(f"seed: 1\nprops: [{props}]").props)
+    assert np.array_equal(stood.positions, usual.positions) and np.array_equal(stood.normals, usual.normals)
+    assert not np.array_equal(lying.positions, usual.positions)
+
+
+def test_the_ground_under_a_model_keeps_its_fingerprint(world_of, tmp_path):
+    """Users' edits files hold fingerprints like this one, so it must never change."""
+    (tmp_path / "hut.obj").write_text("v 0.1 0 0.7\nv 9.3 0 0.2\nv 4.4 6.1 -3.3\nf 1 2 3\n")
+    model = Gltf()
+    model.root(model.mesh(), rotation=[0.1, 0.7, 0.1, 0.7], translation=[0.3, 0.1, 12.7], scale=[1.1, 1, 0.9])
+    model.save(tmp_path / "sign.gltf")
+    world = world_of("seed: 1\nprops: [{model: hut.obj, at: [0, 0]}, {model: sign.gltf, at: [90, 0]}]")
+    assert world.fingerprint == "33a3e7c82636c308638dc71b27cf46f4a5bbc047b2cd869e2b780fffdcf93070"
 
 
 def test_the_built_in_buildings_stand_on_the_ground(built_in):

@@ -1,6 +1,8 @@
+// A prop with a material from a materials file: colour, normal and specular maps.
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
+#include "prop_light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
 #include "depth.glsl"
@@ -49,11 +51,7 @@ void main() {
 #else
     vec3 normal = normalize(facing.xyz), shine = vec3(0.0);
 #endif
-    // A building stands clear of the ground, and its walls see far more sunlit land than a slope does.
-    float seen = 1.0 - 0.6 * abs(normal.z) + 0.6 * dot(normal.xy, vec2(-sun.y, sun.x));
-    seen *= smoothstep(0.0, 0.3, sun.z) * (1.0 - sunny * max(dot(normal, sun), 0.0));
-    vec3 from_land = sunlight * vec3(0.08, 0.092, 0.105) * seen;
-    vec3 colour = albedo * (light_on(normal, sunny, 1.15) + from_land) + shine;
+    vec3 colour = albedo * (light_on(normal, sunny, PROP_OPEN_SKY) + light_from_land(normal, sunny)) + shine;
 #else
     vec3 colour = albedo * 1.2;
 #endif

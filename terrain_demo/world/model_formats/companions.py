@@ -1,4 +1,4 @@
-"""The files that a model names, and its textures. One that it can do without is left out, with a warning."""
+"""Finding the files that a model names, and decoding its images."""
 
 import io
 from collections.abc import Callable
@@ -15,14 +15,17 @@ _FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TIFF", "GIF", "DDS", "TGA")
 
 
 class Companions:
-    """Nothing but local files is ever opened. Those that are found are added to `found`."""
+    """The buffers, material libraries and images of one model. Only local files are ever opened.
+
+    Those that are found are added to `found`. An image that cannot be used is left out, with a warning.
+    """
 
     def __init__(self, model: Path, found: list[Path]) -> None:
         self.model, self._found = model, found
-        self._textures: dict[tuple[str, Path], Image.Image | None] = {}
+        self._images: dict[tuple[str, Path], Image.Image | None] = {}
 
     def find(self, name: str, folder: Path) -> Path | None:
-        """Paths of the author's machine are tried by name."""
+        """Return the file of that name. A path from the author's machine is also tried by its last part."""
         name = name.strip('"').replace("\\", "/")
         # Windows would fetch //server/share over the network.
         paths = [] if name.startswith("//") or "://" in name else [folder / name]
@@ -36,21 +39,23 @@ class Companions:
         return None
 
     def leave_out(self, what: str, cause: str) -> None:
+        """Warn that the model is drawn without something."""
         say(f"{self.model}: is drawn without {what:.300}: {cause}.")
 
-    def texture(self, name: str, folder: Path) -> Image.Image | None:
-        if (name, folder) not in self._textures:
-            self._textures[name, folder] = self._texture(name, folder)
-        return self._textures[name, folder]
+    def image(self, name: str, folder: Path) -> Image.Image | None:
+        """Return an image file as RGB or RGBA, read once however often it is named."""
+        if (name, folder) not in self._images:
+            self._images[name, folder] = self._read_image(name, folder)
+        return self._images[name, folder]
 
-    def _texture(self, name: str, folder: Path) -> Image.Image | None:
+    def _read_image(self, name: str, folder: Path) -> Image.Image | None:
         if file := self.find(name, folder):
             return self.decoded(f"its texture {file}", lambda: read_limited(file))
         self.leave_out(f"its texture {name}", "there is no such file")
         return None
 
     def decoded(self, what: str, read: Callable[[], bytes]) -> Image.Image | None:
-        """As RGB or RGBA."""
+        """Decode the bytes that `read` returns as RGB or RGBA. `what` names the image in a warning."""
         try:
             image = Image.open(io.BytesIO(read()), formats=_FORMATS)
             if is_too_large(image):

@@ -1,46 +1,45 @@
-"""Cutting a face of many corners into triangles."""
+"""Triangulating faces of many corners: a fan if convex, and otherwise ear clipping by Mapbox's earcut."""
 
-from collections.abc import Sequence
+import mapbox_earcut
+import numpy as np
 
-Corner = Sequence[float]
-Flat = tuple[float, float]
+from terrain_demo.geometry import Floats, Ints
+from terrain_demo.world.model_formats.piece import BadModel
 
-MOST_CORNERS = 256  # clipping is cubic at worst, so larger faces are fanned
+MAX_CONCAVE_CORNERS = 10_000  # ear clipping takes quadratic time or worse
 
 
-def triangulate(corners: Sequence[Corner]) -> list[tuple[int, int, int]]:
-    """Ear clipping, as a fan would cover the notch of a concave face."""
-    left = list(range(len(corners)))
-    triangles = []
-    points = _flattened(corners)
-    is_convex = all(_turn(points[i - 2], points[i - 1], points[i]) >= 0 for i in left)
-    while not is_convex and 3 < len(left) <= MOST_CORNERS:
-        ears = ((left[i - 2], left[i - 1], left[i]) for i in range(len(left)))
-        ear = next(
-            (ear for ear in ears if _is_ear(points[ear[0]], points[ear[1]], points[ear[2]], points)), None
+def triangulate(positions: Floats, faces: Ints) -> Ints:
+    """Return triangles (m, 3) that cover faces (n, corners) with their winding. Both index `positions`."""
+    count = faces.shape[1]
+    if count == 3:
+        return faces
+    corners = positions[faces] - positions[faces[:, :1]]
+    following = np.roll(corners, -1, axis=1)
+    normals = np.cross(corners, following).sum(axis=1)  # Newell's method
+    sides = following - corners
+    turns = np.einsum("fci,fi->fc", np.cross(np.roll(sides, 1, axis=1), sides), normals)
+    is_concave = (turns < 0).any(axis=1)
+
+    fan = np.column_stack([np.zeros(count - 2, int), np.arange(1, count - 1), np.arange(2, count)])
+    triangles = [faces[~is_concave][:, fan].reshape(-1, 3)]
+    triangles += [
+        faces[face][_clip_ears(corners[face], normals[face])] for face in np.flatnonzero(is_concave)
+    ]
+    return np.concatenate(triangles)
+
+
+def _clip_ears(corners: Floats, normal: Floats) -> Ints:
+    """Triangulate one face (corners, 3), as seen along the axis nearest to its normal."""
+    if len(corners) > MAX_CONCAVE_CORNERS:
+        raise BadModel(
+            f"has a concave face of {len(corners):,} corners, over the limit of {MAX_CONCAVE_CORNERS:,}. "
+            "Export it as triangles"
         )
-        if ear is None:  # the face crosses itself
-            break
-        triangles.append(ear)
-        left.remove(ear[1])
-    return triangles + [(left[0], left[i], left[i + 1]) for i in range(1, len(left) - 1)]
-
-
-def _flattened(corners: Sequence[Corner]) -> list[Flat]:
-    """Seen along the axis from which the face looks largest and anticlockwise."""
-
-    def area(points: list[Flat]) -> float:
-        return sum(_turn(points[0], points[i - 1], points[i]) for i in range(2, len(points)))
-
-    views = [[(corner[x], corner[y]) for corner in corners] for x, y in ((0, 1), (1, 2), (2, 0))]
-    signed, view = max(((area(view), view) for view in views), key=lambda pair: abs(pair[0]))
-    return view if signed > 0 else [(y, x) for x, y in view]
-
-
-def _is_ear(a: Flat, b: Flat, c: Flat, points: list[Flat]) -> bool:
-    others = (point for point in points if point not in (a, b, c))
-    return _turn(a, b, c) > 0 and all(min(_turn(a, b, p), _turn(b, c, p), _turn(c, a, p)) < 0 for p in others)
-
-
-def _turn(a: Flat, b: Flat, c: Flat) -> float:
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+    axis = int(np.abs(normal).argmax())
+    flat = np.ascontiguousarray(np.delete(corners, axis, axis=1), np.float64)
+    triangles = mapbox_earcut.triangulate_float64(flat, np.array([len(flat)], np.uint32)).reshape(-1, 3)
+    # earcut does not keep the outline's winding.
+    sides = np.diff(corners[triangles], axis=1)
+    is_reversed = np.cross(sides[:, 0], sides[:, 1]) @ normal < 0
+    return np.where(is_reversed[:, None], triangles[:, ::-1], triangles).astype(np.int64)
