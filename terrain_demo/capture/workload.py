@@ -9,6 +9,8 @@ from PIL import Image
 
 from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.textures.folders import Source
+from terrain_demo.textures.texture import Texture
+from terrain_demo.world.materials import material_for
 from terrain_demo.world.path import FlightPath
 from terrain_demo.world.world import World
 
@@ -48,6 +50,13 @@ def _land(world: World, settings: Settings) -> Iterator[object]:
         for part in prop.parts:
             yield from map(_rounded, (part.positions, part.uv, part.colours, part.triangles))
             yield from (part.material, part.texture and _pixels(part.texture))
+            if own := material_for(part.material, part.appearance, world.materials).appearance:
+                yield from (each for each in vars(own).values() if not isinstance(each, Texture))
+                yield from ((slot, each.sampler) for slot, each in own.maps.items())
+                yield from (_pixels(each.images[0]) for each in own.maps.values())
+                yield from map(
+                    _rounded, (0 if part.alphas is None else part.alphas, *part.other_uvs.values())
+                )
         yield [(_rounded(lamp.at, 1), lamp.colour, lamp.radius, lamp.blink) for lamp in prop.lamps]
     for name, material in sorted(world.materials.items()):
         yield name, material.shader, material.layers and material.layers.sizes

@@ -18,6 +18,7 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _SAMPLERS = [
     *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "mirror", "clouds", "glyphs"),
     *("shape", "relief_cover", "shade", "layer_colours", "layer_normals", "layer_speculars", "variation"),
+    *("roughness_map", "occlusion_map", "emissive_map"),
     *("world_depth", "depth_mask", "tile_heights", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}

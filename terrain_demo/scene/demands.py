@@ -44,11 +44,12 @@ def surface_demands(
             nearest[name] = max(float(choice.distance[rows].min()) - tree.overhang, _NEAREST)
     for name, distance in nearest.items():
         _add(demands, materials[name], vantage.focal / distance)
-    if len(standing) and settings.texture_0:
+    if len(standing):
         distances = vantage.distances(props.low[standing], props.high[standing]) + _NEAREST
         for prop, distance in zip(standing.tolist(), distances.tolist(), strict=True):
             for (material, _), metres in zip(props.meshes[prop], props.repeats[prop], strict=True):
-                _add(demands, material, vantage.focal / distance, metres)
+                if settings.texture_0 or material.has_alpha:  # a cut-out's shape is in its texture
+                    _add(demands, material, vantage.focal / distance, metres)
     return demands
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.world.appearance import Appearance
 from terrain_demo.world.models import Part
 from terrain_demo.world.props import Prop
 
@@ -10,7 +11,7 @@ from terrain_demo.world.props import Prop
 def prop(triangles, origin=(0, 0, 0)):
     points, origin = np.reshape(triangles, (-1, 3)).astype(np.float32), np.array(origin, float)
     corners = np.arange(len(points), dtype=np.uint32).reshape(-1, 3)
-    part = Part("", None, points, points, points[:, :2], points, corners)
+    part = Part("", Appearance(), points, points, points[:, :2], points, corners)
     return Prop((part,), origin, origin + points.min(axis=0), origin + points.max(axis=0))
 
 
