@@ -8,7 +8,7 @@ from terrain_demo.textures.folders import COARSEST
 
 
 def listing(cache: TextureCache) -> list[str]:
-    """Age is the time since a texture was last in sight."""
+    """Return a table of each texture's level, size and age, which is the time since it was in sight."""
     now, lines = cache.clock(), [f"{'level':<7}{'pixels':<14}{'kB':>8}{'age':>9}  texture"]
     for texture, entry in sorted(cache.entries.items(), key=lambda item: (-item[1].level, item[0].name)):
         sides = [*texture.size_at(entry.level), *([len(texture.images)] if len(texture.images) > 1 else [])]

@@ -5,33 +5,38 @@ from typing import NamedTuple
 from terrain_demo.textures.folders import COARSEST
 from terrain_demo.textures.texture import Texture
 
-# What is loaded gives way only to something this much more needed, so two near equals do not take turns.
-_POSSESSION = 2.5
+# A loaded level gives way only to a texture this many times as blurred, so that two do not take turns.
+_HYSTERESIS = 2.5
 
 
 class Claim(NamedTuple):
+    """A texture's request for a share of the budget."""
+
     texture: Texture
     pixels: float  # that one copy spans on screen
-    wanted: int
-    held: int
+    wanted: int  # the level that would be sharp
+    held: int  # the level that is loaded
 
 
 def blur(texture: Texture, pixels: float, level: int) -> float:
-    """Pixels that one texel covers."""
+    """Return the screen pixels that one texel of a level covers, when one copy spans `pixels`."""
     return pixels * (1 << level - 1) / texture.texels
 
 
 def extra_bytes(texture: Texture, level: int) -> int:
-    """The coarsest level is always loaded, beside any finer one."""
+    """Return the bytes that a level takes beyond the coarsest, which is always loaded."""
     return texture.bytes_at[level] if level < COARSEST else 0
 
 
 def share_out(claims: list[Claim], room: int) -> dict[Texture, int]:
-    """A level for each. The most blurred is raised by one, again and again, while there is room."""
+    """Choose a level for each texture, so that their extra bytes fit in `room`.
+
+    It is greedy: the most blurred texture is made one level finer, again and again.
+    """
     if sum(extra_bytes(claim.texture, claim.wanted) for claim in claims) <= room:
         return {claim.texture: claim.wanted for claim in claims}
     steps = [
-        (blur(texture, pixels, level + 1) * (_POSSESSION if level >= held else 1), level, texture)
+        (blur(texture, pixels, level + 1) * (_HYSTERESIS if level >= held else 1), level, texture)
         for texture, pixels, wanted, held in claims
         for level in range(wanted, COARSEST)
     ]

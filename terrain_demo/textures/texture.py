@@ -39,7 +39,11 @@ class Sampler:
 
 
 class Texture:
-    """With several images it is an array, whose layers rise and fall together and have the first's size."""
+    """An image on disk or in memory, which can be loaded at any level.
+
+    With several images it is an array texture, whose layers change level together and have the first one's
+    size.
+    """
 
     def __init__(
         self, name: str, role: Role, *images: Source | Image.Image, sampler: Sampler | None = None
@@ -51,6 +55,7 @@ class Texture:
 
     @cached_property
     def size(self) -> tuple[int, int]:
+        """Its width and height at LOD1, from the first image that can be opened."""
         for image in self.images:
             if not isinstance(image, Source):
                 return image.size
@@ -59,16 +64,17 @@ class Texture:
         return _PLACEHOLDER_SIZE
 
     def size_at(self, level: int) -> tuple[int, int]:
+        """Return its width and height at a level."""
         return max(self.size[0] >> level - 1, 1), max(self.size[1] >> level - 1, 1)
 
     @cached_property
     def texels(self) -> float:
-        """Across one copy, at LOD1."""
+        """The texels across one copy at LOD1: the geometric mean of its sides."""
         return math.sqrt(math.prod(self.size))
 
     @cached_property
     def bytes_at(self) -> dict[int, int]:
-        """On the GPU, with its mip levels."""
+        """The bytes that each level takes on the GPU, with its mip levels."""
         texel = self.channels * len(self.images)
         return {
             level: texel * sum(math.prod(self.size_at(each)) for each in self._chain_levels(level))
@@ -76,11 +82,14 @@ class Texture:
         }
 
     def level_for(self, pixels: float) -> int:
-        """The coarsest that has a texel for every pixel, when one copy spans that many."""
+        """Return the coarsest level that has a texel for every pixel, when one copy spans `pixels`."""
         return min(max(math.frexp(self.texels / max(pixels, 1e-9))[1], FINEST), COARSEST)
 
     def load(self, level: int) -> Chain:
-        """A level's mip levels are the coarser files. So a finer one holds all that a coarser one does."""
+        """Decode a level with its mip levels.
+
+        Those are the coarser levels' own images, so a fine level can stand in exactly for any coarser one.
+        """
         sizes = [self.size_at(each) for each in self._chain_levels(level)]
         chain = [
             np.empty((len(self.images), rows, columns, self.channels), np.uint8) for columns, rows in sizes
@@ -92,9 +101,14 @@ class Texture:
         return chain
 
     def _chain_levels(self, level: int) -> range:
+        """Return the levels from this one down to a single texel."""
         return range(level, max(max(self.size).bit_length(), level) + 1)
 
     def _images(self, source: Source | Image.Image, level: int) -> list[Image.Image]:
+        """Return one layer's images from a level down.
+
+        They come from the LOD folders if those are up to date, or else from LOD1, or else from a placeholder.
+        """
         kind: Kind = "data" if self.role == "specular" else self.role
         if not isinstance(source, Source):
             return _from_whole(plain(source), kind, level)
@@ -115,12 +129,16 @@ class Texture:
 
 
 def _from_whole(image: Image.Image, kind: Kind, level: int) -> list[Image.Image]:
+    """Downsample a full-size image, and return its levels from `level` down."""
     images = [image, *halvings(image, kind)]
     return images[min(level, len(images)) - 1 :]
 
 
 def _copy(image: Image.Image, target: Colours) -> None:
-    """Pasting lets go of the interpreter's lock. `tobytes` would hold it, and the frame with it."""
+    """Write an image into an array (rows, columns, channels), bottom row first.
+
+    Pasting releases the GIL. `tobytes` would hold it, and stall the frame thread.
+    """
     mode = "L" if target.shape[2] == 1 else "RGBA"
     view = Image.frombuffer(mode, image.size, target.data, "raw", mode, 0, -1)  # type: ignore[arg-type]
     view.readonly = 0

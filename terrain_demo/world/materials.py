@@ -12,11 +12,11 @@ from terrain_demo.world.appearance import Appearance
 
 SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
 SHADERS = ("prop", "plant", "ground", "sky", "water")  # in the order drawn
-# The ground's shader knows where each of these lies; the file says what each looks like.
+# The ground's shader decides where each layer lies, and the materials file says what it looks like.
 GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
-MOST_MATERIALS = 1000
+MAX_MATERIALS = 1000
 _ROLES: tuple[Role, ...] = ("colour", "normal", "specular")
-# For each shader: what it needs besides `colour`, and what else it takes.
+# For each shader: the keys that a material must have besides `colour`, and those that it may have.
 _MAPS: dict[str, tuple[list[str], list[str]]] = {
     "prop": ([], ["normal", "specular"]),
     "plant": (["normal"], []),
@@ -28,7 +28,7 @@ _SHADER_OF = {"ground": "ground", "plants": "plant", "sky": "sky", "water": "wat
 
 
 class Layers(NamedTuple):
-    """What surface pages are blended from. The fields that are textures come first."""
+    """The textures that the ground's surface pages are blended from. The first three are array textures."""
 
     colours: Texture
     normals: Texture
@@ -38,14 +38,17 @@ class Layers(NamedTuple):
 
     @property
     def textures(self) -> tuple[Texture, ...]:
+        """The four textures, in the order of the fields."""
         return self[:4]
 
 
 @dataclass(frozen=True, eq=False)
 class Material:
+    """A shader and its textures. All that is in sight of one material is drawn in one call."""
+
     name: str
     shader: str
-    colour: Texture | None  # a model may bring its own, or none
+    colour: Texture | None  # None for a model's part that has only vertex colours
     normal: Texture | None = None
     specular: Texture | None = None
     layers: Layers | None = None
@@ -53,6 +56,7 @@ class Material:
 
     @property
     def maps(self) -> list[Texture]:
+        """The textures that are bound when it is drawn."""
         if self.appearance:
             return list(self.appearance.maps.values())
         return [each for each in (self.colour, self.normal, self.specular) if each]
@@ -69,15 +73,17 @@ class Material:
 
     @property
     def files(self) -> list[Path]:
+        """The full-size image files that its textures are read from."""
         textures = [*self.maps, *(self.layers.textures if self.layers else ())]
         return [image.file() for each in textures for image in each.images if isinstance(image, Source)]
 
 
 def read_materials(file: Path = SHIPPED_MATERIALS) -> dict[str, Material]:
+    """Read a materials file, and return its materials by name. No image is opened yet."""
     declared = read_document(file).fields(["materials"], ["version"])["materials"]
     entries, textures = declared.entries(), _Textures(file.parent / "textures")
-    if len(entries) > MOST_MATERIALS:
-        raise declared.error(f"there are {len(entries)} materials; the limit is {MOST_MATERIALS}.")
+    if len(entries) > MAX_MATERIALS:
+        raise declared.error(f"there are {len(entries)} materials; the limit is {MAX_MATERIALS}.")
     return {name: _material(name, entry, textures) for name, entry in entries.items()}
 
 
@@ -96,16 +102,18 @@ def material_for(name: str, appearance: Appearance, declared: dict[str, Material
 
 
 class _Textures:
-    """A file that several materials name is one texture."""
+    """The textures of one materials file. An image that several materials name is one texture."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._named: dict[tuple[Source, Role], Texture] = {}
 
     def source(self, value: Value) -> Source:
+        """Return the image file that a value names."""
         return Source(self._root, as_path(value.text()))
 
     def named(self, value: Value, role: Role) -> Texture:
+        """Return the texture of the image file that a value names."""
         source = self.source(value)
         return self._named.setdefault((source, role), Texture(source.name.as_posix(), role, source))
 

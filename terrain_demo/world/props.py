@@ -14,11 +14,14 @@ from terrain_demo.world.models import Part
 
 @dataclass(frozen=True)
 class Prop:
-    """Its parts are turned and scaled, and measured from `origin`."""
+    """A model placed in the world.
+
+    Its parts are already turned and scaled, and their positions are float32 metres from `origin`.
+    """
 
     parts: tuple[Part, ...]
     origin: Floats
-    low: Floats  # its box, in the world
+    low: Floats  # the corners of its bounding box, in the world
     high: Floats
     lamps: tuple[Lamp, ...] = ()
 
@@ -29,28 +32,31 @@ class Placement:
 
     parts: tuple[Part, ...]
     at: Place
-    height: float | None  # of its foot; None seats it on the ground
-    heading: float
+    height: float | None  # of its foot, in metres; None seats it on the ground
+    heading: float  # degrees clockwise
     scale: float
-    founded: bool  # the model's zero is ground level, and what lies below is foundation
+    has_foundation: bool  # the model's zero is ground level, and what lies below is foundation
     lamps: tuple[Lamp, ...] = ()  # measured from its foot, before it is turned and scaled
 
     def _points(self) -> Floats:
+        """Return all the model's vertices in its own units, shape (n, 3)."""
         return np.concatenate([part.positions for part in self.parts], dtype=np.float64)
 
     def _foot(self, points: Floats) -> Floats:
-        if self.founded:
+        """Return the point of the model that stands at `at`: the middle of its base, or its zero."""
+        if self.has_foundation:
             return np.zeros(3)
         return np.append((points.min(axis=0) + points.max(axis=0))[:2] / 2, points[:, 2].min())
 
     def yard(self) -> list[Marker]:
-        """The level ground that it needs, if any."""
+        """Return the marker that levels the ground under the model, or none if its height is given."""
         # The radius is part of the land's fingerprint, which stored edits hold, so this rounding must stay.
         points = self._points().astype(np.float32).astype(np.float64)
         radius = self.scale * float(np.hypot(*(points - self._foot(points))[:, :2].T).max())
         return [Marker("yard", (self.at,), radius + 3)] if self.height is None else []
 
     def prop(self, land: Land) -> Prop:
+        """Centre, turn and scale the model, and stand it on the land."""
         cos, sin = math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))
         turn, foot = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), self._foot(self._points())
         parts = tuple(
