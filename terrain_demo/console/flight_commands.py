@@ -12,11 +12,11 @@ from terrain_demo.geometry import WORLD_LIMIT, Pose
 from terrain_demo.land.edits import Edit
 from terrain_demo.land.ground import height_at
 from terrain_demo.world.location import locate
+from terrain_demo.world.path_file import find_track
 from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.recorder import Recorder
 from terrain_demo.world.shots import shot_from
 from terrain_demo.world.unsaved_work import keep
-from terrain_demo.world.path_file import find_track
 
 
 class FlightCommands:

@@ -4,9 +4,9 @@ import filecmp
 from dataclasses import replace
 from pathlib import Path
 
-from terrain_demo.base.atomic_write import atomic_write
 import yaml
 
+from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.document import Value, read_document
 from terrain_demo.errors import UserError, suggestion
 from terrain_demo.files import SHIPPED, as_path
