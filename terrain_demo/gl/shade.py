@@ -40,7 +40,9 @@ class Shade:
         by_material: dict[Material, list[Mesh]] = defaultdict(list)
         for material, mesh in chain.from_iterable(props.meshes):
             by_material[material].append(mesh)
-        framebuffer = device.own(context.framebuffer(depth_attachment=self._map))
+        # In OpenGL 3.3 a framebuffer with no colour needs glReadBuffer(GL_NONE), which moderngl omits.
+        unused = device.own(context.renderbuffer(self._map.size, components=1))
+        framebuffer = device.own(context.framebuffer(unused, self._map))
         framebuffer.use()
         framebuffer.clear()
         context.enable_only(moderngl.DEPTH_TEST)
@@ -49,7 +51,7 @@ class Shade:
                 self._cast_cut_out(meshes, material.appearance, textures)
             else:
                 self._draw_casters(device.program("caster", "caster"), meshes, "3f", "in_shadow_map")
-        device.free(framebuffer)
+        device.free(framebuffer, unused)
 
     def _cast_cut_out(self, meshes: list[Mesh], appearance: Appearance, textures: Textures) -> None:
         if texture := appearance.colour:
