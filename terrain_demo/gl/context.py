@@ -1,6 +1,7 @@
 """Getting an OpenGL 3.3 core context."""
 
 import os
+import re
 import shutil
 import sys
 from contextlib import suppress
@@ -12,6 +13,19 @@ from terrain_demo.files import user_cache
 
 Context = moderngl.Context
 _SHADER_CACHE_BYTES = 2**24
+_HOW_TO_GET_OPENGL = {
+    "win32": "Install the driver from the maker of your graphics card. In a virtual machine, turn on 3D.",
+    "darwin": "macOS has it built in, but not in every virtual machine or remote session.",
+}.get(
+    sys.platform,
+    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri\n"
+    "On Fedora: sudo dnf install mesa-libEGL mesa-libGL mesa-dri-drivers\n"
+    "Elsewhere, install the driver from the maker of your graphics card.",
+)
+_DEVICE_VARIABLE = "TERRAIN_DEMO_EGL_DEVICE"
+_MAX_EGL_DEVICES = 64
+# glcontext cannot list devices. These of its errors mean that there are no more, or that EGL is missing.
+_NO_MORE_DEVICES = re.compile("requested device index|not loaded|not found|eglQueryDevices")
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software renderer", "microsoft basic render")
 
 
@@ -20,13 +34,10 @@ def is_software(renderer_name: str) -> bool:
 
 
 class NoOpenGL(UserError):
+    """No OpenGL 3.3 context could be made. The message says what to install on this system."""
+
     def __init__(self, cause: object) -> None:
-        super().__init__(
-            f"no usable OpenGL 3.3 was found ({cause}).\n"
-            "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri\n"
-            "On Fedora: sudo dnf install mesa-libEGL mesa-libGL mesa-dri-drivers\n"
-            "Elsewhere, install the driver from the maker of your graphics card."
-        )
+        super().__init__(f"no usable OpenGL 3.3 was found ({cause}).\n{_HOW_TO_GET_OPENGL}")
 
 
 def spare_a_full_disk() -> None:
@@ -37,11 +48,12 @@ def spare_a_full_disk() -> None:
 
 
 def offscreen_context() -> Context:
-    """One that needs no window, and on Linux no display."""
+    """Create a context that needs no window, and on Linux no display, and make it current."""
     spare_a_full_disk()
-    backend = {"backend": "egl"} if sys.platform == "linux" else {}
+    if sys.platform == "linux":
+        return _egl_context(os.environ.get(_DEVICE_VARIABLE, "").strip())
     try:
-        return moderngl.create_context(330, standalone=True, **backend)  # type: ignore[arg-type]
+        return moderngl.create_context(330, standalone=True)
     except Exception as error:  # glcontext raises nothing narrower
         raise NoOpenGL(error) from error
 
@@ -52,3 +64,38 @@ def window_context() -> Context:
         return moderngl.create_context(330)
     except Exception as error:
         raise NoOpenGL(error) from error
+
+
+def _egl_context(wanted: str) -> Context:
+    """Open the EGL device that `wanted` numbers or names, or else the first GPU, or else a software one."""
+    devices: list[str] = []  # each one's name, or why it failed
+    software: Context | None = None
+    # glcontext's own variable overrides the index that we pass, so there is then only one device to try.
+    for index in range(1 if os.environ.get("GLCONTEXT_DEVICE_INDEX") else _MAX_EGL_DEVICES):
+        try:
+            context = moderngl.create_context(330, standalone=True, backend="egl", device_index=index)  # type: ignore[arg-type]
+        except Exception as error:  # glcontext raises nothing narrower
+            if not _NO_MORE_DEVICES.search(str(error)):
+                devices.append(f"device {index}: {error}")
+                continue
+            if not devices:
+                raise NoOpenGL(error) from error
+            break
+        name = context.info["GL_RENDERER"]
+        devices.append(f"device {index}: {name}")
+        is_named = wanted == str(index) if wanted.isdigit() else wanted.casefold() in name.casefold()
+        if is_named if wanted else not is_software(name):
+            if software:
+                software.release()
+            return context
+        if wanted or software:
+            context.release()
+        else:
+            software = context
+    if wanted:
+        found = "\n".join(devices)
+        raise UserError(f"{_DEVICE_VARIABLE} is {wanted!r:.60}, but no such device works. EGL has:\n{found}")
+    if not software:
+        raise NoOpenGL("; ".join(devices))
+    software.mglo.__enter__()  # a later device may have been made current
+    return software

@@ -71,10 +71,16 @@ class Target:
         return texture
 
     def _framebuffer(self, samples: int, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
-        device, size = self._device, self.format.size
+        device, size, storage = self._device, self.format.size, self.format.colour
+        if storage == raw.RGB565 and not _has_rgb565(device.context):
+            storage = raw.RGB5  # OpenGL 3.3's own 16-bit format
         colour = device.own(device.context.renderbuffer(size, samples=samples))
         device.raw.bind_renderbuffer(raw.RENDERBUFFER, colour.glo)
-        device.raw.renderbuffer_storage(raw.RENDERBUFFER, samples, self.format.colour, *size)
+        device.raw.renderbuffer_storage(raw.RENDERBUFFER, samples, storage, *size)
         framebuffer = device.own(device.context.framebuffer(colour, depth))
         self._parts += [framebuffer, colour]
         return framebuffer
+
+
+def _has_rgb565(context: moderngl.Context) -> bool:
+    return context.version_code >= 410 or "GL_ARB_ES2_compatibility" in context.extensions
