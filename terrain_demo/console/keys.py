@@ -1,6 +1,7 @@
 """The names of keys, and what they do until `bind` says otherwise."""
 
 import string
+import sys
 
 from terrain_demo.errors import UserError, suggestion
 
@@ -16,6 +17,7 @@ _OTHER_NAMES = {
     "PGDN": "PAGEDOWN",
     "INS": "INSERT",
     "DEL": "DELETE",
+    "OPTION": "ALT",
     **dict(zip("`-=[]\\;',./", _SIGNS.split(), strict=True)),
 }
 
@@ -56,6 +58,7 @@ DEFAULTS: dict[str, dict[str, str]] = {
     "mark a view while recording": {"K": "key"},
     "free the mouse, until a click": {"ESCAPE": "freemouse"},
 }
+_EXIT_KEYS = "Cmd+Q" if sys.platform == "darwin" else "Alt+F4"
 DEFAULT_BINDINGS = {key: line for bound in DEFAULTS.values() for key, line in bound.items()}
 
 
@@ -77,4 +80,4 @@ def key_help(bindings: dict[str, str]) -> dict[str, str]:
         for doing, usual in DEFAULTS.items()
     }
     rows |= {shown(key): line[:40] for key, line in bindings.items() if line not in DEFAULT_BINDINGS.values()}
-    return {keys: doing for keys, doing in rows.items() if keys} | {"Alt+F4": "exit"}
+    return {keys: doing for keys, doing in rows.items() if keys} | {_EXIT_KEYS: "exit"}

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from pyglet.window import BaseWindow, key, mouse
 
@@ -14,17 +15,26 @@ from terrain_demo.desktop.sticks import Sticks
 from terrain_demo.desktop.typist import Typist
 from terrain_demo.world.controls import Controls
 
+if TYPE_CHECKING:
+    from terrain_demo.desktop.x11_window import X11Window
+
+_X11_LEFT_OF_1 = key.user_key(49)  # on layouts where that key is not a backquote
 _NAMES = {
     **{getattr(key, name): name for name in KEYS if hasattr(key, name)},
     **{getattr(key, f"_{digit}"): digit for digit in "0123456789"},
     **{getattr(key, side + name): name for side in "LR" for name in ("SHIFT", "CTRL", "ALT")},
+    key.LOPTION: "ALT",
+    key.ROPTION: "ALT",
     key.NUM_ENTER: "ENTER",
     key.ASCIITILDE: "GRAVE",
-    key.user_key(49): "GRAVE",  # X11's key left of 1, on layouts where that is no backquote
+    _X11_LEFT_OF_1: "GRAVE",
 }
+# macOS names a digit's or sign's release by what Shift makes of it, so a press of 1 can end as `!`.
+_SHIFTABLE = {name for symbol, name in _NAMES.items() if key.SPACE < symbol < key.A}
 _BUTTONS = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
 _AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll")
 _IDLE_AFTER = 3.0  # seconds
+_ROWS_PER_NOTCH = 3
 
 
 class Hands:
@@ -34,11 +44,12 @@ class Hands:
         self._window, self._console, self._settings = window, console, console.settings
         self.sticks = Sticks(console.settings)
         self.typist = Typist(console, window.get_clipboard_text)
-        self._events: list[Callable[[], None]] = []
+        self._events: list[partial[None]] = []
         self._held: set[str] = set()
         self._look = (0.0, 0.0)
         self._last_used = -math.inf
-        self._is_text_wanted = False  # the key that opens the console is not typed into it
+        self._wheel = 0.0  # notches turned but not yet acted on
+        self._opening_key: int | None = None  # while it is down, its character is not typed
         self.is_flying = self._has_mouse = False
         self.on_escape: Callable[[], None] | None = None  # while set, no other key does anything
         window.push_handlers(self)
@@ -75,37 +86,49 @@ class Hands:
         """For when their release would go elsewhere."""
         self._held.clear()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        if symbol is None:  # macOS has no symbol for a key outside ASCII; its text still arrives
+            return True
         if symbol == key.F4 and modifiers & key.MOD_ALT:
-            return False  # the screen's own
-        self._events.append(partial(self._press_key, symbol, modifiers))
+            return False  # Screen closes the window
+        if symbol == _X11_LEFT_OF_1 and self._toggles_console(symbol, modifiers):
+            # A German ^ is a dead key, and would turn the first e into ê. Only X11Window sends this symbol.
+            cast("X11Window", self._window).cancel_dead_key()
+        # macOS sends a key's text before its press, and the other systems after. The press goes first here.
+        last = self._events[-1] if self._events else None
+        follows_its_text = last is not None and last.func == self._type and _is_text_of(symbol, *last.args)
+        self._events.insert(len(self._events) - follows_its_text, partial(self._press_key, symbol, modifiers))
         return True
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._events.append(lambda: self._held.discard(_NAMES.get(symbol, "")))
+    def on_key_release(self, symbol: int | None, modifiers: int) -> None:
+        self._events.append(partial(self._release_key, symbol))
 
     def on_text(self, text: str) -> None:
-        self._events.append(lambda: self.typist.type(text) if self._is_text_wanted else None)
+        self._events.append(partial(self._type, text))
 
     def on_text_motion(self, motion: int) -> None:
-        self._events.append(lambda: self.typist.motion(motion) if self.typist.is_open else None)
+        self._events.append(partial(self._move_cursor, motion))
 
     on_text_motion_select = on_text_motion  # with Shift down
 
     def on_deactivate(self) -> None:
-        self._events.append(self.release_keys)
+        self._events.append(partial(self.release_keys))
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._events.append(partial(self._click, _BUTTONS.get(button, "")))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._events.append(lambda: self._held.discard(_BUTTONS.get(button, "")))
+        self._events.append(partial(self._held.discard, _BUTTONS.get(button, "")))
 
     def on_mouse_scroll(self, x: int, y: int, across: float, up: float) -> None:
+        """Act on whole notches. A touchpad sends many small fractions of one."""
+        self._wheel += up
+        notches = math.trunc(self._wheel)
+        self._wheel -= notches
         if self.typist.is_open:
-            self.typist.scroll(round(3 * up))
-        elif up:
-            self._events.append(partial(self._run, "MWHEELUP" if up > 0 else "MWHEELDOWN"))
+            self.typist.scroll(_ROWS_PER_NOTCH * notches)
+        elif notches:
+            self._events.append(partial(self._run, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
         if self._has_mouse:
@@ -116,19 +139,19 @@ class Hands:
     def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
 
+    def _toggles_console(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.ESCAPE and (self.typist.is_open or modifiers & key.MOD_SHIFT):
+            return True
+        bound = self._console.bindings.get(_NAMES.get(symbol, ""))
+        return bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
+
     def _press_key(self, symbol: int, modifiers: int) -> None:
         self._last_used = time.monotonic()
         name, is_open = _NAMES.get(symbol, ""), self.typist.is_open
-        bound = self._console.bindings.get(name)
-        toggles = (
-            bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
-        )
-        self._is_text_wanted = is_open and not toggles
         if self.on_escape:
-            self._is_text_wanted = False
             if name == "ESCAPE":
                 self.on_escape()
-        elif toggles or (name == "ESCAPE" and (is_open or modifiers & key.MOD_SHIFT)):
+        elif self._toggles_console(symbol, modifiers):
             self.toggle_console()
         elif not is_open:
             self._held.add(name)
@@ -137,7 +160,26 @@ class Hands:
             self._run(name)
         else:
             self.typist.press(symbol, modifiers)
-        self._is_text_wanted &= self.typist.is_open
+        self._opening_key = symbol if self.typist.is_open and not is_open else None
+
+    def _release_key(self, symbol: int | None) -> None:
+        if symbol == self._opening_key:
+            self._opening_key = None
+        if symbol in (key.LCOMMAND, key.RCOMMAND):  # macOS sends no release of a key while Cmd is down
+            self.release_keys()
+        elif symbol in _NAMES:
+            self._held.discard(_NAMES[symbol])
+        else:
+            self._held -= _SHIFTABLE
+
+    def _type(self, text: str) -> None:
+        opened_it = self._opening_key == _X11_LEFT_OF_1 or _is_text_of(self._opening_key, text)
+        if self.typist.is_open and not opened_it and not self.on_escape:
+            self.typist.type(text)
+
+    def _move_cursor(self, motion: int) -> None:
+        if self.typist.is_open:
+            self.typist.motion(motion)
 
     def _click(self, name: str) -> None:
         """A click that only comes to the window, or takes the mouse back, fires nothing."""
@@ -152,3 +194,8 @@ class Hands:
         line = self._console.bindings.get(name)
         if line and not self.on_escape and line.text.lower() not in MOTIONS:
             self._console.submit(line)
+
+
+def _is_text_of(symbol: int | None, text: str) -> bool:
+    """Return whether a key types this text. pyglet's symbol for an ASCII key is its lower-case code."""
+    return [symbol] == [ord(each) for each in text.lower()]

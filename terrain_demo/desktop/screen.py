@@ -1,11 +1,12 @@
 """A window with an OpenGL 3.3 core context, and the loop that draws into it."""
 
-import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import pyglet
 
+from terrain_demo.desktop.event_loop import EventLoop, restoring_signal_handlers
 from terrain_demo.errors import UserError
 from terrain_demo.gl.context import NoOpenGL, spare_a_full_disk, window_context
 from terrain_demo.gl.renderer import Renderer
@@ -17,23 +18,37 @@ TITLE = "terrain-demo"
 
 
 class NoDisplay(UserError):
+    """There is no desktop or X server to open a window on."""
+
     def __init__(self) -> None:
         super().__init__("there is no display to open a window on.")
 
 
 def _window_class() -> "type[BaseWindow]":
-    if sys.platform == "linux":
-        from terrain_demo.desktop.x11_window import X11Window
+    """Import this system's window class. Each one loads libraries that only its own system has."""
+    if pyglet.compat_platform == "darwin":
+        from terrain_demo.desktop.cocoa_window import MacWindow
 
-        return X11Window
-    return pyglet.window.Window
+        return MacWindow
+    if pyglet.compat_platform == "win32":
+        from terrain_demo.desktop.win32_window import WindowsWindow
+
+        return WindowsWindow
+    from terrain_demo.desktop.x11_window import X11Window
+
+    return X11Window
 
 
 class Screen:
+    """The program's window, with its moderngl context. Window sizes are points on macOS, else pixels."""
+
     def __init__(self, size: tuple[int, int], fullscreen: bool, vsync: bool) -> None:
         spare_a_full_disk()
-        pyglet.options.dpi_scaling = "real"  # sizes are pixels, on every system
+        self._loop = EventLoop()
         try:
+            # On macOS, importing pyglet.app makes SIGINT and SIGTERM exit at once, with status 0.
+            with restoring_signal_handlers():
+                import_module("pyglet.app")
             pyglet.display.get_display()
         except Exception as error:  # each platform has its own class for this
             raise NoDisplay from error
@@ -50,15 +65,18 @@ class Screen:
         if fullscreen:
             self.set_fullscreen(True)
         self.context = window_context()
-        self.window.push_handlers(on_close=self.stop, on_key_press=self._on_key_press)
+        self.window.push_handlers(
+            on_close=self.stop, on_key_press=self._on_key_press, on_context_lost=self._on_display_lost
+        )
 
     @property
     def size(self) -> tuple[int, int]:
-        """In pixels, which on a dense display may be more than the window's own size."""
+        """The framebuffer's size in pixels. On a Retina display that is twice the window's size."""
         width, height = self.window.get_framebuffer_size()
         return width, height
 
     def change(self, size: tuple[int, int] | None, fullscreen: bool, vsync: bool) -> None:
+        """Apply new settings to the open window. A size of None keeps the present one."""
         if fullscreen != self.window.fullscreen:
             self.set_fullscreen(fullscreen)
         if size and not fullscreen:
@@ -69,35 +87,36 @@ class Screen:
 
     def set_fullscreen(self, fullscreen: bool) -> None:
         self.window.set_fullscreen(fullscreen)
-        # On X11 that makes a new window. It needs the focus, and never hears of keys let go in the old one.
+        # On X11 that makes a new window, which needs the focus and misses keys released in the old one.
         self.window.activate()
-        getattr(self.window, "pressed_keys", set()).clear()
+        self.window.dispatch_event("on_deactivate")
 
     def show(self, renderer: Renderer) -> None:
+        """Copy the renderer's last frame to the window, and swap buffers."""
         renderer.target.copy_to(0, self.size)
         self.window.flip()
 
     def run(self, tick: Callable[[], None], is_done: Callable[[], bool] = lambda: False) -> None:
-        """Call `tick` again and again, until it is done or the window is closed."""
+        """Call `tick` once a frame, until `is_done` returns true or the window is closed."""
 
-        def step(_seconds: float) -> None:
+        def draw_frame() -> None:
             if is_done():
                 self.stop()
             else:
                 tick()
 
-        pyglet.clock.schedule(step)
-        try:
-            pyglet.app.run(None)
-        finally:
-            pyglet.clock.unschedule(step)
+        self._loop.run(draw_frame)
 
     def stop(self) -> bool:
-        pyglet.app.exit()
-        return True  # or pyglet destroys the context while we still hold objects in it
+        """Make `run` return before the next frame."""
+        self._loop.stop()
+        return True  # the event is handled, so pyglet does not destroy a context that is still in use
 
     def close(self) -> None:
         self.window.close()
+
+    def _on_display_lost(self) -> None:
+        self._loop.stop(UserError("the connection to the display was lost."))
 
     def _on_key_press(self, symbol: int, modifiers: int) -> bool:
         key = pyglet.window.key

@@ -46,6 +46,12 @@ class Typist:
                 )
         elif symbol == key.INSERT and modifiers & key.MOD_SHIFT:
             editor.paste(self._clipboard())
+        elif symbol == key.BACKSPACE and modifiers & key.MOD_OPTION:
+            editor.erase(editor.word(-1))
+        elif modifiers & key.MOD_COMMAND and symbol in (key.LEFT, key.RIGHT):
+            editor.move(LONGEST_LINE if symbol == key.RIGHT else -LONGEST_LINE)
+        elif modifiers & key.MOD_COMMAND and symbol == key.BACKSPACE:
+            editor.erase(-LONGEST_LINE)
         elif modifiers & (key.MOD_CTRL | key.MOD_COMMAND) and not modifiers & key.MOD_ALT:  # AltGr is both
             shortcuts: dict[int, Callable[[], None]] = {
                 key.V: lambda: editor.paste(self._clipboard()),
@@ -54,6 +60,7 @@ class Typist:
                 key.U: lambda: editor.erase(-LONGEST_LINE),
                 key.K: lambda: editor.erase(LONGEST_LINE),
                 key.W: lambda: editor.erase(editor.word(-1)),
+                key.BACKSPACE: lambda: editor.erase(editor.word(-1)),
             }
             shortcuts.get(symbol, lambda: None)()
 
@@ -67,6 +74,8 @@ class Typist:
             key.MOTION_NEXT_WORD: (editor.move, editor.word(1)),
             key.MOTION_BEGINNING_OF_LINE: (editor.move, -LONGEST_LINE),
             key.MOTION_END_OF_LINE: (editor.move, LONGEST_LINE),
+            key.MOTION_BEGINNING_OF_FILE: (editor.move, -LONGEST_LINE),  # Home and End on macOS
+            key.MOTION_END_OF_FILE: (editor.move, LONGEST_LINE),
             key.MOTION_BACKSPACE: (editor.erase, -1),
             key.MOTION_DELETE: (editor.erase, 1),
             key.MOTION_UP: (editor.recall, -1),
