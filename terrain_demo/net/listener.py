@@ -14,6 +14,7 @@ from terrain_demo.net.gate import Gate, GatedConnection
 from terrain_demo.net.limits import FROM_PLAYER, MAX_PLAYER_MESSAGE, TICK
 from terrain_demo.net.messages import Goodbye
 from terrain_demo.net.room import Room
+from terrain_demo.net.socket_errors import socket_error_text
 from terrain_demo.net.tls import new_identity
 from terrain_demo.net.wire import OPTIONS, Wire
 
@@ -32,7 +33,7 @@ class Listener:
                 address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET
             )
         except OSError as error:
-            why = str(error.strerror or error).partition(" (while attempting")[0]  # it repeats the address
+            why = socket_error_text(error)
             raise UserError(f"cannot listen on {address}: {why}. Give another with --listen.") from None
         self.room, self.address = room, Address(*bound.getsockname()[:2])
         self._loop, self._is_closing = asyncio.SelectorEventLoop(), False
