@@ -1,5 +1,6 @@
 """Where the program's own files are: those that it ships, its caches and its state."""
 
+import os
 from pathlib import Path, PureWindowsPath
 
 import platformdirs
@@ -15,7 +16,9 @@ def as_path(name: str) -> Path:
 
 
 def user_cache(part: str) -> Path:
-    """Return the folder of one cache. It may be deleted at any time."""
+    """Return a folder in the user's cache. XDG_CACHE_HOME moves it on every system, as messages advise."""
+    if (home := Path(os.environ.get("XDG_CACHE_HOME", ""))).is_absolute():
+        return home / "terrain-demo" / part
     return platformdirs.user_cache_path("terrain-demo", appauthor=False) / part
 
 
