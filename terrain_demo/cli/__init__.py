@@ -12,7 +12,9 @@ from terrain_demo.world.unsaved_work import recover
 def main(words: list[str] | None = None) -> int:
     # So that a kill, or closing the terminal, tidies up as Ctrl-C does. Under nohup it stays ignored.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)  # Ctrl+Break
+    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
