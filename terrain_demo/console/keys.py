@@ -1,4 +1,4 @@
-"""The names of keys, and what they do until `bind` says otherwise."""
+"""The names that `bind` knows keys by, and the default bindings."""
 
 import string
 import sys
@@ -9,7 +9,7 @@ _SIGNS = "GRAVE MINUS EQUAL BRACKETLEFT BRACKETRIGHT BACKSLASH SEMICOLON APOSTRO
 _NAMED = f"""SPACE TAB ENTER ESCAPE BACKSPACE INSERT DELETE HOME END PAGEUP PAGEDOWN UP DOWN LEFT RIGHT PAUSE
     SHIFT CTRL ALT {_SIGNS} MOUSE1 MOUSE2 MOUSE3 MWHEELUP MWHEELDOWN"""
 KEYS = [*string.ascii_uppercase, *string.digits, *(f"F{number}" for number in range(1, 13)), *_NAMED.split()]
-_OTHER_NAMES = {
+_ALIASES = {
     **{f"{side}ARROW": side for side in ("UP", "DOWN", "LEFT", "RIGHT")},
     "ESC": "ESCAPE",
     "RETURN": "ENTER",
@@ -21,7 +21,7 @@ _OTHER_NAMES = {
     **dict(zip("`-=[]\\;',./", _SIGNS.split(), strict=True)),
 }
 
-# What a key does for as long as it is held: the control that it pushes, and which way.
+# Bindings that act while their key is held: the flight control that each one drives, and its sign.
 MOTIONS = {
     "+forward": ("forward", 1), "+back": ("forward", -1),
     "+moveright": ("strafe", 1), "+moveleft": ("strafe", -1),
@@ -32,7 +32,7 @@ MOTIONS = {
     "+speed": ("fast", 1),
 }  # fmt: skip
 
-# In the order of the help: what is done, then each key with its line.
+# {action: {key: command}}, in the order that the key help lists them.
 DEFAULTS: dict[str, dict[str, str]] = {
     "fly the default path": {"F1": "tour"},
     "take the controls": {"F2": "free"},
@@ -63,21 +63,24 @@ DEFAULT_BINDINGS = {key: line for bound in DEFAULTS.values() for key, line in bo
 
 
 def key_named(word: str) -> str:
-    name = _OTHER_NAMES.get(word.upper(), word.upper())
+    """Return a key's name in KEYS, given any of its spellings, or raise UserError."""
+    name = _ALIASES.get(word.upper(), word.upper())
     if name not in KEYS:
         raise UserError(f"there is no key {word!r:.60}.{suggestion(word, KEYS)} Tab lists them after `bind`.")
     return name
 
 
 def key_help(bindings: dict[str, str]) -> dict[str, str]:
-    """The keys that now do each of the usual things, and any that do something else."""
+    """Return the rows of the key help, as {keys: action}: the default actions, then other bindings."""
 
     def shown(key: str) -> str:
         return {"GRAVE": "`", "MOUSE1": "Click"}.get(key, key.capitalize())
 
     rows = {
-        " ".join(shown(key) for line in usual.values() for key in bindings if bindings[key] == line): doing
-        for doing, usual in DEFAULTS.items()
+        " ".join(
+            shown(key) for line in defaults.values() for key in bindings if bindings[key] == line
+        ): action
+        for action, defaults in DEFAULTS.items()
     }
     rows |= {shown(key): line[:40] for key, line in bindings.items() if line not in DEFAULT_BINDINGS.values()}
-    return {keys: doing for keys, doing in rows.items() if keys} | {_EXIT_KEYS: "exit"}
+    return {keys: action for keys, action in rows.items() if keys} | {_EXIT_KEYS: "exit"}

@@ -1,4 +1,4 @@
-"""The states that would otherwise look like faults, named at the top of the picture while they last."""
+"""Status lines at the top of the picture, for states that could be mistaken for faults."""
 
 import math
 
@@ -10,24 +10,26 @@ from terrain_demo.overlay.canvas import RED, YELLOW, Colour
 from terrain_demo.settings import Settings
 from terrain_demo.world.pilot import Pilot
 
-_FOGGED = 0.9  # of the view distance
+_FOG_HIDES_AT = 0.9  # share of the view distance
 
 
 def banner(pilot: Pilot, settings: Settings, view_distance: float) -> list[tuple[str, Colour]]:
+    """Return each line's text and colour. `view_distance` is in metres."""
     lines = []
     if pilot.recorder:
         lines.append((f"● recording {pilot.recorder.seconds:5.1f} s", RED))
     if settings.freeze:
         lines.append(("Culling and LOD are frozen.", YELLOW))
-    if not pilot.on_path and _is_beyond(pilot.world.land, pilot.pose.position, _FOGGED * view_distance):
+    if not pilot.on_path and _is_beyond(pilot.world.land, pilot.pose.position, _FOG_HIDES_AT * view_distance):
         lines.append(("The land is out of sight. F1 returns.", YELLOW))
     return lines
 
 
-def _is_beyond(land: Land, position: Point, reach: float) -> bool:
+def _is_beyond(land: Land, position: Point, distance: float) -> bool:
+    """Return whether the nearest ground is more than `distance` metres from a position."""
     x, y, _ = position
     if land.samples:
         x, y = np.clip((x, y), 0, np.subtract(land.samples, 1) * land.cell).tolist()
-    if math.dist(position, (x, y, 0)) < reach:  # nearly always, so the ground need not be asked
+    if math.dist(position, (x, y, 0)) < distance:  # the usual case, which needs no height lookup
         return False
-    return math.dist(position, (x, y, float(height_at(land, x, y)))) > reach
+    return math.dist(position, (x, y, float(height_at(land, x, y)))) > distance

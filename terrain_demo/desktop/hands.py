@@ -1,4 +1,4 @@
-"""Keyboard, mouse and sticks: to the console while it is open, and otherwise to the bindings."""
+"""Sends keyboard, mouse and joystick input to the console while it is open, and otherwise to the bindings."""
 
 import math
 import time
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from terrain_demo.desktop.x11_window import X11Window
 
 _X11_LEFT_OF_1 = key.user_key(49)  # on layouts where that key is not a backquote
-_NAMES = {
+_KEY_NAMES = {
     **{getattr(key, name): name for name in KEYS if hasattr(key, name)},
     **{getattr(key, f"_{digit}"): digit for digit in "0123456789"},
     **{getattr(key, side + name): name for side in "LR" for name in ("SHIFT", "CTRL", "ALT")},
@@ -30,15 +30,19 @@ _NAMES = {
     _X11_LEFT_OF_1: "GRAVE",
 }
 # macOS names a digit's or sign's release by what Shift makes of it, so a press of 1 can end as `!`.
-_SHIFTABLE = {name for symbol, name in _NAMES.items() if key.SPACE < symbol < key.A}
-_BUTTONS = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
+_SHIFTABLE = {name for symbol, name in _KEY_NAMES.items() if key.SPACE < symbol < key.A}
+_BUTTON_NAMES = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
 _AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll")
-_IDLE_AFTER = 3.0  # seconds
+_IDLE_SECONDS = 3.0
 _ROWS_PER_NOTCH = 3
 
 
 class Hands:
-    """Events are queued, and acted on in order between frames: going fullscreen destroys their window."""
+    """Handles a window's input events.
+
+    Events are queued, and run in order by `act` between frames, because a bound command may replace the
+    window that is dispatching them, as going fullscreen does.
+    """
 
     def __init__(self, window: BaseWindow, console: Console) -> None:
         self._window, self._console, self._settings = window, console, console.settings
@@ -46,7 +50,7 @@ class Hands:
         self.typist = Typist(console, window.get_clipboard_text)
         self._events: list[partial[None]] = []
         self._held: set[str] = set()
-        self._look = (0.0, 0.0)
+        self._look = (0.0, 0.0)  # degrees right and up, since the last `read`
         self._last_used = -math.inf
         self._wheel = 0.0  # notches turned but not yet acted on
         self._opening_key: int | None = None  # while it is down, its character is not typed
@@ -56,17 +60,20 @@ class Hands:
 
     @property
     def are_idle(self) -> bool:
-        return not self.typist.is_open and time.monotonic() > self._last_used + _IDLE_AFTER
+        """Whether the console is closed and no control has been used for a few seconds."""
+        return not self.typist.is_open and time.monotonic() > self._last_used + _IDLE_SECONDS
 
     def act(self) -> None:
+        """Run the events that have been queued since the last call."""
         while self._events:
             self._events.pop(0)()
 
     def read(self) -> Controls:
+        """Return the controls from held keys and joysticks, and the mouse's turn since the last call."""
         controls, pushes = self.sticks.read(), dict.fromkeys((*_AXES, "fast"), 0)
         lines = {line.text.lower() for name in self._held if (line := self._console.bindings.get(name))}
-        for name, way in (MOTIONS[line] for line in lines & MOTIONS.keys()):
-            pushes[name] += way
+        for name, sign in (MOTIONS[line] for line in lines & MOTIONS.keys()):
+            pushes[name] += sign
         axes = {name: max(-1.0, min(1.0, getattr(controls, name) + pushes[name])) for name in _AXES}
         look, self._look = self._look, (0.0, 0.0)
         if any(look) or any(axes.values()):
@@ -74,6 +81,7 @@ class Hands:
         return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look)
 
     def grab_mouse(self, grab: bool) -> None:
+        """Capture or free the mouse. It is captured only in free flight with the console closed."""
         self._has_mouse = grab and self.is_flying and not self.typist.is_open
         self._window.set_exclusive_mouse(self._has_mouse)
 
@@ -83,10 +91,11 @@ class Hands:
         self.grab_mouse(True)
 
     def release_keys(self) -> None:
-        """For when their release would go elsewhere."""
+        """Treat every key and button as released, because the real release may not reach this window."""
         self._held.clear()
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        """Queue a key press. Return whether it is handled, as pyglet expects."""
         if symbol is None:  # macOS has no symbol for a key outside ASCII; its text still arrives
             return True
         if symbol == key.F4 and modifiers & key.MOD_ALT:
@@ -115,10 +124,10 @@ class Hands:
         self._events.append(partial(self.release_keys))
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._events.append(partial(self._click, _BUTTONS.get(button, "")))
+        self._events.append(partial(self._click, _BUTTON_NAMES.get(button, "")))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._events.append(partial(self._held.discard, _BUTTONS.get(button, "")))
+        self._events.append(partial(self._held.discard, _BUTTON_NAMES.get(button, "")))
 
     def on_mouse_scroll(self, x: int, y: int, across: float, up: float) -> None:
         """Act on whole notches. A touchpad sends many small fractions of one."""
@@ -128,7 +137,7 @@ class Hands:
         if self.typist.is_open:
             self.typist.scroll(_ROWS_PER_NOTCH * notches)
         elif notches:
-            self._events.append(partial(self._run, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
+            self._events.append(partial(self._run_binding, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
         if self._has_mouse:
@@ -142,12 +151,12 @@ class Hands:
     def _toggles_console(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.ESCAPE and (self.typist.is_open or modifiers & key.MOD_SHIFT):
             return True
-        bound = self._console.bindings.get(_NAMES.get(symbol, ""))
+        bound = self._console.bindings.get(_KEY_NAMES.get(symbol, ""))
         return bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
 
     def _press_key(self, symbol: int, modifiers: int) -> None:
         self._last_used = time.monotonic()
-        name, is_open = _NAMES.get(symbol, ""), self.typist.is_open
+        name, is_open = _KEY_NAMES.get(symbol, ""), self.typist.is_open
         if self.on_escape:
             if name == "ESCAPE":
                 self.on_escape()
@@ -155,9 +164,9 @@ class Hands:
             self.toggle_console()
         elif not is_open:
             self._held.add(name)
-            self._run(name)
+            self._run_binding(name)
         elif key.F1 <= symbol <= key.F12:
-            self._run(name)
+            self._run_binding(name)
         else:
             self.typist.press(symbol, modifiers)
         self._opening_key = symbol if self.typist.is_open and not is_open else None
@@ -167,8 +176,8 @@ class Hands:
             self._opening_key = None
         if symbol in (key.LCOMMAND, key.RCOMMAND):  # macOS sends no release of a key while Cmd is down
             self.release_keys()
-        elif symbol in _NAMES:
-            self._held.discard(_NAMES[symbol])
+        elif symbol in _KEY_NAMES:
+            self._held.discard(_KEY_NAMES[symbol])
         else:
             self._held -= _SHIFTABLE
 
@@ -182,15 +191,16 @@ class Hands:
             self.typist.motion(motion)
 
     def _click(self, name: str) -> None:
-        """A click that only comes to the window, or takes the mouse back, fires nothing."""
+        """Run a button's binding. A click that only captures the mouse runs nothing."""
         self._last_used = time.monotonic()
         if self._has_mouse:
             self._held.add(name)
-            self._run(name)
+            self._run_binding(name)
         else:
             self.grab_mouse(True)
 
-    def _run(self, name: str) -> None:
+    def _run_binding(self, name: str) -> None:
+        """Run the command bound to a key. Motions such as +forward are left to `read`."""
         line = self._console.bindings.get(name)
         if line and not self.on_escape and line.text.lower() not in MOTIONS:
             self._console.submit(line)

@@ -1,4 +1,4 @@
-"""The process that `Sound` starts. It reads moods from stdin, and writes why if it cannot play."""
+"""The player process of `Sound`. It reads moods from stdin, and if it cannot play says why on stdout."""
 
 import json
 import os
@@ -22,13 +22,14 @@ _HOW_TO_GET_A_DEVICE = "Connect a speaker or headphones" + (
 )
 
 
-class Wishes:
-    """The latest of what the flight has asked for."""
+class Requests:
+    """The latest mood and volume that the main process has sent."""
 
     def __init__(self) -> None:
         self.latest, self.have_begun = (Mood(0, 0), 0.0), threading.Event()
 
     def read(self) -> None:
+        """Read lines of JSON from stdin, and end the process when it closes."""
         try:
             for line in sys.stdin:
                 with suppress(ValueError):  # on Windows, a full pipe can take half a line
@@ -36,12 +37,13 @@ class Wishes:
                     self.latest = Mood(speed, clearance, section), volume
                     self.have_begun.set()
         finally:
-            os._exit(0)  # the flight is over, even if it was killed or a driver is stuck
+            os._exit(0)  # a plain exit could wait for a stuck audio driver
 
 
-def play(file: Path, wishes: Wishes) -> None:
-    wishes.have_begun.wait()
-    conductor = Conductor(file, wishes.latest[0])
+def play(file: Path, requests: Requests) -> None:
+    """Play a module for ever, starting at the first request."""
+    requests.have_begun.wait()
+    conductor = Conductor(file, requests.latest[0])
 
     # Importing these opens the device.
     from pyglet.media.codecs.base import AudioData, AudioFormat, StreamingSource
@@ -52,13 +54,15 @@ def play(file: Path, wishes: Wishes) -> None:
         raise UserError(f"no music, because no sound device could be opened. {_HOW_TO_GET_A_DEVICE}")
 
     class Music(StreamingSource):
+        """An endless stream of 16-bit stereo samples from the conductor."""
+
         audio_format = AudioFormat(channels=2, sample_size=16, sample_rate=RATE)  # type: ignore[assignment]
 
         def is_precise(self) -> bool:
-            return True  # or pyglet reads further ahead
+            return True  # otherwise pyglet reads further ahead
 
         def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData:
-            data = conductor.play(num_bytes // 4, *wishes.latest).tobytes()
+            data = conductor.play(num_bytes // 4, *requests.latest).tobytes()
             return AudioData(data, len(data))
 
     AbstractAudioPlayer.audio_buffer_length = _BUFFER_SECONDS
@@ -73,11 +77,11 @@ def play(file: Path, wishes: Wishes) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the flight to answer
-    wishes = Wishes()
-    threading.Thread(target=wishes.read, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process handles Ctrl+C
+    requests = Requests()
+    threading.Thread(target=requests.read, daemon=True).start()
     try:
-        play(Path(sys.argv[1]), wishes)
+        play(Path(sys.argv[1]), requests)
     except UserError as error:
         os.write(sys.stdout.fileno(), str(error).encode(errors="replace"))
         os._exit(2)

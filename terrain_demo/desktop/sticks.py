@@ -30,7 +30,7 @@ Clock = Callable[[], float]
 
 
 def find_devices() -> list[Controller | Device]:
-    """Gamepads first, since they may be listed again as plain devices."""
+    """Return the connected devices. Gamepads come first, since they may be listed again as plain devices."""
     with warnings.catch_warnings(action="ignore"):  # pyglet warns of unmapped devices at every search
         gamepads = pyglet.input.get_controllers()
         if sys.platform == "linux":
@@ -43,6 +43,8 @@ def find_devices() -> list[Controller | Device]:
 
 
 class Sticks:
+    """All open devices, combined into one set of flight controls."""
+
     def __init__(
         self,
         settings: Settings,
@@ -72,6 +74,7 @@ class Sticks:
         return names
 
     def read(self) -> Controls:
+        """Return the sum of every device's axes, mapped by the JOY_ settings, each from -1 to 1."""
         self._forget_unplugged()
         totals = dict.fromkeys(AXES, 0.0)
         for stick in self._open.values():
@@ -97,13 +100,15 @@ class Sticks:
 
 
 class _Stick:
+    """An open device, whose absolute axes can be read."""
+
     def __init__(self, device: Device) -> None:
         self.device = device
         self._at_opening = [(control, control.value) for control in device.get_controls()]
         self._has_reported = False
 
     def _position(self, axis: AbsoluteAxis) -> float | None:
-        """From -1 to 1, or None while unknown."""
+        """Return an axis's position from -1 to 1, or None until the device has reported it."""
         if axis.value is None or axis.min == axis.max:
             return None
         # Until a device's first report Linux gives 0, which on an axis from 0 to 255 looks like full tilt.
@@ -115,6 +120,8 @@ class _Stick:
 
 
 class _Gamepad(_Stick):
+    """A device with a known gamepad layout."""
+
     def __init__(self, pad: Controller) -> None:
         super().__init__(pad.device)
         self._parts: dict[str | None, tuple[Control, Sign]] = {}
@@ -141,7 +148,7 @@ class _Gamepad(_Stick):
         return max(self._value("a"), self._value("leftstick")) > 0.5
 
     def _value(self, name: str) -> float:
-        """A stick from -1 to 1, positive right and down; anything else from 0 to 1."""
+        """Return a thumbstick axis from -1 to 1, positive right and down, or another control from 0 to 1."""
         control, sign = self._parts.get(name, (None, Sign.DEFAULT))
         if isinstance(control, Button):
             return float(control.value)
@@ -155,6 +162,8 @@ class _Gamepad(_Stick):
 
 
 class _Joystick(_Stick):
+    """A joystick or SpaceMouse, whose axes are taken by name."""
+
     def __init__(self, device: Device, clock: Clock) -> None:
         super().__init__(device)
         controls = device.get_controls()
@@ -202,7 +211,7 @@ def _past_dead_zone(value: float, dead_zone: float) -> float:
 
 
 def _from_rest(position: float, rest: float) -> float:
-    """A lever counts from 0 at its resting end to full at the other; any other axis from its middle."""
+    """Return a lever's travel from the end where it rests, or any other axis's from its middle."""
     if abs(rest) < LEVER_END:
         return position
     travel = (position - rest) / (1 + abs(rest))
@@ -210,7 +219,7 @@ def _from_rest(position: float, rest: float) -> float:
 
 
 def _is_stick(device: Device) -> bool:
-    """On Linux, mice, touchpads and motion sensors have axes too; the buttons tell them apart."""
+    """Tell a joystick or SpaceMouse by its buttons. On Linux, mice and touchpads have axes too."""
     controls = device.get_controls()
     axes = {each.name for each in controls}
     buttons = {getattr(each, "event_code", None) for each in controls if isinstance(each, Button)}
@@ -218,12 +227,12 @@ def _is_stick(device: Device) -> bool:
 
 
 def _identity(device: Device) -> object:
-    """Linux and macOS make a new Device at every search, around the same file or HID device."""
+    """Return a key that lasts between searches. Linux and macOS make a new Device at each one."""
     return getattr(device, "_filename", None) or getattr(device, "device", device)
 
 
 def _is_plugged_in(device: Device) -> bool:
-    """Only evdev and XInput devices close themselves; the others just leave their manager's list."""
+    """Return whether a device is connected. Only evdev and XInput devices close when unplugged."""
     if sys.platform == "win32" and hasattr(device, "device_instance"):
         from pyglet.input.win32.directinput import _di_manager
 

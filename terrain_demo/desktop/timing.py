@@ -10,6 +10,8 @@ from terrain_demo.world.pilot import Pilot
 
 
 class Timing:
+    """Runs a timedemo in the open window, a step each frame."""
+
     def __init__(self, console: Console, screen: Screen, frame: Frame, pilot: Pilot, hands: Hands) -> None:
         self._console, self._screen, self._frame, self._pilot, self._hands = (
             console,
@@ -25,6 +27,7 @@ class Timing:
         return self._demo is not None
 
     def do_timedemo(self, statement: Statement, *words: str) -> None:
+        """Start a timedemo of the path and the number of frames that `words` give."""
         pilot, screen, frame = self._pilot, self._screen, self._frame
         if self._demo or pilot.recorder or pilot.world.works.is_shared:
             raise UserError("a timedemo cannot run during another, a recording or a shared flight.")
@@ -34,9 +37,10 @@ class Timing:
             frame, settings, path, frames, screen.size, lambda: screen.show(frame.renderer), set_vsync
         )
         self._hands.on_escape = self._cancel
-        self._console.wait(1)  # scripts stand still while it runs, so `timedemo; quit` sees it out
+        self._console.wait(1)  # scripts pause while it runs, so `timedemo; quit` waits for it
 
     def step(self) -> None:
+        """Advance the timedemo, and print its summary when it ends."""
         assert self._demo
         self._screen.window.set_caption(f"{TITLE}: {self._demo.progress}. Escape ends it")
         try:

@@ -1,4 +1,4 @@
-"""The commands that need the window."""
+"""The console commands that need the window."""
 
 import itertools
 import math
@@ -17,6 +17,8 @@ from terrain_demo.textures.listing import listing
 
 
 class WindowCommands:
+    """Each `do_NAME` method is the console command NAME."""
+
     def __init__(
         self,
         console: Console,
@@ -25,7 +27,7 @@ class WindowCommands:
         messages: Messages,
         draw_bare: Callable[[float], Pose],
     ) -> None:
-        """`draw_bare` draws the frame again, with some patience, and with no help, console or notice."""
+        """`draw_bare` redraws the frame without overlays, waiting up to the given seconds for detail."""
         self._console, self._frame, self._hands = console, frame, hands
         self._messages, self._draw_bare = messages, draw_bare
 

@@ -1,4 +1,4 @@
-"""Getting an OpenGL 3.3 core context."""
+"""Creates an OpenGL 3.3 core context, off screen or for a window."""
 
 import os
 import re
@@ -30,6 +30,7 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software renderer", "micros
 
 
 def is_software(renderer_name: str) -> bool:
+    """Return whether a GL_RENDERER string names a renderer that draws on the CPU."""
     return any(name in renderer_name.lower() for name in _SOFTWARE)
 
 
@@ -41,7 +42,7 @@ class NoOpenGL(UserError):
 
 
 def spare_a_full_disk() -> None:
-    """Before any context is made. Mesa maps its shader cache, and dies of a bus error if that has no room."""
+    """Turn off Mesa's shader cache if the disk is full, when Mesa would crash. Call it before any context."""
     with suppress(OSError):
         if shutil.disk_usage(user_cache("").parent).free < _SHADER_CACHE_BYTES:
             os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
@@ -59,7 +60,7 @@ def offscreen_context() -> Context:
 
 
 def window_context() -> Context:
-    """The one that a window has just made current."""
+    """Wrap the context that a window has just made current."""
     try:
         return moderngl.create_context(330)
     except Exception as error:

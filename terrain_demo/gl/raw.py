@@ -21,30 +21,33 @@ else:
 
 
 class RawGL:
+    """OpenGL functions loaded through ctypes. They act on the current context."""
+
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
-        whole: list[type] = [ctypes.c_int]
-        self.bind_renderbuffer = self.function("glBindRenderbuffer", whole * 2)
-        self.renderbuffer_storage = self.function("glRenderbufferStorageMultisample", whole * 5)
-        self.bind_framebuffer = self.function("glBindFramebuffer", whole * 2)
-        self.attach_layer = self.function("glFramebufferTextureLayer", whole * 5)
-        self.blit = self.function("glBlitFramebuffer", whole * 10)
-        self.texture_parameter = self.function("glTexParameteri", whole * 3)
-        self.pixel_store = self.function("glPixelStorei", whole * 2)
-        self.texture_image_2d = self.function("glTexImage2D", [*whole * 8, ctypes.c_void_p])
-        self.texture_image_multisample = self.function("glTexImage2DMultisample", whole * 6)
-        self.texture_image_3d = self.function("glTexImage3D", [*whole * 9, ctypes.c_void_p])
-        self.use_program = self.function("glUseProgram", whole)
-        self.bind_vertex_array = self.function("glBindVertexArray", whole)
+        ints: list[type] = [ctypes.c_int]
+        self.bind_renderbuffer = self.function("glBindRenderbuffer", ints * 2)
+        self.renderbuffer_storage = self.function("glRenderbufferStorageMultisample", ints * 5)
+        self.bind_framebuffer = self.function("glBindFramebuffer", ints * 2)
+        self.attach_layer = self.function("glFramebufferTextureLayer", ints * 5)
+        self.blit = self.function("glBlitFramebuffer", ints * 10)
+        self.texture_parameter = self.function("glTexParameteri", ints * 3)
+        self.pixel_store = self.function("glPixelStorei", ints * 2)
+        self.texture_image_2d = self.function("glTexImage2D", [*ints * 8, ctypes.c_void_p])
+        self.texture_image_multisample = self.function("glTexImage2DMultisample", ints * 6)
+        self.texture_image_3d = self.function("glTexImage3D", [*ints * 9, ctypes.c_void_p])
+        self.use_program = self.function("glUseProgram", ints)
+        self.bind_vertex_array = self.function("glBindVertexArray", ints)
         self.multi_draw = self.function("glMultiDrawElementsBaseVertex", [ctypes.c_int, ctypes.c_void_p] * 3)
         self.depth_range = self.function("glDepthRange", [ctypes.c_double] * 2)
 
     def function(self, name: str, arguments: list[type]) -> Callable[..., None]:
+        """Load an OpenGL function that returns nothing, given its name and ctypes argument types."""
         address = self._context.mglo._context.load_opengl_function(name)
         return _FUNCTION(None, *arguments)(address)
 
     def copy_colour(self, source: int, size: tuple[int, int], target: int, to_size: tuple[int, int]) -> None:
-        """Between two framebuffers, by name. moderngl's own copy takes depth too, and cannot scale."""
+        """Blit colour between two framebuffer ids. moderngl's own copy includes depth and cannot scale."""
         self.bind_framebuffer(READ_FRAMEBUFFER, source)
         self.bind_framebuffer(DRAW_FRAMEBUFFER, target)
         smoothing = moderngl.NEAREST if size == to_size else moderngl.LINEAR

@@ -1,4 +1,4 @@
-"""The framebuffer that a frame is drawn into. It is our own, so its bits are the ones asked for."""
+"""The off-screen framebuffer that frames are drawn into. Unlike a window's, its bit depths are ours."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +11,14 @@ from terrain_demo.errors import UserError
 from terrain_demo.gl import raw
 from terrain_demo.gl.device import UNITS, Device, Releasable
 
-# Even at 16 bits, the furthest ground must stay in front of the sky.
+# The far end of the world's depth range. Even at 16 bits it is in front of the sky, which is at 1.
 WORLD_DEPTH = 1 - 2 / 65535
 
 
 @dataclass(frozen=True)
 class Format:
+    """A size in pixels, the GL internal formats of colour and depth, and the MSAA samples (0 for none)."""
+
     size: tuple[int, int]
     colour: int
     depth: int
@@ -24,12 +26,14 @@ class Format:
 
 
 class Target:
+    """A framebuffer with a depth texture, and a second one to resolve into if it is multisampled."""
+
     def __init__(self, device: Device, format: Format) -> None:
         self._device, self.format = device, format
         self._parts: list[Releasable] = []
-        largest: int = device.context.info["GL_MAX_RENDERBUFFER_SIZE"]
-        if max(format.size) > largest:
-            raise UserError(f"this OpenGL draws at most {largest} pixels a side. Give a smaller --size.")
+        max_size: int = device.context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        if max(format.size) > max_size:
+            raise UserError(f"this OpenGL draws at most {max_size} pixels a side. Give a smaller --size.")
         samples = min(format.samples, device.context.max_samples)
         self.depth = self._depth_texture(samples)
         self.depth_step = 2.0**-16 if format.depth == raw.DEPTH16 else 2.0**-24
@@ -41,21 +45,22 @@ class Target:
         self._device.free(*self._parts)
 
     def resolve(self) -> None:
+        """Average the MSAA samples, so that `copy_to` and `read` see the frame."""
         if self._resolved is not self.framebuffer:
             size = self.format.size
             self._device.raw.copy_colour(self.framebuffer.glo, size, self._resolved.glo, size)
 
     def copy_to(self, framebuffer: int, size: tuple[int, int]) -> None:
-        """Framebuffer 0 is the window."""
+        """Copy the colour to a framebuffer, scaled to `size`. Framebuffer 0 is the window."""
         self._device.raw.copy_colour(self._resolved.glo, self.format.size, framebuffer, size)
 
     def read(self, components: int, dtype: str) -> NDArray[Any]:
-        """Top row first. `dtype` is moderngl's: f1 for bytes, f4 for floats."""
+        """Return the colour, shape (rows, columns, components), top row first. `dtype` is "f1" or "f4"."""
         data = self._resolved.read(components=components, dtype=dtype)
         pixels = np.frombuffer(data, np.uint8 if dtype == "f1" else np.float32)
         return pixels.reshape(*self.format.size[::-1], components)[::-1].copy()
 
-    # moderngl only makes 8-bit colour and 24-bit depth, so the storage of both is made again.
+    # moderngl only makes 8-bit colour and 24-bit depth, so these two reallocate the storage.
 
     def _depth_texture(self, samples: int) -> moderngl.Texture:
         gl, size, storage = self._device.raw, self.format.size, self.format.depth
