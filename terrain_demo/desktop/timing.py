@@ -2,7 +2,7 @@
 
 from terrain_demo.capture.live_timedemo import LiveTimedemo, read_request
 from terrain_demo.console.interpreter import Console, Statement
-from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.input_router import InputRouter
 from terrain_demo.desktop.screen import TITLE, Screen
 from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame
@@ -12,14 +12,11 @@ from terrain_demo.world.pilot import Pilot
 class Timing:
     """Runs a timedemo in the open window, a step each frame."""
 
-    def __init__(self, console: Console, screen: Screen, frame: Frame, pilot: Pilot, hands: Hands) -> None:
-        self._console, self._screen, self._frame, self._pilot, self._hands = (
-            console,
-            screen,
-            frame,
-            pilot,
-            hands,
-        )
+    def __init__(
+        self, console: Console, screen: Screen, frame: Frame, pilot: Pilot, router: InputRouter
+    ) -> None:
+        self._console, self._screen, self._frame = console, screen, frame
+        self._pilot, self._router = pilot, router
         self._demo: LiveTimedemo | None = None
 
     @property
@@ -36,7 +33,7 @@ class Timing:
         self._demo = LiveTimedemo(
             frame, settings, path, frames, screen.size, lambda: screen.show(frame.renderer), set_vsync
         )
-        self._hands.on_escape = self._cancel
+        self._router.on_escape = self._cancel
         self._console.wait(1)  # scripts pause while it runs, so `timedemo; quit` waits for it
 
     def step(self) -> None:
@@ -55,6 +52,6 @@ class Timing:
         self._end("The timedemo was ended, and part of a run measures nothing.", is_error=True)
 
     def _end(self, text: str, is_error: bool = False) -> None:
-        self._demo = self._hands.on_escape = None
+        self._demo = self._router.on_escape = None
         self._pilot.handovers += 1
         self._console.print(text, is_error)

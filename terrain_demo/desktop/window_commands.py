@@ -7,7 +7,7 @@ from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.console.interpreter import Console, Origin, Statement
-from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.input_router import InputRouter
 from terrain_demo.desktop.messages import Messages
 from terrain_demo.errors import UserError
 from terrain_demo.frame import Frame
@@ -23,12 +23,12 @@ class WindowCommands:
         self,
         console: Console,
         frame: Frame,
-        hands: Hands,
+        router: InputRouter,
         messages: Messages,
         draw_bare: Callable[[float], Pose],
     ) -> None:
         """`draw_bare` redraws the frame without overlays, waiting up to the given seconds for detail."""
-        self._console, self._frame, self._hands = console, frame, hands
+        self._console, self._frame, self._router = console, frame, router
         self._messages, self._draw_bare = messages, draw_bare
 
     def do_screenshot(self, statement: Statement, name: str = "") -> None:
@@ -48,7 +48,7 @@ class WindowCommands:
         self._console.print("\n".join(listing(self._frame.textures)))
 
     def do_toggleconsole(self, _: Statement) -> None:
-        self._hands.toggle_console()
+        self._router.toggle_console()
 
     def do_clear(self, _: Statement) -> None:
         self._console.log.clear()
@@ -57,4 +57,4 @@ class WindowCommands:
         self._messages.shows_help = not self._messages.shows_help
 
     def do_freemouse(self, _: Statement) -> None:
-        self._hands.grab_mouse(False)
+        self._router.grab_mouse(False)

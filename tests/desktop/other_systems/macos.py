@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from terrain_demo.console.basic_commands import new_console
-from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.input_router import InputRouter
 from terrain_demo.desktop.screen import Screen
 from terrain_demo.errors import UserError
 from terrain_demo.settings import Settings
@@ -34,9 +34,9 @@ def mac(screen):
     console, said = new_console(Settings()), []
     console.on_print = lambda text, is_error: said.append(text)
     console.start(has_frames=True)
-    hands = Hands(screen.window, console)
-    hands.is_flying = True
-    hands.grab_mouse(True)
+    router = InputRouter(screen.window, console)
+    router.is_flying = True
+    router.grab_mouse(True)
 
     def key(characters="", flags=0, code=0, text=None, selector=None, is_released=True):
         """The text view interprets a key first, and then passes it on to the view."""
@@ -51,13 +51,13 @@ def mac(screen):
         text_view.keyDown_(event)
         if is_released and not flags & COMMAND:
             text_view.keyUp_(event)
-        hands.act()
+        router.act()
         console.tick()
         return event
 
     def modifier(code, flags):
         application.window.view.flagsChanged_(MagicMock(keyCode=lambda: code, modifierFlags=lambda: flags))
-        hands.act()
+        router.act()
 
     def write(text):
         for each in text:
@@ -68,7 +68,7 @@ def mac(screen):
         return said.pop()
 
     return SimpleNamespace(
-        console=console, hands=hands, said=said, key=key, modifier=modifier, write=write, enter=enter
+        console=console, router=router, said=said, key=key, modifier=modifier, write=write, enter=enter
     )
 
 
@@ -145,9 +145,9 @@ def test_looking_is_as_fast_with_a_button_down(mac):
     )
     view.mouseMoved_(event)  # pyglet drops the first
     view.mouseMoved_(event)
-    plain = mac.hands.read().look
+    plain = mac.router.read().look
     view.mouseDragged_(event)
-    assert plain == mac.hands.read().look == (10 * mac.console.settings.mouse_speed, 0)
+    assert plain == mac.router.read().look == (10 * mac.console.settings.mouse_speed, 0)
 
 
 def test_a_trackpads_small_steps_add_up_to_notches(mac):
@@ -171,7 +171,7 @@ def test_the_console_gets_every_letter_but_not_its_own_key(mac):
 
 
 def test_the_consoles_mac_shortcuts(mac, screen):
-    mac.hands.typist._clipboard = lambda: "pasted"
+    mac.router.console_input._clipboard = lambda: "pasted"
     mac.write("`junk here")
     mac.key(flags=COMMAND, code=BACKSPACE)
     mac.write("ho one two")
@@ -188,15 +188,15 @@ def test_the_consoles_mac_shortcuts(mac, screen):
 def test_no_key_sticks(mac):
     mac.console.run_script("bind 1 +back; bind OPTION +speed", "test")
     mac.modifier(LEFT_OPTION, OPTION)
-    assert mac.hands.read().fast
+    assert mac.router.read().fast
     mac.modifier(LEFT_COMMAND, COMMAND)
     mac.key("w", COMMAND, text="")  # macOS sends no release
     mac.modifier(LEFT_COMMAND, 0)
-    assert mac.hands.read().forward == 0
+    assert mac.router.read().forward == 0
 
     event = mac.key("1", is_released=False)
-    assert mac.hands.read().forward == -1
+    assert mac.router.read().forward == -1
     event.charactersIgnoringModifiers.return_value = "!"  # Shift has gone down
     application.window.view.keyUp_(event)
-    mac.hands.act()
-    assert mac.hands.read().forward == 0
+    mac.router.act()
+    assert mac.router.read().forward == 0

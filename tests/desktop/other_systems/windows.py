@@ -12,7 +12,7 @@ import pytest
 from pyglet.libs.win32 import constants as win
 
 from terrain_demo.console.basic_commands import new_console
-from terrain_demo.desktop.hands import Hands
+from terrain_demo.desktop.input_router import InputRouter
 from terrain_demo.desktop.screen import Screen
 from terrain_demo.errors import UserError
 from terrain_demo.settings import Settings
@@ -39,9 +39,9 @@ def pc(screen):
     console, said = new_console(Settings()), []
     console.on_print = lambda text, is_error: said.append(text)
     console.start(has_frames=True)
-    hands = Hands(screen.window, console)
-    hands.is_flying = True
-    hands.grab_mouse(True)
+    router = InputRouter(screen.window, console)
+    router.is_flying = True
+    router.grab_mouse(True)
     user32.MapVirtualKeyW.side_effect = lambda code, _: {BACKQUOTE: ord("`"), ACUTE: 1 << 31 | 0xB4}.get(
         code, code
     )
@@ -53,14 +53,14 @@ def pc(screen):
             for each in text:
                 send(screen, win.WM_CHAR, ord(each))
         send(screen, win.WM_KEYUP, code, WAS_DOWN)
-        hands.act()
+        router.act()
         console.tick()
 
     def write(text):
         for each in text:
             key(ord(each.upper()), each)
 
-    return SimpleNamespace(console=console, hands=hands, said=said, key=key, write=write)
+    return SimpleNamespace(console=console, router=router, said=said, key=key, write=write)
 
 
 def test_the_context_is_asked_for_as_3_3_core(screen):
@@ -126,11 +126,11 @@ def test_looking_is_as_fast_with_a_button_down(screen, pc, buttons):
     user32.GetRawInputData.side_effect = raw_input
     screen.window._exclusive_mouse_buttons = buttons
     send(screen, win.WM_INPUT)
-    assert pc.hands.read().look == (10 * pc.console.settings.mouse_speed, 0)
+    assert pc.router.read().look == (10 * pc.console.settings.mouse_speed, 0)
 
 
 def test_the_console_takes_altgr_dead_keys_and_shortcuts(pc):
-    pc.hands.typist._clipboard = lambda: "pasted"
+    pc.router.console_input._clipboard = lambda: "pasted"
     pc.key(BACKQUOTE, "`", repeats=2)
     pc.write("echo one two")
     pc.key(win.VK_BACK, "\x7f", ctrl=True)

@@ -11,8 +11,8 @@ from pyglet.window import BaseWindow, key, mouse
 
 from terrain_demo.console.interpreter import Console
 from terrain_demo.console.keys import KEYS, MOTIONS
+from terrain_demo.desktop.console_input import ConsoleInput
 from terrain_demo.desktop.sticks import Sticks
-from terrain_demo.desktop.typist import Typist
 from terrain_demo.world.controls import Controls
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _IDLE_SECONDS = 3.0
 _ROWS_PER_NOTCH = 3
 
 
-class Hands:
+class InputRouter:
     """Handles a window's input events.
 
     Events are queued, and run in order by `act` between frames, because a bound command may replace the
@@ -47,7 +47,7 @@ class Hands:
     def __init__(self, window: BaseWindow, console: Console) -> None:
         self._window, self._console, self._settings = window, console, console.settings
         self.sticks = Sticks(console.settings)
-        self.typist = Typist(console, window.get_clipboard_text)
+        self.console_input = ConsoleInput(console, window.get_clipboard_text)
         self._events: list[partial[None]] = []
         self._held: set[str] = set()
         self._look = (0.0, 0.0)  # degrees right and up, since the last `read`
@@ -59,9 +59,9 @@ class Hands:
         window.push_handlers(self)
 
     @property
-    def are_idle(self) -> bool:
+    def is_idle(self) -> bool:
         """Whether the console is closed and no control has been used for a few seconds."""
-        return not self.typist.is_open and time.monotonic() > self._last_used + _IDLE_SECONDS
+        return not self.console_input.is_open and time.monotonic() > self._last_used + _IDLE_SECONDS
 
     def act(self) -> None:
         """Run the events that have been queued since the last call."""
@@ -82,11 +82,11 @@ class Hands:
 
     def grab_mouse(self, grab: bool) -> None:
         """Capture or free the mouse. It is captured only in free flight with the console closed."""
-        self._has_mouse = grab and self.is_flying and not self.typist.is_open
+        self._has_mouse = grab and self.is_flying and not self.console_input.is_open
         self._window.set_exclusive_mouse(self._has_mouse)
 
     def toggle_console(self) -> None:
-        self.typist.is_open = not self.typist.is_open
+        self.console_input.is_open = not self.console_input.is_open
         self.release_keys()
         self.grab_mouse(True)
 
@@ -134,8 +134,8 @@ class Hands:
         self._wheel += up
         notches = math.trunc(self._wheel)
         self._wheel -= notches
-        if self.typist.is_open:
-            self.typist.scroll(_ROWS_PER_NOTCH * notches)
+        if self.console_input.is_open:
+            self.console_input.scroll(_ROWS_PER_NOTCH * notches)
         elif notches:
             self._events.append(partial(self._run_binding, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
 
@@ -149,14 +149,14 @@ class Hands:
         self.on_mouse_motion(x, y, dx, dy)
 
     def _toggles_console(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.ESCAPE and (self.typist.is_open or modifiers & key.MOD_SHIFT):
+        if symbol == key.ESCAPE and (self.console_input.is_open or modifiers & key.MOD_SHIFT):
             return True
         bound = self._console.bindings.get(_KEY_NAMES.get(symbol, ""))
         return bound is not None and bound.text.lower() == "toggleconsole" and not modifiers & key.MOD_SHIFT
 
     def _press_key(self, symbol: int, modifiers: int) -> None:
         self._last_used = time.monotonic()
-        name, is_open = _KEY_NAMES.get(symbol, ""), self.typist.is_open
+        name, is_open = _KEY_NAMES.get(symbol, ""), self.console_input.is_open
         if self.on_escape:
             if name == "ESCAPE":
                 self.on_escape()
@@ -168,8 +168,8 @@ class Hands:
         elif key.F1 <= symbol <= key.F12:
             self._run_binding(name)
         else:
-            self.typist.press(symbol, modifiers)
-        self._opening_key = symbol if self.typist.is_open and not is_open else None
+            self.console_input.press(symbol, modifiers)
+        self._opening_key = symbol if self.console_input.is_open and not is_open else None
 
     def _release_key(self, symbol: int | None) -> None:
         if symbol == self._opening_key:
@@ -183,12 +183,12 @@ class Hands:
 
     def _type(self, text: str) -> None:
         opened_it = self._opening_key == _X11_LEFT_OF_1 or _is_text_of(self._opening_key, text)
-        if self.typist.is_open and not opened_it and not self.on_escape:
-            self.typist.type(text)
+        if self.console_input.is_open and not opened_it and not self.on_escape:
+            self.console_input.type(text)
 
     def _move_cursor(self, motion: int) -> None:
-        if self.typist.is_open:
-            self.typist.motion(motion)
+        if self.console_input.is_open:
+            self.console_input.motion(motion)
 
     def _click(self, name: str) -> None:
         """Run a button's binding. A click that only captures the mouse runs nothing."""

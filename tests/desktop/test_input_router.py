@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from terrain_demo.desktop import hands as module
+from terrain_demo.desktop import input_router as module
 
 # isort: split
 from pyglet.window import key
@@ -20,30 +20,30 @@ def clock(monkeypatch):
     return now
 
 
-def test_hands_are_idle_only_some_time_after_their_last_use(clock):
+def test_input_is_idle_only_some_time_after_its_last_use(clock):
     def nothing(*_):
         pass
 
     window = SimpleNamespace(get_clipboard_text=str, push_handlers=nothing, set_exclusive_mouse=nothing)
-    hands = module.Hands(window, new_console(Settings()))
+    router = module.InputRouter(window, new_console(Settings()))
 
     def idle_after(seconds):
         clock.seconds += seconds
-        hands.read()
-        hands.act()
-        return hands.are_idle
+        router.read()
+        router.act()
+        return router.is_idle
 
-    hands.on_deactivate()  # as a window hears when it opens
+    router.on_deactivate()  # as a window hears when it opens
     assert idle_after(0)
-    hands.on_key_press(key.W, 0)
+    router.on_key_press(key.W, 0)
     assert not idle_after(0)
     assert not idle_after(60)  # it is still held
-    hands.on_key_release(key.W, 0)
+    router.on_key_release(key.W, 0)
     assert [idle_after(each) for each in (0, 1, 10)] == [False, False, True]
 
-    hands.is_flying = True
-    hands.grab_mouse(True)
-    hands.on_mouse_motion(0, 0, 5, 0)
+    router.is_flying = True
+    router.grab_mouse(True)
+    router.on_mouse_motion(0, 0, 5, 0)
     assert [idle_after(each) for each in (0, 10)] == [False, True]
-    hands.toggle_console()
+    router.toggle_console()
     assert not idle_after(60)

@@ -13,7 +13,7 @@ from terrain_demo.world.world import World
 _UPDATE_SECONDS = 0.05
 
 
-class Jukebox:
+class MusicPlayer:
     """Starts and stops the music, and tells it the camera's speed, clearance and region."""
 
     def __init__(self, settings: Settings) -> None:

@@ -13,7 +13,7 @@ from terrain_demo.overlay.console import PROMPT, ConsoleView
 _SLIDE_SECONDS, _PAGE_ROWS, _MAX_COMPLETIONS = 0.12, 8, 200
 
 
-class Typist:
+class ConsoleInput:
     """The open console's keyboard handling and its view. `clipboard` returns the text to paste."""
 
     def __init__(self, console: Console, clipboard: Callable[[], str]) -> None:
