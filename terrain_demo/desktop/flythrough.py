@@ -8,9 +8,9 @@ from terrain_demo.console.interpreter import Console
 from terrain_demo.desktop.autosave import Autosave
 from terrain_demo.desktop.banner import banner
 from terrain_demo.desktop.changes import Changes
-from terrain_demo.desktop.hands import Hands
-from terrain_demo.desktop.jukebox import Jukebox
+from terrain_demo.desktop.input_router import InputRouter
 from terrain_demo.desktop.messages import Messages
+from terrain_demo.desktop.music_player import MusicPlayer
 from terrain_demo.desktop.screen import TITLE, Screen
 from terrain_demo.desktop.timing import Timing
 from terrain_demo.desktop.warm_up import WarmUp
@@ -35,7 +35,7 @@ class Flythrough:
     def __init__(self, screen: Screen, frame: Frame, path: FlightPath, console: Console) -> None:
         self._screen, self._frame, self._console, self._settings = screen, frame, console, console.settings
         self._pilot, self._messages = Pilot(frame.world, path), Messages(console)
-        self._hands = Hands(screen.window, console)
+        self._hands = InputRouter(screen.window, console)
         self._changes = changes = Changes(console, screen, frame, self._pilot, self._messages)
         commands = WindowCommands(console, frame, self._hands, self._messages, self._draw_bare)
         self._timing = Timing(console, screen, frame, self._pilot, self._hands)
@@ -45,7 +45,7 @@ class Flythrough:
         )
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
-        self._jukebox, self._warm_up = Jukebox(console.settings), WarmUp()
+        self._jukebox, self._warm_up = MusicPlayer(console.settings), WarmUp()
         self._dropped: list[Path] = []
         self._report: Report | None = None  # of the last frame, if its time should count
         self._scene: Scene | None = None
@@ -139,7 +139,7 @@ class Flythrough:
             return
         frame.follow_settings()
         is_first = frame.scene is not self._scene
-        patience = self._warm_up.patience(is_first, bool(self._pilot.recorder) or not self._hands.are_idle)
+        patience = self._warm_up.patience(is_first, bool(self._pilot.recorder) or not self._hands.is_idle)
         started, frame.path = time.perf_counter(), self._pilot.flight.path
         report = frame.draw(
             self._pilot.pose,
@@ -175,10 +175,10 @@ class Flythrough:
         overlays: list[Overlay] = [] if self._pilot.on_path else [Crosshair()]
         if lines := banner(self._pilot, self._settings, self._frame.scene.far):
             overlays.append(Panel("top middle", lines))
-        return [*overlays, *self._messages.overlays(), *self._hands.typist.overlays(seconds)]
+        return [*overlays, *self._messages.overlays(), *self._hands.console_input.overlays(seconds)]
 
     def _notify(self, text: str, is_error: bool) -> None:
-        if not self._hands.typist.is_open:
+        if not self._hands.console_input.is_open:
             self._messages.show(text, is_error)
 
     def _hand_over(self) -> None:
