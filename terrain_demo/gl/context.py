@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from contextlib import suppress
+from typing import Any
 
 import moderngl
 
@@ -54,7 +55,7 @@ def offscreen_context() -> Context:
     if sys.platform == "linux":
         return _egl_context(os.environ.get(_DEVICE_VARIABLE, "").strip())
     try:
-        return moderngl.create_context(330, standalone=True)
+        return _create_context(standalone=True)
     except Exception as error:  # glcontext raises nothing narrower
         raise NoOpenGL(error) from error
 
@@ -62,9 +63,17 @@ def offscreen_context() -> Context:
 def window_context() -> Context:
     """Wrap the context that a window has just made current."""
     try:
-        return moderngl.create_context(330)
+        return _create_context()
     except Exception as error:
         raise NoOpenGL(error) from error
+
+
+def _create_context(**options: Any) -> Context:
+    context = moderngl.create_context(330, **options)
+    # moderngl reads the limits once, on first use. OpenGL 3.3 lacks one of them, which sets an error.
+    _ = context.info
+    context.clear_errors()
+    return context
 
 
 def _egl_context(wanted: str) -> Context:
@@ -74,7 +83,7 @@ def _egl_context(wanted: str) -> Context:
     # glcontext's own variable overrides the index that we pass, so there is then only one device to try.
     for index in range(1 if os.environ.get("GLCONTEXT_DEVICE_INDEX") else _MAX_EGL_DEVICES):
         try:
-            context = moderngl.create_context(330, standalone=True, backend="egl", device_index=index)  # type: ignore[arg-type]
+            context = _create_context(standalone=True, backend="egl", device_index=index)
         except Exception as error:  # glcontext raises nothing narrower
             if not _NO_MORE_DEVICES.search(str(error)):
                 devices.append(f"device {index}: {error}")
@@ -85,7 +94,8 @@ def _egl_context(wanted: str) -> Context:
         name = context.info["GL_RENDERER"]
         devices.append(f"device {index}: {name}")
         is_named = wanted == str(index) if wanted.isdigit() else wanted.casefold() in name.casefold()
-        if is_named if wanted else not is_software(name):
+        is_chosen = is_named if wanted else not is_software(name)
+        if is_chosen:
             if software:
                 software.release()
             return context
