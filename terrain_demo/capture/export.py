@@ -1,22 +1,31 @@
-"""A land's heights, as a file."""
+"""Samples a land's heights on a regular grid and writes them to a file."""
 
 import math
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from terrain_demo.capture.height_files import WRITERS, Grid
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Floats, Floats32
+from terrain_demo.capture.height_files import WRITERS, Grid, check_side_files, side_files_written
+from terrain_demo.errors import UserError, counted
+from terrain_demo.geometry import Floats
 from terrain_demo.land.globe import Globe, MapGlobe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.heightmap import surface_at
-from terrain_demo.land.placement import LOCAL, Placement
+from terrain_demo.land.maps.hole_mask import HoleMask
+from terrain_demo.land.placement import LOCAL, Placement, for_metres_up
 from terrain_demo.progress import progress_bar
 
-MOST_SAMPLES = 16385**2
+MAX_SAMPLES = 16385**2
 _USUAL_SIDE = 1024  # cells, for land that has no size of its own
 _CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cache
+
+
+def files_written(output: Path) -> list[Path]:
+    """Return every file that exporting to `output` writes."""
+    return [output, *side_files_written(output)]
 
 
 def export_heights(
@@ -25,36 +34,66 @@ def export_heights(
     region: Floats,
     step: float | None,
     globe: Globe | None = None,
+    holes: HoleMask | None = None,
+    tile_folders: Sequence[Path] = (),
     overwrite: bool = False,
 ) -> str:
-    """`region` is its south-west and north-east corners. Returns lines that say what was written."""
+    """Write the heights in a region, and return lines that say what was written.
+
+    `region` is the south-west and north-east corners and `step` the spacing, in metres. `tile_folders` are
+    those that the land was read from, where a new file would become one more tile.
+    """
     if file.suffix.lower() not in WRITERS:
         raise UserError(f"{file}: heights can be exported as {', '.join(WRITERS)} only.")
+    for folder in tile_folders:
+        if file.parent.resolve().is_relative_to(folder.resolve()):
+            raise UserError(
+                f"{file}: would become one of the tiles in {folder}. Export it to another folder."
+            )
+    check_side_files(file)
     (columns, rows), spacing = _lattice(land, region[1] - region[0], step)
-    heights = _sampled(land, region[0], spacing, columns, rows)
+
+    def sampled(at: Callable[[Floats, Floats], NDArray[Any]], dtype: DTypeLike) -> NDArray[Any]:
+        return _sampled(at, dtype, region[0], spacing, columns, rows)
+
+    heights = sampled((lambda x, y: surface_at(land, x, y)) if land.samples else land.ground, np.float32)
+    filled = sampled(holes.touches, bool) if holes else None
+    filled_count = 0 if filled is None else int(np.count_nonzero(filled))
+    if filled_count == heights.size:
+        raise UserError(f"{file}: the map has no data in that region. Give another --region.")
 
     metres = globe.metres if isinstance(globe, MapGlobe) else Placement(1, 0, 0, 0, 1, 0, LOCAL)
     west, north = region[0] + spacing * (-0.5, rows - 0.5)
     east_step, north_step = spacing.tolist()
     placement = metres.regridded(west, north, east_step, -north_step)
+    if globe and placement.crs:
+        placement = placement._replace(crs=for_metres_up(placement.crs))
     summary = (
         f"{file}: {columns} x {rows} samples, {east_step:.8g} x {north_step:.8g} m apart, first row north, "
         f"south-west sample at {region[0, 0]:.10g},{region[0, 1]:.10g}; "
         f"heights {heights.min():.6g} to {heights.max():.6g} m"
     )
-    advice = WRITERS[file.suffix.lower()](file, Grid(heights, (east_step, north_step), placement), overwrite)
+    grid = Grid(heights, (east_step, north_step), placement, filled if filled_count else None)
+    advice = WRITERS[file.suffix.lower()](file, grid, overwrite)
+    if filled_count:
+        is_marked = file.suffix.lower() in (".tif", ".tiff")
+        fate = (
+            "marked as no-data" if is_marked else "filled with made-up heights. A .tif marks them as no-data"
+        )
+        share = f"{100 * filled_count / heights.size:.3g}%"
+        advice.insert(0, f"The map has no data for {counted(filled_count, 'sample')} ({share}), {fate}.")
     return "\n".join([summary, *advice])
 
 
 def _lattice(land: Land, extent: Floats, step: float | None) -> tuple[list[int], Floats]:
-    """Columns and rows, and the metres between them."""
+    """Return the numbers of columns and rows, and the metres between them."""
     if step is None and land.samples is None:
         step = land.cell[0] * max(1, math.ceil(extent.max() / _USUAL_SIDE / land.cell[0]))
         extent = np.ceil(extent / step) * step
     spacing = np.array(land.cell if step is None else (step, step), float)
     cells = extent / spacing
-    if np.prod(cells.round() + 1) > MOST_SAMPLES:
-        raise UserError(f"that is more than the limit of {MOST_SAMPLES:,} samples. Give a larger --step.")
+    if np.prod(cells.round() + 1) > MAX_SAMPLES:
+        raise UserError(f"that is more than the limit of {MAX_SAMPLES:,} samples. Give a larger --step.")
     if np.abs(cells - cells.round()).max() > 1e-6:
         # Both ends are always included, so the step gives way.
         cells = np.ceil(cells - 1e-6)
@@ -62,12 +101,20 @@ def _lattice(land: Land, extent: Floats, step: float | None) -> tuple[list[int],
     return (cells.round() + 1).astype(int).tolist(), spacing
 
 
-def _sampled(land: Land, corner: Floats, spacing: Floats, columns: int, rows: int) -> Floats32:
-    heights = np.empty(rows * columns, np.float32)
-    with progress_bar("exporting", len(heights), "samples") as bar:
-        for first in range(0, len(heights), _CHUNK):
-            row, column = np.divmod(np.arange(first, min(first + _CHUNK, len(heights))), columns)
+def _sampled(
+    at: Callable[[Floats, Floats], NDArray[Any]],
+    dtype: DTypeLike,
+    corner: Floats,
+    spacing: Floats,
+    columns: int,
+    rows: int,
+) -> NDArray[Any]:
+    """Return a function of x and y on a grid, shape (rows, columns), first row north."""
+    values = np.empty(rows * columns, dtype)
+    with progress_bar("exporting", len(values), "samples") as bar:
+        for first in range(0, len(values), _CHUNK):
+            row, column = np.divmod(np.arange(first, min(first + _CHUNK, len(values))), columns)
             x, y = corner[0] + column * spacing[0], corner[1] + (rows - 1 - row) * spacing[1]
-            heights[first : first + _CHUNK] = surface_at(land, x, y) if land.samples else land.ground(x, y)
+            values[first : first + _CHUNK] = at(x, y)
             bar.update(len(x))
-    return heights.reshape(rows, columns)
+    return values.reshape(rows, columns)

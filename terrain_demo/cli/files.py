@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from terrain_demo.base.outputs import write_output
-from terrain_demo.capture.export import export_heights
+from terrain_demo.capture.export import export_heights, files_written
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, start
@@ -38,13 +38,22 @@ def export_options(parser: ArgumentParser) -> None:
 def export(arguments: Namespace, console: Console) -> None:
     world = open_world(arguments.land, console.settings, drains_sea=True)  # what is under a sea is data
     start(console, world)
-    check_files(arguments, world, arguments.output)
+    check_files(arguments, world, *files_written(arguments.output))
     region = world.bounds if arguments.region is None else arguments.region
     if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
         east, north = world.bounds[1]
         raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
     print(
-        export_heights(world.land, arguments.output, region, arguments.step, world.globe, arguments.overwrite)
+        export_heights(
+            world.land,
+            arguments.output,
+            region,
+            arguments.step,
+            world.globe,
+            world.holes,
+            world.tile_folders,
+            arguments.overwrite,
+        )
     )
     for line in describe_overrides(world):
         print(f"The land was read with {line}")

@@ -1,4 +1,4 @@
-"""Where a map lies on the Earth."""
+"""Converts between a map's metres and latitude and longitude."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,19 +10,21 @@ from terrain_demo.land.placement import DEGREES, Placement
 
 
 class Globe(Protocol):
+    """The place of a land on the Earth."""
+
     def to_map(self, latitude: Floats, longitude: Floats) -> tuple[Floats, Floats]:
-        """From WGS84 degrees (n,) to x and y."""
+        """Return x and y in metres for WGS84 degrees, all of shape (n,)."""
 
     def to_degrees(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Latitude and longitude."""
+        """Return the WGS84 latitude and longitude of x and y in metres."""
 
 
 @dataclass(frozen=True)
 class MapGlobe:
-    """Each sample keeps the place that its file gives it. Out of a projection's reach, results are NaN."""
+    """The place of a georeferenced map. Points outside its projection's domain convert to NaN."""
 
     metres: Placement  # its columns and rows are the land's x and y
-    middle: float  # x
+    middle: float  # the x of the map's centre, which longitudes are wrapped around
 
     @classmethod
     def of(cls, placement: Placement, shape: tuple[int, ...], cell: tuple[float, float]) -> "MapGlobe":

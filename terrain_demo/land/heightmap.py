@@ -21,6 +21,8 @@ _ON_LATTICE = 1e-9  # cells
 
 
 class Heightmap:
+    """A finite land whose heights are the samples of a grid, with optional water and a drape."""
+
     has_trees = False  # nothing is put on a user's own land
 
     def __init__(
@@ -48,7 +50,7 @@ class Heightmap:
         return surface_at(self, x, y)
 
     def patch(self, x: Floats, y: Floats) -> Patch:
-        """Between samples, the water and ridges are those of the nearest."""
+        """Return the ground and its cover at x and y. Water and ridges are the nearest sample's."""
         columns, rows, is_exact = _nearest(self.cell, x, y)
         bed = self._bed.at(columns, rows)
         patch = Patch.bare(
@@ -67,7 +69,7 @@ class Heightmap:
         return self._paint(corner, texel, side) if self._paint else None
 
     def survey(self, key: TileKey, heights: Floats32) -> Survey:
-        """Exact: every sample under the tile is compared, a strip at a time to keep memory low."""
+        """Return a tile's exact height bounds and LOD error, by comparing it with every sample under it."""
         west, south = key.origin
         strip = max(2, TILE_CELLS * 4 // key.stride)  # even, to keep the diagonals' pattern
         columns, rows = (
@@ -87,28 +89,29 @@ class Heightmap:
 
     @property
     def _heights(self) -> Floats32:
-        """The whole bed, south row first. Not for a map that is on disk."""
+        """Return all the heights without water, south row first. Do not use it on a map that is on disk."""
         return self._bed.levels[0][:][::-1]
 
     def _ridge(self, bed: Floats32, columns: Ints, rows: Ints) -> Floats32:
-        """From how far the ground stands above that on its four sides."""
+        """Return -1 in a gully to 1 on a crest, from how far the ground stands above its surroundings."""
         # A power of two, so that finer tiles find these samples in their own level of a pyramid.
-        reach = 1 << min(max(round(math.log2(_RIDGE_METRES / max(self.cell))), 0), 5)
-        steps = (reach, 0), (-reach, 0), (0, reach), (0, -reach)
+        radius = 1 << min(max(round(math.log2(_RIDGE_METRES / max(self.cell))), 0), 5)
+        steps = (radius, 0), (-radius, 0), (0, radius), (0, -radius)
         around = sum(self._bed.at(columns + east, rows + north) for east, north in steps) / 4
-        return np.asarray(np.tanh((bed - around) / (_RIDGE_SLOPE * reach * max(self.cell))), np.float32)
+        return np.asarray(np.tanh((bed - around) / (_RIDGE_SLOPE * radius * max(self.cell))), np.float32)
 
     def _flooded(self, bed: Floats32) -> Floats32:
         return bed if self._water.floor == -np.inf else np.maximum(bed, np.float32(self._water.floor))
 
 
 def surface_at(land: Land, x: Floats, y: Floats) -> Floats:
-    """As `height_at`, but with no rounding and a third of the work if the points are all samples."""
+    """Return heights as `height_at` does, but exactly and faster if all the points are samples."""
     columns, rows, is_exact = _nearest(land.cell, x, y)
     return land.heights(columns, rows).astype(np.float64) if is_exact else height_at(land, x, y)
 
 
 def _nearest(cell: tuple[float, float], x: Floats, y: Floats) -> tuple[Ints, Ints, bool]:
+    """Return the nearest columns and rows, and whether all the points lie exactly on them."""
     across, up = np.divide(x, cell[0]), np.divide(y, cell[1])
     columns, rows = np.rint(across), np.rint(up)
     is_exact = (np.abs(across - columns) < _ON_LATTICE).all() and (np.abs(up - rows) < _ON_LATTICE).all()

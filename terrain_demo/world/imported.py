@@ -1,4 +1,4 @@
-"""A user's elevation files, opened as a land."""
+"""Opens a user's elevation files as a land."""
 
 import hashlib
 import math
@@ -13,8 +13,9 @@ from terrain_demo.land.files.raster import Reading
 from terrain_demo.land.globe import Globe, MapGlobe
 from terrain_demo.land.ground import Land
 from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.land.maps.climate import climate_for
+from terrain_demo.land.maps.climate import barren_climate, climate_for
 from terrain_demo.land.maps.drape import Drape
+from terrain_demo.land.maps.hole_mask import HoleMask
 from terrain_demo.land.maps.large_map import LargeMap
 from terrain_demo.land.maps.surveys import cached_surveys
 from terrain_demo.land.maps.water import Water
@@ -25,16 +26,20 @@ _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
 
 @dataclass(frozen=True)
 class ImportedMap:
+    """A land made from elevation files, and what is known about it."""
+
     land: Land
     name: str
     fingerprint: str  # the same for the same ground, on any machine
     facts: dict[str, Any]  # for `info`
     sources: list[Path]  # all that it was read from
     globe: Globe | None
+    holes: HoleMask | None  # the samples that were filled, if any
+    folders: list[Path]  # those that were searched for tiles
 
 
 def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) -> ImportedMap:
-    """`drains_sea` gives a map that has a sea its bed for heights. Its fingerprint stays the same."""
+    """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays."""
     read = open_map(files, Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)}))
     found, (height, width) = read.findings, read.bed.levels[0].shape
     name = files[0].absolute().name + f" and {len(files) - 1} more" * (len(files) > 1)
@@ -49,6 +54,10 @@ def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) 
     stretch = max(settings.height_scale, 1)
     latitude = centre[0] if centre else None if found.step else _USUAL_LATITUDE
     climate = climate_for(max(found.low, water.level), found.high, latitude, stretch)
+    cover_notes = []
+    if found.is_off_earth:
+        climate = barren_climate(found.low, found.high)
+        cover_notes.append("Its coordinate system is not the Earth's, so it has no plants or snow.")
     drape = None
     if settings.drape != "none":
         drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
@@ -70,16 +79,19 @@ def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) 
         "step": found.step,
         "centre": centre,
         "sea_level": water.level if water.level > -math.inf else None,
-        "tree_line": climate.tree_line,
-        "snow_line": climate.snow_line,
-        "assumed": [*found.assumed, *water_notes, *([drape.note] if drape else [])],
+        "tree_line": None if found.is_off_earth else climate.tree_line,
+        "snow_line": None if found.is_off_earth else climate.snow_line,
+        "assumed": [*found.assumed, *water_notes, *cover_notes, *(drape.notes if drape else [])],
     }
     looks = water.level, bool(water.sheets), water.is_drained, climate, drape and drape.fingerprint
     fingerprint = hashlib.sha256(repr((found.digest, found.cell, looks)).encode()).hexdigest()
-    return ImportedMap(land, name, fingerprint, facts, read.files + (drape.files if drape else []), globe)
+    holes = None if read.holes is None else HoleMask(read.holes, (width, height), found.cell)
+    sources, folders = read.files + (drape.files if drape else []), [file for file in files if file.is_dir()]
+    return ImportedMap(land, name, fingerprint, facts, sources, globe, holes, folders)
 
 
 def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:
+    """Return a map's water, and sentences for `info` on what was assumed."""
     found, level, notes = read.findings, settings.sea_level, []
     if level == -math.inf:
         return Water(), []

@@ -1,4 +1,4 @@
-"""What `info` prints for a person."""
+"""Formats a world's facts as the table that `info` prints."""
 
 from terrain_demo.world.world import World
 

@@ -17,6 +17,7 @@ from terrain_demo.land.ground import Land
 from terrain_demo.land.made.endless import EndlessLand
 from terrain_demo.land.made.marked_map import MarkedMap
 from terrain_demo.land.made.plan import Plan
+from terrain_demo.land.maps.hole_mask import HoleMask
 from terrain_demo.land.track import Tracked
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import DEFAULT_PATH, MAP_OVERRIDES, Settings
@@ -53,6 +54,8 @@ class World:
     height_scale: float = 1.0
     given: list[Path] = field(default_factory=list)  # what opens it again
     globe: Globe | None = None
+    holes: HoleMask | None = None  # a map's samples that had no data
+    tile_folders: list[Path] = field(default_factory=list)  # that a map was read from
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
@@ -131,6 +134,8 @@ def _of_import(read: ImportedMap, settings: Settings) -> World:
         height_scale=settings.height_scale,
         sources=read.sources,
         globe=read.globe,
+        holes=read.holes,
+        tile_folders=read.folders,
     )
 
 

@@ -262,8 +262,10 @@ def test_a_tiff_cannot_pull_in_other_files(tmp_path):
 def test_missing_folder_and_unknown_suffix(tmp_path):
     assert "no such file" in refusal(tmp_path / "a.png")
     assert "holds no heightmap" in refusal(tmp_path)
+    (tmp_path / "a.doc").write_text("A letter")
+    assert "not a known kind of heightmap" in refusal(tmp_path / "a.doc")
     (tmp_path / "a.xyz").write_text("1 2 3")
-    assert ".tif, .tiff, .hgt, " in refusal(tmp_path / "a.xyz")
+    assert "regular grid" in refusal(tmp_path / "a.xyz")
 
 
 @pytest.mark.parametrize("name", ["a.png", "deep.png", "a.jpg", "a.bmp", "a.tga", "a.tif", "a.npy"])
@@ -291,7 +293,7 @@ def test_empty_cut_short_and_wrong_kind(tmp_path, name):
         ("a.npy", np.zeros((1, 9)), "2 x 2"),
         ("a.png", np.zeros((9, 1), dtype=np.uint8), "2 x 2"),
         ("a.npy", np.full((4, 4), -9999), "no data"),
-        ("a.npy", LETTER_F * -2e6, "1,000,000 m"),
+        ("a.npy", NOISE * -2e4, "1,000,000 m"),
     ],
 )
 def test_arrays_that_are_not_maps(tmp_path, name, samples, message):

@@ -9,6 +9,7 @@ from threading import Barrier
 
 import numpy as np
 import pytest
+import rasterio
 
 from terrain_demo.files import user_cache
 from terrain_demo.land import elevation
@@ -109,6 +110,20 @@ def test_it_is_prepared_once_until_the_file_or_its_reading_changes(file, monkeyp
     write(file, HILLS + 1)
     os.utime(file, (0, 1))
     assert heights_of(opened(file).land).max() == 501
+
+
+def test_a_change_in_place_with_the_time_kept_or_a_new_side_file_is_noticed(tmp_path):
+    file = write_gdal(tmp_path / "a.tif", HILLS, **degrees(10, 40))
+    opened(file)
+    before = file.stat()
+    with rasterio.open(file, "r+") as dataset:
+        dataset.write(np.full((1, 1, 1), 777, "f4"), window=((123, 124), (45, 46)))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert file.stat().st_size == before.st_size and opened(file).facts["max"] == 777
+    band = '<PAMRasterBand band="1"><NoDataValue>777</NoDataValue></PAMRasterBand>'
+    (tmp_path / "a.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    x, y = np.array([[45, 46], [176, 176]]) * np.array((read := opened(file)).land.cell)[:, None]
+    assert read.facts["max"] == 500 and read.holes.touches(x, y).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])

@@ -202,13 +202,13 @@ def test_dted_bt_and_cog(tmp_path):
     assert opened(tmp_path / "a.bt").facts["max"] == heights.max() / 2
 
 
-def test_dted_pulls_in_no_file_from_beside_it(tmp_path):
+def test_an_erdas_aux_counts_as_it_does_in_gdal(tmp_path):
     source = write_gdal(tmp_path / "b.tif", HILLS[:121, :121].astype("i2"), **degrees(7, 47, 1 / 120))
     rasterio.shutil.copy(source, tmp_path / "a.dt0", "DTED")
     write_gdal(tmp_path / "a.aux", LEVELS[:121, :121], "HFA", dependent_file="a.dt0", aux="yes", **UTM)
-    with rasterio.open(tmp_path / "a.dt0") as unguarded:
-        assert unguarded.crs == UTM["crs"]
-    assert opened(tmp_path / "a.dt0").facts["centre"] == pytest.approx([46.5, 7.5], abs=0.01)
+    with rasterio.open(tmp_path / "a.dt0") as dataset:
+        assert CRS.from_wkt(read_elevation(tmp_path / "a.dt0").placement.crs) == dataset.crs == UTM["crs"]
+    assert tmp_path / "a.aux" in opened(tmp_path / "a.dt0").sources
 
 
 def test_a_grid_in_feet_has_its_heights_in_feet_unless_it_says(tmp_path):
@@ -248,7 +248,7 @@ def test_a_world_file_and_a_prj_place_a_map(tmp_path, name, side):
 def test_an_image_too_large_to_decode_whole_reads_the_same(tmp_path, monkeypatch, suffix):
     file = write(tmp_path / f"a{suffix}", np.dstack([(LEVELS >> 8).astype(np.uint8)] * 3))
     whole = read_elevation(file, height_range=255).heights
-    monkeypatch.setattr(picture, "MOST_DECODED_WHOLE", 0)
+    monkeypatch.setattr(picture, "MAX_DECODED_WHOLE", 0)
     np.testing.assert_allclose(read_elevation(file, height_range=255).heights, whole, atol=suffix == ".jpg")
     file.write_bytes(file.read_bytes()[:-500])
     assert "cut short" in refused(file)

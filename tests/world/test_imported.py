@@ -194,4 +194,4 @@ def test_a_drape_that_cannot_be_used_says_why(tmp_path):
     elsewhere = write_gdal(tmp_path / "far.tif", LETTER_F, **degrees(16, 45))
     assert "lies outside the map" in refused(file, drape=str(elsewhere))
     assert "no such file" in refused(file, drape=str(tmp_path / "lost.png"))
-    assert "8 or 16 bits" in refused(file, drape=str(file))
+    assert "is not an image" in refused(file, drape=str(write(tmp_path / "a.npy", CONE)))

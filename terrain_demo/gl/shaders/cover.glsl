@@ -102,7 +102,8 @@ Surface cover(Ground ground) {
     vec3 stone = mix(vec3(0.86, 0.89, 0.94) * exp(0.6 * near.r + vec3(0.3, 0.12, 0.0) * broad.g),
                      sandstone(ground.height + 6.0 * near.b), ground.strata);
     float loose = max(alpine * 0.75 - 0.9 * ground.ridge * smoothstep(-350.0, 100.0, above_trees), 0.7 * ground.strata);
-    lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, loose + 0.55 * steep + 0.25 * fine.r - 0.82));
+    float lifeless = step(5e6, above_trees);  // see barren_climate
+    lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, 4.0 * lifeless + loose + 0.55 * steep + 0.25 * fine.r - 0.82));
     float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
     lay(surface, layer(FOREST, place, 1.0), dryness * vec3(1.2, 1.12, 0.85), wooded);
     lay(surface, rock, stone * (0.55 + 0.3 * ground.strata),

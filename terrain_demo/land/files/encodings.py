@@ -1,4 +1,4 @@
-"""The ways that a colour image may hold heights."""
+"""Decodes heights from an image's colours: grey, Mapbox Terrain-RGB or Mapzen Terrarium."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _TERRARIUM_REDS = range(85, 163)  # from the deepest trench to the highest summi
 
 
 def decoded(channels: NDArray[Any], encoding: str) -> Floats32:
-    """From (channel, row, column) to grey levels or to metres."""
+    """Return grey levels or metres, shape (rows, columns), from shape (channels, rows, columns)."""
     if encoding == "grey":
         return np.asarray(channels.mean(axis=0, dtype=np.float32))
     red, green, blue = channels.astype(np.int32)
@@ -24,11 +24,12 @@ def decoded(channels: NDArray[Any], encoding: str) -> Floats32:
 
 
 def is_near_grey(channels: NDArray[Any], white: int) -> bool:
+    """Return whether nearly all pixels have about the same value in every channel."""
     return bool(np.mean(np.ptp(channels, axis=0) > _NEAR_GREY * white) <= 0.01)
 
 
 def recognised(pixels: NDArray[Any], is_map_tile: bool) -> str | None:
-    """The encoding of 8-bit (channel, pixel) in reading order, if it is clear-cut.
+    """Return the encoding of 8-bit pixels, shape (3, pixels) in reading order, or None if it is unclear.
 
     Real heights give the two encodings quite different reds. Hardly a picture keeps to Terrain-RGB's.
     """

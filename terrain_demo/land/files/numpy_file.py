@@ -1,6 +1,7 @@
-"""NumPy .npy heightmaps, in metres."""
+"""Reads NumPy .npy heightmaps, which are in metres."""
 
 import errno
+import io
 import warnings
 from tokenize import TokenError
 from typing import Any
@@ -17,7 +18,7 @@ _COLUMNS_AT_ONCE = 1024
 
 
 def read_npy(source: Source, reading: Reading) -> Raster:
-    stored = _mapped(source)
+    stored = _load(source)
     if stored.ndim != 2:
         raise UserError(f"{source}: holds an array of shape {stored.shape}. Save a 2D array of heights.")
     if stored.dtype.kind not in "iuf":
@@ -27,17 +28,24 @@ def read_npy(source: Source, reading: Reading) -> Raster:
     # What a mapping has touched stays in memory, and in Fortran order a few rows touch the whole file.
     step = _COLUMNS_AT_ONCE if np.isfortran(stored) else width
 
+    markers: set[float] = set()
+
+    def array() -> NDArray[Any]:
+        return stored if source.is_compressed else _load(source)
+
     def read(rows: slice) -> Floats32:
-        parts = (_mapped(source)[rows, first : first + step] for first in range(0, width, step))
-        return np.hstack([with_holes_as_nan(part) for part in parts])
+        parts = (array()[rows, first : first + step] for first in range(0, width, step))
+        return np.hstack([with_holes_as_nan(part, markers) for part in parts])
 
-    return Raster(str(source), (height, width), f"NumPy, {stored.dtype.name}", lambda: read)
+    return Raster(str(source), (height, width), f"NumPy, {stored.dtype.name}", lambda: read, markers=markers)
 
 
-def _mapped(source: Source) -> NDArray[Any]:
-    """A mapping reads only the header for now, and never unpickles."""
+def _load(source: Source) -> NDArray[Any]:
+    """Return the array, memory-mapped unless the file is compressed. Nothing is ever unpickled."""
     try:
         with warnings.catch_warnings(action="ignore"):
+            if source.is_compressed:
+                return np.lib.format.read_array(io.BytesIO(source.contents()), allow_pickle=False)
             return np.lib.format.open_memmap(source.file, mode="r")
     except (OSError, ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
         if isinstance(error, OSError) and error.errno == errno.ENOMEM:  # the file is not at fault

@@ -1,6 +1,7 @@
-"""Samples with no header: .r16 and .raw hold levels, and .r32 floats."""
+"""Reads samples with no header: .r16 and .raw hold levels, and .r32 holds floats."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,25 +9,30 @@ from numpy.typing import NDArray
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats32
+from terrain_demo.land.files.bands import Bands, Strip
+from terrain_demo.land.files.gdal_file import with_side_files
+from terrain_demo.land.files.heights import as_heights, as_levels
 from terrain_demo.land.files.raster import Raster, Reading, check_size, with_holes_as_nan
-from terrain_demo.land.files.side_files import placed, read_aux
+from terrain_demo.land.files.side_files import AUX_XML, clean_aux_xml, side_files
 from terrain_demo.land.files.source import Source
+
+ReadSamples = Callable[[np.dtype[Any], int, int], NDArray[Any]]  # a type, a first sample and a count
 
 _PROBES, _PROBE_ROWS = 8, 24  # the parts of a file that its shape and byte order are judged by
 
 
 def read_raw(source: Source, reading: Reading) -> Raster:
-    size, aux = source.file.stat().st_size, read_aux(source)
-    width = reading.raw_width or aux.raw_width
+    size, exported_width, read = source.size, _exported_width(source), _sample_reader(source)
+    width = reading.raw_width or exported_width
     dtype = np.dtype("<f4" if source.suffix == ".r32" else "<u2")
-    if source.suffix == ".raw" and _holds_bytes(source, size, width):
+    if source.suffix == ".raw" and _holds_bytes(read, size, width):
         dtype = np.dtype("u1")
     shape = _shape(source, size, dtype.itemsize, width)
     check_size(source, shape[1], shape[0])
 
     assumed = []
-    order = "little" if aux.raw_width and reading.raw_byte_order == "auto" else reading.raw_byte_order
-    probes = _probes(source, dtype, shape)
+    order = "little" if exported_width and reading.raw_byte_order == "auto" else reading.raw_byte_order
+    probes = _probes(read, dtype, shape)
     if order == "auto":
         order = "big" if _oddness(probes.byteswap()) < 0.8 * _oddness(probes) else "little"
         assumed += [f"Its bytes are taken as {order}-endian. RAW_BYTE_ORDER sets it."] * (dtype.itemsize > 1)
@@ -35,17 +41,33 @@ def read_raw(source: Source, reading: Reading) -> Raster:
     if not width:
         _check_square(source, with_holes_as_nan(probes), shape[1])
 
-    def read(rows: slice) -> Floats32:
-        return with_holes_as_nan(_rows(source, dtype, shape, rows))
+    def read_strip(rows: slice) -> Strip:
+        return Strip(_rows(read, dtype, shape, rows)[None])
 
-    name = f"headerless, {8 * dtype.itemsize}-bit{' float' * (dtype.kind == 'f')}"
-    raster = Raster(str(source), shape, name, lambda: read, placement=placed(source), assumed=assumed)
-    if dtype.kind == "u":
-        raster.white = np.iinfo(dtype).max
-        raster.span = aux.levels and (aux.levels[0], aux.levels[1] * raster.white)
-    elif probes.min() >= 0 and 0 < probes.max() <= 1:  # as terrain editors save them
-        raster.white = 1
+    bits = 8 * dtype.itemsize
+    bands = with_side_files(Bands(source, shape, "headerless", dtype, bits, "grey", lambda: read_strip))
+    raster = as_heights(bands, reading) if dtype.kind == "f" else as_levels(bands, "")
+    raster.format, raster.is_picture = f"headerless, {bits}-bit{' float' * (dtype.kind == 'f')}", False
+    raster.assumed += assumed
     return raster
+
+
+def _exported_width(source: Source) -> int | None:
+    """Return the width that `export` records in the .aux.xml beside little-endian samples."""
+    aux = side_files(source).get(source.path.name + AUX_XML)
+    width = aux and clean_aux_xml(aux).findtext("Metadata/MDI[@key='RAW_WIDTH']")
+    if width and not (width.isdecimal() and len(width) < 10):
+        raise UserError(f"{aux}: is damaged. Export it again, or remove it.")
+    return int(width) if width else None
+
+
+def _sample_reader(source: Source) -> ReadSamples:
+    if not source.is_compressed:
+        return lambda dtype, first, count: np.fromfile(
+            source.file, dtype, count, offset=first * dtype.itemsize
+        )
+    contents = source.contents()
+    return lambda dtype, first, count: np.frombuffer(contents, dtype)[first : first + count]
 
 
 def _shape(source: Source, size: int, sample: int, width: int | None) -> tuple[int, int]:
@@ -63,31 +85,26 @@ def _shape(source: Source, size: int, sample: int, width: int | None) -> tuple[i
     return rows, width
 
 
-def _holds_bytes(source: Source, size: int, width: int | None) -> bool:
-    """A byte is most like the next one, where half of a 16-bit sample is most like the next but one."""
+def _holds_bytes(read: ReadSamples, size: int, width: int | None) -> bool:
+    """Return whether the samples are 8-bit. Then a byte is more like the next one than the next but one."""
     if size % (width or math.isqrt(size)) or (not width and math.isqrt(size) ** 2 != size):
         return False
-    middle = np.fromfile(source.file, np.uint8, 2**20, offset=max(size // 2 - 2**19, 0)).astype(np.float32)
+    middle = read(np.dtype("u1"), max(size // 2 - 2**19, 0), 2**20).astype(np.float32)
     return size > 2 and _roughness(middle, 1) < _roughness(middle, 2)
 
 
-def _rows(source: Source, dtype: np.dtype[Any], shape: tuple[int, int], rows: slice) -> NDArray[Any]:
+def _rows(read: ReadSamples, dtype: np.dtype[Any], shape: tuple[int, int], rows: slice) -> NDArray[Any]:
     top, bottom, _ = rows.indices(shape[0])
-    samples = np.fromfile(
-        source.file, dtype, (bottom - top) * shape[1], offset=top * shape[1] * dtype.itemsize
-    )
-    return samples.reshape(-1, shape[1])
+    return read(dtype, top * shape[1], (bottom - top) * shape[1]).reshape(-1, shape[1])
 
 
-def _probes(source: Source, dtype: np.dtype[Any], shape: tuple[int, int]) -> NDArray[Any]:
+def _probes(read: ReadSamples, dtype: np.dtype[Any], shape: tuple[int, int]) -> NDArray[Any]:
     tops = range(0, shape[0], max(shape[0] // _PROBES, _PROBE_ROWS))
-    return np.concatenate(
-        [_rows(source, dtype, shape, slice(top, top + _PROBE_ROWS)).ravel() for top in tops]
-    )
+    return np.concatenate([_rows(read, dtype, shape, slice(top, top + _PROBE_ROWS)).ravel() for top in tops])
 
 
 def _oddness(samples: NDArray[Any]) -> float:
-    """In the wrong byte order, levels are noise and floats are absurdly large or small."""
+    """Return a score that is high in the wrong byte order, where levels are noise and floats are absurd."""
     if samples.dtype.kind == "u":
         return _roughness(samples.astype(np.float32), 1) / (float(samples.std()) or 1)
     size = np.abs(with_holes_as_nan(samples))
@@ -95,7 +112,7 @@ def _oddness(samples: NDArray[Any]) -> float:
 
 
 def _check_square(source: Source, samples: Floats32, side: int) -> None:
-    """512 x 128 samples would fill a square too, but rows that are not neighbours give it away."""
+    """Refuse a file such as 512 x 128 that fills a square too, but is smoother at another width."""
     widths = [side * times // over for times, over in ((2, 1), (4, 1), (1, 2), (1, 4)) if side % over == 0]
     widths = [width for width in widths if side >= 32 and side**2 % width == 0]
     best = min(widths, key=lambda width: _roughness(samples, width), default=side)

@@ -23,6 +23,7 @@ from terrain_demo.land.maps.sheet import DiskSheet, NewSheet, Sheet
 MOST_IN_MEMORY = 4097**2  # samples; anything larger goes into the cache
 MOST_BYTES = 8 * 2**30  # the least recently used go first; what is in use stays, whatever its size
 _ABANDONED_AFTER = 3600  # seconds in which nothing was written to a draft
+_PROBES, _PROBE_BYTES = 32, 1024  # the parts of a file that its key covers
 _INDEX, _DRAFT = "index.json", ".part"
 _in_use: set[str] = set()  # by this program: room for a drape is not made at the cost of its map
 
@@ -33,10 +34,31 @@ class Entry(NamedTuple):
 
 
 def key_of(files: list[Path], *how: object) -> str:
-    """A change to the files, to `how` or to our code gives another key."""
-    stamps = [(file.resolve(), (s := file.stat()).st_size, s.st_mtime_ns, s.st_ino) for file in files]
+    """Return a key that changes with the files, with `how` and with our code."""
+    stamps = [_stamp(file) for file in files]
     code = b"".join(file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py")))
     return hashlib.sha256(repr((stamps, how)).encode() + code).hexdigest()[:32]
+
+
+def _stamp(file: Path) -> tuple[object, ...]:
+    """Return what tells one version of a file from another, without reading all of it.
+
+    Programs can set the modification time back, but not the status change time. Windows reports the
+    creation time in its place, so parts from all over the file are hashed as well.
+    """
+    status, digest = file.stat(), hashlib.sha256()
+    with file.open("rb", buffering=0) as stream:
+        for start in range(0, status.st_size, max(status.st_size // _PROBES, _PROBE_BYTES)):
+            stream.seek(start)
+            digest.update(stream.read(_PROBE_BYTES))
+    return (
+        file.resolve(),
+        status.st_size,
+        status.st_mtime_ns,
+        status.st_ctime_ns,
+        status.st_ino,
+        digest.digest(),
+    )
 
 
 def find(key: str) -> Entry | None:

@@ -1,4 +1,4 @@
-"""Whether a map of the Earth has a sea. When in doubt it has none."""
+"""Decides whether a map of the Earth has a sea. When in doubt, it has none."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,24 +9,26 @@ from terrain_demo.geometry import Bools, Floats32
 from terrain_demo.land.maps.sheet import Sheet, strips
 
 _OVERVIEW_CELLS = 1024
-_LEAST_SHARE, _LEAST_SAMPLES = 0.01, 1000  # of the overview, to be an expanse
+_MIN_SHARE, _MIN_SAMPLES = 0.01, 1000  # of the overview, to be an expanse
 _DEEPER_THAN_LAND = -500.0  # metres; the Dead Sea's shore is at -440
-_HIGHEST_SHORE = 15.0
+_HIGHEST_SHORE = 15.0  # metres
 _NOISE_DEPTH, _DEEPEST_NOISE, _NOISE_SHARE = -2.0, -100.0, 0.005  # radar leaves some pits along a coast
 
 
 class Coast(NamedTuple):
+    """What kind of sea a map has, with a sentence for `info` on why."""
+
     floods: bool = False  # all that is below zero is under the sea
     is_level: bool = False  # the file holds the sea's surface, as exact zeros
     why: str = ""
 
 
 def find_coast(heights: Sheet, low: float, high: float) -> Coast:
-    """`heights` still has its holes. Those that are sea are set to zero."""
+    """Judge a map whose holes are still NaN, and set the holes that are sea to 0 m."""
     stride = -(-max(heights.shape) // _OVERVIEW_CELLS)
     rows, columns = (np.minimum(np.arange(0, side + stride, stride), side - 1) for side in heights.shape)
     overview = heights[rows[:, None], columns]
-    if high > 0 and np.mean(overview < _DEEPER_THAN_LAND) >= _LEAST_SHARE:
+    if high > 0 and np.mean(overview < _DEEPER_THAN_LAND) >= _MIN_SHARE:
         return Coast(True, False, "The map goes deeper than any dry land, so all below 0 m is sea.")
 
     outside = _joined_to_edge(np.isnan(overview) | (overview == 0))
@@ -44,11 +46,11 @@ def find_coast(heights: Sheet, low: float, high: float) -> Coast:
 
 
 def _is_expanse(samples: Bools) -> bool:
-    return bool(samples.sum() >= max(_LEAST_SHARE * samples.size, _LEAST_SAMPLES))
+    return bool(samples.sum() >= max(_MIN_SHARE * samples.size, _MIN_SAMPLES))
 
 
 def _joined_to_edge(open_ground: Bools) -> Bools:
-    """Spreads along whole runs of a row at a time, then of a column, until nothing is added."""
+    """Flood-fill a mask from its edges, along whole runs of rows and of columns in turn."""
     joined = open_ground.copy()
     joined[1:-1, 1:-1] = False
     # Runs that wrap from one line to the next touch the edge anyway.
@@ -63,7 +65,7 @@ def _joined_to_edge(open_ground: Bools) -> Bools:
 
 
 def _open_holes(heights: Sheet, outside: Bools, stride: int) -> Iterator[tuple[slice, Floats32, Bools]]:
-    """Each strip, with its holes that are in a cell of the overview that touches the outside."""
+    """Yield each strip's rows and heights, and its holes that adjoin the overview's `outside` cells."""
     near = outside[:-1, :-1] | outside[:-1, 1:] | outside[1:, :-1] | outside[1:, 1:]
     columns = np.arange(heights.shape[1]) // stride
     for rows in strips(heights.shape, "finding the coast"):
@@ -72,7 +74,7 @@ def _open_holes(heights: Sheet, outside: Bools, stride: int) -> Iterator[tuple[s
 
 
 def _has_low_shores(heights: Sheet, outside: Bools, stride: int) -> bool:
-    """A map that was clipped to a county or a watershed has no data round it too."""
+    """Return whether most ground beside the outer holes is near 0 m. On a clipped inland map it is not."""
     low = every = 0
     for _, strip, holes in _open_holes(heights, outside, stride):
         around = np.pad(holes, 1)

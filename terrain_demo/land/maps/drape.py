@@ -3,55 +3,68 @@
 import hashlib
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Colours, Floats
-from terrain_demo.land.files.picture import IMAGE_SUFFIXES, TIFF_SUFFIXES, Picture, open_picture
-from terrain_demo.land.files.side_files import looks_like_degrees, side_files
-from terrain_demo.land.files.source import Source, check_readable
+from terrain_demo.land.files.bands import Bands
+from terrain_demo.land.files.formats import open_image
 from terrain_demo.land.maps import cache
+from terrain_demo.land.maps.colours import to_rgba
 from terrain_demo.land.maps.pyramid import levels_of
 from terrain_demo.land.maps.sheet import NewSheet, Sheet, in_memory, strips
+from terrain_demo.land.maps.spacing import looks_like_degrees
 from terrain_demo.land.placement import WGS84, Placement
 
 _KNOTS = 18  # along a page: a projection is worked out at these, and taken as straight between
 
 
+class _Mipmap(NamedTuple):
+    """An image at every size. Each pixel is premultiplied RGBA in one uint32."""
+
+    levels: list[Sheet]
+    digest: str  # of the pixels
+    notes: list[str]
+
+
 class Drape:
+    """A colour image, placed by its coordinates or stretched to fit the map."""
+
     def __init__(
         self, file: Path, samples: tuple[int, int], cell: tuple[float, float], metres: Placement | None
     ) -> None:
         """`metres` places the land's x and y, if the map has coordinates."""
-        check_readable(file)
-        if file.suffix.lower() not in (suffixes := (*IMAGE_SUFFIXES, *TIFF_SUFFIXES)):
-            raise UserError(f"{file}: is not a known kind of image. Give DRAPE one of {', '.join(suffixes)}.")
-        picture = open_picture(Source(file))
-        self.files = [file, *(side.file for side in side_files(picture.source))]
+        picture, self.files = open_image(file)
+        placement = picture.metadata.placement
         self._size = np.array(picture.shape[::-1])
         extent = np.subtract(samples, 1) * cell
-        self._is_stretched = not (picture.placement and metres)
-        if picture.placement and metres:
-            self._land, self._image = metres, picture.placement
+        self._is_stretched = not (placement and metres)
+        if placement and metres:
+            self._land, self._image = metres, placement
             if not self._image.crs and metres.crs and looks_like_degrees(self._image, picture.shape):
                 self._image = self._image._replace(crs=WGS84)
             self._check_overlap(file, extent)
-            self.note = f"{file.name} is laid by its own coordinates."
+            note = f"{file.name} is laid by its own coordinates."
         else:
             # With a pixel for each sample, they are centred on one another.
             overhang = 0.5 if tuple(self._size) == samples else 0
             self._land = Placement(1, 0, 0, 0, -1, extent[1])
             across, down = extent / (self._size - 2 * overhang)
             self._image = Placement(across, 0, 0, 0, down, 0).regridded(-overhang, -overhang)
-            unplaced = "the map" if picture.placement else "it"
-            self.note = f"{file.name} is stretched over the map, as {unplaced} has no coordinates."
-        self._levels, digest = _mipmap(picture, self.files)
+            unplaced = "the map" if placement else "it"
+            note = f"{file.name} is stretched over the map, as {unplaced} has no coordinates."
+        self._levels, digest, colour_notes = _mipmap(picture, self.files)
+        self.notes = [note, *picture.metadata.notes, *colour_notes]
         self.fingerprint = repr((digest, self._image, self._land))
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        """Return RGBA for a square page, shape (side, side, 4), or None if the image misses it.
+
+        `corner` is the page's south-west corner and `texel` the size of one texel, both in metres.
+        """
         knots = np.linspace(0.5, side - 0.5, _KNOTS)
         places = self._pixels(*np.meshgrid(*(corner[:, None] + texel[:, None] * knots)))
         steps = np.hstack([np.hypot(*np.diff(places, axis=axis)).ravel() for axis in (1, 2)])
@@ -75,6 +88,7 @@ class Drape:
         return np.asarray(np.minimum(colour + 0.5, 255), np.uint8)
 
     def _pixels(self, x: Floats, y: Floats) -> Floats:
+        """Return the image's columns and rows at the land's x and y."""
         return np.array(self._image.locate(self._land, x, y, self._size[0] / 2))
 
     def _check_overlap(self, file: Path, extent: Floats) -> None:
@@ -88,6 +102,7 @@ class Drape:
 
 
 def _bilinear(sheet: Sheet, places: Floats) -> Floats:
+    """Sample packed RGBA at fractional columns and rows."""
     last = np.array(sheet.shape[::-1])[:, None, None] - 1
     first, share = np.divmod(np.clip(places, 0, last), 1)
     columns, rows = np.minimum(first.astype(np.int64) + np.arange(2)[:, None, None, None], last).swapaxes(
@@ -99,31 +114,27 @@ def _bilinear(sheet: Sheet, places: Floats) -> Floats:
     return np.asarray(upper + (lower - upper) * down)
 
 
-def _mipmap(picture: Picture, files: list[Path]) -> tuple[list[Sheet], str]:
-    """Each pixel is RGBA in one number, with alpha multiplied in so that clear pixels lend no colour."""
+def _mipmap(picture: Bands, files: list[Path]) -> _Mipmap:
+    """Build the mipmap in memory, or find or build it in the cache if it is large."""
     count = picture.shape[0] * picture.shape[1]
     if count <= cache.MOST_IN_MEMORY:
         return _make_levels(picture, in_memory)
 
     def make(new: NewSheet) -> dict[str, Any]:
-        return {"digest": _make_levels(picture, new)[1]}
+        _, digest, notes = _make_levels(picture, new)
+        return {"digest": digest, "notes": notes}
 
     key = cache.key_of(files, "drape")
     entry = cache.find(key) or cache.build(key, str(picture.source), count * 4 * 4 / 3, make)
-    return levels_of("colours", entry.sheets), entry.about["digest"]
+    return _Mipmap(levels_of("colours", entry.sheets), **entry.about)
 
 
-def _make_levels(picture: Picture, new: NewSheet) -> tuple[list[Sheet], str]:
-    levels, read, digest = [new("colours0", picture.shape, np.uint32)], picture.open(), hashlib.sha256()
+def _make_levels(picture: Bands, new: NewSheet) -> _Mipmap:
+    levels, digest = [new("colours0", picture.shape, np.uint32)], hashlib.sha256()
+    read, notes = to_rgba(picture)
     for rows in strips(picture.shape, "reading the drape"):
-        channels, opacity = read(rows)
-        pixels = np.full((*channels.shape[1:], 4), 255, np.uint8)
-        if picture.white != 255:
-            channels = channels * np.float32(255 / picture.white) + 0.5
-        pixels[..., :3] = np.moveaxis(channels, 0, -1)
-        if opacity is not None:
-            pixels[..., 3] = opacity
-            pixels = np.asarray(Image.fromarray(pixels).convert("RGBa"))
+        # Alpha is multiplied in, so that clear pixels lend no colour to their neighbours.
+        pixels = np.asarray(Image.fromarray(read(rows)).convert("RGBa"))
         digest.update(pixels.data)
         levels[0][rows] = pixels.view(np.uint32)[..., 0]
     while max((finer := levels[-1]).shape) > 1:
@@ -132,4 +143,4 @@ def _make_levels(picture: Picture, new: NewSheet) -> tuple[list[Sheet], str]:
             strip = finer[rows]
             half = np.asarray(Image.frombytes("RGBa", strip.shape[::-1], strip.tobytes()).reduce(2))
             levels[-1][rows.start // 2 : rows.start // 2 + len(half)] = half.view(np.uint32)[..., 0]
-    return levels, digest.hexdigest()
+    return _Mipmap(levels, digest.hexdigest(), notes)

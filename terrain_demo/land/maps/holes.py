@@ -1,4 +1,4 @@
-"""Filling the samples that hold no height from the ground around."""
+"""Fills the samples that have no height from the ground around them, with GDALFillNodata."""
 
 import warnings
 
@@ -13,7 +13,7 @@ _SEARCH = 4 * _BLOCK
 
 
 def fill_holes(heights: Sheet, new: NewSheet) -> None:
-    """Interpolates each NaN, in place; at least one sample must be valid.
+    """Interpolate each NaN, in place. At least one sample must be valid.
 
     GDAL's cost for a sample grows with how far it may search, which is minutes for a wide void. So the
     inside of a void comes from a coarser copy of the map, filled in the same way, and GDAL closes the rim.
@@ -34,6 +34,7 @@ def fill_holes(heights: Sheet, new: NewSheet) -> None:
 
 
 def _filled(strip: Floats32, top: int, coarse: Sheet) -> Floats32:
+    """Return a strip with its holes filled. `top` is the number of its first row."""
     from rasterio.fill import fillnodata
 
     valid = ~np.isnan(strip)
@@ -55,6 +56,7 @@ def _filled(strip: Floats32, top: int, coarse: Sheet) -> Floats32:
 
 
 def _block_sums(values: Floats32 | Bools) -> Floats32:
+    """Return the sum of each square block of samples."""
     rows, columns = values.shape
     sums = np.zeros((-(-rows // _BLOCK), -(-columns // _BLOCK)), dtype=np.float32)
     for row, column in np.ndindex(_BLOCK, _BLOCK):

@@ -9,6 +9,8 @@ from terrain_demo.land.maps.water import Water
 
 
 class LargeMap(Heightmap):
+    """A heightmap in the disk cache, with each tile's bounds and error worked out in advance."""
+
     def __init__(
         self,
         bed: Pyramid,

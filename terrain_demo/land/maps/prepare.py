@@ -1,28 +1,33 @@
-"""From a raster to whole heights in metres. It is the same for every format, in memory or on disk."""
+"""Turns a raster into heights in metres with no holes, alike for every format, in memory or on disk."""
 
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.errors import UserError
 from terrain_demo.geometry import Floats32
-from terrain_demo.land.files.raster import Raster, Reading
+from terrain_demo.land.files.heights import TAKEN_AS_METRES
+from terrain_demo.land.files.markers import blank, find_markers, may_have_markers
+from terrain_demo.land.files.raster import Raster, Reading, Rows
 from terrain_demo.land.maps.coast import Coast, find_coast
+from terrain_demo.land.maps.hole_mask import pack_holes
 from terrain_demo.land.maps.holes import fill_holes
 from terrain_demo.land.maps.sheet import NewSheet, Sheet, strips, transform
 from terrain_demo.land.maps.spacing import Cell, Spacing, ground_spacing
-from terrain_demo.land.maps.terraces import TERRACE_REACH, without_terraces
+from terrain_demo.land.maps.terraces import TERRACE_MARGIN, without_terraces
 from terrain_demo.land.maps.water import SHEET_MARGIN, apparent_depths
 from terrain_demo.land.placement import Placement
 
 HEIGHT_LIMIT = 1e6  # metres above or below zero
+_OVERSHOOT = 0.05  # how far resampling may push normalised heights past 0 or 1
 
 
 @dataclass(frozen=True)
 class Findings:
-    """All heights here include HEIGHT_SCALE."""
+    """What preparing a map found out about it. All heights here include HEIGHT_SCALE."""
 
     cell: Cell  # true metres between samples along x and y
     low: float  # of the valid samples, before filling and smoothing
@@ -33,19 +38,44 @@ class Findings:
     assumed: list[str]  # sentences for the user
     placement: Placement | None
     is_on_earth: bool
+    is_off_earth: bool  # on another body
     coast: Coast
     has_level_lakes: bool
     digest: str  # of the heights
 
 
-def prepare(raster: Raster, reading: Reading, new: NewSheet) -> tuple[Findings, Sheet]:
+class Prepared(NamedTuple):
+    """A map's heights in metres, first row north, with what is known about them."""
+
+    findings: Findings
+    heights: Sheet
+    holes: Sheet | None  # the bits of a HoleMask, if any sample was filled
+
+
+class _Range(NamedTuple):
+    """The lowest and highest samples of a map, and how many have no data."""
+
+    least: float
+    most: float
+    holes: int
+
+
+def prepare(raster: Raster, reading: Reading, new: NewSheet) -> Prepared:
+    """Read a raster into a sheet from `new`, find its sea, fill its holes and scale it to metres."""
+    heights = new("heights0", raster.shape, np.float32)
+    least, most, holes = _copy(raster.open(), heights)
+    if may_have_markers(raster, least, most, _overview(heights)):
+        parts = (heights[rows] for rows in strips(raster.shape, "looking for no-data values"))
+        if markers := find_markers(raster, parts):
+            least, most, holes = _copy(lambda rows: blank(heights[rows], markers), heights)
+    if raster.may_be_normalised and least >= -_OVERSHOOT and 0 < most <= 1 + _OVERSHOOT:
+        notes = [note for note in raster.assumed if note != TAKEN_AS_METRES]
+        raster = replace(raster, white=1, assumed=[*notes, "Its values lie from 0 to 1, so 1 is full white."])
+
     spacing = ground_spacing(raster.placement, raster.shape) if raster.placement else Spacing()
     cell, cell_assumed = _cell(raster, spacing, reading.cell_size)
     unit, unit_assumed = _metres_per_level(raster, cell, reading.height_range)
     unit, base = unit * reading.height_scale, (raster.span[0] if raster.span else 0) * reading.height_scale
-
-    heights = new("heights0", raster.shape, np.float32)
-    least, most, holes = _copy(raster, heights)
     if least > most:
         raise UserError(
             f"{raster.name}: has no heights: every sample is marked as no data. Export another area."
@@ -57,6 +87,7 @@ def prepare(raster: Raster, reading: Reading, new: NewSheet) -> tuple[Findings, 
             f"{raster.name}: has heights from {low:.7g} to {high:.7g} m; "
             f"the limit is {HEIGHT_LIMIT:,.0f} m up or down. {mend} HEIGHT_SCALE."
         )
+    hole_bits = pack_holes(heights, new) if holes else None
     coast = find_coast(heights, least, most) if spacing.is_on_earth and not raster.white else Coast()
     if holes:
         fill_holes(heights, new)
@@ -66,21 +97,34 @@ def prepare(raster: Raster, reading: Reading, new: NewSheet) -> tuple[Findings, 
         return levels.astype(np.float64) * unit + base  # rounded once, to agree with low and high
 
     if raster.white == 255 or (unit, base) != (1, 0):
-        transform(heights, heights, "scaling heights", TERRACE_REACH * (raster.white == 255), in_metres)
+        transform(heights, heights, "scaling heights", TERRACE_MARGIN * (raster.white == 255), in_metres)
     digest = hashlib.sha256(repr(raster.shape).encode())
     for rows in strips(raster.shape, "checking heights"):
         digest.update(heights[rows].data)
-    step = unit if raster.white and "float" not in raster.format else None
     assumed = [*cell_assumed, *unit_assumed, *raster.assumed]
+    if raster.markers:
+        values = " and ".join(f"{value:.6g}" for value in sorted(raster.markers))
+        assumed.append(f"Samples of exactly {values} are taken as holes, though the file does not say so.")
     findings = Findings(
-        *(cell, low, high, holes, step, raster.format, assumed),
-        *(spacing.placement, spacing.is_on_earth, coast, raster.has_level_lakes, digest.hexdigest()),
+        cell=cell,
+        low=low,
+        high=high,
+        nodata_count=holes,
+        step=abs(unit) if raster.white and not raster.is_float else None,
+        format=raster.format,
+        assumed=assumed,
+        placement=spacing.placement,
+        is_on_earth=spacing.is_on_earth,
+        is_off_earth=spacing.is_off_earth,
+        coast=coast,
+        has_level_lakes=raster.has_level_lakes,
+        digest=digest.hexdigest(),
     )
-    return findings, heights
+    return Prepared(findings, heights, hole_bits)
 
 
 def level_water(findings: Findings, heights: Sheet, new: NewSheet) -> Sheet | None:
-    """The apparent depths of the sea and lakes that the file holds as level ground."""
+    """Return apparent depths for the sea and lakes that the file holds as level ground, if it has any."""
     lakes = findings.has_level_lakes
     if not (findings.coast.is_level or lakes):
         return None
@@ -89,15 +133,21 @@ def level_water(findings: Findings, heights: Sheet, new: NewSheet) -> Sheet | No
     return depths
 
 
-def _copy(raster: Raster, sheet: Sheet) -> tuple[float, float, int]:
-    """Returns the least and the greatest sample, and the number of holes."""
-    read, least, most, holes = raster.open(), math.inf, -math.inf, 0
-    for rows in strips(raster.shape, "reading the map"):
+def _copy(read: Rows, sheet: Sheet) -> _Range:
+    """Fill a sheet from a reader, and measure it on the way."""
+    least, most, holes = math.inf, -math.inf, 0
+    for rows in strips(sheet.shape, "reading the map"):
         sheet[rows] = strip = read(rows)
         least = float(np.fmin.reduce(strip, axis=None, initial=least))
         most = float(np.fmax.reduce(strip, axis=None, initial=most))
         holes += int(np.count_nonzero(np.isnan(strip)))
-    return least, most, holes
+    return _Range(least, most, holes)
+
+
+def _overview(sheet: Sheet) -> Floats32:
+    """Return a few thousand samples from all over a sheet."""
+    rows, columns = (np.arange(0, side, side // 64 + 1) for side in sheet.shape)
+    return sheet[rows[:, None], columns]
 
 
 def _cell(raster: Raster, spacing: Spacing, cell_size: float | None) -> tuple[Cell, tuple[str, ...]]:
@@ -115,7 +165,7 @@ def _metres_per_level(raster: Raster, cell: Cell, height_range: float | None) ->
         return 1.0, [] if height_range is None else [unused]
     if raster.span:
         base, height_range = raster.span[0], height_range or raster.span[1]
-        note = f"Black is {base:g} m and white {base + height_range:g} m, by the .aux.xml beside it."
+        note = f"Black is {base:g} m and white {base + height_range:g} m, by the file's scale and offset."
         return height_range / raster.white, [note]
     if height_range is not None:
         return height_range / raster.white, []

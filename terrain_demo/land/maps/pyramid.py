@@ -1,4 +1,4 @@
-"""A sheet with its coarser levels. Each has every other sample of the one below, as tiles do."""
+"""A grid with its coarser levels. Each level has every other sample of the one below, as tiles do."""
 
 from typing import Any
 
@@ -11,11 +11,16 @@ from terrain_demo.land.maps.sheet import NewSheet, Sheet, strips
 
 
 class Pyramid:
+    """The levels of one grid, finest first, with the first row north."""
+
     def __init__(self, levels: list[Sheet]) -> None:
         self.levels = levels
 
     def at(self, columns: Ints, rows: Ints) -> NDArray[Any]:
-        """Rows count from the south here. The samples come from the coarsest level that has them all."""
+        """Return the samples at these columns and rows, with rows counted from the south.
+
+        They are read from the coarsest level that has them all.
+        """
         level = 0
         if len(self.levels) > 1:
             bits = int(np.bitwise_or.reduce(columns | rows, axis=None)) | 1 << len(self.levels) - 1
@@ -26,7 +31,7 @@ class Pyramid:
 
 
 def add_levels(name: str, sheet: Sheet, new: NewSheet) -> None:
-    """Makes name1, name2 and so on, up to one tile. A last sample past the edge repeats the edge."""
+    """Create sheets name1, name2 and so on, until one fits a tile. Samples past the edge repeat it."""
     level = 0
     while max(sheet.shape) > TILE_CELLS + 1:
         level += 1
@@ -40,4 +45,5 @@ def add_levels(name: str, sheet: Sheet, new: NewSheet) -> None:
 
 
 def levels_of(name: str, sheets: dict[str, Sheet]) -> list[Sheet]:
+    """Return the sheets name0, name1 and so on, in order."""
     return [sheets[f"{name}{level}"] for level in range(len(sheets)) if f"{name}{level}" in sheets]

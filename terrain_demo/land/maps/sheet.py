@@ -19,9 +19,9 @@ _MAPPED_BYTES = 2**24
 
 
 class DiskSheet:
-    """Indexed like an array, by a slice of rows or by arrays of rows and columns, from any thread.
+    """A grid in a file, indexed by a slice of rows or by arrays of rows and columns, from any thread.
 
-    The pages that a mapping has touched count as the program's memory, so none is large or lasts.
+    Mapped pages count as the program's memory, so each mapping is small and brief.
     """
 
     def __init__(self, stream: IO[bytes], shape: tuple[int, ...], dtype: DTypeLike) -> None:
@@ -47,6 +47,7 @@ class DiskSheet:
         return samples
 
     def _gathered(self, places: Ints) -> NDArray[Any]:
+        """Return the samples at these flat indices, mapping one part of the file at a time."""
         parts, within = np.divmod(places.ravel(), _MAPPED_BYTES // self.dtype.itemsize)
         order = np.argsort(parts.astype(np.uint16), kind="stable")
         samples = np.empty(places.size, self.dtype)
@@ -67,7 +68,7 @@ def in_memory(name: str | None, shape: tuple[int, ...], dtype: DTypeLike) -> She
 
 
 def strips(shape: tuple[int, ...], doing: str, rows: int | None = None) -> Iterator[slice]:
-    """With a progress bar, if there are many."""
+    """Yield slices of rows that cover a grid, with a progress bar labelled `doing` if it is large."""
     rows = rows or max(round(STRIP_SAMPLES / shape[1] / _STRIP_ROWS), 1) * _STRIP_ROWS
     parts = [slice(top, min(top + rows, shape[0])) for top in range(0, shape[0], rows)]
     if shape[0] * shape[1] <= _SILENT_STRIPS * 2**22:
@@ -82,9 +83,9 @@ def strips(shape: tuple[int, ...], doing: str, rows: int | None = None) -> Itera
 def transform(
     source: Sheet, target: Sheet, doing: str, margin: int, work: Callable[[NDArray[Any], int], NDArray[Any]]
 ) -> None:
-    """`work` gets a copy of each strip with its margins, and the number of its first row.
+    """Write `work(strip, first_row)` to `target` for each strip of `source`, with `margin` extra rows.
 
-    The two sheets may be one, as a strip is written only when the next has been read.
+    The two sheets may be the same, since a strip is written only after the next has been read.
     """
     done = None
     for rows in strips(source.shape, doing):

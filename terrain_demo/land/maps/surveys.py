@@ -1,4 +1,4 @@
-"""The Survey of every tile of a large map, worked out once, in a time that grows only with its samples.
+"""Works out the height bounds and LOD error of every tile of a large map, once, in linear time.
 
 A tile is compared with the samples three levels down. Up to level 3 those are the ground itself. Above,
 their own error is added, so that the figure is a little high and never too low.
@@ -20,7 +20,10 @@ _BAND = TILE_CELLS << _DEPTH
 
 
 def cached_surveys(name: str, digest: str, bed: Pyramid, floor: float) -> list[Floats32]:
-    """For each level from 1: (row, column) of low, high and error. `floor` is the sea's level."""
+    """Return each tile's low, high and error in metres, shape (rows, columns, 3), for each level from 1.
+
+    `floor` is the sea's level.
+    """
 
     def make(new: NewSheet) -> dict[str, Any]:
         for index, table in enumerate(_tables(bed.levels, floor)):
@@ -46,6 +49,7 @@ def _tables(levels: list[Sheet], floor: float) -> list[Floats32]:
 
 
 def _compared(sheet: Sheet, floor: float, depths: range) -> list[Floats32]:
+    """Return a table for each depth, comparing tiles that many levels above the sheet with the sheet."""
     height, width = sheet.shape
     tables: list[list[list[tuple[float, ...]]]] = [[] for _ in depths]
     for rows in strips((height - 1, width), "measuring tiles", _BAND):  # from the south
@@ -64,6 +68,7 @@ def _survey(land: Heightmap, key: TileKey) -> tuple[float, ...]:
 
 
 def _merged(merge: np.ufunc, values: Floats32) -> Floats32:
+    """Reduce a table's entries to one for each tile that is _DEPTH levels coarser."""
     for axis in (0, 1):
         values = merge.reduceat(values, np.arange(0, values.shape[axis], 1 << _DEPTH), axis=axis)
     return values

@@ -22,17 +22,19 @@ _DRAINED = -0.3  # as in made land: a bare bed
 
 @dataclass(frozen=True)
 class Water:
+    """A map's sea level in metres, and its lakes and level seas. When drained, only their beds show."""
+
     level: float = -math.inf
     sheets: Pyramid | None = None  # of `apparent_depths`
     is_drained: bool = False
 
     @property
     def floor(self) -> float:
-        """The lowest that the ground is drawn."""
+        """Return the lowest height at which the ground is drawn, in metres."""
         return -math.inf if self.is_drained else self.level
 
     def depth(self, bed: Floats32, columns: Ints, rows: Ints) -> Floats32:
-        """As Patch.water has it, at lattice points where the bed is known."""
+        """Return the water's depth in metres at these samples, negative on land, as Patch.water holds it."""
         depth = np.maximum(np.float32(self.level) - bed, np.float32(DRY))
         depth[depth == 0] = _SHALLOWEST  # or a plain at just that level would be neither land nor water
         if self.sheets:
@@ -42,7 +44,10 @@ class Water:
 
 
 def apparent_depths(heights: Floats32, with_lakes: bool) -> NDArray[np.uint8]:
-    """Zero on land. A survey sees no bed under water, so the depth is made up from the shore's distance."""
+    """Return depths in tenths of a metre for level water, and 0 on land.
+
+    A survey sees no bed under water, so the depth is made up from the distance to the shore.
+    """
     sheet = np.ones(heights.shape, bool) if with_lakes else heights == 0
     across, down = heights[:, 1:] == heights[:, :-1], heights[1:] == heights[:-1]
     for _ in range(_CORE):
