@@ -59,8 +59,8 @@ class LandCommands:
         edits = world.works.all_dug
         if file.exists():
             self._check_replaceable(file, edits, overwrite)
-        write_edits(file, edits, world.name, world.fingerprint)
-        self._note_saved(file, edits_text(edits, world.name, world.fingerprint).encode())
+        write_edits(file, edits, world.name, world.fingerprints.ground)
+        self._note_saved(file, edits_text(edits, world.name, world.fingerprints.ground).encode())
         self._console.print(f"Saved {counted(len(edits), 'edit')} in {self._file}")
 
     def do_load(self, statement: Statement, name: str) -> None:
@@ -69,7 +69,7 @@ class LandCommands:
         saved, seen = read_edits(file), file.read_bytes()
         if not statement.origin.is_trusted and world.works.own != self._kept:
             raise UserError("that would drop edits that are not saved.")
-        if saved.fingerprint not in ("", world.fingerprint):
+        if saved.fingerprint and not world.fingerprints.fit(saved.fingerprint):
             self._console.print(f"{file}: was saved over other ground ({saved.land}), and may not fit.", True)
         self.put_aside()
         world.works.replace(saved.edits)
@@ -81,7 +81,7 @@ class LandCommands:
         edits = (*world.works.own, *world.works.unconfirmed)
         if edits in ((), self._kept, world.works.on_server):
             return {}
-        return edits_work(world.name, world.fingerprint, edits)
+        return edits_work(world.name, world.fingerprints.ground, edits)
 
     def put_aside(self, is_ending: bool = False) -> None:
         """Keep any unsaved edits in a file before they are dropped, and say where."""
@@ -92,7 +92,7 @@ class LandCommands:
             said = keep(work, is_ending) if (work := self.unsaved()) else ""
             self._kept = world.works.own
         except UserError as error:
-            text = edits_text(world.works.own, world.name, world.fingerprint)
+            text = edits_text(world.works.own, world.name, world.fingerprints.ground)
             said = f"Unsaved edits cannot be kept ({error}) Copy this into a file:\n{text}"
         self._file = None
         if said:

@@ -41,7 +41,7 @@ class EditStore:
             saved = read_edits(self.file)
         except UserError as error:
             raise UserError(f"{error} A server replaces nothing but a sound file of edits.") from None
-        if saved.fingerprint != self._world.fingerprint:
+        if not self._world.fingerprints.fit(saved.fingerprint):
             raise UserError(
                 f"{self.file}: was not saved over this ground ({saved.land or 'it names no land'!r:.60}). "
                 "Give --edits another name; `load` can then copy these edits in."

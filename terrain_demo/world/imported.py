@@ -1,6 +1,5 @@
 """Opens a user's elevation files as a land."""
 
-import hashlib
 import math
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -20,6 +19,7 @@ from terrain_demo.land.maps.large_map import LargeMap
 from terrain_demo.land.maps.surveys import cached_surveys
 from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import Settings
+from terrain_demo.world.fingerprint import Fingerprints, digest
 
 _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
 
@@ -30,7 +30,7 @@ class ImportedMap:
 
     land: Land
     name: str
-    fingerprint: str  # the same for the same ground, on any machine
+    fingerprints: Fingerprints
     facts: dict[str, Any]  # for `info`
     sources: list[Path]  # all that it was read from
     globe: Globe | None
@@ -83,11 +83,18 @@ def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) 
         "snow_line": None if found.is_off_earth else climate.snow_line,
         "assumed": [*found.assumed, *water_notes, *cover_notes, *(drape.notes if drape else [])],
     }
-    looks = water.level, bool(water.sheets), water.is_drained, climate, drape and drape.fingerprint
-    fingerprint = hashlib.sha256(repr((found.digest, found.cell, looks)).encode()).hexdigest()
+
+    def hashed(with_water: bool, with_drape: bool) -> str:
+        is_drained = not with_water and settings.sea_level != -math.inf
+        image = drape.fingerprint if drape and with_drape else None
+        return digest(
+            (found.digest, found.cell, (water.level, bool(water.sheets), is_drained, climate, image))
+        )
+
+    fingerprints = Fingerprints.of(hashed, settings.draw_water)
     holes = None if read.holes is None else HoleMask(read.holes, (width, height), found.cell)
     sources, folders = read.files + (drape.files if drape else []), [file for file in files if file.is_dir()]
-    return ImportedMap(land, name, fingerprint, facts, sources, globe, holes, folders)
+    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders)
 
 
 def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:

@@ -1,6 +1,5 @@
 """A land, with what stands on it, what is known about it and the flights over it."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +22,7 @@ from terrain_demo.music.mood import Cue
 from terrain_demo.settings import DEFAULT_PATH, MAP_OVERRIDES, Settings
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.earthworks import Earthworks
+from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.materials import Material, read_materials
@@ -37,6 +37,7 @@ from terrain_demo.world.world_file import blaming, read_world_file
 from terrain_demo.world.world_map import MapEntry
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
+_NAMELESS = Fingerprints("", "")
 _PLAIN_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
 
 
@@ -45,7 +46,7 @@ class World:
     land: EditedLand
     bounds: Floats  # south-west and north-east corners of the part worth seeing
     name: str = ""
-    fingerprint: str = ""  # the same for the same ground
+    fingerprints: Fingerprints = _NAMELESS
     facts: dict[str, Any] = field(default_factory=dict)  # for `info`
     props: list[Prop] = field(default_factory=list)
     own_path: Path | None = None
@@ -64,6 +65,11 @@ class World:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "works", Earthworks(self.land))
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash that is the same for the same heights, water and drape, on any machine."""
+        return self.fingerprints.exact
 
     @property
     def is_made(self) -> bool:
@@ -129,7 +135,7 @@ def _of_import(read: ImportedMap, settings: Settings) -> World:
     return replace(
         world,
         name=read.name,
-        fingerprint=read.fingerprint,
+        fingerprints=read.fingerprints,
         facts=read.facts | {"overrides": settings.overrides(MAP_OVERRIDES)},
         height_scale=settings.height_scale,
         sources=read.sources,
@@ -170,8 +176,8 @@ def _over_a_map(
     climate = replace(read.land.climate, **lines)
     has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
     land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
-    fingerprint = _digest(read.fingerprint, plan, climate, entry.has_trees)
-    read = replace(read, land=land, fingerprint=fingerprint, facts=read.facts | vars(climate))
+    fingerprints = read.fingerprints.including(plan, climate, entry.has_trees)
+    read = replace(read, land=land, fingerprints=fingerprints, facts=read.facts | vars(climate))
     return _of_import(read, settings)
 
 
@@ -190,11 +196,14 @@ def _without_end(plan: Plan, settings: Settings) -> World:
         for each in plan.regions
         for part in (each.heights.data, each.heights.shape, each.at, each.cell, each.blend)
     ]
-    fingerprint = _digest(replace(plan, regions=()), settings.draw_water, settings.height_scale, *regions)
+    fingerprints = Fingerprints.of(
+        lambda with_water, _: digest(replace(plan, regions=()), with_water, settings.height_scale, *regions),
+        settings.draw_water,
+    )
     return World(
         EditedLand(land),
         _bounds(plan),
-        fingerprint=fingerprint,
+        fingerprints=fingerprints,
         facts=facts,
         height_scale=settings.height_scale,
     )
@@ -211,10 +220,3 @@ def _bounds(plan: Plan) -> Floats:
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a tour can go round them
     return np.array([low - margin, high + margin])
-
-
-def _digest(*parts: object) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part if isinstance(part, memoryview) else repr(part).encode())
-    return digest.hexdigest()

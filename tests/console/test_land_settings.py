@@ -1,10 +1,12 @@
 """What was set for one map stays with that map."""
 
+import itertools
 import json
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from terrain_demo.cli import main
 
@@ -67,3 +69,17 @@ def test_a_bad_landset_names_its_line(line, message, capsys):
     Path("terrain.cfg").write_text(line)
     assert main(["info", "other.npy"]) == 2
     assert "terrain.cfg, line 1" in (said := capsys.readouterr().err) and message in said
+
+
+@pytest.mark.parametrize("land", ["other.npy", "endless.yaml", "over.yaml"])
+def test_edits_fit_the_same_ground_however_it_is_drawn(land, capsys):
+    Path("endless.yaml").write_text("seed: 1")
+    Path("over.yaml").write_text("map: {file: other.npy, sea_level: 9}")
+    Image.new("RGB", (4, 4)).save("photo.png")
+    looks = ["DRAW_WATER 1", "DRAW_WATER 0", *["DRAPE photo.png"] * (land != "endless.yaml")]
+    for saved, loaded in itertools.permutations(looks, 2):
+        assert main(["info", land, "--exec", f"{saved}; crater 9 9 9 9; save a overwrite"]) == 0
+        assert main(["info", land, "--exec", f"{loaded}; load a"]) == 0
+    assert capsys.readouterr().err == ""
+    assert main(["info", land, "--exec", "HEIGHT_SCALE 2; load a"]) == 0
+    assert "other ground" in capsys.readouterr().err
