@@ -11,7 +11,7 @@ from art.buildings import castle, farm, textures
 from art.buildings.export import save_model
 from art.music import piece
 from art.surface import save_channels, save_surface
-from terrain_demo.textures.folders import build_folders
+from terrain_demo.assets.textures.folders import build_folders
 
 SHIPPED = Path(__file__).resolve().parent.parent / "data"
 SURFACES = {

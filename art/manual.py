@@ -1,16 +1,16 @@
 """Renders the manual's pictures of the built-in world: python -m art.manual"""
 
-import math
 from contextlib import closing
 
 from PIL import Image
 
-from terrain_demo.files import SHIPPED
-from terrain_demo.frame import Frame
-from terrain_demo.geometry import Pose
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.base.geometry import Pose
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import open_world
 
 STILLS = {
@@ -36,12 +36,12 @@ def save(name: str, pictures: list[Image.Image], columns: int, width: int) -> No
 def main() -> None:
     settings = Settings(draw_stats=False)
     world = open_world(None, settings)
-    flights = {name: Flight(world.path(name), world.land) for name in PATHS}
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
+    flights = {name: Flight(path_for(world, name), world.land) for name in PATHS}
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
 
         def seen_from(pose: Pose) -> Image.Image:
-            frame.draw(pose, settings.size, math.inf)
-            return Image.fromarray(frame.renderer.picture())
+            engine.draw_settled(pose, settings.size)
+            return Image.fromarray(engine.picture())
 
         for name, (path, seconds) in STILLS.items():
             save(name, [seen_from(flights[path].pose(seconds))], 1, settings.size[0])

@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.world.collision.cells import Runs, cells_under, unrolled
 from terrain_demo.world.collision.grid import Grid
 

@@ -1,16 +1,16 @@
 """Frames spread over a path, on one sheet: for looking at after any change to the picture."""
 
 import argparse
-import math
 from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
 
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import open_world
 
 COLUMNS, ROWS, CELL = 3, 2, (640, 360)
@@ -23,16 +23,14 @@ def main() -> None:
     arguments, settings = parser.parse_args(), Settings(draw_stats=False)
     world = open_world(None, settings)
     sheet = Image.new("RGB", (COLUMNS * CELL[0], len(arguments.paths) * ROWS * CELL[1]))
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
         for number, name in enumerate(arguments.paths):
-            flight = Flight(world.path(name), world.land)
+            flight = Flight(path_for(world, name), world.land)
             for index in range(COLUMNS * ROWS):
                 seconds = flight.path.duration * index / (COLUMNS * ROWS)
-                frame.draw(flight.pose(seconds), settings.size, math.inf, seconds)
+                engine.draw_settled(flight.pose(seconds), settings.size, seconds)
                 row, column = divmod(number * COLUMNS * ROWS + index, COLUMNS)
-                sheet.paste(
-                    Image.fromarray(frame.renderer.picture()).resize(CELL), (column * CELL[0], row * CELL[1])
-                )
+                sheet.paste(Image.fromarray(engine.picture()).resize(CELL), (column * CELL[0], row * CELL[1]))
     sheet.save(arguments.output)
 
 

@@ -10,11 +10,12 @@ from contextlib import closing
 
 import numpy as np
 
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
-from terrain_demo.scene.depth_mask import DepthMask
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.effects.depth_mask import DepthMask
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import open_world
 
 TURNS = 15
@@ -23,10 +24,10 @@ TURNS = 15
 def main() -> None:
     settings = Settings(flares=False, draw_stats=False, draw_water=False)
     world, luck = open_world(None, settings), np.random.default_rng(0)
-    pose = Flight(world.path(), world.land).pose(0)
+    pose = Flight(path_for(world), world.land).pose(0)
     print("| Probes | Mask: cost, stall | Read-back: cost, stall |\n|---|---|---|")
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
-        renderer, listed = frame.renderer, frame.draw(pose, settings.size, math.inf).draw_list
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
+        renderer, listed = engine.renderer, engine.draw_settled(pose, settings.size).draw_list
         for count in (1, 8, 64):
             mask = DepthMask(listed.view)
             for right, up in luck.uniform(-0.4, 0.4, (count, 2)):
@@ -44,7 +45,7 @@ def main() -> None:
                     (depth[y - radius : y + radius, x - radius : x + radius] > 0.5).mean()
 
             def timed(way, is_drawn):
-                frame.draw(pose, settings.size, math.inf)
+                engine.draw_settled(pose, settings.size)
                 if is_drawn:
                     renderer.finish()
                 started = time.perf_counter()

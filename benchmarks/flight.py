@@ -17,11 +17,11 @@ import numpy as np
 
 def watched_program(words: list[str]) -> None:
     """Runs terrain-demo, and prints for each frame on screen the time and whether it had full detail."""
+    from terrain_demo.app.screen import Screen
     from terrain_demo.cli import main
-    from terrain_demo.desktop.screen import Screen
-    from terrain_demo.frame import Frame
+    from terrain_demo.engine import Engine
 
-    draw, show, reports = Frame.draw, Screen.show, []
+    draw, show, reports = Engine.draw, Screen.show, []
 
     def noting_draw(*arguments):
         reports[:] = [draw(*arguments)]
@@ -31,7 +31,7 @@ def watched_program(words: list[str]) -> None:
         show(*arguments)
         print(time.time(), int(reports[0].settled), flush=True)
 
-    Frame.draw, Screen.show = noting_draw, noting_show
+    Engine.draw, Screen.show = noting_draw, noting_show
     main(words)
 
 

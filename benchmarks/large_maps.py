@@ -36,11 +36,11 @@ def write_map(file: Path, side: int) -> None:
 
 def measured_program(words: list[str]) -> None:
     """Runs terrain-demo, and prints its own peak memory last."""
-    from terrain_demo.capture.results import peak_rss_mb
+    from terrain_demo.bench.results import peak_rss_mb
     from terrain_demo.cli import main
-    from terrain_demo.land.maps import cache
+    from terrain_demo.terrain.dem import cache
 
-    cache.MOST_IN_MEMORY = 0
+    cache.MAX_IN_MEMORY = 0
     if status := main(words):
         sys.exit(status)
     print(peak_rss_mb())

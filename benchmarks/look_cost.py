@@ -3,13 +3,15 @@
 import argparse
 from contextlib import closing
 
-from terrain_demo.capture.results import figures
-from terrain_demo.capture.timedemo import Timedemo, spread
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.bench.results import figures
+from terrain_demo.bench.timedemo import Timedemo
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import spread
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
-from terrain_demo.world.path_file import SHIPPED_PATHS
+from terrain_demo.world.flight_files import SHIPPED_PATHS
 from terrain_demo.world.world import open_world
 
 
@@ -21,11 +23,11 @@ def main() -> None:
     bare = Settings(texture_0=False, draw_sky=False, draw_props=False, shadows=False)
     world, context = open_world(None, default), offscreen_context()
     print("| Path | Default | Bare | Ratio | Triangles |\n" + "|---" * 5 + "|")
-    with closing(Frame(context, world, default)) as full, closing(Frame(context, world, bare)) as plain:
+    with closing(Engine(context, world, default)) as full, closing(Engine(context, world, bare)) as plain:
         for file in sorted(SHIPPED_PATHS.glob("*.pth")):
-            flight = Flight(world.path(file.name), world.land)
+            flight = Flight(path_for(world, file.name), world.land)
             times = spread(flight.path, places)
-            demos = [Timedemo(frame, flight, times) for frame in (full, plain)]
+            demos = [Timedemo(engine, flight, times) for engine in (full, plain)]
             while not demos[0].is_done:
                 for demo in demos:
                     demo.step(default.size)

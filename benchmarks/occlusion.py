@@ -5,13 +5,15 @@ from contextlib import closing
 
 import numpy as np
 
-from terrain_demo.capture.results import figures
-from terrain_demo.capture.timedemo import Timedemo, spread
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.bench.results import figures
+from terrain_demo.bench.timedemo import Timedemo
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import spread
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
-from terrain_demo.world.path_file import SHIPPED_PATHS
+from terrain_demo.world.flight_files import SHIPPED_PATHS
 from terrain_demo.world.world import open_world
 
 
@@ -22,18 +24,18 @@ def main() -> None:
     arguments, settings = parser.parse_args(), Settings()
     world = open_world(None, settings)
     print("| Path | Triangles removed | Frame: on | Off | Our CPU, on: median | Mean |\n" + "|---" * 6 + "|")
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
         for name in arguments.paths:
-            flight = Flight(world.path(name), world.land)
+            flight = Flight(path_for(world, name), world.land)
             times = spread(flight.path, arguments.places)
-            demos = [(is_on, Timedemo(frame, flight, times)) for is_on in (True, False)]
+            demos = [(is_on, Timedemo(engine, flight, times)) for is_on in (True, False)]
             for turn in range(len(times)):
                 pictures = []
                 for settings.occlusion, demo in demos[
                     :: -1 if turn % 2 else 1
                 ]:  # the first pays for new meshes
                     demo.step(settings.size)
-                    pictures.append(frame.renderer.picture()[settings.size[1] // 5 :])  # under the statistics
+                    pictures.append(engine.picture()[settings.size[1] // 5 :])  # under the statistics
                 assert np.array_equal(*pictures), f"the pictures differ at {times[turn]} s"
             on, off = (figures(demo.samples) for _, demo in demos)
             mean = 1000 * np.mean([sample.cpu_seconds for sample in demos[0][1].samples])

@@ -4,7 +4,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from benchmarks.panda_terrain import PandaTerrain, load_shader
-from terrain_demo.geometry import View
+from terrain_demo.base.geometry import View
 
 
 class PandaGeoMip(PandaTerrain):

@@ -14,7 +14,7 @@ import numpy as np
 import panda3d.core as p3d
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats32, View
+from terrain_demo.base.geometry import Floats32, View
 
 SHADERS = Path(__file__).parent / "shaders"
 NEAR = 1.0

@@ -14,28 +14,33 @@ from unittest.mock import patch
 
 import numpy as np
 
-from terrain_demo.capture.peak import Peak
-from terrain_demo.capture.results import figures
-from terrain_demo.capture.timedemo import LEAD_IN, Timedemo
-from terrain_demo.capture.trials import changed
+from terrain_demo.base.progress import progress_bar
+from terrain_demo.bench.peak import Peak
+from terrain_demo.bench.results import figures
+from terrain_demo.bench.timedemo import LEAD_IN, Timedemo
+from terrain_demo.bench.trials import changed
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
 from terrain_demo.cli import values
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
-from terrain_demo.progress import progress_bar
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import open_world
 
 ONLY_GROUND = dict.fromkeys(("draw_sky", "draw_props", "draw_water", "draw_stats", "flares"), False)
-LEAST_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is full for most of it
+MIN_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is full for most of it
 
 
-def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
+def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]:
     """Its triangles and seconds. Shores have a shader of their own, and so a second buffer and draw.
 
     The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
     """
-    device, target, real = frame.renderer.device, frame.renderer.target.framebuffer, frame.renderer.picture()
+    device, target, real = (
+        engine.renderer.device,
+        engine.renderer.target.framebuffer,
+        engine.picture(),
+    )
     context, real_draw, calls = device.context, device.draw_runs, device.draw_calls
     draws, buffers, background, timed = [], [], [], []
 
@@ -62,14 +67,14 @@ def bare_loop(frame: Frame, redraw: Callable[[], object]) -> tuple[int, float]:
         if len(draws) < calls:
             real_draw(program, content, indices, runs)
         else:
-            frames = max(2, round(LEAST_SECONDS / loop(1)))  # and that one is its warm-up
+            frames = max(2, round(MIN_SECONDS / loop(1)))  # and that one is its warm-up
             timed.append((frames * sum(count for _, count in draws) // 3, loop(frames)))
 
     with patch.object(device, "draw_runs", copying):
         redraw()
     for each in (*(array for array, _ in draws), *buffers):
         each.release()
-    assert np.array_equal(frame.renderer.picture(), real), "the bare loop drew another picture"
+    assert np.array_equal(engine.picture(), real), "the bare loop drew another picture"
     return timed[0]
 
 
@@ -82,9 +87,9 @@ def main() -> None:
     width, height = map(int, arguments.size)
     settings = Settings(screen_width=width, screen_heigth=height, vsync=False, max_fps=0, **ONLY_GROUND)
     world = open_world(arguments.land, settings)
-    path = world.path()
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
-        search = Peak(frame, settings, path, None, frames=2)
+    path = path_for(world)
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
+        search = Peak(engine, settings, path, None, frames=2)
         with progress_bar("finding the peak", 0, "frames") as bar:
             for _ in search.steps():
                 bar.update()
@@ -92,16 +97,16 @@ def main() -> None:
         print(search.summary(found), flush=True)
 
         times = [found["path_seconds"] + index * LEAD_IN for index in range(3 * arguments.turns)]
-        demo, bare = Timedemo(frame, Flight(path, world.land), times, warm_up=False), []
+        demo, bare = Timedemo(engine, Flight(path, world.land), times, warm_up=False), []
 
         def redraw() -> None:
-            frame.draw(demo.samples[-1].pose, settings.size, np.inf, demo.samples[-1].path_seconds)
+            engine.draw_settled(demo.samples[-1].pose, settings.size, demo.samples[-1].path_seconds)
 
         with changed(settings, lod="distance", scale_distance=found["peak"]["scale_distance"]):
             while not demo.is_done:
                 for _ in range(3):
                     demo.step(settings.size)
-                bare.append(bare_loop(frame, redraw))
+                bare.append(bare_loop(engine, redraw))
     real, (triangles, seconds) = figures(demo.samples), np.sum(bare, axis=0)
     ours, theirs = real["triangles_per_second"], triangles / seconds
     print(

@@ -19,13 +19,13 @@ import msgspec
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import MOST_EDITS, Edit
+from terrain_demo.base.geometry import Pose
 from terrain_demo.net import messages as m
 from terrain_demo.net.limits import EDITS, MAX_PLAYERS, TICK
-from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.password import PASSWORD_VARIABLE
 from terrain_demo.net.tls import client_context
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.edits import MAX_EDITS, Edit
 from terrain_demo.world.edits_file import write_edits
 from terrain_demo.world.world import open_world
 
@@ -104,7 +104,11 @@ async def measure(address: str, fingerprint: str, options: argparse.Namespace) -
 def run(folder: Path, fingerprint: str, options: argparse.Namespace | None) -> tuple[Tally, float]:
     """With the server's seconds of processor time. With no options it only starts and stops."""
     command = [sys.executable, "-m", "terrain_demo", "serve", "--listen=127.0.0.1:0", "--edits=run.edits"]
-    environment = {**os.environ, VARIABLE: "", "PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+    environment = {
+        **os.environ,
+        PASSWORD_VARIABLE: "",
+        "PYTHONPATH": str(Path(__file__).resolve().parents[1]),
+    }
     before, pipe = sum(os.times()[2:4]), subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True) as server:
         try:
@@ -131,7 +135,7 @@ def main() -> None:
         ("clients", 2, MAX_PLAYERS),
         ("seconds", 1, LONGEST),
         ("digs", 1, EDITS.per_second),
-        ("edits", 0, MOST_EDITS - options.digs * options.seconds),
+        ("edits", 0, MAX_EDITS - options.digs * options.seconds),
     ):
         if not low <= getattr(options, name) <= high:
             parser.error(f"--{name} must be from {low} to {high:g}")

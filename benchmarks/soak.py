@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.flight import resident_mb
 from terrain_demo import cli
-from terrain_demo.desktop.screen import Screen
+from terrain_demo.app.screen import Screen
 from terrain_demo.world.world import BUILT_IN
 
 SCRIPT = (

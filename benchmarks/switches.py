@@ -8,15 +8,17 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from terrain_demo.capture.results import figures
-from terrain_demo.capture.timedemo import Timedemo, spread
-from terrain_demo.capture.trials import changed
+from terrain_demo.base.progress import progress_bar
+from terrain_demo.bench.results import figures
+from terrain_demo.bench.timedemo import Timedemo
+from terrain_demo.bench.trials import changed
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import spread
 from terrain_demo.cli import values
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
-from terrain_demo.progress import progress_bar
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import DECLARED, Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.world import open_world
 
 OFF = {"CVA": False, "CULL": False, "OCCLUSION": False, "LOD": "off"}
@@ -24,9 +26,9 @@ SHORT_VIEW = 500  # cells
 APART = 0.1  # seconds between the frames at one place, which share most of their tiles
 
 
-def measure(frame: Frame, settings: Settings, flight: Flight, times: list[float], names: list[str]) -> dict:
+def measure(engine: Engine, settings: Settings, flight: Flight, times: list[float], names: list[str]) -> dict:
     """The figures with each switch off, by its name, and under "" with all on."""
-    demos = {name: Timedemo(frame, flight, times, warm_up=not name) for name in ["", *names]}
+    demos = {name: Timedemo(engine, flight, times, warm_up=not name) for name in ["", *names]}
     order = list(demos)
     with progress_bar(", ".join(names), len(times), "frames") as bar:
         for _ in times:
@@ -57,7 +59,7 @@ def main() -> None:
     width, height = map(int, arguments.size)
     usual = Settings(screen_width=width, screen_heigth=height)
     world, context = open_world(arguments.land, usual), offscreen_context()
-    flight = Flight(world.path(arguments.path), world.land)
+    flight = Flight(path_for(world, arguments.path), world.land)
     places = spread(flight.path, 2 * arguments.places)[1::2]  # the middles of equal parts
     times = [start + step * APART for start in places for step in range(arguments.frames)]
     short = SHORT_VIEW * max(world.land.cell)
@@ -69,8 +71,8 @@ def main() -> None:
     lines = ["| Switch | On: frame | Our CPU | Triangles | Off: frame | Our CPU | Triangles | Speed-up |"]
     lines.append("|---" * 8 + "|")
     for settings, names, note in groups:
-        with closing(Frame(context, world, settings)) as frame:
-            measured = measure(frame, settings, flight, times, names)
+        with closing(Engine(context, world, settings)) as engine:
+            measured = measure(engine, settings, flight, times, names)
         lines += [row(f"`{name}`{note}", measured[""], measured[name]) for name in names]
     print(f"{flight.path.name} over {world.name}, {width}x{height}, on {context.info['GL_RENDERER']}\n")
     print("\n".join(lines))

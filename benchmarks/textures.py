@@ -17,12 +17,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from terrain_demo.capture.results import peak_rss_mb
-from terrain_demo.frame import Frame
-from terrain_demo.geometry import Pose
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.assets.textures.folders import build_folders
+from terrain_demo.base.geometry import Pose
+from terrain_demo.bench.results import peak_rss_mb
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.textures.folders import build_folders
 from terrain_demo.world.world import open_world
 
 SIDE, MATERIALS, GAP, SPEED = 2048, 58, 40.0, 40.0  # pixels; metres between walls; metres a second
@@ -65,18 +65,20 @@ def generate(folder: Path) -> None:
 def fly(folder: Path, up_front: bool) -> str:
     settings = Settings(texture_budget_mb=1e5, texture_timeout=1e6) if up_front else Settings()
     started = time.perf_counter()
-    with closing(Frame(offscreen_context(), open_world(folder / "world.yaml", settings), settings)) as frame:
-        cache, store, uploads = frame.textures, frame.renderer.textures, []
+    with closing(
+        Engine(offscreen_context(), open_world(folder / "world.yaml", settings), settings)
+    ) as engine:
+        cache, store, uploads = engine.textures, engine.renderer.textures, []
         if up_front:
             cache.settle(dict.fromkeys(cache.entries, math.inf))
         at_start = sum(
             each.bytes_at[entry.level] for each, entry in cache.entries.items() if each.size[0] == SIDE
         )
-        frame.draw(Pose((100, 20, 8)), settings.size, 0)
-        frame.renderer.finish()
+        engine.draw_live(Pose((100, 20, 8)), settings.size)
+        engine.finish()
         first_frame, upload = time.perf_counter() - started, store.upload
-        while not frame.draw(
-            Pose((100, 20, 8)), settings.size, 1
+        while not engine.draw_live(
+            Pose((100, 20, 8)), settings.size, timeout=1
         ).settled:  # the ground is not what is measured
             pass
 
@@ -87,8 +89,8 @@ def fly(folder: Path, up_front: bool) -> str:
 
         store.upload, rows, started = timed_upload, [], time.perf_counter()
         while (north := 20 + SPEED * ((begun := time.perf_counter()) - started)) < 60 + GAP * MATERIALS:
-            report = frame.draw(Pose((100, north, 8)), settings.size, 0)
-            frame.renderer.finish()
+            report = engine.draw_live(Pose((100, north, 8)), settings.size)
+            engine.finish()
             rows.append(
                 (time.perf_counter() - begun, report.texture_seconds, report.texture_loads, cache.bytes)
             )

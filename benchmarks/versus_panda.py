@@ -21,14 +21,14 @@ from typing import Any
 
 import numpy as np
 
-from terrain_demo.capture.pixel_error import drawn_points, pixel_errors
-from terrain_demo.frame import Frame
-from terrain_demo.geometry import Floats, Floats32, Pose, View
-from terrain_demo.gl.context import offscreen_context
-from terrain_demo.land.elevation import read_elevation
-from terrain_demo.land.ground import height_at
-from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.base.geometry import Floats, Floats32, Pose, View
+from terrain_demo.bench.pixel_error import drawn_points, pixel_errors
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.dem.elevation import read_elevation
+from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
@@ -101,23 +101,23 @@ def milliseconds(draw: Callable[[View], float], views: list[View]) -> float:
 
 
 class Ours:
-    def __init__(self, frame: Frame, settings: Settings, views: list[View]) -> None:
-        self._frame, self._settings, self._views = frame, settings, views
+    def __init__(self, engine: Engine, settings: Settings, views: list[View]) -> None:
+        self._engine, self._settings, self._views = engine, settings, views
 
     def error(self, lod_error: float) -> Floats:
-        self._settings.lod_error, land = lod_error, self._frame.land
+        self._settings.lod_error, land = lod_error, self._engine.land
         return measured_error(
             self.depth, self._views, lambda x, y, drawn: height_at(land, x, y), land.cell[0]
         )
 
     def draw(self, view: View) -> float:
-        self._report = self._frame.draw(view.pose, SIZE, math.inf)
-        self._frame.renderer.finish()
+        self._report = self._engine.draw_settled(view.pose, SIZE)
+        self._engine.finish()
         return self._report.loading_seconds
 
     def depth(self, view: View) -> Floats32:
         self.draw(view)
-        return self._frame.depth(self._report)
+        return self._engine.depth(self._report)
 
     def triangles(self, view: View) -> int:
         self.draw(view)
@@ -200,8 +200,8 @@ def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> N
             draw_stats=False,
             view_distance=FAR,
         )
-        with closing(Frame(context, World.of_map(land), settings)) as frame:
-            ours = Ours(frame, settings, views)
+        with closing(Engine(context, World.of_map(land), settings)) as engine:
+            ours = Ours(engine, settings, views)
             lod_error = lod_error or around_target(ours.error, 2.0, 5.0)[0]
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))

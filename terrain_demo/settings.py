@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, Protocol, get_args
 
-from terrain_demo.errors import UserError, suggestion
+from terrain_demo.base.errors import UserError, suggestion
 
 DEFAULT_PATH = "Default.pth"
 

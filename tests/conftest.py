@@ -1,12 +1,13 @@
 import os
+import signal
 import subprocess
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World, open_world
 from tests.support.camera import Camera
@@ -19,6 +20,12 @@ def private_cache(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hears_ctrl_c():
+    """Run as a background job, the tests would hand their deafness on to the programs that they start."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +57,7 @@ def camera(context):
         def make(land, **changes):
             settings = Settings(**{"screen_width": 320, "screen_heigth": 180, "draw_stats": False, **changes})
             world = land if isinstance(land, World) else World.of_map(land)
-            return Camera(frames.enter_context(closing(Frame(context, world, settings))), settings)
+            return Camera(frames.enter_context(closing(Engine(context, world, settings))), settings)
 
         yield make
         frames.close()

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.camera.path_file import read_path
 from terrain_demo.cli import arguments, main
 from terrain_demo.console import reference
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.keys import DEFAULT_BINDINGS, key_help
-from terrain_demo.files import SHIPPED
 from terrain_demo.settings import Settings
 from terrain_demo.world.edits_file import read_edits
-from terrain_demo.world.path_file import read_path
 
 PAGES = [SHIPPED / "README.md", *sorted((SHIPPED / "docs").glob("*.md"))]
 

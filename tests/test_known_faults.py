@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import Edit
-from terrain_demo.world.controls import Controls
-from terrain_demo.world.flight import CLEARANCE
-from terrain_demo.world.free_flight import FreeFlight
+from terrain_demo.base.geometry import Pose
+from terrain_demo.camera.controls import Controls
+from terrain_demo.camera.flight import CLEARANCE
+from terrain_demo.camera.free_flight import FreeFlight
+from terrain_demo.terrain.edits import Edit
 from tests.support import lands
 from tests.support.camera import BARE
 from tests.support.program import run
 
 TELLING_SCREEN = """import sys, time
 from terrain_demo.cli import main
-from terrain_demo.desktop.screen import Screen
+from terrain_demo.app.screen import Screen
 show, sleep = Screen.show, time.sleep
 Screen.show = lambda screen, renderer: print("vsync", screen.window.vsync) or show(screen, renderer)
 time.sleep = lambda seconds: print("capped") if seconds > 0.2 else sleep(seconds)
@@ -33,9 +33,11 @@ def folder(tmp_path):
 
 def test_looking_up_at_a_raised_peak_and_flying_into_a_pit(camera):
     shot = camera(lands.flat((257, 257)), **BARE, screen_width=160, screen_heigth=90)
-    world, poses = shot.frame.world, [(1280, 700, 110, 0, 45), (1280, 500, -80, 0, 30)]
+    world, poses = shot.engine.world, [(1280, 700, 110, 0, 45), (1280, 500, -80, 0, 30)]
     assert np.isinf(shot.depth(poses[0])).all()  # so the tiles' bounds are first those of a plain
-    world.works.add([Edit("raise", 1280, 1280, 300, 500), Edit("crater", 1280, 500, 200, 200)], loudly=False)
+    world.history.add(
+        [Edit("raise", 1280, 1280, 300, 500), Edit("crater", 1280, 500, 200, 200)], with_blast=False
+    )
     culled = [shot.picture(pose) for pose in poses]
     assert all(np.isfinite(shot.depth(pose)).mean() > 0.03 for pose in poses)
     shot.settings.cull = shot.settings.occlusion = False

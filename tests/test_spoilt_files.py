@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo import text_file
+from terrain_demo.base import text_file
 from terrain_demo.base.atomic_write import atomic_write
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.camera.path_file import read_path
 from terrain_demo.cli import main
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
 from terrain_demo.world import world_file
 from terrain_demo.world.edits_file import read_edits, write_edits
-from terrain_demo.world.path_file import read_path
 from tests.support.user_files import READ_BY, TEXTS, spoilt, write_all
 
 BOMB = "a0: &a0 [1]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(30))
@@ -150,7 +150,7 @@ def test_a_name_that_no_file_could_have(read, length, cause):
 
 
 def test_regions_have_a_limit_in_all(read, monkeypatch):
-    monkeypatch.setattr(world_file, "MOST_REGION_SAMPLES", 2 * 17**2)
+    monkeypatch.setattr(world_file, "MAX_REGION_SAMPLES", 2 * 17**2)
     for more, status in ((1, 0), (2, 2)):
         Path("world.yaml").write_text(
             f"seed: 1\nregions: [&r {{heightmap: map.npy, at: [0, 0]}}{', *r' * more}]"
@@ -202,7 +202,7 @@ def test_a_png_that_claims_4_gb_is_named_under_a_cap_on_memory(read, name):
 
 
 def test_running_out_of_memory_is_a_message(read, monkeypatch):
-    monkeypatch.setattr("terrain_demo.land.elevation.prepare", lambda *_: np.empty(2**60, np.uint8))
+    monkeypatch.setattr("terrain_demo.terrain.dem.elevation.prepare", lambda *_: np.empty(2**60, np.uint8))
     status, _, said = read("map.npy")
     assert status == 2 and "not enough memory" in said
 

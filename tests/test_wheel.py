@@ -2,7 +2,7 @@ import subprocess
 import sys
 import zipfile
 
-from terrain_demo.files import SHIPPED
+from terrain_demo.base.folders import SHIPPED
 from tests.support.program import run
 
 

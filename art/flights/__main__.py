@@ -3,7 +3,7 @@
 from art.flights.pilot import fly
 from art.flights.routes import ROUTES
 from terrain_demo.settings import Settings
-from terrain_demo.world.path_file import SHIPPED_PATHS
+from terrain_demo.world.flight_files import SHIPPED_PATHS
 from terrain_demo.world.world import open_world
 
 land = open_world(None, Settings()).land

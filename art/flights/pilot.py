@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from terrain_demo.geometry import Floats, Point, aim
-from terrain_demo.land.ground import Land
-from terrain_demo.land.plants import TALLEST
-from terrain_demo.world.path import FlightPath, Key
+from terrain_demo.base.geometry import Floats, Point, aim
+from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 
 _STEP = 0.1  # seconds
 _STEPS_A_KEY = 10
 _CLEARANCE = 12.0
-_MOST_BANK = 24.0
+_MAX_BANK = 24.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ def fly(route: list[Way], land: Land) -> str:
     places = _smoothed(rough.sample(times)[:, :3], 0.8)
 
     below = land.patch(places[:, 0], places[:, 1])
-    lacking = np.maximum(below.height + _CLEARANCE + TALLEST * (below.forest > 0.05) - places[:, 2], 0)
+    lacking = np.maximum(
+        below.height + _CLEARANCE + MAX_PLANT_HEIGHT * (below.forest > 0.05) - places[:, 2], 0
+    )
     places[:, 2] += _smoothed(sliding_window_view(np.pad(lacking, 45, "wrap"), 91).max(axis=1), 1.8)
 
     velocity = _rate(places)
@@ -51,7 +53,7 @@ def fly(route: list[Way], land: Land) -> str:
     turning = _rate(velocity)[:, 0] * velocity[:, 1] - _rate(velocity)[:, 1] * velocity[:, 0]
     speed = np.hypot(velocity[:, 0], velocity[:, 1])
     facing_ahead = np.maximum(np.cos(np.radians(heading - course)), 0.3)
-    roll = _MOST_BANK * np.tanh(_smoothed(turning / speed * (1 + 40 / speed) * facing_ahead, 1.0) / 28)
+    roll = _MAX_BANK * np.tanh(_smoothed(turning / speed * (1 + 40 / speed) * facing_ahead, 1.0) / 28)
 
     keys = np.column_stack([times, places, heading % 360, pitch, roll])[::_STEPS_A_KEY]
     row = "  - {{t: {:.0f}, at: [{:.2f}, {:.2f}, {:.2f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}}}"

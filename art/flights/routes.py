@@ -3,7 +3,7 @@
 import math
 
 from art.flights.pilot import Way
-from terrain_demo.geometry import Point
+from terrain_demo.base.geometry import Point
 
 CASTLE, TOWER = (-150.0, 380.0, 258.0), (-141.0, 397.0, 290.0)
 FARM = (-1050.0, -1365.0, 139.0)

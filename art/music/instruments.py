@@ -3,7 +3,7 @@
 import numpy as np
 
 from art.music.it_file import Instrument
-from terrain_demo.geometry import Floats
+from terrain_demo.base.geometry import Floats
 
 _MIDDLE_C = 440 * 2 ** (-9 / 12)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terrain_demo.geometry import Floats
+from terrain_demo.base.geometry import Floats
 
 NOTE_OFF = 255
 _TICKS_A_ROW = 12  # twice the usual, for finer envelopes and fades

@@ -9,17 +9,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 
 @contextmanager
 def atomic_write(
-    file: Path, durable: bool = False, rename: Callable[[Path, Path], object] = os.replace
+    file: Path, durable: bool = False, rename: Callable[[Path, Path], object] | None = None
 ) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `file` if the block ends without an error.
 
     With `durable`, the new file would outlive a power cut by the time that the block is left.
-    `rename(draft, target)` puts the finished draft in place.
+    `rename(draft, target)` may put the finished draft in place in its own way.
     """
     try:
         if is_stream(file):
@@ -36,7 +36,7 @@ def atomic_write(
                 if durable:
                     stream.flush()
                     os.fsync(stream.fileno())
-            rename(draft, target)
+            (rename or Path.replace)(draft, target)
         if durable:
             sync_folder(target.parent)
     except OSError as error:
@@ -99,6 +99,7 @@ def _draft_of(target: Path) -> Iterator[Path]:
     The usual name belongs to whoever holds its lock, so a draft that a killed writer left is found without
     listing the folder, which may hold a whole film's frames.
     """
+    target.parent.stat()  # or filelock would make a folder that has gone
     stem = f".{target.name[:50]}"
     with exclusive(target.with_name(f"{stem}.lock")) as is_ours:
         draft = target.with_name(f"{stem}.part" if is_ours else f"{stem}.{uuid.uuid4().hex[:8]}.part")

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from terrain_demo.base.atomic_write import atomic_write, check_writable
-from terrain_demo.errors import UserError
-from terrain_demo.files import user_state
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import user_state
 
 
 def check_outputs(

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from terrain_demo.base.errors import UserError, counted
+from terrain_demo.base.geometry import Floats
+from terrain_demo.base.progress import progress_bar
 from terrain_demo.capture.height_files import WRITERS, Grid, check_side_files, side_files_written
-from terrain_demo.errors import UserError, counted
-from terrain_demo.geometry import Floats
-from terrain_demo.land.globe import Globe, MapGlobe
-from terrain_demo.land.ground import Land
-from terrain_demo.land.heightmap import surface_at
-from terrain_demo.land.maps.hole_mask import HoleMask
-from terrain_demo.land.placement import LOCAL, Placement, for_metres_up
-from terrain_demo.progress import progress_bar
+from terrain_demo.terrain.dem.globe import Globe, MapGlobe
+from terrain_demo.terrain.dem.hole_mask import HoleMask
+from terrain_demo.terrain.dem.placement import LOCAL, Placement, for_metres_up
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.heightmap import surface_at
 
 MAX_SAMPLES = 16385**2
 _USUAL_SIDE = 1024  # cells, for land that has no size of its own

@@ -11,13 +11,13 @@ from xml.etree import ElementTree
 import numpy as np
 from PIL import Image
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Bools, Floats32
 from terrain_demo.base.outputs import write_output
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Bools, Floats32
-from terrain_demo.land.files.side_files import AUX_XML, clean_aux_xml, is_world_file, side_files
-from terrain_demo.land.files.source import Source
-from terrain_demo.land.maps.sheet import strips
-from terrain_demo.land.placement import LOCAL, Placement, system
+from terrain_demo.terrain.dem.formats.side_files import AUX_XML, clean_aux_xml, is_world_file, side_files
+from terrain_demo.terrain.dem.formats.source import Source
+from terrain_demo.terrain.dem.placement import LOCAL, Placement, system
+from terrain_demo.terrain.dem.raster_buffer import strips
 
 _WHITE = 65535
 _MIN_RANGE = 1.0  # metres, for flat land

@@ -1,7 +1,6 @@
 """A flight as a film: settled frames at a fixed step, each a pure function of its number."""
 
 import hashlib
-import math
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,20 +9,19 @@ from pathlib import Path
 from PIL import Image
 
 from terrain_demo import __version__
+from terrain_demo.base.errors import UserError, say
 from terrain_demo.base.outputs import check_outputs
+from terrain_demo.base.progress import progress_bar
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.capture import video_folder, video_mp4, video_webp
-from terrain_demo.capture.timedemo import spread
-from terrain_demo.errors import UserError, say
-from terrain_demo.frame import Frame
-from terrain_demo.progress import progress_bar
+from terrain_demo.engine import Engine
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
-from terrain_demo.world.path import FlightPath
 from terrain_demo.world.world import World
 
-DEFAULT_FPS, MOST_FPS = 30, 240
-DEFAULT_ANTIALIAS, MOST_ANTIALIAS = 2, 4
-MOST_FRAMES = 1_000_000
+DEFAULT_FPS, MAX_FPS = 30, 240
+DEFAULT_ANTIALIAS, MAX_ANTIALIAS = 2, 4
+MAX_FRAMES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -46,9 +44,9 @@ class Film:
         """Seconds along the path, for every frame of the whole film."""
         if self.frames:
             return spread(path, self.frames)
-        if (count := max(round(path.duration * self.fps), 1)) > MOST_FRAMES:
+        if (count := max(round(path.duration * self.fps), 1)) > MAX_FRAMES:
             raise UserError(
-                f"{path.name} makes {count:,} frames, and the limit is {MOST_FRAMES:,}. Give --frames."
+                f"{path.name} makes {count:,} frames, and the limit is {MAX_FRAMES:,}. Give --frames."
             )
         return [number / self.fps for number in range(count)]
 
@@ -62,17 +60,17 @@ def check_film(film: Film) -> None:
         )
 
 
-def render_film(film: Film, frame: Frame, flight: Flight, settings: Settings) -> str:
+def render_film(film: Film, engine: Engine, flight: Flight, settings: Settings) -> str:
     """Returns a line that says what was written. `settings` are the frame's own."""
     times = film.times(flight.path)
     _check(film, len(times))
-    _check_drawn_size(film, frame)
+    _check_drawn_size(film, engine)
     first, last = film.part or (0, len(times) - 1)
 
     def rendered() -> Generator[Image.Image, None, None]:
         with progress_bar("filming", last - first + 1, "frames") as bar:
             for seconds in times[first : last + 1]:
-                yield _picture(film, frame, flight, settings, seconds)
+                yield _picture(film, engine, flight, settings, seconds)
                 bar.update()
 
     with closing(rendered()) as pictures:
@@ -83,7 +81,7 @@ def render_film(film: Film, frame: Frame, flight: Flight, settings: Settings) ->
         elif film.kind == ".webp":
             video_webp.write(film.output, pictures, film.fps, film.overwrite)
         else:
-            identity = _identity(film, times, flight.path, settings, frame.world)
+            identity = _identity(film, times, flight.path, settings, engine.world)
             video_folder.write(film.output, pictures, first, identity)
     width, height = film.size
     return f"{film.output}: frames {first}-{last} of {len(times)}, {width}x{height}, {film.fps:g} a second"
@@ -93,11 +91,11 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
     """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True) | {"DRAPE": Path(settings.drape).name}
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop
-    recipe = (
+    options = (
         __version__,
         world.fingerprint,
         sorted(map(_content_hash, set(world.files))),
-        world.works.own,
+        world.history.own,
         path.events,
         keys,
         len(times),
@@ -106,7 +104,7 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
         film.antialias,
         shown,
     )
-    return hashlib.sha256(repr(recipe).encode()).hexdigest()
+    return hashlib.sha256(repr(options).encode()).hexdigest()
 
 
 def _content_hash(file: Path) -> str:
@@ -116,9 +114,9 @@ def _content_hash(file: Path) -> str:
 
 def _check(film: Film, frames: int | None) -> None:
     for option, value, most in (
-        ("--fps", film.fps, MOST_FPS),
-        ("--frames", film.frames, MOST_FRAMES),
-        ("--antialias", film.antialias, MOST_ANTIALIAS),
+        ("--fps", film.fps, MAX_FPS),
+        ("--frames", film.frames, MAX_FRAMES),
+        ("--antialias", film.antialias, MAX_ANTIALIAS),
     ):
         if value is not None and not 1 <= value <= most:
             raise UserError(f"{option} cannot be {value}. It takes 1 to {most:,}.")
@@ -147,8 +145,8 @@ def _check(film: Film, frames: int | None) -> None:
         video_webp.check(film.output, film.size, frames or 1)
 
 
-def _check_drawn_size(film: Film, frame: Frame) -> None:
-    largest = frame.renderer.device.context.info["GL_MAX_RENDERBUFFER_SIZE"]
+def _check_drawn_size(film: Film, engine: Engine) -> None:
+    largest = engine.max_size
     if (fits := largest // max(film.size)) < film.antialias:
         either = f"--antialias {fits} or " if fits else ""
         raise UserError(
@@ -157,17 +155,16 @@ def _check_drawn_size(film: Film, frame: Frame) -> None:
         )
 
 
-def _picture(film: Film, frame: Frame, flight: Flight, settings: Settings, seconds: float) -> Image.Image:
+def _picture(film: Film, engine: Engine, flight: Flight, settings: Settings, seconds: float) -> Image.Image:
     width, height = film.size
     lod_error = settings.lod_error
     settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
     try:
-        frame.draw(
-            frame.follow(flight, seconds),
+        engine.draw_settled(
+            engine.follow(flight, seconds),
             (width * film.antialias, height * film.antialias),
-            math.inf,
             seconds,
         )
     finally:
         settings.lod_error = lod_error
-    return Image.fromarray(frame.renderer.picture()).reduce(film.antialias)
+    return Image.fromarray(engine.picture()).reduce(film.antialias)

@@ -9,7 +9,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from terrain_demo.base.atomic_write import atomic_write, check_writable
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 _NAME = re.compile(r"frame-\d{6}\.png")
 _BY_THE_SYSTEM = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # and another run's unfinished frame

@@ -10,8 +10,8 @@ from typing import IO
 
 from PIL import Image
 
+from terrain_demo.base.errors import UserError
 from terrain_demo.base.outputs import write_output
-from terrain_demo.errors import UserError
 
 # Unless it is told, ffmpeg converts by one standard and players convert back by another.
 _COLOURS = (

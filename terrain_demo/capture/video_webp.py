@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.outputs import write_output
-from terrain_demo.errors import UserError, counted
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
 _LONGEST_SIDE = 16383

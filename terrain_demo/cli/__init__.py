@@ -3,10 +3,10 @@
 import signal
 import sys
 
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.cli.given_files import check_given_files
-from terrain_demo.errors import UserError, say
-from terrain_demo.world.unsaved_work import recover
 
 
 def main(words: list[str] | None = None) -> int:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terrain_demo import __version__
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.cli import values
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
 from terrain_demo.settings import Settings
 
 

@@ -6,26 +6,27 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from terrain_demo.capture import results
-from terrain_demo.capture.comparison import comparison, read_result
-from terrain_demo.capture.peak import PEAK_FRAMES, Peak
-from terrain_demo.capture.results import Result
-from terrain_demo.capture.sweep import GROUND_ONLY, SWEEP_FRAMES, Sweep
-from terrain_demo.capture.timedemo import DEFAULT_FRAMES, Present, spread
-from terrain_demo.capture.trials import Runs, Trial
+from terrain_demo.app.screen import NoDisplay, Screen
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.progress import progress_bar
+from terrain_demo.bench import results
+from terrain_demo.bench.comparison import comparison, read_result
+from terrain_demo.bench.peak import PEAK_FRAMES, Peak
+from terrain_demo.bench.results import Result
+from terrain_demo.bench.sweep import GROUND_ONLY, SWEEP_FRAMES, Sweep
+from terrain_demo.bench.timedemo import DEFAULT_FRAMES, Present
+from terrain_demo.bench.trials import Runs, Trial
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.cli import values
 from terrain_demo.cli.lands import check_files, open_land
 from terrain_demo.console.interpreter import Console
-from terrain_demo.desktop.screen import NoDisplay, Screen
-from terrain_demo.errors import UserError, say
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
-from terrain_demo.progress import progress_bar
+from terrain_demo.engine import Engine
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.path import FlightPath
 from terrain_demo.world.world import World
 
-_MOST_RUNS = 100
+_MAX_RUNS = 100
 _CHARTS = (".png", ".svg", ".pdf")
 
 
@@ -46,8 +47,8 @@ def bench_options(parser: ArgumentParser) -> None:
 
 
 def _runs(text: str) -> int:
-    if not 1 <= int(text if text.isdecimal() else 0) <= _MOST_RUNS:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MOST_RUNS}")
+    if not 1 <= int(text if text.isdecimal() else 0) <= _MAX_RUNS:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MAX_RUNS}")
     return int(text)
 
 
@@ -56,16 +57,16 @@ def bench(arguments: Namespace, console: Console) -> None:
         raise UserError(f"{arguments.chart}: a chart's name must end in one of {', '.join(_CHARTS)}.")
     world = open_land(arguments, console)
     settings = replace(console.settings, **GROUND_ONLY) if arguments.sweep else console.settings
-    path, frames = world.path(settings.path, settings.path_folder), arguments.frames
+    path, frames = path_for(world, settings.path, settings.path_folder), arguments.frames
     check_files(arguments, world, arguments.json, arguments.csv, arguments.chart)
 
-    def trial(frame: Frame, present: Present | None) -> Trial:
+    def trial(engine: Engine, present: Present | None) -> Trial:
         if arguments.sweep:
-            return Sweep(frame, settings, path, present, spread(path, frames or SWEEP_FRAMES))
+            return Sweep(engine, settings, path, present, spread(path, frames or SWEEP_FRAMES))
         if arguments.peak:
-            return Peak(frame, settings, path, present, frames or PEAK_FRAMES)
+            return Peak(engine, settings, path, present, frames or PEAK_FRAMES)
         times = spread(path, frames or DEFAULT_FRAMES)
-        return Runs(frame, settings, path, present, times, arguments.runs or 1)
+        return Runs(engine, settings, path, present, times, arguments.runs or 1)
 
     result, rows = _run(trial, world, settings, None if arguments.headless else screen_if_any(settings))
     if arguments.json:
@@ -73,7 +74,7 @@ def bench(arguments: Namespace, console: Console) -> None:
     if arguments.csv:
         results.write_csv(rows, arguments.csv, arguments.overwrite)
     if arguments.chart:
-        from terrain_demo.capture.charts import save_chart  # slow to import
+        from terrain_demo.bench.charts import save_chart  # slow to import
 
         save_chart(result, rows, arguments.chart, arguments.overwrite)
 
@@ -105,18 +106,18 @@ def timedemo(
     span: float | None = None,
 ) -> None:
     times = spread(path, frames, span)
-    _run(lambda frame, present: Runs(frame, settings, path, present, times), world, settings, screen)
+    _run(lambda engine, present: Runs(engine, settings, path, present, times), world, settings, screen)
 
 
 def _run(
-    make: Callable[[Frame, Present | None], Trial], world: World, settings: Settings, screen: Screen | None
+    make: Callable[[Engine, Present | None], Trial], world: World, settings: Settings, screen: Screen | None
 ) -> tuple[Result, list[Result]]:
     """Prints the summary, so that it is not lost with a file that cannot be written."""
     settings.vsync, settings.max_fps = False, 0
     if screen and settings.fullscreen:
         settings.screen_width, settings.screen_heigth = screen.size
-    with closing(Frame(screen.context if screen else offscreen_context(), world, settings)) as frame:
-        trial = make(frame, (lambda: screen.show(frame.renderer)) if screen else None)
+    with closing(Engine(screen.context if screen else offscreen_context(), world, settings)) as engine:
+        trial = make(engine, (lambda: screen.show(engine.renderer)) if screen else None)
         say("loading the first view...")
         steps, is_done = (True for _ in trial.steps()), False
         with progress_bar("timing", trial.step_count or 0, "frames") as bar:

@@ -4,18 +4,19 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from terrain_demo.assets.textures.folders import build_folders, find_root
+from terrain_demo.base.errors import UserError, counted, say
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.outputs import write_output
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.path_file import encode_path
+from terrain_demo.camera.tour.planner import plan_tour
 from terrain_demo.capture.export import export_heights, files_written
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, start
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError, counted, say
-from terrain_demo.files import SHIPPED
-from terrain_demo.textures.folders import build_folders, find_root
 from terrain_demo.world.info import describe, describe_overrides
-from terrain_demo.world.path_file import encode_path
-from terrain_demo.world.tour import plan_tour
 from terrain_demo.world.world import open_world
 
 
@@ -70,7 +71,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     world = open_land(arguments, console)
     check_files(arguments, world, file)
     if world.track or is_given("PATH", arguments):
-        path = world.path(settings.path, settings.path_folder)
+        path = path_for(world, settings.path, settings.path_folder)
     else:
         path = plan_tour(world.land, world.bounds)
     with write_output(file, arguments.overwrite) as stream:

@@ -3,16 +3,17 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from terrain_demo.capture.timedemo import DEFAULT_FRAMES
+from terrain_demo.app.screen import NoDisplay, Screen
+from terrain_demo.base.errors import say
+from terrain_demo.bench.timedemo import DEFAULT_FRAMES
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.moods import module_file
+from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.bench import screen_if_any, timedemo
 from terrain_demo.cli.lands import start
 from terrain_demo.console.interpreter import Console
-from terrain_demo.desktop.screen import NoDisplay, Screen
-from terrain_demo.errors import say
-from terrain_demo.frame import Frame
+from terrain_demo.engine import Engine
 from terrain_demo.music.check import check_module
-from terrain_demo.world.moods import module_file
-from terrain_demo.world.unsaved_work import recover
 from terrain_demo.world.world import open_world
 
 _SHORT_FRAMES, _SHORT_SECONDS = 60, 4.0
@@ -25,7 +26,7 @@ def fly_options(parser: ArgumentParser) -> None:
 def fly(arguments: Namespace, console: Console) -> None:
     settings = console.settings
     world = open_world(arguments.land, settings)
-    path = world.path(settings.path, settings.path_folder)
+    path = path_for(world, settings.path, settings.path_folder)
     try:
         screen = None if settings.time_demo else Screen(settings.size, settings.fullscreen, settings.vsync)
     except NoDisplay as error:
@@ -45,7 +46,7 @@ def fly(arguments: Namespace, console: Console) -> None:
         return
     if module := module_file(settings):
         check_module(module, world.cues)
-    from terrain_demo.desktop.flythrough import Flythrough  # it loads X11, which a server may lack
+    from terrain_demo.app.flythrough import Flythrough  # it loads X11, which a server may lack
 
-    with closing(screen), closing(Frame(screen.context, world, settings)) as frame:
-        Flythrough(screen, frame, path, console).run(arguments.connect)
+    with closing(screen), closing(Engine(screen.context, world, settings)) as engine:
+        Flythrough(screen, engine, path, console).run(arguments.connect)

@@ -3,10 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from terrain_demo.document import read_document
-from terrain_demo.errors import UserError, say
+from terrain_demo.base.document import read_document
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.camera.path_file import read_path
 from terrain_demo.settings import DECLARED, OptionalFile, Settings
-from terrain_demo.world.path_file import find_path, read_path
+from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.tracks.formats import is_track, read_track
 
 _COMMANDS_THAT_FLY = ("fly", "shot", "video", "bench", "tour")

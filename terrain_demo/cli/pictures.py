@@ -7,20 +7,21 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.pictures import check_picture_file
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.moods import module_file, mood_on_path
 from terrain_demo.capture.shot import shoot
 from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
 from terrain_demo.cli import values
 from terrain_demo.cli.lands import check_files, open_land
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.engine import Engine
 from terrain_demo.music.soundtrack import render_soundtrack
-from terrain_demo.pictures import check_picture_file
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
 from terrain_demo.world.location import camera_pose
-from terrain_demo.world.moods import module_file, mood_on_path
 from terrain_demo.world.world import World
 
 
@@ -41,12 +42,12 @@ def shot(arguments: Namespace, console: Console) -> None:
     check_picture_file(arguments.output)
     settings, world = console.settings, open_land(arguments, console)
     check_files(arguments, world, arguments.output, arguments.depth)
-    path = None if arguments.camera else world.path(settings.path, settings.path_folder)
+    path = None if arguments.camera else path_for(world, settings.path, settings.path_folder)
     camera = arguments.camera and camera_pose(world, arguments.camera)
-    with closing(Frame(offscreen_context(), world, settings)) as frame:
-        pose = frame.follow(Flight(path, world.land), arguments.at) if path else camera
+    with closing(Engine(offscreen_context(), world, settings)) as engine:
+        pose = engine.follow(Flight(path, world.land), arguments.at) if path else camera
         shoot(
-            frame, pose, arguments.at, settings.size, arguments.output, arguments.depth, arguments.overwrite
+            engine, pose, arguments.at, settings.size, arguments.output, arguments.depth, arguments.overwrite
         )
 
 
@@ -68,13 +69,13 @@ def video(arguments: Namespace, console: Console) -> None:
     film = replace(film, overwrite=arguments.overwrite)
     check_files(arguments, world, film.output if film.kind else None)
     check_film(film)
-    flight = Flight(world.path(settings.path, settings.path_folder), world.land)
+    flight = Flight(path_for(world, settings.path, settings.path_folder), world.land)
     with ExitStack() as stack:
         if arguments.music:
             folder = stack.enter_context(TemporaryDirectory(prefix="terrain-demo-"))
             film = _with_music(film, flight, world, settings, Path(folder) / "music.wav")
-        with closing(Frame(offscreen_context(), world, settings)) as frame:
-            print(render_film(film, frame, flight, settings))
+        with closing(Engine(offscreen_context(), world, settings)) as engine:
+            print(render_film(film, engine, flight, settings))
 
 
 def _with_music(film: Film, flight: Flight, world: World, settings: Settings, sound: Path) -> Film:

@@ -9,16 +9,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from terrain_demo.base.atomic_write import check_writable
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.text_file import read_text
 from terrain_demo.console.interpreter import Console
-from terrain_demo.errors import UserError, say
 from terrain_demo.net.address import DEFAULT_PORT, LOOPBACK, Address
 from terrain_demo.net.edit_store import open_edit_store
 from terrain_demo.net.listener import Listener
-from terrain_demo.net.password import VARIABLE, Guard
+from terrain_demo.net.password import PASSWORD_VARIABLE, Guard
 from terrain_demo.net.room import Room
 from terrain_demo.net.server import Server
 from terrain_demo.net.terminal import typed_lines
-from terrain_demo.text_file import read_text
 from terrain_demo.world.world import open_world
 
 _SHORT_PASSWORD = 12
@@ -31,7 +31,12 @@ def serve_options(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, f"{LOOPBACK}:{DEFAULT_PORT}"
     add("--listen", default=usual, metavar="HOST:PORT", help=f"{usual} if not given; port 0 is any free one")
     add("--edits", type=Path, metavar="FILE", help="where edits are kept; else in your state folder")
-    add("--password-file", type=Path, metavar="FILE", help=f"its first line; else {VARIABLE}, or a prompt")
+    add(
+        "--password-file",
+        type=Path,
+        metavar="FILE",
+        help=f"its first line; else {PASSWORD_VARIABLE}, or a prompt",
+    )
 
 
 def serve(arguments: Namespace, console: Console) -> None:
@@ -58,7 +63,7 @@ def serve(arguments: Namespace, console: Console) -> None:
 
 def _guard(address: Address, file: Path | None) -> Guard | None:
     """Find the password in the file, the environment or a prompt. Only loopback may go without one."""
-    password = read_text(file).split("\n")[0].strip() if file else os.environ.get(VARIABLE, "")
+    password = read_text(file).split("\n")[0].strip() if file else os.environ.get(PASSWORD_VARIABLE, "")
     if file and not password:
         raise UserError(f"{file}: has no password on its first line.")
     if not (password or address.is_loopback) and sys.stdin and sys.stdin.isatty():
@@ -66,7 +71,7 @@ def _guard(address: Address, file: Path | None) -> Guard | None:
     if not (password.strip() or address.is_loopback):
         raise UserError(
             f"{address} can be reached from other machines, so it needs a password. "
-            f"Set {VARIABLE}, or give --password-file."
+            f"Set {PASSWORD_VARIABLE}, or give --password-file."
         )
     if 0 < len(password) < _SHORT_PASSWORD:
         say(f"Someone who poses as the server could crack a password of under {_SHORT_PASSWORD} characters.")

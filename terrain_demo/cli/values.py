@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from terrain_demo.geometry import WORLD_LIMIT, Floats
+from terrain_demo.base.geometry import WORLD_LIMIT, Floats
 
 
 def size(text: str) -> tuple[str, str]:

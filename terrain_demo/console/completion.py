@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from terrain_demo.base.errors import UserError
 from terrain_demo.console.interpreter import Console
 from terrain_demo.console.keys import KEYS, MOTIONS
 from terrain_demo.console.script import quoted, statements
 from terrain_demo.console.table import COMMANDS
-from terrain_demo.errors import UserError
 from terrain_demo.settings import DECLARED, SPELLINGS, FileName, OptionalFile
-from terrain_demo.world.path_file import SHIPPED_PATHS
+from terrain_demo.world.flight_files import SHIPPED_PATHS
 from terrain_demo.world.tracks.formats import TRACK_SUFFIXES
 
 _LAST_WORD = re.compile(r'((?:[^"]*"[^"]*")*[^"]*?)("[^"]*|[^\s;"]*)')
@@ -22,7 +22,7 @@ _SUFFIXES = {
     **dict.fromkeys(("play", "path"), " ".join([".pth", *TRACK_SUFFIXES, ".json", ".gz", ".zip"])),
     "record": ".pth",
 }
-_MOST_FILES = 5000
+_MAX_FILES = 5000
 
 
 def complete(text: str, console: Console) -> tuple[str, list[str]]:
@@ -81,7 +81,7 @@ def _files(word: str, command: str) -> list[str]:
         with suppress(OSError, RuntimeError, ValueError), os.scandir(place.expanduser()) as entries:
             found += [
                 folder + entry.name + "/" * entry.is_dir()
-                for entry in islice(entries, _MOST_FILES)
+                for entry in islice(entries, _MAX_FILES)
                 if not entry.name.startswith(".")
                 and (entry.is_dir() or entry.name.lower().endswith(suffixes))
             ]

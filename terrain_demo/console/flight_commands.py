@@ -4,19 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from terrain_demo.base.atomic_write import check_writable
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import WORLD_LIMIT, Pose
 from terrain_demo.base.journal import Lists
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.pilot import Pilot
+from terrain_demo.camera.recorder import Recorder
+from terrain_demo.camera.unsaved_work import keep
 from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.console.script import name_and_overwrite, number
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import WORLD_LIMIT, Pose
-from terrain_demo.land.edits import Edit
-from terrain_demo.land.ground import height_at
+from terrain_demo.terrain.edits import Edit
+from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.world.flight_files import find_track
 from terrain_demo.world.location import locate
-from terrain_demo.world.path_file import find_track
-from terrain_demo.world.pilot import Pilot
-from terrain_demo.world.recorder import Recorder
 from terrain_demo.world.shots import shot_from
-from terrain_demo.world.unsaved_work import keep
 
 
 class FlightCommands:
@@ -53,10 +54,10 @@ class FlightCommands:
             # A track must be painted on the land first.
             settings.set("PATH", name, statement.origin.folder)
             return
-        pilot.play(pilot.world.path(name, statement.origin.folder) if name else pilot.flight.path)
+        pilot.play(path_for(pilot.world, name, statement.origin.folder) if name else pilot.flight.path)
 
     def do_tour(self, _: Statement) -> None:
-        self._pilot.play(self._pilot.world.path())
+        self._pilot.play(path_for(self._pilot.world))
 
     def do_record(self, _: Statement, *words: str) -> None:
         if self._pilot.recorder:

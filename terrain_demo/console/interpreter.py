@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from terrain_demo.base.errors import UserError, printable, say, suggestion
+from terrain_demo.base.folders import as_path
+from terrain_demo.base.text_file import read_text
 from terrain_demo.console.keys import DEFAULT_BINDINGS, MOTIONS
 from terrain_demo.console.land_settings import LandSettings
 from terrain_demo.console.script import statements
 from terrain_demo.console.table import COMMANDS, Command
-from terrain_demo.errors import UserError, printable, say, suggestion
-from terrain_demo.files import as_path
 from terrain_demo.settings import PER_LAND, SPELLINGS, Settings
-from terrain_demo.text_file import read_text
 
 DEEPEST = 16  # aliases and files within one another
-MOST_EXPANSIONS, MOST_STATEMENTS = 1000, 100_000  # for one script, in one frame
+MAX_EXPANSIONS, MAX_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
 _SHARE = re.compile(r"(\w+=)?([\\/]{2}|[\\/]\?\?)")  # Windows connects to \\host\share by itself
 _SCROLLBACK = 2000
@@ -139,9 +139,9 @@ class Console:
         if origin.depth >= DEEPEST:
             raise Runaway(f"aliases and files run one another more than {DEEPEST} deep. Does one run itself?")
         script.queue.extendleft(list(_parsed(text, source, replace(origin, depth=origin.depth + 1)))[::-1])
-        if script.expansions > MOST_EXPANSIONS or len(script.queue) > MOST_STATEMENTS:
+        if script.expansions > MAX_EXPANSIONS or len(script.queue) > MAX_STATEMENTS:
             raise Runaway(
-                f"that comes to over {MOST_EXPANSIONS:,} aliases and files, or {MOST_STATEMENTS:,} commands."
+                f"that comes to over {MAX_EXPANSIONS:,} aliases and files, or {MAX_STATEMENTS:,} commands."
             )
 
     def wait(self, frames: int) -> None:

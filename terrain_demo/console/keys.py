@@ -3,7 +3,7 @@
 import string
 import sys
 
-from terrain_demo.errors import UserError, suggestion
+from terrain_demo.base.errors import UserError, suggestion
 
 _SIGNS = "GRAVE MINUS EQUAL BRACKETLEFT BRACKETRIGHT BACKSLASH SEMICOLON APOSTROPHE COMMA PERIOD SLASH"
 _NAMED = f"""SPACE TAB ENTER ESCAPE BACKSPACE INSERT DELETE HOME END PAGEUP PAGEDOWN UP DOWN LEFT RIGHT PAUSE

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.journal import Lists
+from terrain_demo.camera.unsaved_work import edits_work, keep
 from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.console.script import count, name_and_overwrite, number
-from terrain_demo.errors import UserError, counted
-from terrain_demo.land.edits import AMOUNTS, Edit, Edits, checked_edit
-from terrain_demo.land.ground import height_at
+from terrain_demo.terrain.edits import AMOUNTS, Edit, Edits, checked_edit
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.edits_file import SUFFIX, edits_text, read_edits, write_edits
-from terrain_demo.world.unsaved_work import edits_work, keep
 from terrain_demo.world.world import World
 
 
@@ -35,28 +35,28 @@ class LandCommands:
         self.dig(checked_edit(*edit[:4], level), statement.origin)
 
     def dig(self, edit: Edit, origin: Origin) -> None:
-        works = self._world().works
-        is_in_the_cfg = not origin.is_trusted and works.own == self._kept  # so it is not unsaved work
-        works.dig(edit, origin.is_trusted, loudly=self._console.has_frames)
+        history = self._world().history
+        is_in_the_cfg = not origin.is_trusted and history.own == self._kept  # so it is not unsaved work
+        history.dig(edit, origin.is_trusted, with_blast=self._console.has_frames)
         if is_in_the_cfg:
-            self._kept = works.own
+            self._kept = history.own
 
     def do_undo(self, statement: Statement, edits: str = "1") -> None:
-        works = self._world().works
-        if not works.own:
+        history = self._world().history
+        if not history.own:
             raise UserError("there is no edit to undo.")
-        was_kept = works.own == self._kept
+        was_kept = history.own == self._kept
         if not (was_kept or statement.origin.is_trusted):
             raise UserError("that would drop edits that are not saved.")
-        works.replace(works.own[: -count(edits, "COUNT")])
+        history.replace(history.own[: -count(edits, "COUNT")])
         if not statement.origin.is_trusted:
-            self._kept = works.own
+            self._kept = history.own
 
     def do_save(self, _: Statement, *words: str) -> None:
         world, (name, overwrite) = self._world(), name_and_overwrite(words)
         usual = self._file or Path(Path(world.name).stem + SUFFIX)
         file = _with_suffix(Origin().file(name)) if name else usual
-        edits = world.works.all_dug
+        edits = world.history.all_dug
         if file.exists():
             self._check_replaceable(file, edits, overwrite)
         write_edits(file, edits, world.name, world.fingerprints.ground)
@@ -67,32 +67,35 @@ class LandCommands:
         world, file = self._world(), statement.origin.file(name)
         file = file if file.is_file() else _with_suffix(file)
         saved, seen = read_edits(file), file.read_bytes()
-        if not statement.origin.is_trusted and world.works.own != self._kept:
+        if not statement.origin.is_trusted and world.history.own != self._kept:
             raise UserError("that would drop edits that are not saved.")
         if saved.fingerprint and not world.fingerprints.fit(saved.fingerprint):
             self._console.print(f"{file}: was saved over other ground ({saved.land}), and may not fit.", True)
         self.put_aside()
-        world.works.replace(saved.edits)
+        world.history.replace(saved.edits)
         self._note_saved(file, seen)
 
     def unsaved(self) -> Lists:
         """Return the edits unless they are safe elsewhere. The journal's thread calls this."""
+        history = self._world().history
+        return self._as_work((*history.own, *history.unconfirmed))
+
+    def _as_work(self, edits: Edits) -> Lists:
         world = self._world()
-        edits = (*world.works.own, *world.works.unconfirmed)
-        if edits in ((), self._kept, world.works.on_server):
+        if edits in ((), self._kept, world.history.on_server):
             return {}
         return edits_work(world.name, world.fingerprints.ground, edits)
 
     def put_aside(self, is_ending: bool = False) -> None:
         """Keep any unsaved edits in a file before they are dropped, and say where."""
         world = self._world()
-        if world.works.is_shared:  # nothing can drop them now, and joining will come here again
+        if world.history.is_shared:  # nothing can drop them now, and joining will come here again
             return
         try:
-            said = keep(work, is_ending) if (work := self.unsaved()) else ""
-            self._kept = world.works.own
+            said = keep(work, is_ending) if (work := self._as_work(world.history.own)) else ""
+            self._kept = world.history.own
         except UserError as error:
-            text = edits_text(world.works.own, world.name, world.fingerprints.ground)
+            text = edits_text(world.history.own, world.name, world.fingerprints.ground)
             said = f"Unsaved edits cannot be kept ({error}) Copy this into a file:\n{text}"
         self._file = None
         if said:
@@ -113,7 +116,7 @@ class LandCommands:
             raise UserError(f"{file}: {fault}. Give another name, or add `overwrite`.")
 
     def _note_saved(self, file: Path, content: bytes) -> None:
-        self._file, self._seen, self._kept = file.resolve(), content, self._world().works.own
+        self._file, self._seen, self._kept = file.resolve(), content, self._world().history.own
 
     def _edit(self, kind: str, *words: str) -> Edit:
         return checked_edit(kind, *map(number, words, ("X", "Y", "RADIUS", AMOUNTS[kind])))

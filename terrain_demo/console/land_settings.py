@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from pathlib import Path
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.settings import PER_LAND, Settings, canonical
 
 LandKey = tuple[Path, ...]  # the land's files; none for the built-in world

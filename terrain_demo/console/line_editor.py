@@ -2,8 +2,8 @@
 
 import re
 
+from terrain_demo.base.errors import UserError
 from terrain_demo.console.script import joined, statements
-from terrain_demo.errors import UserError
 
 MAX_LINE_LENGTH = 4000
 _PASSWORD = re.compile(r"""((?:^|;)[\s/]*connect\s+[^\s;]+)\s(?:"[^"]*"|[^;])+""", re.IGNORECASE)

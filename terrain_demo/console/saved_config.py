@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
+from terrain_demo.base.errors import UserError
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import DEFAULT_BINDINGS
-from terrain_demo.errors import UserError
 from terrain_demo.settings import DECLARED, PER_LAND, FileName, OptionalFile, Settings
 
 _HEADING = "; Written by writeconfig, which will write over it. Remove this line to keep it."

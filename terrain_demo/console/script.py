@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 # Word processors turn straight quotes into curly ones.
 _TOKEN = re.compile(

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from terrain_demo.errors import say
+from terrain_demo.base.errors import say
 from terrain_demo.music.library import NoLibrary
 from terrain_demo.music.module import Module
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Cue
 
 
@@ -23,5 +23,7 @@ def check_module(file: Path, cues: Iterable[Cue] = ()) -> None:
                 continue
             if isinstance(section, int):
                 say(f"{file}: has no order {section}. Its last is {max(module.orders)}.")
-            elif file == OUR_MODULE:  # nobody expects their own module to know the built-in world's places
+            elif (
+                file == BUILT_IN_MODULE
+            ):  # nobody expects their own module to know the built-in world's places
                 say(f"the music has no section called {section!r}. It has {names}.")

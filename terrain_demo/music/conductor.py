@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.geometry import Floats32
+from terrain_demo.base.geometry import Floats32
 from terrain_demo.music.faders import Faders
 from terrain_demo.music.module import RATE, Module
 from terrain_demo.music.mood import Mood, Section

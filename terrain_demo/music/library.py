@@ -7,7 +7,7 @@ from ctypes import CFUNCTYPE, c_char_p, c_double, c_int, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 _HOW_TO_INSTALL = {
     "win32": "put the DLLs from lib.openmpt.org in a folder on PATH",

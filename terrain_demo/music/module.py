@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Floats32
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Floats32
 from terrain_demo.music.library import Interactive, libopenmpt
 from terrain_demo.music.module_file import read_module
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
 
-OUR_MODULE = SHIPPED / "data" / "music" / "updraught.it"
+BUILT_IN_MODULE = SHIPPED / "data" / "music" / "updraught.it"
 MAX_MEGABYTES = 64
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.music.conductor import Conductor
 from terrain_demo.music.module import RATE
 from terrain_demo.music.mood import Mood

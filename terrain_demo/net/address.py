@@ -5,7 +5,7 @@ import re
 import socket
 from typing import NamedTuple
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 LOOPBACK, DEFAULT_PORT = "127.0.0.1", 27600
 _FORM = re.compile(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from terrain_demo.errors import UserError, printable
+from terrain_demo.base.errors import UserError, printable
 from terrain_demo.net.limits import MAX_CHAT_LENGTH
 
 

@@ -4,16 +4,16 @@ import math
 import os
 from collections.abc import Callable
 
+from terrain_demo.base.errors import UserError, counted
+from terrain_demo.base.geometry import Pose
 from terrain_demo.console.interpreter import Console, Statement
-from terrain_demo.errors import UserError, counted
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import Edit, Edits
 from terrain_demo.net import limits
 from terrain_demo.net.address import Address
 from terrain_demo.net.chat import chat_text
 from terrain_demo.net.link import Link
 from terrain_demo.net.messages import Join, Sample
-from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.password import PASSWORD_VARIABLE
+from terrain_demo.terrain.edits import Edit, Edits
 from terrain_demo.world.visitor import Visitor
 from terrain_demo.world.world import World
 
@@ -41,8 +41,8 @@ class SharedFlight:
             raise UserError(f"there is a connection to {self._link.address} already. `disconnect` first.")
         world = self._world()
         join = Join(self._console.settings.player_name, world.fingerprint)
-        self._link = Link(Address.of(address), password or os.environ.get(VARIABLE, ""), join)
-        world.works.send, self._has_dug = self._send, False
+        self._link = Link(Address.of(address), password or os.environ.get(PASSWORD_VARIABLE, ""), join)
+        world.history.send, self._has_dug = self._send, False
         self._console.print(f"Joining {self._link.address}...")
 
     def step(self, pose: Pose, seconds: float) -> None:
@@ -59,7 +59,7 @@ class SharedFlight:
             self._leave(link, f"Cannot join {link.address}: {ending}", is_error=True)
         elif ending:
             if self._has_dug:  # the player's work is on a server that may be out of reach for good
-                self._world().works.on_server = ()
+                self._world().history.on_server = ()
             self._leave(link, f"Left {link.address}: {ending} You are flying alone.", is_error=True)
 
     def visitors(self) -> list[Visitor]:
@@ -97,7 +97,7 @@ class SharedFlight:
             names = link.names
             lines = [f"{n:>4}  {name}{' (you)' * (n == link.number)}" for n, name in names.items()]
             heading = f"{link.address}: {len(names)} flying, {counted(len(self._applied), 'edit')}"
-            if unconfirmed := self._world().works.unconfirmed:
+            if unconfirmed := self._world().history.unconfirmed:
                 heading += f", and {len(unconfirmed):,} of yours not confirmed yet"
             self._console.print("\n".join([heading, *lines]))
 
@@ -111,22 +111,22 @@ class SharedFlight:
 
     def _send(self, edit: Edit) -> None:
         self._connected().send_edit(edit)
-        self._world().works.unconfirmed += (edit,)
+        self._world().history.unconfirmed += (edit,)
         self._has_dug = True
 
     def _apply_received(self, link: Link) -> None:
         """Bring the land up to date with the server, and print its messages."""
-        works = self._world().works
+        history = self._world().history
         edits, unconfirmed = link.edits()
         if edits is not None and self._applied is None:
-            works.send = None  # until now the edits are the player's own, and may need keeping
+            history.send = None  # until now the edits are the player's own, and may need keeping
             self._before_joining()
-            works.send, link.may_send_edits = self._send, True
+            history.send, link.may_send_edits = self._send, True
             self._console.print(f"Joined {link.address}, which has {counted(len(edits), 'edit')}.")
         if edits is not None and edits is not self._applied:
-            works.follow(edits, loudly=self._applied is not None)
+            history.follow(edits, with_blast=self._applied is not None)
             self._applied = edits
-        works.unconfirmed = unconfirmed
+        history.unconfirmed = unconfirmed
         for _ in range(len(link.lines)):
             self._console.print(*link.lines.popleft())
 
@@ -134,7 +134,7 @@ class SharedFlight:
         """End the connection, and put the edits that the server never confirmed on the player's own land."""
         link.is_leaving = True
         self._link, self._applied, self._visitors = None, None, []
-        kept, dropped = self._world().works.leave_server()
+        kept, dropped = self._world().history.leave_server()
         self._console.print(message, is_error)
         if kept:
             self._console.print(

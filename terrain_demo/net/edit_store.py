@@ -7,8 +7,8 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock, Timeout
 
-from terrain_demo.errors import UserError
-from terrain_demo.land.edits import Edits
+from terrain_demo.base.errors import UserError
+from terrain_demo.terrain.edits import Edits
 from terrain_demo.world.edits_file import SUFFIX, read_edits, write_edits
 from terrain_demo.world.world import World
 

@@ -4,9 +4,9 @@ import math
 import time
 from typing import NamedTuple
 
-from terrain_demo.errors import UserError
-from terrain_demo.land.edits import Edit
-from terrain_demo.land.ground import Land, height_at
+from terrain_demo.base.errors import UserError
+from terrain_demo.terrain.edits import Edit
+from terrain_demo.terrain.heightfield import Land, height_at
 
 MAX_PLAYERS = 32
 MAX_NAME_LENGTH, MAX_CHAT_LENGTH = 24, 200  # characters

@@ -13,15 +13,15 @@ from threading import Lock, Thread
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
-from terrain_demo.errors import UserError, printable
-from terrain_demo.land.edits import MOST_EDITS, Edit, Edits, checked_edit
+from terrain_demo.base.errors import UserError, printable
 from terrain_demo.net import limits
 from terrain_demo.net import messages as m
 from terrain_demo.net.address import Address
-from terrain_demo.net.password import VARIABLE, prove
+from terrain_demo.net.password import PASSWORD_VARIABLE, prove
 from terrain_demo.net.tls import certificate_hash, client_context
 from terrain_demo.net.trail import Trail
 from terrain_demo.net.wire import OPTIONS, GoodbyeReceived, Wire
+from terrain_demo.terrain.edits import MAX_EDITS, Edit, Edits, checked_edit
 from terrain_demo.world.visitor import Visitor
 
 _MAX_LINES = 200  # for one frame
@@ -110,11 +110,13 @@ class Link:
         wire.send(m.Hello(m.VERSION))
         needs_password = (await wire.receive(m.Greeting)).needs_password
         if needs_password and not password:
-            raise UserError(f"it needs a password. Use `connect HOST:PORT PASSWORD`, or set {VARIABLE}.")
+            raise UserError(
+                f"it needs a password. Use `connect HOST:PORT PASSWORD`, or set {PASSWORD_VARIABLE}."
+            )
         if password and not needs_password:
             raise UserError(
                 "the server has no password, so it cannot prove that it is the one you mean. "
-                f"To join it anyway, give no password and leave {VARIABLE} unset."
+                f"To join it anyway, give no password and leave {PASSWORD_VARIABLE} unset."
             )
         if password:
             await prove(wire, password, certificate_hash(certificate))
@@ -147,7 +149,7 @@ class Link:
                 self._follow(samples, time.monotonic())
             case m.Edited(kept, added, authors):
                 edits, new = self._confirmed or (), _checked(added)
-                if kept > len(edits) or kept + len(added) > MOST_EDITS:
+                if kept > len(edits) or kept + len(added) > MAX_EDITS:
                     raise UserError("the server's edits do not add up.")
                 ours = [edit for edit, author in zip(new, authors, strict=False) if author == self.number]
                 self._settle(ours, edits[:kept] + new)

@@ -8,7 +8,7 @@ from threading import Thread
 
 from websockets.asyncio.server import serve
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.net.address import Address
 from terrain_demo.net.gate import Gate, GatedConnection
 from terrain_demo.net.limits import FROM_PLAYER, MAX_PLAYER_MESSAGE, TICK

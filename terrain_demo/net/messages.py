@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from terrain_demo.geometry import WORLD_LIMIT, Pose
-from terrain_demo.land.edits import AMOUNTS, MOST_EDITS
+from terrain_demo.base.geometry import WORLD_LIMIT, Pose
 from terrain_demo.net.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH, MAX_PLAYERS
+from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS
 
 VERSION = 2  # goes up when a message changes, or the heights that a world file or an edit gives
 MAX_TEXT_LENGTH = 500
@@ -22,7 +22,7 @@ Metres = Annotated[float, Meta(ge=-WORLD_LIMIT, le=WORLD_LIMIT)]
 Degrees = Annotated[float, Meta(ge=-180, le=180)]
 # `checked_edit` holds the numbers' ranges.
 RawEdit = tuple[Annotated[str, Meta(pattern=rf"\A({'|'.join(AMOUNTS)})\Z")], float, float, float, float]
-RawEdits = Annotated[tuple[RawEdit, ...], Meta(max_length=MOST_EDITS)]
+RawEdits = Annotated[tuple[RawEdit, ...], Meta(max_length=MAX_EDITS)]
 
 
 class Sample(NamedTuple):
@@ -102,7 +102,7 @@ class Edited(Message):
     kept: Number
     added: RawEdits
     # The number of the player who asked for each added edit. It is empty for the server's own.
-    authors: Annotated[tuple[Number, ...], Meta(max_length=MOST_EDITS)] = ()
+    authors: Annotated[tuple[Number, ...], Meta(max_length=MAX_EDITS)] = ()
 
 
 class Refused(Message):

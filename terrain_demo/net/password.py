@@ -10,11 +10,11 @@ from collections import deque
 from scramp import ScramClient, ScramException, ScramMechanism
 from scramp.utils import ServerError
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.net.messages import Proof
 from terrain_demo.net.wire import Wire
 
-VARIABLE = "TERRAIN_DEMO_PASSWORD"
+PASSWORD_VARIABLE = "TERRAIN_DEMO_PASSWORD"
 MAX_GUESSES_PER_HOST, MAX_GUESSES = 5, 30  # wrong passwords in a minute: from one address, and from all
 _MECHANISM, _BINDING, _ROUNDS = "SCRAM-SHA-256-PLUS", "tls-server-end-point", 600_000
 _BAD_CHARACTERS = "a password cannot hold control characters or emoji, or mix writing directions."

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 
-from terrain_demo.errors import UserError, printable
-from terrain_demo.land.edits import Edit, Edits, checked_edit
+from terrain_demo.base.errors import UserError, printable
 from terrain_demo.net import limits
 from terrain_demo.net import messages as m
 from terrain_demo.net.gate import GatedConnection
 from terrain_demo.net.limits import TokenBucket
 from terrain_demo.net.password import Guard, Intercepted, WrongPassword
 from terrain_demo.net.wire import GoodbyeReceived, Wire, send_to
+from terrain_demo.terrain.edits import Edit, Edits, checked_edit
 from terrain_demo.world.world import World
 
 SERVER_NAME = "server"

@@ -4,15 +4,15 @@ import time
 from contextlib import suppress
 from queue import Queue
 
+from terrain_demo.base.errors import UserError, counted
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
 from terrain_demo.console.land_commands import LandCommands
-from terrain_demo.errors import UserError, counted
-from terrain_demo.land.edits import MOST_EDITS, Edit
 from terrain_demo.net.chat import chat_text
 from terrain_demo.net.edit_store import EditStore
 from terrain_demo.net.limits import MAX_PLAYERS, TICK, check_size
 from terrain_demo.net.listener import Listener
 from terrain_demo.net.room import SERVER_NAME, Request
+from terrain_demo.terrain.edits import MAX_EDITS, Edit
 from terrain_demo.world.world import World
 
 
@@ -23,7 +23,7 @@ class Server:
         self._console, self._world, self._store = console, world, store
         self._listener, self._room = listener, listener.room
         self._land_settings = console.settings.those_needing("land")
-        world.works.replace(store.edits)
+        world.history.replace(store.edits)
         console.attach(_TrustedLandCommands(console, lambda: world), self)
 
     def run(self, lines: Queue[str]) -> None:
@@ -38,14 +38,14 @@ class Server:
             for _ in range(lines.qsize()):
                 console.submit(Line(lines.get()))
             self._commit([])
-            self._world.works.step(TICK)
+            self._world.history.step(TICK)
             self._report()
 
     def do_status(self, _: Statement) -> None:
         players = self._room.players
         self._console.print(
             f"{self._world.name} on {self._listener.address}: {len(players)} of {MAX_PLAYERS} players, "
-            f"{counted(len(self._world.works.own), 'edit')} in {self._store.file}"
+            f"{counted(len(self._world.history.own), 'edit')} in {self._store.file}"
         )
         for each in players:
             place = " at {:.0f} {:.0f} {:.0f}".format(*each.sample[1:4]) if each.sample else ""
@@ -70,34 +70,36 @@ class Server:
 
     def _dig_for_players(self) -> list[Request]:
         """Apply the waiting edits that are within the limits and return them. Refuse the others."""
-        works, accepted = self._world.works, list[Request]()
+        history, accepted = self._world.history, list[Request]()
         for _ in range(len(self._room.requests)):
             request = self._room.requests.popleft()
             try:
-                if len(works.own) + len(accepted) >= MOST_EDITS:
-                    raise UserError(f"the server has {MOST_EDITS:,} edits, which is the limit.")
+                if len(history.own) + len(accepted) >= MAX_EDITS:
+                    raise UserError(f"the server has {MAX_EDITS:,} edits, which is the limit.")
                 check_size(request.edit, self._world.land)
                 accepted.append(request)
             except UserError as error:
                 self._listener.soon(request.player.refuse, request.edit, str(error))
         if accepted:
-            works.add((each.edit for each in accepted), loudly=False)
+            history.add((each.edit for each in accepted), with_blast=False)
         return accepted
 
     def _commit(self, requests: list[Request]) -> None:
         """Save all changes in one write and confirm them, or roll them back if that fails."""
-        works = self._world.works
-        if works.own == self._store.edits:
+        history = self._world.history
+        if history.own == self._store.edits:
             return
         try:
-            self._store.save(works.own)
+            self._store.save(history.own)
         except UserError as error:
-            works.replace(self._store.edits)
+            history.replace(self._store.edits)
             for player, edit in requests:
                 self._listener.soon(player.refuse, edit, "the server cannot save it.")
             self._print(f"{error} The edits stay as they were.", is_error=True)
         else:
-            self._listener.soon(self._room.confirm, works.own, tuple(each.player.number for each in requests))
+            self._listener.soon(
+                self._room.confirm, history.own, tuple(each.player.number for each in requests)
+            )
 
     def _report(self) -> None:
         for _ in range(len(self._room.news)):

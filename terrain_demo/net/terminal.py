@@ -6,7 +6,7 @@ from contextlib import suppress
 from queue import Queue
 from threading import Thread
 
-from terrain_demo.text_file import TEXT_LIMIT, decode
+from terrain_demo.base.text_file import TEXT_LIMIT, decode
 
 
 def typed_lines() -> Queue[str]:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 
 
 class ServerIdentity(NamedTuple):

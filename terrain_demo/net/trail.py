@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections import deque
 
-from terrain_demo.geometry import Pose
+from terrain_demo.base.geometry import Pose
 from terrain_demo.net.messages import Sample, short_way
 
 _MAX_SAMPLES = 200

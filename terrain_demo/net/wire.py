@@ -8,7 +8,7 @@ import msgspec
 from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import broadcast
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.net.limits import MAX_BACKLOG, TIMEOUT, Rate, TokenBucket
 from terrain_demo.net.messages import Goodbye, Message
 

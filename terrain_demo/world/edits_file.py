@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terrain_demo.base.atomic_write import atomic_write
-from terrain_demo.document import Value, read_document
-from terrain_demo.errors import UserError, printable
-from terrain_demo.land.edits import AMOUNTS, MOST_EDITS, Edit, Edits, checked_edit
+from terrain_demo.base.document import Value, read_document
+from terrain_demo.base.errors import UserError, printable
+from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS, Edit, Edits, checked_edit
 
 SUFFIX = ".edits"
 
@@ -20,7 +20,7 @@ class SavedEdits(NamedTuple):
 
 def read_edits(file: Path) -> SavedEdits:
     fields = read_document(file).fields(["edits"], ["version", "land", "fingerprint"])
-    edits = tuple(read_edit(entry, entry.fields([], AMOUNTS)) for entry in fields["edits"].items(MOST_EDITS))
+    edits = tuple(read_edit(entry, entry.fields([], AMOUNTS)) for entry in fields["edits"].items(MAX_EDITS))
     land, fingerprint = (fields[name].text() if name in fields else "" for name in ("land", "fingerprint"))
     return SavedEdits(edits, land, fingerprint)
 

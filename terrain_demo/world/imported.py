@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from terrain_demo.land.elevation import OpenMap, open_map
-from terrain_demo.land.files.raster import Reading
-from terrain_demo.land.globe import Globe, MapGlobe
-from terrain_demo.land.ground import Land
-from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.land.maps.climate import barren_climate, climate_for
-from terrain_demo.land.maps.drape import Drape
-from terrain_demo.land.maps.hole_mask import HoleMask
-from terrain_demo.land.maps.large_map import LargeMap
-from terrain_demo.land.maps.surveys import cached_surveys
-from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.dem.climate import barren_climate, climate_for
+from terrain_demo.terrain.dem.drape import Drape
+from terrain_demo.terrain.dem.elevation import OpenMap, open_map
+from terrain_demo.terrain.dem.formats.raster import Reading
+from terrain_demo.terrain.dem.globe import Globe, MapGlobe
+from terrain_demo.terrain.dem.hole_mask import HoleMask
+from terrain_demo.terrain.dem.large_map import LargeMap
+from terrain_demo.terrain.dem.tile_bounds import cached_bounds
+from terrain_demo.terrain.dem.water import Water
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.fingerprint import Fingerprints, digest
 
 _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
@@ -64,7 +64,7 @@ def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) 
     held = replace(water, is_drained=True) if drains_sea and water.level > -math.inf else water
     parts = read.bed, found.cell, climate, held, drape.paint if drape else None
     if read.is_large:
-        land: Land = LargeMap(*parts, cached_surveys(name, found.digest, read.bed, held.floor))
+        land: Land = LargeMap(*parts, cached_bounds(name, found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
 

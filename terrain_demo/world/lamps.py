@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from terrain_demo.geometry import Floats, Point
+from terrain_demo.base.geometry import Floats, Point
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Point, Pose
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Point, Pose
 from terrain_demo.world.world import World
 
 _COORDINATE = re.compile(r"\s*(.+?)°?([NSEW]?),?\s*", re.IGNORECASE)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from terrain_demo.geometry import Floats
-from terrain_demo.land.ground import Land, height_at
-from terrain_demo.land.made.plan import Marker, Place
+from terrain_demo.assets.models.model import Part
+from terrain_demo.base.geometry import Floats
+from terrain_demo.terrain.heightfield import Land, height_at
+from terrain_demo.terrain.procedural.plan import Marker, Place
 from terrain_demo.world.lamps import Lamp
-from terrain_demo.world.models import Part
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import MOST_RADIUS, Edit, checked_edit
+from terrain_demo.base.geometry import Pose
+from terrain_demo.terrain.edits import MAX_RADIUS, Edit, checked_edit
 from terrain_demo.world.collision.solids import Solids
 
 _RANGE = 45_000.0
@@ -26,5 +26,5 @@ def shot_from(pose: Pose, solids: Solids) -> Edit | None:
         return None
     # Wide enough for the land's samples to show it, and to be seen from where it was fired.
     radius = max(_CRATER_RADIUS, 2.5 * max(solids.land.cell), math.dist(hit.point, pose.position) / 60)
-    radius = min(round(radius, 1), MOST_RADIUS)
+    radius = min(round(radius, 1), MAX_RADIUS)
     return checked_edit("crater", round(x, 1), round(y, 1), radius, round(_DEPTH * radius, 1))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from terrain_demo.geometry import Pose
+from terrain_demo.base.geometry import Pose
 
 
 class Visitor(NamedTuple):

@@ -7,33 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
-from terrain_demo.geometry import Floats
-from terrain_demo.land.edited import EditedLand
-from terrain_demo.land.globe import Globe
-from terrain_demo.land.ground import Land
-from terrain_demo.land.made.endless import EndlessLand
-from terrain_demo.land.made.marked_map import MarkedMap
-from terrain_demo.land.made.plan import Plan
-from terrain_demo.land.maps.hole_mask import HoleMask
-from terrain_demo.land.track import Tracked
+from terrain_demo.assets.materials import Material, read_materials
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.base.geometry import Floats
 from terrain_demo.music.mood import Cue
-from terrain_demo.settings import DEFAULT_PATH, MAP_OVERRIDES, Settings
+from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.dem.globe import Globe
+from terrain_demo.terrain.dem.hole_mask import HoleMask
+from terrain_demo.terrain.edited import EditedLand
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.procedural.endless import EndlessLand
+from terrain_demo.terrain.procedural.marked_map import MarkedMap
+from terrain_demo.terrain.procedural.plan import Plan
+from terrain_demo.terrain.track import TrackedLand
 from terrain_demo.world.collision.solids import Solids
-from terrain_demo.world.earthworks import Earthworks
+from terrain_demo.world.edit_history import EditHistory
 from terrain_demo.world.fingerprint import Fingerprints, digest
+from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
-from terrain_demo.world.materials import Material, read_materials
-from terrain_demo.world.path import FlightPath
-from terrain_demo.world.path_file import find_path, find_track, is_flight_file, is_shipped, read_path
 from terrain_demo.world.props import Prop
-from terrain_demo.world.tour import plan_tour
-from terrain_demo.world.tour_track import follow_track
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
-from terrain_demo.world.world_file import blaming, read_world_file
+from terrain_demo.world.world_file import read_world_file, with_location
 from terrain_demo.world.world_map import MapEntry
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
@@ -61,10 +58,10 @@ class World:
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
-    works: Earthworks = field(init=False)
+    history: EditHistory = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "works", Earthworks(self.land))
+        object.__setattr__(self, "history", EditHistory(self.land))
 
     @property
     def fingerprint(self) -> str:
@@ -72,7 +69,7 @@ class World:
         return self.fingerprints.exact
 
     @property
-    def is_made(self) -> bool:
+    def is_procedural(self) -> bool:
         """Whether its land is all noise and markers, which is slow work."""
         return self.land.samples is None
 
@@ -85,23 +82,14 @@ class World:
     def solids(self) -> Solids:
         return Solids(self.land, self.props)
 
+    def load_track(self, file: Path) -> MapTrack:
+        """Read a track, and place it on this land."""
+        return load_track(file, self.globe, self.land, self.height_scale)
+
     @classmethod
     def of_map(cls, land: Land) -> "World":
         assert land.samples
         return cls(EditedLand(land), np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
-
-    def path(self, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
-        """The default path means this world's own flight, since our tour is nothing on other land."""
-        file = find_path(name, folder)
-        if file.name == DEFAULT_PATH and is_shipped(file):
-            if self.own_path is None:
-                return plan_tour(self.land, self.bounds)
-            file = self.own_path
-        if is_track(file):
-            track = self.track if self.track and self.track.file == file else _load_track(file, self)
-            return follow_track(file.name, track.points, self.land)
-        # Our own paths were laid over the land before any HEIGHT_SCALE.
-        return read_path(file, self.height_scale if self.is_made and is_shipped(file) else 1.0)
 
 
 def open_world(
@@ -120,14 +108,10 @@ def open_world(
         world = _of_import(import_map(files, settings, drains_sea), settings)
     own_track = world.own_path if world.own_path and is_track(world.own_path) else None
     if file := find_track(settings.path, settings.path_folder) or own_track:
-        track = _load_track(file, world)
-        tracked = EditedLand(Tracked(world.land.base, track.points))
+        track = world.load_track(file)
+        tracked = EditedLand(TrackedLand(world.land.base, track.points))
         world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
     return replace(world, given=files)
-
-
-def _load_track(file: Path, world: World) -> MapTrack:
-    return load_track(file, world.globe, world.land, world.height_scale)
 
 
 def _of_import(read: ImportedMap, settings: Settings) -> World:
@@ -172,7 +156,7 @@ def _over_a_map(
     entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
 ) -> World:
     settings = entry.under(settings)
-    read = blaming(entry.value, lambda: import_map(entry.files, settings, drains_sea))
+    read = with_location(entry.value, lambda: import_map(entry.files, settings, drains_sea))
     climate = replace(read.land.climate, **lines)
     has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
     land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)

@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from terrain_demo.document import Value, read_document
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED, as_path
-from terrain_demo.geometry import WORLD_LIMIT
-from terrain_demo.land.elevation import WHOLE_SIDE_LIMIT, read_elevation
-from terrain_demo.land.made.plan import Marker, Place, Plan, Region
+from terrain_demo.assets.materials import Material, read_materials
+from terrain_demo.assets.models.model import UP_AXES, Part, read_model
+from terrain_demo.base.document import Value, read_document
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED, as_path
+from terrain_demo.base.geometry import WORLD_LIMIT
 from terrain_demo.music.mood import Cue
+from terrain_demo.terrain.dem.elevation import WHOLE_SIDE_LIMIT, read_elevation
+from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
+from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
-from terrain_demo.world.materials import Material, read_materials
-from terrain_demo.world.models import UP_AXES, Part, read_model
-from terrain_demo.world.path_file import find_path
 from terrain_demo.world.props import Placement
 from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
@@ -27,7 +27,7 @@ MAX_PLACES = 500  # along one marker
 MAX_REGIONS = 16
 MAX_PROPS = 256
 MAX_PROP_TRIANGLES = 2_000_000
-MOST_REGION_SAMPLES = 2 * WHOLE_SIDE_LIMIT**2  # in all: each process that makes tiles holds a copy
+MAX_REGION_SAMPLES = 2 * WHOLE_SIDE_LIMIT**2  # in all: each process that makes tiles holds a copy
 MAX_LAMPS = 16  # on one prop
 _MAX_HEIGHT, _MAX_WIDTH = 20_000.0, 1e6  # metres
 
@@ -110,13 +110,15 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     if sum(len(part.triangles) for each in placements for part in each.parts) > MAX_PROP_TRIANGLES:
         raise fields["props"].error(f"these come to more than the limit of {MAX_PROP_TRIANGLES:,} triangles.")
     path = (
-        blaming(fields["path"], lambda: find_path(fields["path"].text(), file.parent))
+        with_location(fields["path"], lambda: find_path(fields["path"].text(), file.parent))
         if "path" in fields
         else None
     )
     materials = {}
     if "materials" in fields:
-        materials = blaming(fields["materials"], lambda: read_materials(named.file(fields["materials"])))
+        materials = with_location(
+            fields["materials"], lambda: read_materials(named.file(fields["materials"]))
+        )
     cues = list(map(_cue, listed("music", MAX_MARKERS)))
     map_entry = read_map_entry(fields["map"], named.file) if has_map else None
     return WorldFile(plan, placements, path, materials, cues, map_entry, lines)
@@ -140,11 +142,11 @@ class _NamedFiles:
         if not file.suffix:
             raise value.error(f"model must be a file's name, or one of {', '.join(SHIPPED_MODELS)}.")
         if (file, up) not in self._models:
-            self._models[file, up] = blaming(value, lambda: read_model(file, self.files, up))
+            self._models[file, up] = with_location(value, lambda: read_model(file, self.files, up))
         return self._models[file, up]
 
 
-def blaming(value: Value, load: Callable[[], Loaded]) -> Loaded:
+def with_location(value: Value, load: Callable[[], Loaded]) -> Loaded:
     """Call `load`, and put the value's file and line before the message of any UserError that it raises."""
     try:
         return load()
@@ -199,9 +201,9 @@ def _regions(entries: list[Value], named: _NamedFiles) -> tuple[Region, ...]:
     regions = []
     for entry in entries:
         regions.append(_region(entry, named))
-        if sum(each.heights.size for each in regions) > MOST_REGION_SAMPLES:
+        if sum(each.heights.size for each in regions) > MAX_REGION_SAMPLES:
             raise entry.error(
-                f"the regions come to more than the limit of {MOST_REGION_SAMPLES:,} samples. "
+                f"the regions come to more than the limit of {MAX_REGION_SAMPLES:,} samples. "
                 "Crop or shrink them, or use `map`."
             )
     return tuple(regions)
@@ -211,7 +213,7 @@ def _region(entry: Value, named: _NamedFiles) -> Region:
     fields = entry.fields(["heightmap", "at"], ["blend", *MAP_SETTINGS])
     options: dict[str, Any] = read_settings({name: fields[name] for name in MAP_SETTINGS if name in fields})
     file = named.file(fields["heightmap"])
-    read = blaming(fields["heightmap"], lambda: read_elevation(file, **options))
+    read = with_location(fields["heightmap"], lambda: read_elevation(file, **options))
     blend = fields["blend"].number(0, _MAX_WIDTH) if "blend" in fields else 30 * max(read.cell)
     return Region(read.heights, _place(fields["at"]), read.cell, blend)
 

@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
-from terrain_demo.document import Value
-from terrain_demo.errors import UserError
+from terrain_demo.base.document import Value
+from terrain_demo.base.errors import UserError
 from terrain_demo.settings import Settings
 
 MAP_SETTINGS = ("cell_size", "height_range", "height_scale", "encoding", "raw_width", "raw_byte_order")
-_MOST_FILES = 1000
+_MAX_FILES = 1000
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class MapEntry:
 def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntry:
     fields = entry.fields(["file"], [*MAP_SETTINGS, "sea_level", "drape", "trees"])
     given = fields.pop("file")
-    files = list(map(named_file, given.items(_MOST_FILES) if given.is_list else [given]))
+    files = list(map(named_file, given.items(_MAX_FILES) if given.is_list else [given]))
     if not files:
         raise given.error("file must name at least one elevation file.")
     has_trees = fields.pop("trees").flag() if "trees" in fields else "drape" not in fields

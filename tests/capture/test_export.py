@@ -5,11 +5,11 @@ import pytest
 import rasterio
 from rasterio.crs import CRS
 
+from terrain_demo.base.errors import UserError
 from terrain_demo.capture.export import export_heights, files_written
 from terrain_demo.cli import main
-from terrain_demo.errors import UserError
-from terrain_demo.land.heightmap import Heightmap
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.imported import import_map
 from terrain_demo.world.world import open_world
 from tests.support.lands import fractal

@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.capture import video_mp4
 from terrain_demo.capture.video import Film, check_film, render_film
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
-from terrain_demo.world.flight import Flight
-from terrain_demo.world.path import FlightPath, Key
 from tests.support import lands
 from tests.support.program import eventually
 
@@ -29,8 +29,8 @@ SIZE = 64, 36
 def shoot(camera):
     def shoot(film, land=None, before_frame=None, **settings):
         made = camera(land or lands.hills(), **settings)
-        made.frame.follow = before_frame or made.frame.follow
-        render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings)
+        made.engine.follow = before_frame or made.engine.follow
+        render_film(film, made.engine, Flight(PATH, made.engine.land), made.settings)
         return made
 
     return shoot
@@ -72,13 +72,13 @@ def test_frames_are_settled_and_spread_over_the_path_and_smoothing_costs_few_tri
     size, drawn = (160, 90), []
     made = shoot(Film(tmp_path / "1", size, frames=2, antialias=1))
     plain = pictures(tmp_path / "1")["frame-000001.png"].astype(int)
-    report = made.frame.draw(Flight(PATH, made.frame.land).pose(1), size, math.inf, 1)
-    assert (made.frame.renderer.picture() == plain).all()
+    report = made.engine.draw_settled(Flight(PATH, made.engine.land).pose(1), size, 1)
+    assert (made.engine.picture() == plain).all()
 
-    draw = made.frame.draw
-    made.frame.draw = lambda *how: drawn.append(draw(*how))
+    draw = made.engine.draw
+    made.engine.draw = lambda *how: drawn.append(draw(*how))
     film = Film(tmp_path / "3", size, frames=2, antialias=3)
-    render_film(film, made.frame, Flight(PATH, made.frame.land), made.settings)
+    render_film(film, made.engine, Flight(PATH, made.engine.land), made.settings)
     smooth = pictures(tmp_path / "3")["frame-000001.png"].astype(int)
     assert drawn[-1].draw_list.view.size == (480, 270) and made.settings.lod_error == 2
     assert drawn[-1].draw_list.triangles < 1.5 * report.draw_list.triangles
@@ -192,12 +192,13 @@ def test_with_no_encoder_the_message_names_the_extra(tmp_path, monkeypatch):
 FILMING = """
 import resource, signal, sys
 from pathlib import Path
+from terrain_demo.camera.choice import path_for
 from terrain_demo.capture.video import Film, render_film
-from terrain_demo.errors import UserError
-from terrain_demo.frame import Frame
-from terrain_demo.gl.context import offscreen_context
+from terrain_demo.base.errors import UserError
+from terrain_demo.engine import Frame
+from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
-from terrain_demo.world.flight import Flight
+from terrain_demo.camera.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands
 
@@ -209,7 +210,7 @@ def follow(flight, seconds):
 for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
     signal.signal(ending, signal.default_int_handler)
 world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
-frame, flight = Frame(offscreen_context(), world, settings), Flight(world.path(), world.land)
+frame, flight = Frame(offscreen_context(), world, settings), Flight(path_for(world), world.land)
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 try:

@@ -7,6 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Pose
+from terrain_demo.camera.controls import Controls
+from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.camera.path_file import read_path
+from terrain_demo.camera.pilot import Pilot
 from terrain_demo.cli import main
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.completion import complete
@@ -16,17 +22,11 @@ from terrain_demo.console.keys import KEYS, key_named
 from terrain_demo.console.land_commands import LandCommands
 from terrain_demo.console.line_editor import LineEditor
 from terrain_demo.console.table import COMMANDS
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Pose
-from terrain_demo.land.ground import height_at
-from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.land.maps.water import Water
 from terrain_demo.settings import DECLARED, Settings
-from terrain_demo.world.controls import Controls
+from terrain_demo.terrain.dem.water import Water
+from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.edits_file import read_edits
-from terrain_demo.world.path import FlightPath, Key
-from terrain_demo.world.path_file import read_path
-from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.world import World
 from tests.support import lands
 
@@ -294,7 +294,7 @@ def test_saved_edits_load_exactly_and_replace_no_other_file(session):
     Path("new.edits").write_text("version: 2\nedits: []")
     Path("bad.edits").write_text("edits:\n- crater: [1, 2, 3, 4]\n- crater: [1, 2, -3, 4]")
     assert "newer" in session.type("load new") and "bad.edits, line 3" in session.type("load bad")
-    assert len(session.world.works.own) == 3
+    assert len(session.world.history.own) == 3
 
 
 def test_edits_of_format_1_still_open():
@@ -381,8 +381,8 @@ def test_one_of_a_thing_is_not_a_plural(session):
 def test_a_shot_into_water_is_no_edit_and_one_at_the_beach_is():
     beach = np.tile(np.linspace(-20, 20, 41, dtype=np.float32), (41, 1))
     session = Session(land=Heightmap(beach, (10.0, 10.0), water=Water(0.0)))
-    assert "water" in session.type("goto 100 200 80 0 -90; fire") and not session.world.works.own
-    assert not session.type("goto 300 200 80 0 -90; fire") and len(session.world.works.own) == 1
+    assert "water" in session.type("goto 100 200 80 0 -90; fire") and not session.world.history.own
+    assert not session.type("goto 300 200 80 0 -90; fire") and len(session.world.history.own) == 1
 
 
 def test_save_notices_that_its_file_has_changed(session):

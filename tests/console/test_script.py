@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.script import statements
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
 from terrain_demo.settings import DECLARED, Settings
 
 CLEAN = '; a comment; FOV 20\nSCREEN_HEIGTH 600\nPATH "C:\\new\\vol à Zürich €.pth"\nLOD "distance"\nCVA 0\n'

@@ -1,6 +1,6 @@
 import pytest
 
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.soundtrack import render_soundtrack
 from tests.support.modules import C4, E5, drone, read_wav, write_s3m
 
@@ -24,5 +24,5 @@ def two_tones(tmp_path):
 
 @pytest.fixture(params=["ours", "s3m", "CV_BOSS.MOD", "bit_loader.xm", "libxmp_test.it"])
 def any_module(request, two_tones):
-    own = {"ours": OUR_MODULE, "s3m": two_tones}
+    own = {"ours": BUILT_IN_MODULE, "s3m": two_tones}
     return own.get(request.param) or request.getfixturevalue("samples") / "music" / request.param

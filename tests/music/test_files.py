@@ -7,10 +7,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.music.check import check_module
 from terrain_demo.music.conductor import Conductor
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Cue, Mood
 from tests.support.user_files import with_wrong_bytes
 
@@ -81,7 +81,7 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
 
 def test_cues_that_can_do_nothing_are_pointed_out(two_tones, capsys):
     cues = [Cue((0, 0), 1, section) for section in ("Castle", "casle", 0, 9)]
-    check_module(OUR_MODULE, cues)
+    check_module(BUILT_IN_MODULE, cues)
     (line,) = capsys.readouterr().err.splitlines()
     assert "'casle'" in line and "flight, castle, mountains, canyon, farm" in line
     check_module(two_tones, cues)

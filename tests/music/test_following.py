@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.music.module import RATE
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Cue, Mood, section_at
 from terrain_demo.music.soundtrack import render_soundtrack
 from tests.support.modules import (
@@ -117,7 +117,7 @@ def test_wild_flying_makes_no_click(render):
     places = [None, "castle", "mountains", "canyon", "farm"]
     moods = [Mood(rng.choice([0, 1e9]), rng.choice([-5, 1e9]), places[turn // 3 % 5]) for turn in range(40)]
     moods[7] = Mood(np.nan, np.nan)
-    sound = render(OUR_MODULE, lambda time: moods[int(time * 2)], 16)
+    sound = render(BUILT_IN_MODULE, lambda time: moods[int(time * 2)], 16)
     assert largest_step(sound) < 0.002 < largest_step(np.delete(sound, range(RATE, RATE + 50), 0))
     assert min(rms(during(sound, time, time + 0.25)) for time in np.arange(0.25, 15, 0.25)) > 0.02
 
@@ -131,7 +131,7 @@ def test_the_smallest_cue_wins():
 def test_a_soundtrack_is_exact_repeatable_and_fades_out(tmp_path):
     def track(name, volume=1.0, start=0.0):
         moods = switch(HOVERING_HIGH, start + 0.975, Mood(250, 5, "farm"))
-        render_soundtrack(OUR_MODULE, moods, 101 / 30, tmp_path / name, volume, start)
+        render_soundtrack(BUILT_IN_MODULE, moods, 101 / 30, tmp_path / name, volume, start)
         return read_wav(tmp_path / name)
 
     sound = track("a.wav")
@@ -151,7 +151,7 @@ def test_a_soundtrack_that_fails_leaves_the_old_file(tmp_path):
         return FAST_LOW
 
     with pytest.raises(KeyboardInterrupt):
-        render_soundtrack(OUR_MODULE, moods, 2, old, 1)
+        render_soundtrack(BUILT_IN_MODULE, moods, 2, old, 1)
     with pytest.raises(UserError, match="6 hours"):
-        render_soundtrack(OUR_MODULE, moods, 1e6, old, 1)
+        render_soundtrack(BUILT_IN_MODULE, moods, 1e6, old, 1)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]

@@ -9,7 +9,7 @@ from art.music.instruments import instruments
 from art.music.it_file import NOTE_OFF, Cell, Pattern, it_file
 from art.music.score import SECTIONS
 from terrain_demo.music.module import RATE, Module
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Mood
 from tests.support.modules import during, largest_step, rms
 from tests.support.program import run
@@ -19,7 +19,9 @@ PITCHED = [one for one in instruments(np.random.default_rng(0)) if one.name not 
 
 def test_the_generator_makes_the_shipped_file(tmp_path):
     assert run(tmp_path, "music/updraught", "--out", tmp_path, module="art").returncode == 0
-    made, shipped = (np.fromfile(file, np.uint8) for file in (tmp_path / "music/updraught.it", OUR_MODULE))
+    made, shipped = (
+        np.fromfile(file, np.uint8) for file in (tmp_path / "music/updraught.it", BUILT_IN_MODULE)
+    )
     assert len(made) == len(shipped) < 1e6
     assert np.count_nonzero(made != shipped) < 20  # another processor may round a sample the other way
 
@@ -39,7 +41,7 @@ def test_an_instrument_is_in_tune_and_has_no_click(tmp_path, instrument):
 
 
 def test_each_section_is_its_own_music_wide_and_soft(render):
-    sounds = [render(OUR_MODULE, Mood(120, 100, section.name), 4) for section in SECTIONS]
+    sounds = [render(BUILT_IN_MODULE, Mood(120, 100, section.name), 4) for section in SECTIONS]
     for sound in sounds:
         power = np.abs(np.fft.rfft(sound[:, 0])) ** 2
         assert power[5000 * 4 :].sum() < 0.001 * power.sum()
@@ -49,7 +51,7 @@ def test_each_section_is_its_own_music_wide_and_soft(render):
 
 
 def test_each_section_repeats_itself():
-    with closing(Module(OUR_MODULE)) as module:
+    with closing(Module(BUILT_IN_MODULE)) as module:
         module.set_tempo_factor(4)
         for section in SECTIONS:
             first = module.order_of(section.name)

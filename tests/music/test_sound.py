@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from terrain_demo.desktop.sound import Sound
-from terrain_demo.files import SHIPPED
+from terrain_demo.app.sound import Sound
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.music.module import RATE
-from terrain_demo.music.module_file import OUR_MODULE
+from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Mood
 from tests.support.modules import C4, PITCH, during, largest_step, levels
 from tests.support.program import eventually
@@ -22,7 +22,7 @@ from tests.support.program import eventually
 FLIGHT = """
 import sys
 from pathlib import Path
-from terrain_demo.desktop.sound import Sound
+from terrain_demo.app.sound import Sound
 from terrain_demo.music.check import check_module
 from terrain_demo.music.mood import Mood
 
@@ -56,7 +56,7 @@ def heard(tmp_path, monkeypatch):
 def start_flight(folder, **environment):
     with (folder / "errors.txt").open("w") as errors:
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", FLIGHT, OUR_MODULE],
+            [sys.executable, "-P", "-c", FLIGHT, BUILT_IN_MODULE],
             cwd=folder,
             env={**os.environ, "PYTHONPATH": str(SHIPPED), **environment},
             stdin=subprocess.PIPE,
@@ -133,7 +133,7 @@ def test_a_speaker_that_does_not_listen_holds_up_no_frame(tmp_path, monkeypatch,
     (deaf := tmp_path / "deaf").write_text(f"#!/bin/sh\nread line < {gate}\nexit 7\n")
     deaf.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(deaf))
-    with closing(Sound(OUR_MODULE)) as sound:
+    with closing(Sound(BUILT_IN_MODULE)) as sound:
         for speed in range(10_000):  # several times what a pipe holds
             sound.follow(Mood(speed, 0), 1.0)
         gate.write_text("\n")

@@ -6,7 +6,7 @@ from websockets.sync.client import connect
 
 from terrain_demo.net.address import Address
 from terrain_demo.net.listener import Listener
-from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.password import PASSWORD_VARIABLE
 from terrain_demo.net.room import Room
 from terrain_demo.net.tls import client_context
 from terrain_demo.settings import Settings
@@ -30,7 +30,7 @@ def world(land):
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.delenv(VARIABLE, raising=False)
+    monkeypatch.delenv(PASSWORD_VARIABLE, raising=False)
     monkeypatch.chdir(tmp_path)
 
 

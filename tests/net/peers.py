@@ -9,11 +9,11 @@ from threading import Thread
 
 import numpy as np
 
+from terrain_demo.base.folders import SHIPPED
+from terrain_demo.base.geometry import Pose
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Line
 from terrain_demo.console.land_commands import LandCommands
-from terrain_demo.files import SHIPPED
-from terrain_demo.geometry import Pose
 from terrain_demo.net.client import SharedFlight
 from terrain_demo.net.messages import VERSION
 from terrain_demo.settings import Settings
@@ -86,7 +86,7 @@ class Player:
 
     @property
     def edits(self):
-        return self.world.works.own
+        return self.world.history.own
 
     @property
     def lines(self):

@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import MOST_EDITS, Edit
+from terrain_demo.base.geometry import Pose
 from terrain_demo.net import limits
 from terrain_demo.net.messages import VERSION
+from terrain_demo.terrain.edits import MAX_EDITS, Edit
 from terrain_demo.world.shots import shot_from
 from terrain_demo.world.world import World
 from tests.net.peers import Player, ServerProcess
@@ -44,7 +44,7 @@ def test_a_different_land_or_version_is_refused_with_the_reason(server, player, 
     ann = player(height_scale=2.0)
     ann.type(f"crater 1 1 9 1; connect {server.address}")
     ann.hears("the server has a different land, hills.npy")
-    assert len(ann.edits) == 1 and not ann.world.works.is_shared
+    assert len(ann.edits) == 1 and not ann.world.history.is_shared
     newer = raw(server.address)
     newer.send("Hello", version=VERSION + 1, something="new")
     assert f"has version {VERSION}" in newer.next("Goodbye")["reason"]
@@ -111,7 +111,7 @@ def test_too_large_an_edit_is_refused(honest, edit):
     honest.console.log.clear()
     honest.type(edit)
     assert honest.hears("may have a radius of 1,000 m").endswith(f"({edit})")
-    honest.until(lambda: not honest.world.works.unconfirmed)
+    honest.until(lambda: not honest.world.history.unconfirmed)
     assert 7 not in [each.x for each in honest.edits]
 
 
@@ -140,7 +140,7 @@ def test_a_peer_that_stops_reading_holds_up_nobody_and_is_cut_off(listener, worl
     raw(listener.address, sock=narrow, max_queue=1).join(world.fingerprint, "Deaf")
     ann = player().join(listener)
     for turn in range(28):
-        edits = (Edit("flatten", -99_999_999.999, -99_999_999.999, 99_999.999, turn - 0.125),) * MOST_EDITS
+        edits = (Edit("flatten", -99_999_999.999, -99_999_999.999, 99_999.999, turn - 0.125),) * MAX_EDITS
         listener.soon(listener.room.confirm, edits)
         ann.until(lambda edits=edits: ann.edits == edits)
         if len(listener.room.players) == 1:
@@ -159,8 +159,8 @@ def test_a_full_server_says_so(listener, world, raw):
 
 
 def test_edits_stop_at_the_limit(serve, player, tmp_path):
-    (tmp_path / "many.cfg").write_text("crater 9000 9000 9 1\n" * (MOST_EDITS - 1))
+    (tmp_path / "many.cfg").write_text("crater 9000 9000 9 1\n" * (MAX_EDITS - 1))
     ann = player().join(serve("--config", "many.cfg"))
     ann.type("crater 1 1 9 1; crater 2 2 9 1")
     ann.hears("10,000 edits, which is the limit")
-    ann.until(lambda: len(ann.edits) == MOST_EDITS and ann.edits[-1].x == 1)
+    ann.until(lambda: len(ann.edits) == MAX_EDITS and ann.edits[-1].x == 1)

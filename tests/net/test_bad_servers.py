@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from terrain_demo.net.limits import MAX_SERVER_MESSAGE
-from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.password import PASSWORD_VARIABLE
 from terrain_demo.net.tls import new_identity
 
 CRATER = ["crater", 1, 1, 9, 1]
@@ -117,13 +117,15 @@ def test_a_server_with_no_password_hears_nothing_from_a_player_who_gave_one(
     heard, has_closed = [], Event()
 
     def welcome_anyone(connection):
-        yield from JOINING
+        with suppress(ConnectionClosed):
+            heard.append(json.loads(connection.recv())["type"])
+        yield JOINING[0]
         with suppress(ConnectionClosed):
             heard.extend(json.loads(message)["type"] for message in connection)
         has_closed.set()
 
     ann = player()
-    monkeypatch.setenv(VARIABLE, "secret" * from_environment)
+    monkeypatch.setenv(PASSWORD_VARIABLE, "secret" * from_environment)
     ann.type(f"connect {mock(welcome_anyone)} {'secret' * (not from_environment)}; say hi; crater 2 2 9 1")
     assert "the server has no password" in ann.hears("Cannot join")
     assert has_closed.wait(30) and heard == ["Hello"] and [edit.x for edit in ann.edits] == [2]

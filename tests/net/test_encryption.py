@@ -10,10 +10,10 @@ import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from websockets.sync.client import connect
 
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Pose
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Pose
 from terrain_demo.net.messages import VERSION
-from terrain_demo.net.password import VARIABLE
+from terrain_demo.net.password import PASSWORD_VARIABLE
 from terrain_demo.net.tls import client_context, new_identity
 from tests.net.relay import Relay
 
@@ -28,7 +28,7 @@ def relay(stack):
 @pytest.mark.parametrize(("password", "decrypts"), [(PASSWORD, False), ("", False), ("", True)])
 def test_a_passive_relay_sees_no_name_chat_pose_or_edit(serve, player, relay, password, decrypts):
     """The relay that decrypts a flight with no password shows that these words would be found."""
-    between = relay(serve(**{VARIABLE: password}), decrypts=decrypts)
+    between = relay(serve(**{PASSWORD_VARIABLE: password}), decrypts=decrypts)
     ann = player("Annabelle").join(between, password)
     ann.pose = Pose((123456.5, 0.0, 500.0))
     ann.until(lambda: True)
@@ -43,7 +43,7 @@ def test_a_passive_relay_sees_no_name_chat_pose_or_edit(serve, player, relay, pa
 
 
 def test_a_relay_with_its_own_certificate_gets_neither_side_to_join(serve, player, relay):
-    server, ann = serve(**{VARIABLE: PASSWORD}), player()
+    server, ann = serve(**{PASSWORD_VARIABLE: PASSWORD}), player()
     between = relay(server, decrypts=True)
     ann.type(f"connect {between.address} {PASSWORD}")
     assert "decrypting the traffic" in ann.hears("Cannot join")
@@ -53,7 +53,7 @@ def test_a_relay_with_its_own_certificate_gets_neither_side_to_join(serve, playe
 
 
 def test_a_relay_cannot_talk_a_player_out_of_the_password(serve, player, relay):
-    server, ann = serve(**{VARIABLE: PASSWORD}), player()
+    server, ann = serve(**{PASSWORD_VARIABLE: PASSWORD}), player()
     between = relay(server, decrypts=True)
     greeting, lie = (
         b'\x29{"type":"Greeting","needs_password":true}',
@@ -65,7 +65,7 @@ def test_a_relay_cannot_talk_a_player_out_of_the_password(serve, player, relay):
 
 
 def test_a_proof_without_channel_binding_is_refused(serve, raw):
-    server = serve(**{VARIABLE: PASSWORD})
+    server = serve(**{PASSWORD_VARIABLE: PASSWORD})
     for header in ("n,,", "y,,", "p=tls-unique,,"):
         peer = raw(server.address)
         peer.send("Hello", version=VERSION)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from terrain_demo.base.geometry import Pose
 from terrain_demo.console.interpreter import Line, Origin
-from terrain_demo.geometry import Pose
-from terrain_demo.land.edits import Edit
+from terrain_demo.terrain.edits import Edit
 from terrain_demo.world.edits_file import read_edits
 
 
@@ -82,7 +82,7 @@ def test_players_see_and_hear_each_other(serve, player, monkeypatch):
     assert ann.flight.visitors() == bob.flight.visitors() == []
     ann.type("crater 1 1 9 1; disconnect")
     server.says("there is no player 'nobody'(?s:.*)Ann has left")
-    assert not ann.world.works.is_shared
+    assert not ann.world.history.is_shared
     bob.join(server).until(lambda: bob.edits == (Edit("crater", 1, 1, 9, 1),))
 
 
@@ -110,7 +110,6 @@ def test_players_follow_the_servers_console(serve, player, tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_it_needs_no_input_or_gl_and_stops_cleanly(serve, player, stop):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on its deafness
     server = serve(python=["-X", "importtime"])
     if stop == signal.SIGTERM:
         server.process.stdin.close()
@@ -121,7 +120,12 @@ def test_it_needs_no_input_or_gl_and_stops_cleanly(serve, player, stop):
     ann.hears("the server has stopped")
     assert server.status_at_end() == 0
     imported = set(re.findall(r"import time:.*\| +(\S+)", server.output))
-    assert "websockets" in imported and not imported & {"moderngl", "glcontext", "pyglet", "terrain_demo.gl"}
+    assert "websockets" in imported and not imported & {
+        "moderngl",
+        "glcontext",
+        "pyglet",
+        "terrain_demo.render",
+    }
 
 
 def test_with_no_server_the_flight_and_its_edits_go_on(player):
@@ -130,7 +134,7 @@ def test_with_no_server_the_flight_and_its_edits_go_on(player):
         ours.bind(("127.0.0.1", 0))
         ann.type(f"crater 1 1 9 1; connect 127.0.0.1:{ours.getsockname()[1]}; crater 2 2 9 1")
         ann.hears("no server is listening")
-    assert [edit.x for edit in ann.edits] == [1, 2] and not ann.world.works.is_shared
+    assert [edit.x for edit in ann.edits] == [1, 2] and not ann.world.history.is_shared
     ann.type("say anyone")
     assert "flying alone" in ann.lines[-1]
 

@@ -8,14 +8,14 @@ from hashlib import sha256
 
 import pytest
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.cli import serve as command
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.console.line_editor import without_password
-from terrain_demo.errors import UserError
-from terrain_demo.files import SHIPPED
 from terrain_demo.net.address import Address
 from terrain_demo.net.messages import VERSION
-from terrain_demo.net.password import MAX_GUESSES_PER_HOST, VARIABLE
+from terrain_demo.net.password import MAX_GUESSES_PER_HOST, PASSWORD_VARIABLE
 from terrain_demo.net.wire import Wire
 
 PASSWORD = "grüne Äpfel schmecken"
@@ -40,7 +40,7 @@ def test_only_those_who_know_the_password_join_and_it_shows_nowhere(serve, playe
 
 
 def test_guessing_is_limited_and_the_password_cannot_be_skipped(serve, player, raw, world, monkeypatch):
-    monkeypatch.setenv(VARIABLE, PASSWORD)
+    monkeypatch.setenv(PASSWORD_VARIABLE, PASSWORD)
     server = serve()
     ann = player().join(server)
     assert raw(server.address).join(world.fingerprint)["type"] == "Goodbye"
@@ -125,7 +125,7 @@ def run_up_to_listening(monkeypatch, land, *words):
 def test_any_address_but_loopback_needs_a_password(monkeypatch, land, address):
     with pytest.raises(UserError, match="needs a password"):
         run_up_to_listening(monkeypatch, land, "--listen", address)
-    monkeypatch.setenv(VARIABLE, " ")
+    monkeypatch.setenv(PASSWORD_VARIABLE, " ")
     with pytest.raises(UserError, match="needs a password"):
         run_up_to_listening(monkeypatch, land, "--listen", address)
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from terrain_demo.errors import UserError
-from terrain_demo.land.edits import Edit
+from terrain_demo.base.errors import UserError
 from terrain_demo.net.edit_store import open_edit_store
+from terrain_demo.terrain.edits import Edit
 from terrain_demo.world.edits_file import edits_text, read_edits
 from tests.net.peers import ServerProcess
 
@@ -23,7 +23,7 @@ def test_what_cannot_be_saved_is_not_confirmed(serve, player, tmp_path):
     server.says("a.edits: cannot be written: No such file")
     ann.type("crater 5 5 9 1")
     ann.hears("the server cannot save it. (crater 5 5 9 1)")
-    ann.until(lambda: not ann.world.works.unconfirmed)
+    ann.until(lambda: not ann.world.history.unconfirmed)
     assert ann.edits == player("Bob").join(server).edits == (ONE,)
     folder.mkdir()
     ann.type("raise 2 2 9 1")

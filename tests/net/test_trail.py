@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from terrain_demo.geometry import Pose
+from terrain_demo.base.geometry import Pose
 from terrain_demo.net.messages import Sample, short_way
 from terrain_demo.net.trail import Trail
 

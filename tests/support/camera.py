@@ -1,8 +1,6 @@
-import math
-
 import numpy as np
 
-from terrain_demo.geometry import Pose
+from terrain_demo.base.geometry import Pose
 
 BARE = {"v_shading": False, "texture_0": False, "fog": False, "draw_sky": False}
 
@@ -10,22 +8,23 @@ BARE = {"v_shading": False, "texture_0": False, "fog": False, "draw_sky": False}
 class Camera:
     """Draws settled frames, and keeps the last one's report."""
 
-    def __init__(self, frame, settings):
-        self.frame, self.settings = frame, settings
+    def __init__(self, engine, settings):
+        self.engine, self.settings = engine, settings
 
-    def draw(self, pose, patience=math.inf):
+    def draw(self, pose, live=False):
         if not isinstance(pose, Pose):
             pose = Pose(pose[:3], *pose[3:])
-        self.report = self.frame.draw(pose, self.settings.size, patience)
+        draw = self.engine.draw_live if live else self.engine.draw_settled
+        self.report = draw(pose, self.settings.size)
         self.view = self.report.draw_list.view
         return self.report
 
-    def picture(self, pose, patience=math.inf):
-        self.draw(pose, patience)
-        return self.frame.renderer.picture().astype(int)
+    def picture(self, pose, live=False):
+        self.draw(pose, live)
+        return self.engine.picture().astype(int)
 
-    def depth(self, pose, patience=math.inf):
-        return self.frame.depth(self.draw(pose, patience))
+    def depth(self, pose, live=False):
+        return self.engine.depth(self.draw(pose, live))
 
 
 def holes(depth, view, land):

@@ -175,7 +175,7 @@ _module(
 )
 _module("pyglet.input.macos")
 
-import_module("terrain_demo.desktop")  # which sets pyglet's options
+import_module("terrain_demo.app")  # which sets pyglet's options
 import_module("pyglet.graphics")
 with patch("ctypes.c_void_p"):  # pyglet's window delegate reads a constant out of AppKit with it
     import_module("pyglet.window").BaseWindow._create_projection = lambda window: None

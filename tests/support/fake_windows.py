@@ -54,7 +54,7 @@ sys.modules["pyglet.gl.lib_wgl"] = MagicMock(
     link_GL=lambda name, *_, **__: gl[name], link_WGL=lambda name, *_, **__: gl[name]
 )
 
-import_module("terrain_demo.desktop")  # which sets pyglet's options
+import_module("terrain_demo.app")  # which sets pyglet's options
 import_module("pyglet.window").BaseWindow._create_projection = lambda window: None
 pyglet.window.BaseWindow._on_internal_resize = lambda *_: None
 _display = import_module("pyglet.display.win32")

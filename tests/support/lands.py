@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.terrain.heightmap import Heightmap
 
 
 def fractal(shape, relief, seed=1, slope=1.9):

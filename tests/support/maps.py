@@ -8,7 +8,7 @@ import rasterio
 from PIL import Image
 from rasterio.transform import Affine
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.settings import Settings
 from terrain_demo.world.imported import import_map
 

@@ -3,9 +3,9 @@
 import sys
 import time
 
+from terrain_demo.app.screen import Screen
+from terrain_demo.app.x11_window import X11Window
 from terrain_demo.cli import main
-from terrain_demo.desktop.screen import Screen
-from terrain_demo.desktop.x11_window import X11Window
 
 sizes, show = [(400, 300), (0, 0), (800, 600), (800, 600)], Screen.show
 

@@ -1,13 +1,14 @@
 """Running the real program, as a user's shell would."""
 
 import os
+import re
 import subprocess
 import sys
 import time
 
 from PIL import Image, ImageGrab
 
-from terrain_demo.files import SHIPPED
+from terrain_demo.base.folders import SHIPPED
 
 EASTWARD = (
     "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
@@ -85,7 +86,7 @@ class Window:
         before = self.output().count("--camera=")
         self.xdotool("key", "F12")
         eventually(lambda: self.output().count("--camera=") > before)
-        file, camera = self.output().splitlines()[-1].split(" --camera=")
+        file, camera = re.findall(r"(.*) --camera=(.*)", self.output())[-1]
         with Image.open(self.folder / file) as picture:
             return picture.copy(), [float(value) for value in camera.split(",")]
 

@@ -3,19 +3,19 @@
 import sys
 
 from terrain_demo.cli import main
-from terrain_demo.frame import Frame
+from terrain_demo.engine import Engine
 
-draw, places = Frame.draw, []
+draw, places = Engine.draw, []
 
 
-def noting_draw(frame, pose, *rest):
-    report = draw(frame, pose, *rest)
+def noting_draw(engine, pose, *rest):
+    report = draw(engine, pose, *rest)
     places.append(pose.position[0])
     report.settled = len(places) >= 4
     return report
 
 
-Frame.draw = noting_draw
+Engine.draw = noting_draw
 status = main(sys.argv[1:])
 print(*places)
 raise SystemExit(status)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.world.appearance import Appearance
-from terrain_demo.world.models import Part
+from terrain_demo.assets.appearance import Appearance
+from terrain_demo.assets.models.model import Part
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.props import Prop
 
 

@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from terrain_demo.errors import UserError
-from terrain_demo.geometry import Pose, View
-from terrain_demo.land.ground import height_at
-from terrain_demo.land.heightmap import Heightmap
-from terrain_demo.world.tour_track import follow_track
+from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Pose, View
+from terrain_demo.camera.tour.track import follow_track
+from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.tracks.formats import MAX_TRACK_BYTES
 from terrain_demo.world.tracks.on_map import load_track
 from tests.support import lands

@@ -8,9 +8,9 @@ from rasterio.transform import Affine
 from rasterio.warp import transform
 
 from terrain_demo.capture.export import export_heights
-from terrain_demo.land.ground import TileKey
-from terrain_demo.land.tiles import Recipe, make_tile
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import TileKey
+from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.info import describe
 from terrain_demo.world.world import open_world
 from tests.support.lands import fractal
@@ -34,42 +34,42 @@ RED, BLUE = (255, 0, 0), (0, 0, 255)
 
 
 @pytest.fixture
-def survey(tmp_path):
+def bounds(tmp_path):
     return lambda heights, latitude=22: write_gdal(tmp_path / "map.tif", heights, **degrees(10, latitude))
 
 
 @pytest.mark.parametrize("outside", [0, np.nan])
-def test_zeros_or_no_data_round_a_coast_are_a_sea_that_deepens(survey, outside):
+def test_zeros_or_no_data_round_a_coast_are_a_sea_that_deepens(bounds, outside):
     heights = np.where(CONE > 0, CONE, outside)
     heights[70, 22], heights[68:72, 68:72] = -20, np.nan  # a pit by the shore, and a void on the summit
-    read = opened(survey(heights))
+    read = opened(bounds(heights))
     water, ground = water_of(read.land), heights_of(read.land)
     assert read.facts["sea_level"] == ground.min() == 0 and ground[70, 70] > 350
     assert water[70, 0] > 15 > water[70, 19] > 0 > water[70, 40]
-    assert (water_of(opened(survey(heights), sea_level=-math.inf).land) < 0).all()
+    assert (water_of(opened(bounds(heights), sea_level=-math.inf).land) < 0).all()
 
 
-def test_bathymetry_is_flooded_and_can_be_drained(survey):
+def test_bathymetry_is_flooded_and_can_be_drained(bounds):
     bed = CONE * 5
-    flooded, drained = opened(survey(bed)), opened(survey(bed), draw_water=False)
+    flooded, drained = opened(bounds(bed)), opened(bounds(bed), draw_water=False)
     np.testing.assert_array_equal(heights_of(flooded.land), np.maximum(bed, 0))
     np.testing.assert_array_equal(water_of(flooded.land)[bed < 0], -bed[bed < 0])
     np.testing.assert_array_equal(heights_of(drained.land), bed)
     assert (water_of(drained.land) < 0).all() and flooded.fingerprint != drained.fingerprint
-    assert make_tile(flooded.land, Recipe(), TileKey(1, 0, 0))[0].survey.low == 0
+    assert make_tile(flooded.land, TileOptions(), TileKey(1, 0, 0))[0].bounds.low == 0
 
 
-def test_what_is_not_clearly_sea_stays_dry(survey, tmp_path):
+def test_what_is_not_clearly_sea_stays_dry(bounds, tmp_path):
     basin, clipped = -CONE, np.where(CONE > 0, CONE + 700, np.nan)
     inland_zeros = np.maximum(-CONE, 0)
     for heights in (basin, clipped, inland_zeros, CONE - 3000):
-        assert (water_of(opened(survey(heights)).land) < 0).all()
+        assert (water_of(opened(bounds(heights)).land) < 0).all()
     assert (water_of(opened(write(tmp_path / "unplaced.npy", CONE * 5)).land) < 0).all()
 
 
-def test_a_basin_behind_a_coast_stays_dry(survey):
+def test_a_basin_behind_a_coast_stays_dry(bounds):
     heights = np.where(FROM_MIDDLE < 15, -400, np.maximum(CONE, 0))
-    land = opened(survey(heights)).land
+    land = opened(bounds(heights)).land
     np.testing.assert_array_equal(heights_of(land), heights)
     assert water_of(land)[70, 70] < 0 < water_of(land)[0, 0]
 
@@ -112,8 +112,8 @@ def test_level_ground_in_an_srtm_tile_is_a_lake(tmp_path):
         (-70, 1, 1600, 1, "snowy"),
     ],
 )
-def test_the_climate_suits_the_place(survey, latitude, low, high, scale, top):
-    climate = opened(survey(fractal((9, 9), high - low) + low, latitude), height_scale=scale).land.climate
+def test_the_climate_suits_the_place(bounds, latitude, low, high, scale, top):
+    climate = opened(bounds(fractal((9, 9), high - low) + low, latitude), height_scale=scale).land.climate
     assert (high * scale > climate.snow_line) == (top == "snowy")
     assert (high * scale < climate.tree_line - 300) == (top == "green")
 

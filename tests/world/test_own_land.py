@@ -8,17 +8,18 @@ import pytest
 import rasterio
 from PIL import Image
 
+from terrain_demo.base.errors import UserError
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.path_file import read_path
+from terrain_demo.camera.pilot import Pilot
 from terrain_demo.cli import main
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Line
-from terrain_demo.errors import UserError
-from terrain_demo.land.ground import height_at
-from terrain_demo.overlay.canvas import Canvas
+from terrain_demo.hud.canvas import Canvas
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world import imported
-from terrain_demo.world.path_file import read_path
-from terrain_demo.world.pilot import Pilot
 from terrain_demo.world.world import open_world
 from tests.support import lands
 from tests.support.camera import holes
@@ -79,7 +80,7 @@ def test_a_mistake_in_a_map_entry_names_its_line(world_of, text, message):
 @pytest.mark.parametrize("place", ["46.05 8.02", "46.05, 8.02", "46.05°N 8.02°E", "8.02e 46.05n"])
 def test_goto_takes_what_the_overlay_shows(place, camera, monkeypatch):
     world, console = open_world(Path("alps.tif"), Settings()), new_console(Settings())
-    pilot = Pilot(world, world.path("Castle"))
+    pilot = Pilot(world, path_for(world, "Castle"))
     console.attach(FlightCommands(console, pilot, None))
     console.start()
     console.submit(Line(f"goto {place} 2500; goto 10 10"))
@@ -104,7 +105,7 @@ def test_a_gpx_track_is_followed_and_drawn():
 
 def test_a_saved_tour_is_the_one_that_is_flown():
     assert main(["tour", "alps.tif", "-o", "a.pth"]) == 0
-    planned, saved = open_world(Path("alps.tif"), Settings()).path(), read_path(Path("a.pth"))
+    planned, saved = path_for(open_world(Path("alps.tif"), Settings())), read_path(Path("a.pth"))
     times = np.linspace(0, planned.duration, 200)
     assert np.abs(saved.sample(times) - planned.sample(times)).max() < 0.2
     Path("a.pth").write_text(Path("a.pth").read_text() + "# edited\n")

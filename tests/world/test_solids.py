@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from terrain_demo.land.ground import height_at
-from terrain_demo.land.heightmap import Heightmap
+from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.collision.solids import Solids
 from tests.support import lands
 from tests.support.solids import box, crossed, distances, ground_triangles, prop, sheet, triangles_of
@@ -99,7 +99,7 @@ def test_the_ground_under_a_circle_is_the_maps_own_triangles(centre):
 def test_a_wide_circle_gets_coarser_ground_that_stays_on_the_map():
     land = lands.oblong()
     solids = Solids(land, [])
-    found = solids.ground_near((2000, 1000, 0), 1e5, most_cells=16)
+    found = solids.ground_near((2000, 1000, 0), 1e5, max_cells=16)
     assert 30 < len(found) <= 2 * 16**2
     area = np.cross(found[:, 1] - found[:, 0], found[:, 2] - found[:, 0])[:, 2].sum() / 2
     assert area == pytest.approx(699 * 7 * 172 * 19)

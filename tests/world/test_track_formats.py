@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.lib.recfunctions import structured_to_unstructured
 
-from terrain_demo.errors import UserError
+from terrain_demo.base.errors import UserError
 from terrain_demo.world.tracks import formats
 from terrain_demo.world.tracks import track as track_module
 from terrain_demo.world.tracks.formats import is_track, read_track

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from terrain_demo.errors import UserError
-from terrain_demo.land.ground import height_at
+from terrain_demo.base.errors import UserError
+from terrain_demo.camera.choice import path_for
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import BUILT_IN, open_world
 from tests.support.gltf import Gltf
@@ -53,8 +54,8 @@ def test_a_mistake_names_file_and_line(world_of, old, new, message):
 
 
 def test_only_the_seed_is_needed_and_the_default_flight_is_then_a_tour(world_of):
-    assert world_of("seed: 0\nmarkers:\n").path().name == "a tour"
-    assert world_of(BUILT_IN.read_text()).path().name == "Default.pth"
+    assert path_for(world_of("seed: 0\nmarkers:\n")).name == "a tour"
+    assert path_for(world_of(BUILT_IN.read_text())).name == "Default.pth"
 
 
 def test_a_users_model_is_seated_on_level_ground(world_of, tmp_path):
@@ -140,5 +141,5 @@ def test_a_file_that_a_broken_world_names_is_watched_too(tmp_path):
 
 
 def test_our_own_paths_follow_height_scale(built_in):
-    scaled = open_world(None, Settings(height_scale=2)).path("Canyon")
-    assert scaled.values[:, 2] == pytest.approx(2 * built_in.path("Canyon").values[:, 2])
+    scaled = path_for(open_world(None, Settings(height_scale=2)), "Canyon")
+    assert scaled.values[:, 2] == pytest.approx(2 * path_for(built_in, "Canyon").values[:, 2])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints
 
 _EPSILON = 1e-7  # a shape on a border is in the cells of both sides
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.world.collision.cells import Runs, cells_under, unrolled
 from terrain_demo.world.collision.shapes import box_interval, dot, nearest_points, segment_hits
 

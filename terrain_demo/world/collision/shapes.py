@@ -6,7 +6,7 @@ They are two-sided. A degenerate triangle is still three edges, which stop a sph
 
 import numpy as np
 
-from terrain_demo.geometry import Bools, Floats
+from terrain_demo.base.geometry import Bools, Floats
 
 _EDGE_TOLERANCE = 1e-9  # in barycentric units, so that no segment slips between two neighbours
 _PARALLEL_SINE = 1e-10  # two directions are parallel if the sine of their angle is below this

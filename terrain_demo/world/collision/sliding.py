@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.geometry import Floats
+from terrain_demo.base.geometry import Floats
 from terrain_demo.world.collision.shapes import dot, face_normals, nearest_points, sphere_hits
 
 SKIN = 1e-3  # metres that a sphere stops short, so that a flat wall's seams do not catch it as it slides

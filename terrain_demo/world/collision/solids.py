@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terrain_demo.geometry import Floats, box_distances
-from terrain_demo.land.ground import Land, height_at
+from terrain_demo.base.geometry import Floats, box_distances
+from terrain_demo.terrain.heightfield import Land, height_at
 from terrain_demo.world.collision import surface
 from terrain_demo.world.collision.grid import Grid
 from terrain_demo.world.collision.shapes import box_interval, face_normals
@@ -77,9 +77,9 @@ class Solids:
         ]
         return np.concatenate([np.empty((0, 3, 3)), *found])
 
-    def ground_near(self, centre: ArrayLike, radius: float, most_cells: int = 48) -> Floats:
-        """Return the ground's triangles (n, 3, 3) under a circle, coarsened to `most_cells` across."""
-        return surface.triangles_under(self.land, np.asarray(centre, np.float64), radius, most_cells)
+    def ground_near(self, centre: ArrayLike, radius: float, max_cells: int = 48) -> Floats:
+        """Return the ground's triangles (n, 3, 3) under a circle, coarsened to `max_cells` across."""
+        return surface.triangles_under(self.land, np.asarray(centre, np.float64), radius, max_cells)
 
     def closest(self, point: ArrayLike, max_distance: float) -> Floats | None:
         """Return the nearest point on any prop, or None if there is none within `max_distance`."""
@@ -126,7 +126,7 @@ class Solids:
             goal = position + deflected(wish, walls)
         return Glide(position, walls, was_lifted)
 
-    def unearthed(self, point: ArrayLike, radius: float, clearance: float) -> tuple[Floats, float]:
+    def lift_above_ground(self, point: ArrayLike, radius: float, clearance: float) -> tuple[Floats, float]:
         """Lift a sphere out of ground that has risen over it. Return its centre and its height above ground.
 
         If it would then be inside a prop, it goes on up until it is clear.

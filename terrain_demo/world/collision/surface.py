@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from terrain_demo.geometry import Floats, Floats32, Ints
-from terrain_demo.land.ground import Land, height_at
+from terrain_demo.base.geometry import Floats, Floats32, Ints
+from terrain_demo.terrain.heightfield import Land, height_at
 from terrain_demo.world.collision.shapes import box_interval, face_normals
 
 # Every edge of the ground lies where one of these sums of column and row is a whole number.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
-from terrain_demo.errors import UserError, counted, say
-from terrain_demo.text_file import check_is_no_pipe
+from terrain_demo.base.errors import UserError, counted, say
+from terrain_demo.base.text_file import check_is_no_pipe
 from terrain_demo.world.tracks.archives import read_unpacked
 from terrain_demo.world.tracks.fit import read_fit
 from terrain_demo.world.tracks.geojson import read_geojson

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from terrain_demo.geometry import Floats
-from terrain_demo.land.placement import DEGREES
+from terrain_demo.base.geometry import Floats
+from terrain_demo.terrain.dem.placement import DEGREES
 from terrain_demo.world.tracks.track import (
     FixList,
     Track,

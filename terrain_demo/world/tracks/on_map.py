@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from terrain_demo.errors import UserError, say
-from terrain_demo.geometry import WORLD_LIMIT, Floats
-from terrain_demo.land.globe import Globe
-from terrain_demo.land.ground import Land
-from terrain_demo.land.track import clipped
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.geometry import WORLD_LIMIT, Floats
+from terrain_demo.terrain.dem.globe import Globe
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.track import clipped
 from terrain_demo.world.tracks.formats import read_track
 from terrain_demo.world.tracks.track import Fixes, Track, Waypoint
 

@@ -9,7 +9,7 @@ has no jumps, since all of its steps are long.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from terrain_demo.geometry import Bools, Floats, Ints
+from terrain_demo.base.geometry import Bools, Floats, Ints
 from terrain_demo.world.tracks.track import Fixes
 
 _EARTH_RADIUS = 6_371_000.0  # metres

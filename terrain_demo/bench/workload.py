@@ -1,0 +1,85 @@
+"""Telling whether two timedemos drew the same frames. No file's name or folder goes into it."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from terrain_demo.assets.materials import material_for
+from terrain_demo.assets.textures.folders import Source
+from terrain_demo.assets.textures.texture import Texture
+from terrain_demo.camera.path import FlightPath
+from terrain_demo.settings import DECLARED, Settings
+from terrain_demo.world.world import World
+
+_ONLY_FOR_LOD = {"LOD_ERROR": "error", "SCALE_DISTANCE": "distance"}
+
+
+def workload(world: World, path: FlightPath, times: list[float], settings: Settings) -> dict[str, object]:
+    """One hash of it all, and one of each part, so that `compare` can say where two differ."""
+    poses = path.sample(times)
+    poses[:, 3:] = poses[:, 3:].round(3) % 360
+    events = [event for event in path.events if event.t <= max(times)]
+    parts = {
+        "land": _digest(_land(world, settings)),
+        "path": _digest([_rounded(times), _rounded(poses), events]),
+        "settings": _digest(sorted(_telling_settings(world, settings).items())),
+    }
+    return {"workload": _digest(parts.values()), "workload_parts": parts}
+
+
+def _telling_settings(world: World, settings: Settings) -> dict[str, str]:
+    """Those that shape the land are left to its fingerprint, which holds what came of them."""
+    written = settings.written() | {
+        "VIEW_DISTANCE": f"{settings.view_distance or world.land.view_distance:.12g}"
+    }
+    return {
+        name: written[name]
+        for name in settings.listing(picture_only=True)
+        if DECLARED[name].metadata["remakes"] != "land"
+        and _ONLY_FOR_LOD.get(name, settings.lod) == settings.lod
+    }
+
+
+def _land(world: World, settings: Settings) -> Iterator[object]:
+    yield from (world.fingerprint, world.history.own, world.track and _rounded(world.track.points))
+    for prop in world.props if settings.draw_props else []:
+        yield _rounded(prop.origin, 1)
+        for part in prop.parts:
+            yield from map(_rounded, (part.positions, part.uv, part.colours, part.triangles))
+            yield from (part.material, part.texture and _pixels(part.texture))
+            if own := material_for(part.material, part.appearance, world.materials).appearance:
+                yield from (each for each in vars(own).values() if not isinstance(each, Texture))
+                yield from ((slot, each.sampler) for slot, each in own.maps.items())
+                yield from (_pixels(each.images[0]) for each in own.maps.values())
+                yield from map(
+                    _rounded, (0 if part.alphas is None else part.alphas, *part.other_uvs.values())
+                )
+        yield [(_rounded(lamp.at, 1), lamp.colour, lamp.radius, lamp.blink) for lamp in prop.lamps]
+    for name, material in sorted(world.materials.items()):
+        yield name, material.shader, material.layers and material.layers.sizes
+        for texture in (*material.maps, *(material.layers.textures if material.layers else ())):
+            yield from map(_pixels, texture.images)
+
+
+def _pixels(image: Source | Image.Image) -> bytes:
+    if isinstance(image, Image.Image):
+        return image.tobytes()
+    try:
+        return image.file().read_bytes() if image.file().is_file() else b""
+    except OSError:  # a placeholder is drawn
+        return b""
+
+
+def _rounded(values: ArrayLike, decimals: int = 3) -> bytes:
+    """Machines differ in the last bits of a sine."""
+    return np.rint(np.multiply(values, 10.0**decimals)).astype("<i8").tobytes()
+
+
+def _digest(parts: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(hashlib.sha256(part if isinstance(part, bytes) else repr(part).encode()).digest())
+    return digest.hexdigest()[:16]

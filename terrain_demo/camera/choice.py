@@ -1,0 +1,26 @@
+"""Choosing the path that a name means over a world: a .pth file, a track to follow, or a planned tour."""
+
+from pathlib import Path
+
+from terrain_demo.camera.path import FlightPath
+from terrain_demo.camera.path_file import read_path
+from terrain_demo.camera.tour.planner import plan_tour
+from terrain_demo.camera.tour.track import follow_track
+from terrain_demo.settings import DEFAULT_PATH
+from terrain_demo.world.flight_files import find_path, is_shipped
+from terrain_demo.world.tracks.formats import is_track
+from terrain_demo.world.world import World
+
+
+def path_for(world: World, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
+    """Return the path of that name. The default means the world's own, since our tour suits no other land."""
+    file = find_path(name, folder)
+    if file.name == DEFAULT_PATH and is_shipped(file):
+        if world.own_path is None:
+            return plan_tour(world.land, world.bounds)
+        file = world.own_path
+    if is_track(file):
+        track = world.track if world.track and world.track.file == file else world.load_track(file)
+        return follow_track(file.name, track.points, world.land)
+    # The built-in paths were laid over the land before any HEIGHT_SCALE.
+    return read_path(file, world.height_scale if world.is_procedural and is_shipped(file) else 1.0)

@@ -1,0 +1,109 @@
+"""A flight path: timed keys, joined by a smooth spline."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terrain_demo.base.geometry import Floats, Point, aim
+from terrain_demo.world.edit_history import Event
+
+
+@dataclass(frozen=True)
+class Key:
+    """A camera at time `t` in seconds. Its position is in metres and its angles are in degrees."""
+
+    t: float
+    at: Point
+    heading: float | None = None  # with no heading and no look_at, the camera looks where it is going
+    pitch: float | None = None
+    roll: float = 0.0
+    look_at: Point | None = None
+
+
+class FlightPath:
+    """A camera's course through timed keys. Time starts at the first key, and a loop leads back to it."""
+
+    def __init__(self, name: str, keys: list[Key], loop: bool, events: Iterable[Event] = ()) -> None:
+        self.name, self.keys, self.loop = name, keys, loop
+        self.events = tuple(
+            Event(each.t - keys[0].t, each.edit) for each in sorted(events, key=lambda each: each.t)
+        )
+        if loop and len(keys) > 1:
+            keys = _closed(keys)
+        if len(keys) == 1:
+            keys = [keys[0], replace(keys[0], t=keys[0].t + 1)]
+        self.times = np.array([key.t - keys[0].t for key in keys])
+        self.duration = float(self.times[-1])
+
+        positions = np.array([key.at for key in keys], dtype=np.float64)
+        velocities = _tangents(self.times, positions, loop)
+        angles = np.array([_angles(key, velocity) for key, velocity in zip(keys, velocities, strict=True)])
+        angles = np.unwrap(angles, period=360, axis=0)  # from 350 to 10 is the short way round
+        turns = [_tangents(self.times, angle[:, None], loop) for angle in angles.T]
+        self.values = np.hstack([positions, angles])
+        self._tangents = np.hstack([velocities, *turns])
+
+    def sample(self, seconds: ArrayLike) -> Floats:
+        """Return x, y, z, heading, pitch and roll, shape (..., 6), from a cubic Hermite spline."""
+        t = np.clip(seconds, 0.0, self.duration)
+        piece = np.minimum(np.searchsorted(self.times, t, side="right") - 1, len(self.times) - 2)
+        length = (self.times[piece + 1] - self.times[piece])[..., None]
+        u = (t - self.times[piece])[..., None] / length
+        start, change = self.values[piece], self.values[piece + 1] - self.values[piece]
+        leaving, arriving = self._tangents[piece] * length, self._tangents[piece + 1] * length
+        values: Floats = start + u * (
+            leaving + u * (3 * change - 2 * leaving - arriving + u * (leaving + arriving - 2 * change))
+        )
+        return values
+
+
+def spread(path: FlightPath, frames: int, span: float | None = None) -> list[float]:
+    """Return times spread evenly over a path, or over its first `span` seconds."""
+    span = min(span or math.inf, path.duration)
+    steps = frames if path.loop else max(frames - 1, 1)  # the end of a loop is its start again
+    return [span * index / steps for index in range(frames)]
+
+
+def _closed(keys: list[Key]) -> list[Key]:
+    """Return the keys with a copy of the first at the end.
+
+    A last key that is already at the first one's position gives the copy its time.
+    """
+    first, last = keys[0], keys[-1]
+    gap = float(np.linalg.norm(np.subtract(first.at, last.at)))
+    if gap < 0.01 and any(key.at != first.at for key in keys):
+        return [*keys[:-1], replace(first, t=last.t)]
+    flown = float(np.linalg.norm(np.diff([key.at for key in keys], axis=0), axis=1).sum())
+    share = gap / flown if flown else 1 / (len(keys) - 1)
+    return [*keys, replace(first, t=last.t + (last.t - first.t) * share)]
+
+
+def _tangents(times: Floats, values: Floats, loop: bool) -> Floats:
+    """Return the rate of change at each key: that of a parabola through it and its neighbours.
+
+    Each is limited to three times the rate on its slower side (Fritsch and Carlson, 1980), so that a pause
+    stays still and a short step beside a long one does not swing backwards.
+    """
+    lengths = np.diff(times)[:, None]
+    rates = np.diff(values, axis=0) / lengths
+    ends = np.arange(-1, len(rates) + 1)
+    pieces = ends % len(rates) if loop else np.clip(ends, 0, len(rates) - 1)
+    before, after = pieces[:-1], pieces[1:]
+    tangents = (rates[before] * lengths[after] + rates[after] * lengths[before]) / (
+        lengths[before] + lengths[after]
+    )
+    speeds = np.linalg.norm(rates, axis=1)
+    limit = 3 * np.minimum(speeds[before], speeds[after])
+    held: Floats = tangents * np.minimum(1, limit / (np.linalg.norm(tangents, axis=1) + 1e-12))[:, None]
+    return held
+
+
+def _angles(key: Key, velocity: Floats) -> tuple[float, float, float]:
+    """Return a key's heading, pitch and roll, taking those that it lacks from its target or its velocity."""
+    heading, pitch = aim(np.subtract(key.look_at, key.at) if key.look_at else velocity)
+    if key.heading is not None:
+        heading, pitch = np.array([key.heading, 0.0])
+    return float(heading), float(pitch if key.pitch is None else key.pitch), key.roll

@@ -1,0 +1,148 @@
+"""Recording a flight, and fitting a path of few keys to it."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain_demo.base.errors import UserError, counted
+from terrain_demo.base.geometry import Bools, Ints, Pose
+from terrain_demo.base.journal import Lists, common_prefix
+from terrain_demo.base.outputs import unused_name
+from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.camera.path_file import write_path
+from terrain_demo.terrain.edits import Edit, Edits, checked_edit
+from terrain_demo.world.edit_history import BLAST_SECONDS, Event
+
+MAX_RECORDED_KEYS = 8000  # with the most events too, the file is still short enough to open
+_MIN_GAP = 1 / 30  # seconds between samples
+_METRES, _SECONDS_OF_FLIGHT, _DEGREES = 0.3, 0.03, 0.8  # that a replay may stray
+
+
+class Sample(NamedTuple):
+    """The camera at one moment, rounded as a path file holds it."""
+
+    t: float
+    x: float
+    y: float
+    z: float
+    heading: float
+    pitch: float
+    roll: float
+
+    @classmethod
+    def of(cls, t: float, pose: Pose) -> "Sample":
+        numbers = *pose.position, pose.heading, pose.pitch, pose.roll
+        return cls(round(t, 3), *(round(float(each), 2) for each in numbers))
+
+    @property
+    def key(self) -> Key:
+        return Key(self.t, (self.x, self.y, self.z), self.heading, self.pitch, self.roll)
+
+
+class Recorder:
+    """Collects the camera's poses, the views that the user marks, and the edits with their times."""
+
+    def __init__(self, name: str, pose: Pose, edits: Edits) -> None:
+        """Edits that are already there become events at the start, so that a replay has the same land."""
+        self.name, self.seconds, self._pose = name, 0.0, pose
+        self._samples = [Sample.of(0.0, pose)]
+        self._marks: list[tuple[float, Sample]] = []  # each with the time at which it was marked
+        self._edits, self._events = edits, [(0.0, edit) for edit in edits]
+
+    @classmethod
+    def restored(cls, work: Lists) -> "Recorder":
+        """Return the recorder that `work` came from, as of its last sample."""
+        samples = [Sample(*each) for each in work["samples"]]
+        last = samples[-1].key
+        recorder = cls(work["recording"][0], Pose(last.at, *samples[-1][-3:]), ())
+        recorder.seconds, recorder._samples = last.t, samples
+        recorder._marks = [(seconds, Sample(*mark)) for seconds, mark in work.get("marks", ())]
+        recorder._events = [(seconds, checked_edit(*edit)) for seconds, edit in work.get("events", ())]
+        return recorder
+
+    def work(self) -> Lists:
+        """Return a copy of all that has been recorded, for the journal. Any thread may call this."""
+        return {
+            "recording": [self.name],
+            "samples": self._samples.copy(),
+            "marks": self._marks.copy(),
+            "events": self._events.copy(),
+        }
+
+    def step(self, seconds: float, pose: Pose, edits: Edits) -> None:
+        """Take in one frame, which lasted `seconds`."""
+        if edits is not self._edits:
+            same = common_prefix(edits, self._edits)
+            self._events[same:] = [(max(round(self.seconds, 2), 0.01), edit) for edit in edits[same:]]
+        self.seconds, self._pose, self._edits = self.seconds + seconds, pose, edits
+        if self.seconds >= self._samples[-1].t + _MIN_GAP:
+            self._samples.append(Sample.of(self.seconds, pose))
+
+    def mark(self, pose: Pose, gap: float | None) -> int:
+        """Mark a view as a key, `gap` seconds after the last or timed by distance. Return their count."""
+        if len(self._marks) == MAX_RECORDED_KEYS:
+            raise UserError(f"a recording may have {MAX_RECORDED_KEYS:,} keys.")
+        t = 0.0
+        if self._marks:
+            last = self._marks[-1][1].key
+            t = last.t + (gap or round(max(0.3 * math.sqrt(math.dist(last.at, pose.position)), 2), 1))
+        self._marks.append((self.seconds, Sample.of(t, pose)))
+        return len(self._marks)
+
+    def save(self, file: Path) -> str:
+        """Write the path, and return a sentence about it.
+
+        If views were marked, they are the path, and the flight as it was flown goes in a second file.
+        """
+        samples = [*self._samples, Sample.of(round(self.seconds, 3) + _MIN_GAP, self._pose)]
+        flown = _path(_fewest([sample.key for sample in samples]), self._events)
+        if not self._marks:
+            return _saved(file, flown)
+        keys, marked_at = [mark.key for _, mark in self._marks], [seconds for seconds, _ in self._marks]
+        times = np.interp([t for t, _ in self._events], marked_at, [key.t for key in keys]).round(2)
+        events = [(t, edit) for t, (_, edit) in zip(times.tolist(), self._events, strict=True)]
+        said = _saved(file, _path(keys, events))
+        write_path(second := unused_name(file.with_stem(f"{file.stem}-flown")), flown)
+        return f"{said} Those are the views that you marked. The whole flight is in {second.resolve()}"
+
+
+def _saved(file: Path, path: FlightPath) -> str:
+    write_path(file, path)
+    keys, events = counted(len(path.keys), "key"), counted(len(path.events), "event")
+    return f"Saved {file.resolve()}: {path.duration:.1f} s, {keys}, {events}."
+
+
+def _path(keys: list[Key], timed_edits: list[tuple[float, Edit]]) -> FlightPath:
+    events = [Event(t, edit) for t, edit in timed_edits]
+    if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:  # see the last blast out
+        keys = [*keys, replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3))]
+    return FlightPath("a recording", keys, loop=False, events=events)
+
+
+def _fewest(samples: list[Key]) -> list[Key]:
+    """Halve each piece of the spline that strays too far, then drop the keys that turn out to be spare."""
+    flown = FlightPath("", samples, loop=False)
+    speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
+
+    def strays(kept: Ints) -> Bools:
+        """For each piece."""
+        path = FlightPath("", [samples[index] for index in kept], loop=False)
+        missed = path.sample(flown.times) - flown.values
+        is_off = np.linalg.norm(missed[:, :3], axis=1) > _METRES + _SECONDS_OF_FLIGHT * speeds
+        is_off |= np.abs(missed[:, 3:]).max(axis=1) > _DEGREES
+        return np.asarray(np.logical_or.reduceat(is_off, kept[:-1]))
+
+    kept = np.array([0, len(samples) - 1])
+    while len(kept) < len(more := np.union1d(kept, (kept[:-1] + kept[1:])[strays(kept)] // 2)):
+        if len(more) > MAX_RECORDED_KEYS:
+            break
+        kept = more
+    for turn in range(15):  # a key shapes two pieces on each side, so every fifth is tried at once
+        tried = kept[1 + turn % 5 : -1 : 5]
+        rest = np.setdiff1d(kept, tried)
+        is_needed = np.convolve(strays(rest), np.ones(3))[rest.searchsorted(tried)] > 0
+        kept = np.union1d(rest, tried[is_needed])
+    return [samples[index] for index in kept]

@@ -1,0 +1,77 @@
+"""Light in the lens: the sun's flare, and the halos of lamps. Each shows as much as its probe is clear."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain_demo.base.geometry import Point
+from terrain_demo.effects.daylight import Daylight
+from terrain_demo.effects.depth_mask import DepthMask
+from terrain_demo.world.lamps import Lamp
+
+STAR, DISC, RING, HALO = range(4)  # as in glow.frag.glsl
+_SUN_RADIUS = 0.02  # radians; as wide as the sky's shader draws its core
+# Reflections between the lens's elements: place (1 at the sun, 0 at the middle), size, shape and colour.
+_GHOSTS = (
+    (1.0, 0.62, STAR, (0.8, 0.72, 0.56)),
+    (0.62, 0.028, DISC, (0.3, 0.22, 0.06)),
+    (0.42, 0.06, DISC, (0.09, 0.17, 0.07)),
+    (0.17, 0.016, HALO, (0.5, 0.42, 0.24)),
+    (-0.24, 0.04, DISC, (0.24, 0.13, 0.05)),
+    (-0.42, 0.1, DISC, (0.04, 0.09, 0.16)),
+    (-0.56, 0.02, HALO, (0.2, 0.45, 0.4)),
+    (-0.85, 0.22, RING, (0.12, 0.11, 0.13)),
+)
+_HALO_RADII = 7.0  # of its lamp's
+_SMALLEST_HALO = 0.011  # of the picture's height
+
+
+class Glow(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    shape: int
+    probe: int
+    red: float
+    green: float
+    blue: float
+
+
+def sun_flare(mask: DepthMask, light: Daylight) -> list[Glow]:
+    number = mask.post(np.array(light.sun), _SUN_RADIUS, is_in_sky=True) if max(light.sunlight) else None
+    if number is None:
+        return []
+    (width, height), sun = mask.view.size, mask.probes[number]
+    across, up = sun.x - width / 2, sun.y - height / 2
+    tint = np.divide(light.sunlight, max(*light.sunlight, 1.5)) ** 0.6
+    # It fades towards the picture's edge, so that it does not blink out there.
+    tint *= min(1.0, 0.25 + 5 * (1 - max(abs(across) / width, abs(up) / height) * 2))
+    return [
+        Glow(
+            width / 2 + at * across, height / 2 + at * up, size * height, shape, number, *_rgb(tint * colour)
+        )
+        for at, size, shape, colour in _GHOSTS
+    ]
+
+
+def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float) -> list[Glow]:
+    view, glows = mask.view, []
+    for lamp in lamps:
+        brightness = lamp.brightness(seconds)
+        number = mask.post(lamp.at - view.eye, lamp.radius) if brightness > 0 else None
+        if number is not None:
+            probe = mask.probes[number]
+            true_size = _HALO_RADII * lamp.radius * view.focal / (probe.depth + lamp.radius)
+            size = min(max(true_size, _SMALLEST_HALO * view.size[1]), view.size[1] / 2)
+            brightness *= math.sqrt(min(true_size / size, 1.0)) * (1 - probe.depth / view.far)
+            glows.append(
+                Glow(probe.x, probe.y, size, HALO, number, *_rgb(np.multiply(lamp.colour, brightness)))
+            )
+    return glows
+
+
+def _rgb(colour: np.ndarray) -> Point:
+    red, green, blue = np.maximum(colour, 0).tolist()
+    return red, green, blue

@@ -1,1 +1,0 @@
-"""Drawing a DrawList with OpenGL 3.3 core."""

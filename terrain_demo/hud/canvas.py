@@ -1,0 +1,93 @@
+"""The text, boxes and small images of one frame's overlays. Positions are pixels from the top left."""
+
+import unicodedata
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL.Image import Image
+
+from terrain_demo.base.geometry import Floats32
+
+Colour = tuple[int, int, int]
+BLUE, RED, GREEN, WHITE = (96, 168, 255), (255, 96, 88), (96, 240, 112), (240, 240, 240)
+YELLOW, GREY, DARK = (255, 214, 96), (160, 168, 180), (5, 8, 13)
+SOLID = 0  # the code point that stands for a filled box
+UNMASKED = -1  # the probe of a quad that nothing in the scene can hide
+BOX, CODE_POINT = slice(0, 4), 4  # columns of Canvas.quads()
+BACKING_OPACITY = 0.72
+_ADVANCE, _LINE_HEIGHT = 0.602, 1.3  # multiples of the font's size
+
+
+class Inset(NamedTuple):
+    """A small image, such as the minimap, and the box in which it is drawn."""
+
+    picture: Image  # uploaded again only when this is a different object
+    box: tuple[float, float, float, float]  # left, top, width and height
+
+
+class Canvas:
+    """An immediate-mode list of quads. Later quads lie on top, and insets lie under all of them.
+
+    Text is monospaced: each character is `advance` pixels wide and `line` pixels high. Both follow the
+    window's height.
+    """
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.width, self.height = size
+        self.font_size = min(max(round(self.height / 48), 10), 64)
+        self.advance, self.line = round(self.font_size * _ADVANCE), round(self.font_size * _LINE_HEIGHT)
+        self.insets: list[Inset] = []
+        self._rows: list[tuple[float, ...]] = []
+        self._texts: list[str] = []
+
+    def text(self, x: float, y: float, text: str, colour: Colour = WHITE, probe: int = UNMASKED) -> None:
+        """Add one line of text, with its top left corner at (x, y).
+
+        `probe` may be the index of an occlusion probe in the depth mask. The text then fades as that is
+        hidden.
+        """
+        self._rows.append((round(x), round(y), self.advance, self.line, 0, probe, *colour, 255))
+        self._texts.append(composed(text).replace(chr(SOLID), " "))
+
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: Colour, alpha: float = 1.0
+    ) -> None:
+        """Add a filled rectangle."""
+        self._rows.append((x, y, width, height, 0, UNMASKED, *colour, 255 * alpha))
+        self._texts.append(chr(SOLID))
+
+    def boxes(self, boxes: ArrayLike, colour: Colour) -> None:
+        """Add opaque rectangles of one colour, from rows (n, 4) of left, top, width and height."""
+        rows = np.asarray(boxes).tolist()
+        self._rows += [(*row, 0, UNMASKED, *colour, 255) for row in rows]
+        self._texts += [chr(SOLID)] * len(rows)
+
+    def backing(
+        self, x: float, y: float, width: float, height: float, alpha: float = BACKING_OPACITY
+    ) -> None:
+        """Add a dark, translucent rectangle that is half a line larger on each side than the given one."""
+        gap = self.line // 2
+        self.box(x - gap, y - gap, width + 2 * gap, height + 2 * gap, DARK, alpha)
+
+    def quads(self) -> Floats32:
+        """Return a row for each character and box, shape (n, 10).
+
+        The columns are left, top, width, height, code point, probe, and RGBA from 0 to 255.
+        """
+        lengths = np.array([len(text) for text in self._texts], np.int64)
+        quads = np.array(self._rows, np.float32).reshape(-1, 10).repeat(lengths, axis=0)
+        quads[:, 0] += (np.arange(len(quads)) - (lengths.cumsum() - lengths).repeat(lengths)) * self.advance
+        quads[:, CODE_POINT] = np.frombuffer("".join(self._texts).encode("utf-32-le", "replace"), np.uint32)
+        return quads
+
+
+def composed(text: str) -> str:
+    """Join letters to their combining accents, which macOS keeps apart in file names, to fill one column."""
+    return unicodedata.normalize("NFC", text)
+
+
+class Overlay(Protocol):
+    """Anything that can add itself to a frame's canvas."""
+
+    def draw_on(self, canvas: Canvas) -> None: ...

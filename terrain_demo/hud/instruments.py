@@ -1,0 +1,72 @@
+"""The overlays that settings switch on: statistics, the graph, the minimap and a debug view's legend."""
+
+import numpy as np
+
+from terrain_demo.assets.textures.cache import TextureCache
+from terrain_demo.base.geometry import View
+from terrain_demo.camera.path import FlightPath
+from terrain_demo.effects.debug_views import legend
+from terrain_demo.hud.canvas import WHITE, Colour, Overlay
+from terrain_demo.hud.graph import Graph
+from terrain_demo.hud.minimap import Minimap
+from terrain_demo.hud.panels import SWATCH, Panel, statistics_panel
+from terrain_demo.hud.statistics import Statistics
+from terrain_demo.scene import Scene
+from terrain_demo.settings import Settings
+from terrain_demo.visibility.draw_list import DrawList
+from terrain_demo.world.world import World
+
+
+class Instruments:
+    """Builds each frame's overlays from the settings, and keeps the minimap between frames."""
+
+    def __init__(
+        self, world: World, scene: Scene, textures: TextureCache, statistics: Statistics, settings: Settings
+    ) -> None:
+        self._world, self._scene, self._textures = world, scene, textures
+        self._statistics, self._settings = statistics, settings
+        self._minimap: Minimap | None = None
+
+    def overlays(self, draw_list: DrawList, path: FlightPath | None, draw_calls: int) -> list[Overlay]:
+        """Return the overlays that are switched on, in the order in which to draw them."""
+        settings, shown = self._settings, list[Overlay]()
+        if settings.draw_stats:
+            shown.append(
+                statistics_panel(self._statistics, draw_list.triangles, self._position_lines(draw_list.view))
+            )
+        if settings.draw_graph:
+            shown.append(Graph(self._statistics.history, self._figures(draw_calls)))
+        if settings.draw_map:
+            if self._minimap:
+                self._minimap.view = draw_list.view
+            if not (self._minimap and self._minimap.is_current(path)):
+                self._minimap = Minimap(self._world.land, path, draw_list.view)
+            shown.append(self._minimap)
+        if settings.debug_view != "none" and (entries := legend(draw_list, self._scene, settings)):
+            lines = [
+                (f"{SWATCH} {text}", (int(255 * r), int(255 * g), int(255 * b)))
+                for text, (r, g, b) in entries
+            ]
+            shown.append(Panel("top left", lines))
+        return shown
+
+    def _position_lines(self, view: View) -> list[tuple[str, Colour]]:
+        """Return lines for the camera's latitude, longitude and height, if the map is georeferenced."""
+        if self._world.globe is None:
+            return []
+        latitude, longitude = np.ravel(self._world.globe.to_degrees(view.eye[:1], view.eye[1:2])).tolist()
+        return [
+            (f"latitude\t{abs(latitude):.5f}° {'NS'[latitude < 0]}", WHITE),
+            (f"longitude\t{abs(longitude):.5f}° {'EW'[longitude < 0]}", WHITE),
+            (f"height\t{view.eye[2] / self._world.height_scale:,.0f} m", WHITE),
+        ]
+
+    def _figures(self, draw_calls: int) -> dict[str, str]:
+        """Return the labels and values that are listed under the graph."""
+        tree = self._scene.tree
+        return {
+            "draw calls": str(draw_calls),
+            "tiles drawn": f"{len(self._scene.drawn.rows)} of {len(tree.rows)}",
+            "pages": f"{tree.page_slots - tree.free_pages} of {tree.page_slots}",
+            "textures": f"{self._textures.bytes / 2**20:.0f} of {self._settings.texture_budget_mb:g} MB",
+        }

@@ -1,0 +1,32 @@
+"""The name labels over other players' craft."""
+
+from collections.abc import Sequence
+
+from terrain_demo.effects.craft import colour_of
+from terrain_demo.effects.depth_mask import DepthMask
+from terrain_demo.hud.canvas import DARK, Canvas
+from terrain_demo.world.visitor import Visitor
+
+_LABEL_OFFSET, _PROBE_RADIUS = (0, 0, 2.5), 2.0  # metres; the probe must be clear of the craft itself
+
+
+class Names:
+    """Outlined labels. Each has an occlusion probe in the depth mask, and fades when the scene hides it."""
+
+    def __init__(self, visitors: Sequence[Visitor], mask: DepthMask) -> None:
+        posted = (
+            (each, mask.post(each.pose.position - mask.view.eye + _LABEL_OFFSET, _PROBE_RADIUS))
+            for each in visitors
+        )
+        self._names = [(each, number, mask.probes[number]) for each, number in posted if number is not None]
+
+    def draw_on(self, canvas: Canvas) -> None:
+        for visitor, number, probe in self._names:
+            x, y = (
+                probe.x - len(visitor.name) * canvas.advance / 2,
+                canvas.height - probe.y - 1.3 * canvas.line,
+            )
+            red, green, blue = (round(140 + 115 * each) for each in colour_of(visitor))
+            for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                canvas.text(x + across, y + down, visitor.name, DARK, number)
+            canvas.text(x, y, visitor.name, (red, green, blue), number)

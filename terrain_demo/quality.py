@@ -1,0 +1,27 @@
+"""What QUALITY means."""
+
+from dataclasses import dataclass
+
+from terrain_demo.base.geometry import View
+
+_FULL_FOCAL = 620  # 720 rows at 60 degrees
+
+
+@dataclass(frozen=True)
+class Quality:
+    page_range: float  # a page gives way to four finer ones within this many of its widths
+    page_scale: int  # texels in a page for each cell of its tile
+    page_slots: int
+    anisotropy: int
+    samples: int  # for multisampling
+
+    def range_for(self, view: View) -> float:
+        """A small picture needs fewer pages. A large one gets no more, since the slots are counted."""
+        return self.page_range * min(max(view.focal / _FULL_FOCAL, 0.4), 1.0)
+
+
+QUALITIES = {
+    "low": Quality(page_range=1.25, page_scale=1, page_slots=400, anisotropy=1, samples=0),
+    "medium": Quality(page_range=2.0, page_scale=1, page_slots=560, anisotropy=1, samples=0),
+    "high": Quality(page_range=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4),
+}

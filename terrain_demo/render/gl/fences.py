@@ -1,0 +1,47 @@
+"""The OpenGL that only a timedemo needs: marks in the GPU's queue, and frames that fill no pixels."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from terrain_demo.render.renderer import Renderer
+
+_COMMANDS_COMPLETE, _FLUSH_COMMANDS, _TIMEOUT_EXPIRED = 0x9117, 1, 0x911B
+_PATIENCE = 10**9  # nanoseconds
+
+
+class Fences:
+    def __init__(self, renderer: Renderer) -> None:
+        function, fence, flags = renderer.device.raw.function, ctypes.c_void_p, ctypes.c_uint
+        self._place, self._wait, self._delete, self._flush = (
+            function("glFenceSync", [flags, flags]),
+            function("glClientWaitSync", [fence, flags, ctypes.c_uint64]),
+            function("glDeleteSync", [fence]),
+            function("glFlush", []),
+        )
+        self._place.restype, self._wait.restype = fence, flags  # type: ignore[attr-defined]
+
+    def place(self) -> object:
+        """Behind all that was asked for, which the GPU then starts on."""
+        fence: object = self._place(_COMMANDS_COMPLETE, 0)
+        self._flush()
+        return fence
+
+    def wait(self, fence: object) -> None:
+        """Until the GPU has passed it. Each is waited for once."""
+        outcome: object = _TIMEOUT_EXPIRED
+        while outcome == _TIMEOUT_EXPIRED:
+            outcome = self._wait(fence, _FLUSH_COMMANDS, _PATIENCE)
+        self._delete(fence)
+
+
+@contextmanager
+def unseen(renderer: Renderer) -> Iterator[None]:
+    """Frames drawn within do all their work but the pixels', which is most of it in software."""
+    framebuffer = renderer.target.framebuffer
+    framebuffer.scissor = (0, 0, 1, 1)
+    try:
+        yield
+    finally:
+        if renderer.target.framebuffer is framebuffer:  # a new size or depth replaces it
+            framebuffer.scissor = None  # type: ignore[assignment]

@@ -1,0 +1,91 @@
+"""The off-screen framebuffer that frames are drawn into. Unlike a window's, its bit depths are ours."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.base.errors import UserError
+from terrain_demo.render.gl import raw
+from terrain_demo.render.gl.device import UNITS, Device, Releasable
+
+# The far end of the world's depth range. Even at 16 bits it is in front of the sky, which is at 1.
+WORLD_DEPTH = 1 - 2 / 65535
+
+
+@dataclass(frozen=True)
+class Format:
+    """A size in pixels, the GL internal formats of colour and depth, and the MSAA samples (0 for none)."""
+
+    size: tuple[int, int]
+    colour: int
+    depth: int
+    samples: int = 0
+
+
+class Target:
+    """A framebuffer with a depth texture, and a second one to resolve into if it is multisampled."""
+
+    def __init__(self, device: Device, format: Format) -> None:
+        self._device, self.format = device, format
+        self._parts: list[Releasable] = []
+        max_size: int = device.context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        if max(format.size) > max_size:
+            raise UserError(f"this OpenGL draws at most {max_size} pixels a side. Give a smaller --size.")
+        samples = min(format.samples, device.context.max_samples)
+        self.depth = self._depth_texture(samples)
+        self.depth_step = 2.0**-16 if format.depth == raw.DEPTH16 else 2.0**-24
+        self.framebuffer = self._resolved = self._framebuffer(samples, self.depth)
+        if samples:
+            self._resolved = self._framebuffer(0, None)
+
+    def close(self) -> None:
+        self._device.free(*self._parts)
+
+    def resolve(self) -> None:
+        """Average the MSAA samples, so that `copy_to` and `read` see the frame."""
+        if self._resolved is not self.framebuffer:
+            size = self.format.size
+            self._device.raw.copy_colour(self.framebuffer.glo, size, self._resolved.glo, size)
+
+    def copy_to(self, framebuffer: int, size: tuple[int, int]) -> None:
+        """Copy the colour to a framebuffer, scaled to `size`. Framebuffer 0 is the window."""
+        self._device.raw.copy_colour(self._resolved.glo, self.format.size, framebuffer, size)
+
+    def read(self, components: int, dtype: str) -> NDArray[Any]:
+        """Return the colour, shape (rows, columns, components), top row first. `dtype` is "f1" or "f4"."""
+        data = self._resolved.read(components=components, dtype=dtype)
+        pixels = np.frombuffer(data, np.uint8 if dtype == "f1" else np.float32)
+        return pixels.reshape(*self.format.size[::-1], components)[::-1].copy()
+
+    # moderngl only makes 8-bit colour and 24-bit depth, so these two reallocate the storage.
+
+    def _depth_texture(self, samples: int) -> moderngl.Texture:
+        gl, size, storage = self._device.raw, self.format.size, self.format.depth
+        texture = self._device.own(self._device.context.depth_texture(size, samples=samples))
+        if not samples:
+            texture.compare_func, texture.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
+        texture.use(UNITS["scratch"])
+        if samples:
+            gl.texture_image_multisample(raw.TEXTURE_2D_MULTISAMPLE, samples, storage, *size, True)
+        else:
+            gl.texture_image_2d(raw.TEXTURE_2D, 0, storage, *size, 0, raw.DEPTH, raw.UNSIGNED_BYTE, None)
+        self._parts.append(texture)
+        return texture
+
+    def _framebuffer(self, samples: int, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
+        device, size, storage = self._device, self.format.size, self.format.colour
+        if storage == raw.RGB565 and not _has_rgb565(device.context):
+            storage = raw.RGB5  # OpenGL 3.3's own 16-bit format
+        colour = device.own(device.context.renderbuffer(size, samples=samples))
+        device.raw.bind_renderbuffer(raw.RENDERBUFFER, colour.glo)
+        device.raw.renderbuffer_storage(raw.RENDERBUFFER, samples, storage, *size)
+        framebuffer = device.own(device.context.framebuffer(colour, depth))
+        self._parts += [framebuffer, colour]
+        return framebuffer
+
+
+def _has_rgb565(context: moderngl.Context) -> bool:
+    return context.version_code >= 410 or "GL_ARB_ES2_compatibility" in context.extensions

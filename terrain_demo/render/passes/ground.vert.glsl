@@ -1,0 +1,39 @@
+#include "frame.glsl"
+#include "fog.glsl"
+
+in uvec2 place;
+in float height;
+in uint tag;  // meshing.py packs it
+
+out vec3 position;
+out vec3 page_uv;  // z runs from 0 to 1 as the parent's page comes to take over
+out float fog;
+flat out float page_slot;
+
+const float PAGE_CELLS = 128.0, PAGE_BORDER = 4.0;
+
+void main() {
+    vec2 cells = vec2(ivec2(place - eye_sample)) - eye_fraction;
+    position = vec3(cells * cell, height - eye_height);
+
+    // A skirt hangs at least a pixel, to back the pinholes where a vertex meets an edge. Seen edge on,
+    // it must lean out a little too.
+    uint skirt = tag >> 19;
+    float distance = length(position);
+    float drop = min(skirt_slope * distance, skirt_limit) + distance / focal;
+    vec2 outward = vec2(float(skirt == 2u) - float(skirt == 4u), float(skirt == 3u) - float(skirt == 1u));
+    float lean = max(0.015 * distance - abs(dot(outward, position.xy)), 0.0) / focal;
+    position += skirt == 0u ? vec3(0.0) : vec3(outward * lean, -drop);
+    gl_Position = clip_matrix * vec4(position, 1.0);
+#ifdef BOUNDED
+    gl_ClipDistance[0] = map_end.x - cells.x + 0.001;
+    gl_ClipDistance[1] = map_end.y - cells.y + 0.001;
+#endif
+
+    uint span = 2u << (tag >> 12 & 31u);
+    vec2 in_page = vec2(place & (span - 1u)) / float(span) + vec2(uvec2(tag >> 17, tag >> 18) & 1u);
+    page_uv.xy = (in_page * PAGE_CELLS + PAGE_BORDER) / (PAGE_CELLS + 2.0 * PAGE_BORDER);
+    page_uv.z = 2.0 * distance / (page_range * float(span) * sqrt(cell.x * cell.y)) - 3.0;
+    page_slot = float(tag & 4095u);
+    fog = optical_depth(position);
+}

@@ -1,0 +1,98 @@
+"""Drawing a canvas: all its text and boxes from one atlas of glyphs, in one call."""
+
+import moderngl
+import numpy as np
+from PIL import Image, ImageDraw
+
+from terrain_demo.base.geometry import Ints
+from terrain_demo.hud.canvas import BOX, CODE_POINT, SOLID, Canvas, Inset
+from terrain_demo.hud.font import typeface
+from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
+
+_SIDE = 40  # cells along the atlas, as in text.vert.glsl
+_REPLACEMENT = 0xFFFD  # also stands for the few code points above it
+
+
+class Atlas:
+    """A texture of glyphs, each drawn when it is first needed. When it is full, it starts again.
+
+    A cell holds a glyph's ink, cropped to its bounding box. That box may overhang the glyph's place in a
+    line of text, as an underscore's does.
+    """
+
+    def __init__(self, device: Device, font_size: int) -> None:
+        self.font_size, self._face = font_size, typeface(font_size)
+        self.cell_size = width, height = round(1.25 * font_size), round(1.5 * font_size)
+        self.texture = device.own(device.context.texture((_SIDE * width, _SIDE * height), 1))
+        self._cells = np.full(_REPLACEMENT + 1, -1)
+        self.ink_boxes = np.zeros((_SIDE**2, 4), np.float32)  # for each cell: left, top, width and height
+        self._used = 0
+
+    def cells(self, codes: Ints) -> Ints:
+        """Return the cell of each code point, shape (n,), after adding those that are missing."""
+        codes = np.minimum(codes, _REPLACEMENT)
+        if len(missing := codes[self._cells[codes] < 0]):
+            if self._used + len(set(missing.tolist())) > _SIDE**2:
+                self._cells[:], self._used, missing = -1, 0, codes
+            for code in np.unique(missing)[: _SIDE**2].tolist():
+                self._add(code)
+        return self._cells[codes]
+
+    def _add(self, code: int) -> None:
+        margin, (width, height) = self.font_size, self.cell_size
+        glyph = Image.new("L", (3 * margin, 4 * margin), 255 * (code == SOLID))
+        if not chr(code).isspace():  # Pillow's text layout fails on a lone paragraph separator
+            ImageDraw.Draw(glyph).text(
+                (margin, margin + 0.06 * self.font_size), chr(code), fill=255, font=self._face
+            )
+        left, top, right, bottom = glyph.getbbox() or (0, 0, 0, 0)
+        ink = glyph.crop((left, top, left + width, top + height))
+        row, column = divmod(self._used, _SIDE)
+        self.texture.write(ink.tobytes(), (column * width, row * height, width, height))
+        self.ink_boxes[self._used] = (
+            left - margin,
+            top - margin,
+            min(right - left, width),
+            min(bottom - top, height),
+        )
+        self._cells[code], self._used = self._used, self._used + 1
+
+
+class OverlayPass:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._quads = device.stream()
+        self._atlas: Atlas | None = None
+        self._inset: tuple[Image.Image, moderngl.Texture] | None = None
+
+    def draw(self, canvas: Canvas) -> None:
+        device, size = self._device, (canvas.width, canvas.height)
+        device.context.enable_only(moderngl.BLEND)
+        for inset in canvas.insets:
+            self._use_inset(inset)
+            program = device.program("inset", "inset")
+            set_uniforms(program, screen_size=size, box=inset.box)
+            device.draw(program, 6)
+        if not len(quads := canvas.quads()):
+            return
+        if self._atlas is None or self._atlas.font_size != canvas.font_size:
+            device.free(*[self._atlas.texture] if self._atlas else [])
+            self._atlas = Atlas(device, canvas.font_size)
+        boxes, codes = quads[:, BOX], quads[:, CODE_POINT].astype(np.int64)
+        cells, is_glyph = self._atlas.cells(codes), codes != SOLID
+        ink = self._atlas.ink_boxes[cells[is_glyph]]
+        boxes[is_glyph] = np.hstack([boxes[is_glyph, :2] + ink[:, :2], ink[:, 2:]])
+        quads[:, CODE_POINT] = cells
+        self._atlas.texture.use(UNITS["glyphs"])
+        program = device.program("text", "text")
+        set_uniforms(program, screen_size=size, cell_size=self._atlas.cell_size)
+        layout = (device.send(self._quads, quads), "4f f f 4f/i", "box", "glyph", "probe", "colour")
+        device.draw(program, 6, (layout,), instances=len(quads))
+
+    def _use_inset(self, inset: Inset) -> None:
+        device, picture = self._device, inset.picture
+        if self._inset is None or self._inset[0] is not picture:
+            device.free(*self._inset[1:] if self._inset else [])
+            self._inset = picture, device.own(device.context.texture(picture.size, 3, picture.tobytes()))
+            self._inset[1].repeat_x = self._inset[1].repeat_y = False
+        self._inset[1].use(UNITS["glyphs"])

@@ -1,0 +1,63 @@
+#include "frame.glsl"
+#include "fog.glsl"
+#include "light.glsl"
+#include "place.glsl"
+
+in uvec2 place;
+in float height;
+in uint tag;  // plant_meshes.py packs it
+
+out vec2 atlas_uv;
+flat out vec3 sun_in_view, shaded, sunlit, veil;
+#ifdef DEPTH
+out vec3 position;
+#endif
+
+const float MAX_PLANT_HEIGHT = 32.0, MAX_DRAW_DISTANCE = 3800.0, PLANT_RANGE = 2.0;
+const vec2 CELLS = vec2(6.0, 8.0);  // species across; views from the side down to those from above
+
+float bits(uint shift, uint most) {
+    return float(tag >> shift & most) / float(most);
+}
+
+void main() {
+    vec3 foot = from_eye(place, height);
+    float species = float(tag >> 2 & 7u), tint = bits(12u, 63u);
+    float reach = bits(23u, 511u) * MAX_DRAW_DISTANCE * page_range / PLANT_RANGE;
+    // At the end of its reach it shrinks into the canopy that is painted on the ground.
+    float size = bits(5u, 127u) * MAX_PLANT_HEIGHT * sqrt(clamp(4.0 - 4.0 * length(foot) / reach, 0.0, 1.0));
+    vec3 middle = foot + vec3(0.0, 0.0, 0.5 * size);
+
+    vec3 to_eye = normalize(-middle);
+    to_eye.z = max(to_eye.z, 0.0);
+    vec3 right = normalize(vec3(-to_eye.y, to_eye.x + 1e-6, 0.0)), up = cross(normalize(to_eye), right);
+    // Each changes to its next view at an angle of its own, so that a wood never changes all at once.
+    float elevation = to_eye.z * (5.3 + 1.9 * to_eye.z * to_eye.z * to_eye.z);
+    float view = min(floor(elevation + 0.25 + 0.5 * fract(tint * 7.0)), 7.0);
+
+    float half_width = species < 0.5 ? 0.24 : species < 1.5 || species == 4.0 ? 0.31 : species == 3.0 ? 0.42 : 0.53;
+    vec2 corner = (vec2(tag & 1u, tag >> 1 & 1u) * 2.0 - 1.0) * vec2(half_width, 0.53);
+    float flip = (tag >> 12 & 1u) == 0u ? 1.0 : -1.0;
+    atlas_uv = (vec2(species, 7.0 - view) + 0.5 + corner * vec2(flip, 1.0) / 1.1) / CELLS;
+    // Drawn a little towards the eye, at the same size on screen, so that a slope does not cut it.
+    vec3 point = (middle + (right * corner.x + up * corner.y) * size) * max(1.0 - 0.3 * size / length(middle), 0.5);
+    gl_Position = clip_matrix * vec4(point, 1.0);
+#ifdef DEPTH
+    position = point;
+#endif
+
+    vec3 hue = vec3(0.74, 0.66, 0.74) * exp((tint - 0.5) * vec3(0.55, 0.2, -0.1) + (fract(tint * 13.0) - 0.5) * 0.4);
+#ifdef LIT
+    shaded = to_display(hue * 0.1 * light_on(vec3(0.0, 0.0, 1.0), 0.0, 1.15));
+    sunlit = to_display(hue * 0.1 * light_on(sun, 1.15 * bits(18u, 31u), 1.15));
+#else
+    shaded = sunlit = to_display(hue * 0.12);
+#endif
+    // Light and haze are the same all over one plant, so a pixel has only to mix them.
+    float fog = optical_depth(middle);
+    veil = fogged(vec3(0.0), middle, fog);
+    vec3 clear = (fogged(vec3(1.0), middle, fog) - veil) / to_display(vec3(0.1 / 1.25));
+    shaded *= clear * 0.88;
+    sunlit *= clear * 0.88;
+    sun_in_view = vec3(dot(sun, right) * flip, dot(sun, up), dot(sun, to_eye));
+}

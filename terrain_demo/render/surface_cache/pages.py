@@ -1,0 +1,111 @@
+"""The surface cache: the ground's layers and light, blended once for each tile into a page.
+
+A frame then needs one fetch for all of that, where blending as it drew would need twenty.
+"""
+
+import itertools
+
+import moderngl
+import numpy as np
+
+from terrain_demo.assets.materials import Layers
+from terrain_demo.lod.streaming import PageRequest
+from terrain_demo.quality import Quality
+from terrain_demo.render.gl import raw
+from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.render.gl.textures import Textures
+from terrain_demo.render.surface_cache.shadow_baker import ShadowBaker
+from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
+
+_PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
+_LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variation"
+
+
+class SurfaceCache:
+    def __init__(self, device: Device, textures: Textures, quality: Quality) -> None:
+        self._device, self._textures = device, textures
+        context, gl = device.context, device.raw
+        size = PAGE_TEXELS * quality.page_scale
+        self._sizes = [
+            size >> level for level in range(size.bit_length()) if size >> level >= PAGE_TEXELS // 8
+        ]
+
+        # Sized only once its filter is set, or the driver allocates it twice: without mip levels, then with.
+        self.texture = device.own(context.texture_array((1, 1, 1), 4))
+        self.texture.repeat_x = self.texture.repeat_y = False
+        self.texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
+        self.texture.anisotropy = quality.anisotropy
+        self.texture.use(UNITS["pages"])
+        gl.texture_parameter(raw.TEXTURE_2D_ARRAY, raw.TEXTURE_MAX_LEVEL, len(self._sizes) - 1)
+        for level, side in enumerate(self._sizes):
+            gl.texture_image_3d(
+                raw.TEXTURE_2D_ARRAY,
+                level,
+                raw.RGBA8,
+                side,
+                side,
+                quality.page_slots,
+                0,
+                raw.RGBA,
+                raw.UNSIGNED_BYTE,
+                None,
+            )
+
+        # One framebuffer for each mip level. Their attachments are swapped for the slot being painted.
+        self._canvases = [
+            device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
+            for side in self._sizes
+        ]
+        self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
+        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 3), 4))
+        self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
+        self.shadows = ShadowBaker(device, size)
+
+    def bake(self, orders: list[PageRequest], land: Land, layers: Layers, settings: Settings) -> None:
+        device, gl = self._device, self._device.raw
+        program = device.program(
+            "screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0, DRAPED=land.is_draped
+        )
+        self._shape.use(UNITS["shape"])
+        self._cover.use(UNITS["page_cover"])
+        set_uniforms(
+            program,
+            layer_scales=[round(_PERIOD / size) / _PERIOD for size in layers.sizes],
+            tree_line=land.climate.tree_line,
+            snow_line=land.climate.snow_line,
+        )
+        device.context.enable_only(moderngl.NOTHING)
+        for order in orders:
+            texel = np.multiply(land.cell, 2.0**order.key.level)
+            corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
+            extent = texel * PAGE_TEXELS
+            for texture, sampler, level in zip(layers.textures, _LAYER_SAMPLERS, order.levels, strict=True):
+                self._textures.use(texture, sampler, level)
+            self._shape.write(order.source.shape)
+            self._cover.write(order.source.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
+            if is_painted := len(order.source.paint) > 0:
+                self._cover.write(order.source.paint, (0, 0, 2, PAGE_TEXELS, PAGE_TEXELS, 1))
+            is_shaded = self.shadows.use_mask(corner, extent, order.source.plants)
+            set_uniforms(
+                program,
+                page_corner=tuple(corner % _PERIOD),
+                page_extent=tuple(extent),
+                is_shaded=is_shaded,
+                is_painted=is_painted,
+            )
+            self._attach(0, order.slot)
+            self._canvases[0].use()
+            device.draw(program, 3)
+        # Mip levels last: each copy waits for the one before it, and would hold up the painting.
+        for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
+            for order in orders:
+                self._attach(level, order.slot)
+                self._attach(level + 1, order.slot)
+                gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)
+
+    def _attach(self, level: int, slot: int) -> None:
+        gl = self._device.raw
+        gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, self._canvases[level].glo)
+        gl.attach_layer(raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0, self.texture.glo, level, slot)

@@ -1,1 +1,0 @@
-"""What to draw. Everything here is plain data: no OpenGL."""

@@ -1,0 +1,5 @@
+"""The ground: heights on a lattice, with their cover and edits, cut into tiles.
+
+Start at `heightfield.py`, which defines what every land is, and then `tiles.py`. `procedural/` makes land
+from noise and markers, and `dem/` reads it from elevation files. Nothing here knows of a camera.
+"""

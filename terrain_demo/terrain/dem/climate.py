@@ -1,0 +1,31 @@
+"""Chooses the heights at which a map's woods end and its snow begins."""
+
+import numpy as np
+
+from terrain_demo.terrain.cover import Climate
+
+# Rough figures for the Earth's ranges. Both lines are highest in the dry subtropics.
+_LATITUDES = (0, 20, 30, 40, 46, 60, 70, 80)
+_TREE_LINES = (3700, 4000, 3900, 3200, 2200, 1000, 300, -200)
+_SNOW_LINES = (4700, 5300, 5000, 3800, 2750, 1500, 900, 500)
+_MIN_CLIMB_TO_SNOW = 800.0  # metres: what is flat stays clear at any height
+_OUT_OF_REACH = 1e7  # metres. The ground shader takes a tree line this far down to mean that nothing grows
+
+
+def barren_climate(low: float, high: float) -> Climate:
+    """Return lines so far below and above the ground that all of it is bare, as on the Moon."""
+    return Climate(tree_line=low - _OUT_OF_REACH, snow_line=high + _OUT_OF_REACH)
+
+
+def climate_for(low: float, high: float, latitude: float | None = None, stretch: float = 1.0) -> Climate:
+    """Return lines for heights from `low` to `high` metres. Exaggeration by `stretch` brings no more snow."""
+    if latitude is None:  # low land gets no bare tops, and only real mountains get snow
+        return Climate(
+            tree_line=max(low + 0.55 * (high - low), low + 400, 1200.0),
+            snow_line=max(low + 0.75 * (high - low), low + _MIN_CLIMB_TO_SNOW, 2000.0),
+        )
+    low, high = low / stretch, high / stretch
+    trees, snow = (float(np.interp(abs(latitude), _LATITUDES, each)) for each in (_TREE_LINES, _SNOW_LINES))
+    # Wind bares the tops of a lone range well below the line of a great one.
+    trees = min(trees, max(0.58 * trees, low + 0.7 * (high - low), low + 900))
+    return Climate(trees * stretch, max(snow, low + _MIN_CLIMB_TO_SNOW) * stretch)

@@ -1,0 +1,151 @@
+"""A file to read, which may be gzipped or inside a zip."""
+
+import gzip
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, cast
+
+from terrain_demo.base.errors import UserError
+from terrain_demo.terrain.dem.formats.raster import unreadable
+
+CHUNK = 2**20  # bytes
+MAX_BYTES_IN_MEMORY = 2**30  # for formats that cannot be read in parts while they are compressed
+MAX_UNPACKED_BYTES = 2**35
+_GZIP, _ZIP = b"\x1f\x8b\x08", (b"PK\3\4", b"PK\5\6")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on disk or a member of a zip. Reading it undoes any gzip compression."""
+
+    file: Path
+    member: str | None = None
+    all_members: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.member}" if self.member else str(self.file)
+
+    @cached_property
+    def path(self) -> PurePath:
+        """Its path on disk or within its zip, as it would be named uncompressed."""
+        path = self._stored_path
+        unpacked = {".gz": "", ".hfz": ".hf2"}.get(path.suffix.lower())
+        return path if unpacked is None else path.with_suffix(unpacked)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def is_compressed(self) -> bool:
+        return bool(self.member) or self._is_gzipped
+
+    @property
+    def gdal_path(self) -> str:
+        """The name by which GDAL can read its bytes. It is absolute, so it cannot pass for a URL."""
+        file = str(self.file.parent.resolve() / self.file.name)
+        path = f"/vsizip/{{{file}}}/{self.member}" if self.member else file
+        return f"/vsigzip/{path}" if self._is_gzipped else path
+
+    @cached_property
+    def size(self) -> int:
+        """Its length in bytes, uncompressed. Measuring it verifies any checksum, which GDAL does not."""
+        if not self.is_compressed:
+            return self.file.stat().st_size
+        size = 0
+        for chunk in self.chunks():
+            if (size := size + len(chunk)) > MAX_UNPACKED_BYTES:
+                raise UserError(f"{self}: unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**30} GB.")
+        return size
+
+    def sibling(self, name: str) -> "Source | None":
+        """Return the file of this name in the same folder, if there is one."""
+        path = self.path.with_name(name)
+        if self.member:
+            return replace(self, member=str(path)) if str(path) in self.all_members else None
+        return Source(Path(path)) if os.path.isfile(path) else None  # noqa: PTH113 - Path's own can raise
+
+    def members(self) -> list["Source"] | None:
+        """Return the files in this zip, or None if it is not a zip."""
+        if self.is_compressed or not self.head(4).startswith(_ZIP):
+            return None
+        with _explained(self.file), zipfile.ZipFile(self.file) as archive:
+            names = frozenset(each.filename for each in archive.infolist() if not each.is_dir())
+        return [Source(self.file, name, names) for name in sorted(names)]
+
+    def head(self, count: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(count)
+
+    def chunks(self) -> Iterator[bytes]:
+        with self.open() as stream:
+            while chunk := stream.read(CHUNK):
+                yield chunk
+
+    def contents(self) -> bytes:
+        """Return all its bytes, or refuse it if they would not fit in memory."""
+        data = bytearray()
+        for chunk in self.chunks():
+            data += chunk
+            if len(data) > MAX_BYTES_IN_MEMORY:
+                raise UserError(
+                    f"{self}: is over the limit of {MAX_BYTES_IN_MEMORY // 2**20:,} MB for a file that must "
+                    "be read into memory. Unpack it, or convert it to GeoTIFF."
+                )
+        return bytes(data)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with self._open_stored() as stream:
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if self._is_gzipped else stream
+
+    @property
+    def _stored_path(self) -> PurePath:
+        return PurePosixPath(self.member) if self.member else self.file
+
+    @cached_property
+    def _is_gzipped(self) -> bool:
+        with self._open_stored() as stream:
+            return stream.read(len(_GZIP)) == _GZIP
+
+    @contextmanager
+    def _open_stored(self) -> Iterator[IO[bytes]]:
+        with _explained(self.file), ExitStack() as stack:
+            if self.member:
+                yield stack.enter_context(stack.enter_context(zipfile.ZipFile(self.file)).open(self.member))
+            else:
+                yield stack.enter_context(self.file.open("rb"))
+
+
+def check_readable(file: Path) -> None:
+    """Refuse a path that is not a regular file with something in it."""
+    with _explained(file):
+        if not file.is_file():
+            problem = "is not a file" if file.exists() else "there is no such file"
+            raise UserError(f"{file}: {problem}. Check the name and the folder.")
+    if not Source(file).head(1):
+        raise UserError(f"{file}: is empty. Download or export it again.")
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        gzip.BadGzipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        UnicodeDecodeError,
+    ) as error:
+        raise unreadable(file, "a gzip file or a zip with no password") from error
+    except OSError as error:
+        reason = error.strerror or "it is damaged"
+        raise UserError(f"{file}: cannot be read: {reason}. Check its path and access.") from error

@@ -1,0 +1,74 @@
+"""Works out the height bounds and LOD error of every tile of a large map, once, in linear time.
+
+A tile is compared with the samples three levels down. Up to level 3 those are the ground itself. Above,
+their own error is added, so that the figure is a little high and never too low.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from terrain_demo.base.geometry import Floats32
+from terrain_demo.terrain.dem import cache
+from terrain_demo.terrain.dem.pyramid import Pyramid, levels_of
+from terrain_demo.terrain.dem.raster_buffer import NewBuffer, RasterBuffer, strips
+from terrain_demo.terrain.heightfield import TILE_CELLS, TileKey
+from terrain_demo.terrain.heightmap import Heightmap
+
+_DEPTH = 3
+_BAND = TILE_CELLS << _DEPTH
+
+
+def cached_bounds(name: str, digest: str, bed: Pyramid, floor: float) -> list[Floats32]:
+    """Return each tile's low, high and error in metres, shape (rows, columns, 3), for each level from 1.
+
+    `floor` is the sea's level.
+    """
+
+    def make(new: NewBuffer) -> dict[str, Any]:
+        for index, table in enumerate(_tables(bed.levels, floor)):
+            flat = table.reshape(len(table), -1)
+            new(f"surveys{index}", flat.shape, np.float32)[0 : len(flat)] = flat
+        return {}
+
+    key = cache.key_of([], "surveys", digest, floor)
+    entry = cache.find(key) or cache.build(key, name, bed.levels[0].nbytes / TILE_CELLS**2, make)
+    return [sheet[:].reshape(sheet.shape[0], -1, 3) for sheet in levels_of("surveys", entry.sheets)]
+
+
+def _tables(levels: list[RasterBuffer], floor: float) -> list[Floats32]:
+    tables = _compared(levels[0], floor, range(1, min(_DEPTH + 1, len(levels))))
+    for base in range(1, len(levels) - _DEPTH):
+        (table,) = _compared(levels[base], floor, range(_DEPTH, _DEPTH + 1))
+        low, high, error = np.moveaxis(tables[base - 1], -1, 0)
+        table[..., 0] = _merged(np.minimum, low)
+        table[..., 1] = _merged(np.maximum, high)
+        table[..., 2] += _merged(np.maximum, error)
+        tables.append(table)
+    return tables
+
+
+def _compared(sheet: RasterBuffer, floor: float, depths: range) -> list[Floats32]:
+    """Return a table for each depth, comparing tiles that many levels above the sheet with the sheet."""
+    height, width = sheet.shape
+    tables: list[list[list[tuple[float, ...]]]] = [[] for _ in depths]
+    for rows in strips((height - 1, width), "measuring tiles", _BAND):  # from the south
+        band = Heightmap(np.maximum(sheet[height - 1 - rows.stop : height - rows.start], floor), (1, 1))
+        for table, depth in zip(tables, depths, strict=True):
+            span = TILE_CELLS << depth
+            for row in range(-(-(rows.stop - rows.start) // span)):
+                keys = (TileKey(depth, column, row) for column in range(-(-(width - 1) // span)))
+                table.append([_survey(band, key) for key in keys])
+    return [np.array(table, np.float32) for table in tables]
+
+
+def _survey(land: Heightmap, key: TileKey) -> tuple[float, ...]:
+    steps = np.arange(TILE_CELLS + 1) * key.stride
+    return land.bounds(key, land.heights(key.origin[0] + steps, key.origin[1] + steps[:, None]))[:3]
+
+
+def _merged(merge: np.ufunc, values: Floats32) -> Floats32:
+    """Reduce a table's entries to one for each tile that is _DEPTH levels coarser."""
+    for axis in (0, 1):
+        values = merge.reduceat(values, np.arange(0, values.shape[axis], 1 << _DEPTH), axis=axis)
+    return values

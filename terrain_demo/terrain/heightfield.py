@@ -1,0 +1,157 @@
+"""The heightfield that every land is, its quadtree of tiles, and the Land interface.
+
+Sample (column, row) stands at x = column * cell[0], y = row * cell[1], so in arrays here rows run from south
+to north. Each cell is two triangles, and its diagonal joins the corner whose column and row are both even to
+the corner where both are odd. These alternating diagonals are the finest level of a right-triangulated
+irregular network (Evans, Kirkpatrick and Townsend, 2001).
+
+That surface is the full-resolution ground. The picture, the pixel error and the camera's clearance all refer
+to it.
+"""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
+from terrain_demo.terrain.cover import Climate, Parcels, Patch
+
+TILE_CELLS = 128
+FINEST_LEVEL = -6  # a tile of two cells, the smallest that keeps the diagonals' pattern
+
+
+class TileKey(NamedTuple):
+    """The address of a tile in the quadtree.
+
+    Level 0 has every sample, and each level above has every other sample of the one below. Levels below 0
+    cover fewer cells: they add no heights, only a sharper surface page.
+    """
+
+    level: int
+    column: int
+    row: int
+
+    @property
+    def span(self) -> int:
+        """The number of full-resolution cells along one side of the tile."""
+        return int(TILE_CELLS * 2.0**self.level)
+
+    @property
+    def stride(self) -> int:
+        """The number of full-resolution cells between two of the tile's samples."""
+        return 1 << max(self.level, 0)
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The column and row of the tile's south-west sample."""
+        return self.column * self.span, self.row * self.span
+
+    @property
+    def parent(self) -> "TileKey":
+        return TileKey(self.level + 1, self.column >> 1, self.row >> 1)
+
+    @property
+    def quadrant(self) -> int:
+        """The tile's place in its parent: 0 south-west, 1 south-east, 2 north-west or 3 north-east."""
+        return (self.column & 1) + 2 * (self.row & 1)
+
+    def child(self, quadrant: int) -> "TileKey":
+        return TileKey(self.level - 1, 2 * self.column + (quadrant & 1), 2 * self.row + (quadrant >> 1))
+
+
+class TileBounds(NamedTuple):
+    """The height bounds and geometric error of a tile, against the full-resolution ground, in metres."""
+
+    low: float  # the lowest height
+    high: float  # the highest
+    error: float  # the greatest vertical distance from it to the tile's own triangles
+    lod_error: float  # the error that LOD selection uses, which may leave out a few outliers
+
+
+class Land(Protocol):
+    """A source of heights and ground cover: a map, procedural terrain, or either with something added.
+
+    Positions and heights are in metres.
+    """
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        """The metres between samples, east and north."""
+
+    @property
+    def samples(self) -> tuple[int, int] | None:
+        """The number of columns and rows, or None for endless land."""
+
+    @property
+    def climate(self) -> Climate:
+        """The land's tree line and snow line."""
+
+    @property
+    def view_distance(self) -> float:
+        """The draw distance in metres that is used unless VIEW_DISTANCE is set."""
+
+    @property
+    def has_trees(self) -> bool:
+        """Whether trees stand in the land's forests, which are otherwise only a texture."""
+
+    @property
+    def is_draped(self) -> bool:
+        """Whether `paint` holds a user's image, to which no detail texture may be added."""
+
+    def heights(self, columns: Ints, rows: Ints) -> Floats32:
+        """Return the heights of samples, broadcasting the indices. Past an edge, they are clamped to it."""
+
+    def ground(self, x: Floats, y: Floats) -> Floats:
+        """Return heights at any points (n,), in the quickest way.
+
+        They agree with `heights` at the samples. Between samples, use `height_at` for the drawn surface.
+        """
+
+    def patch(self, x: Floats, y: Floats) -> Patch:
+        """Return the same heights as `ground`, together with the cover masks."""
+
+    def parcels(self, x: Floats, y: Floats) -> Parcels | None:
+        """Return the farmland at the points (n,), or None if there is none at any of them."""
+
+    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
+        """Return the colour laid over the ground's own (a drape, a track or scorch marks), or None.
+
+        It covers a square of `side` texels, each of size `texel` (x, y), whose south-west corner is `corner`.
+        The shape is (side, side, 4), south row first: sRGB with straight alpha.
+        """
+
+    def bounds(self, key: TileKey, heights: Floats32) -> TileBounds:
+        """Return the bounds and error of a tile above level 0, given its own samples (129, 129)."""
+
+
+def height_at(land: Land, x: ArrayLike, y: ArrayLike) -> Floats:
+    """Return the height of the full-resolution triangles in metres, at x and y broadcast together."""
+    across, up = np.broadcast_arrays(np.divide(x, land.cell[0]), np.divide(y, land.cell[1]))
+    # Measure from the cell's odd corner, where its diagonal starts.
+    odd_column, odd_row = (np.floor(each).astype(np.int64) | 1 for each in (across, up))
+    u, v = across - odd_column, up - odd_row
+    even_column, even_row = odd_column + np.where(u < 0, -1, 1), odd_row + np.where(v < 0, -1, 1)
+    u, v = np.abs(u), np.abs(v)
+    start, side, end = land.heights(
+        np.stack([odd_column, np.where(u > v, even_column, odd_column), even_column]),
+        np.stack([odd_row, np.where(u > v, odd_row, even_row), even_row]),
+    ).astype(np.float64)
+    height: Floats = start + (side - start) * np.maximum(u, v) + (end - side) * np.minimum(u, v)
+    return height
+
+
+def refined(heights: Floats32) -> Floats32:
+    """Upsample heights (m, n) to (2m - 1, 2n - 1), on the same triangles.
+
+    The first sample must have an even column and row, or the diagonals would be the wrong ones.
+    """
+    fine = np.empty((2 * heights.shape[0] - 1, 2 * heights.shape[1] - 1), np.float32)
+    fine[::2, ::2] = heights
+    fine[::2, 1::2] = (heights[:, :-1] + heights[:, 1:]) / 2
+    fine[1::2, ::2] = (heights[:-1] + heights[1:]) / 2
+    centres = (heights[:-1, :-1] + heights[1:, 1:]) / 2
+    falling = (heights[1:, :-1] + heights[:-1, 1:]) / 2
+    centres[::2, 1::2], centres[1::2, ::2] = falling[::2, 1::2], falling[1::2, ::2]
+    fine[1::2, 1::2] = centres
+    return fine

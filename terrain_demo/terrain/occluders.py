@@ -1,0 +1,24 @@
+"""How low the ground gets in each part of a tile. Flood visibility takes these as its occluders."""
+
+import numpy as np
+
+from terrain_demo.base.geometry import Floats32
+
+OCCLUDER_BLOCKS = 64  # along a tile's side
+FINEST_OCCLUDER_LEVEL = -1  # a finer tile has fewer cells than blocks
+
+
+def occluder_heights(samples: Floats32, border: int) -> Floats32:
+    """The lowest sample in each block, or within one block of it. `samples` go `border` past each edge."""
+    block = (len(samples) - 2 * border - 1) // OCCLUDER_BLOCKS
+    if not block:
+        return np.empty(0, np.float32)
+    lowest = samples[
+        border - block : len(samples) - border + block, border - block : len(samples) - border + block
+    ]
+    for _ in range(2):
+        blocks = np.minimum(
+            lowest[:-1].reshape(OCCLUDER_BLOCKS + 2, block, -1).min(axis=1), lowest[block::block]
+        )
+        lowest = np.minimum(np.minimum(blocks[:-2], blocks[2:]), blocks[1:-1]).T
+    return np.ascontiguousarray(lowest)

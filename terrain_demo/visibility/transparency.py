@@ -1,0 +1,72 @@
+"""Ordering blended triangles from far to near (the painter's algorithm), across all their materials."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.visibility.draw_list import Batch
+
+MAX_DRAWS = 256  # each change of material in the order is a draw call
+
+
+@dataclass(frozen=True)
+class BlendedDraw:
+    """A range of the sorted indices that has one material."""
+
+    batch: Batch
+    first_index: int
+    index_count: int
+
+
+class BlendedTriangles:
+    """The triangles of some batches of props, gathered once so that they can be sorted for many views."""
+
+    def __init__(self, batches: list[Batch]) -> None:
+        self._batches = batches
+        corners = [_corners(batch) for batch in batches]
+        self._corners = np.concatenate(corners).astype(np.uint32)
+        self._owners = np.arange(len(batches)).repeat([len(each) for each in corners])
+        anchor = batches[0].pool.vertices["place"][corners[0][0, 0]]
+        self._centres = np.concatenate(
+            [_centres(*each, anchor) for each in zip(batches, corners, strict=True)]
+        )
+
+    def holds(self, batches: list[Batch]) -> bool:
+        """Return whether those batches have just the triangles that were gathered."""
+        return len(batches) == len(self._batches) and all(
+            new.pool is old.pool and np.array_equal(new.runs, old.runs)
+            for new, old in zip(batches, self._batches, strict=True)
+        )
+
+    def sorted(self, forward: Floats, batches: list[Batch]) -> tuple[NDArray[np.uint32], list[BlendedDraw]]:
+        """Return indices (m, 3) into each batch's own vertices, and the draws that cover them in order.
+
+        Triangles are ordered by the depth of their centres along `forward`, the view's axis.
+        """
+        order = np.argsort(self._centres @ -forward, kind="stable")
+        if np.count_nonzero(np.diff(self._owners[order])) >= MAX_DRAWS:
+            # The order is kept between slices of depth, and within a slice only for each material.
+            slices = np.arange(len(order)) * max(MAX_DRAWS // len(batches), 1) // len(order)
+            order = order[np.argsort(slices * len(batches) + self._owners[order], kind="stable")]
+        owners = self._owners[order]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1)).tolist()
+        return self._corners[order], [
+            BlendedDraw(batches[owners[start]], 3 * start, 3 * (stop - start))
+            for start, stop in zip(starts, [*starts[1:], len(order)], strict=True)
+        ]
+
+
+def _corners(batch: Batch) -> Ints:
+    """Return a batch's triangles as rows of its pool's vertices, shape (m, 3)."""
+    ranges = [batch.pool.indices[first : first + count] + base for first, count, base, _ in batch.runs.T]
+    return np.concatenate(ranges, dtype=np.int64).reshape(-1, 3)
+
+
+def _centres(batch: Batch, corners: Ints, anchor: NDArray[np.uint32]) -> Floats:
+    """Return the triangles' centres in metres, shape (m, 3), with x and y measured from `anchor`."""
+    vertices = batch.pool.vertices[: batch.pool.vertices_used]
+    # Fixed-point places wrap round, so only their differences mean anything.
+    offsets = (vertices["place"] - anchor).astype(np.int32) / 1024
+    return np.asarray(np.column_stack([offsets, vertices["height"]])[corners].mean(axis=1))

@@ -1,0 +1,42 @@
+from types import SimpleNamespace
+
+from terrain_demo.app.warm_up import WarmUp
+from tests.support.program import run
+
+BLURRED, SHARP = (SimpleNamespace(settled=each, loading_seconds=1.0) for each in (False, True))
+
+
+def test_the_path_waits_for_its_first_sharp_picture_and_never_again():
+    warm_up = WarmUp()
+    warm_up.note(BLURRED, 1.2, is_first=True)
+    warm_up.step(3)
+    assert warm_up.holds_path
+    warm_up.note(SHARP, 1.2, is_first=False)
+    warm_up.note(BLURRED, 1.2, is_first=True)  # as after a reload
+    assert not warm_up.holds_path
+
+
+def test_a_picture_that_stays_blurred_holds_nothing_up_for_long():
+    warm_up = WarmUp()
+    warm_up.note(BLURRED, 1.2, is_first=True)
+    warm_up.step(11)
+    assert not warm_up.holds_path
+    assert warm_up.timeout(is_first=False, is_in_use=False) > 0
+    warm_up.step(10)
+    assert warm_up.timeout(is_first=False, is_in_use=False) == 0
+
+
+def test_only_a_slow_renderer_that_is_left_alone_waits_for_tiles():
+    warm_up = WarmUp()
+    warm_up.note(BLURRED, 1.2, is_first=True)
+    assert warm_up.timeout(is_first=False, is_in_use=True) == 0
+    warm_up.note(BLURRED, 1.005, is_first=False)
+    assert warm_up.timeout(is_first=False, is_in_use=False) == 0
+
+
+def test_a_real_flight_sets_off_after_its_first_complete_frame(folder, display):
+    words = "hills.npy", "--exec", "wait 8; quit"
+    done = run(folder, *words, module="tests.support.slow_land", DISPLAY=display)
+    places = [float(each) for each in done.stdout.split()]
+    assert places[:4] == [0] * 4
+    assert 0 < places[4] < places[5]
