@@ -11,7 +11,7 @@ from terrain_demo.effects.daylight import Daylight
 from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.world.lamps import Lamp
 
-STAR, DISC, RING, HALO = range(4)  # as in glow.frag.glsl
+STAR, DISC, RING, HALO = range(4)
 _SUN_RADIUS = 0.02  # radians; as wide as the sky's shader draws its core
 # Reflections between the lens's elements: place (1 at the sun, 0 at the middle), size, shape and colour.
 _GHOSTS = (

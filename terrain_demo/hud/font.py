@@ -4,6 +4,8 @@ from importlib.metadata import distribution
 
 from PIL import ImageFont
 
+ATLAS_SIDE = 40  # glyphs along each side of the texture that holds them
+
 
 def typeface(size: int) -> ImageFont.FreeTypeFont:
     """Load the typeface at a size in pixels, from the copy that matplotlib installs.

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats
 
+FIXED_POINT_STEPS = 1024  # in a metre
 NO_CLUSTERS = np.empty((0, 8))
 
 
@@ -23,4 +24,4 @@ class Mesh:
 
 def fixed_point(places: Floats) -> NDArray[np.uint32]:
     """x and y in 1/1024 m. They wrap round, but a difference from the eye's is exact however far out."""
-    return np.rint(places * 1024).astype(np.int64).astype(np.uint32)
+    return np.rint(places * FIXED_POINT_STEPS).astype(np.int64).astype(np.uint32)

@@ -28,6 +28,7 @@ from terrain_demo.render.passes.decals import DecalPass
 from terrain_demo.render.passes.glows import GlowPass
 from terrain_demo.render.passes.overlay import OverlayPass
 from terrain_demo.render.passes.scene_colour import SceneColour
+from terrain_demo.render.shader_source import shader_source
 from terrain_demo.render.surface_cache.pages import SurfaceCache
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
@@ -44,7 +45,7 @@ class Renderer:
         self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers
         map_large_blocks()
         with ExitStack() as parts:
-            self.device = device = Device(context)
+            self.device = device = Device(context, shader_source)
             parts.callback(device.close)
             self.target = Target(device, self._format(settings.size))
             self.textures = Textures(device, quality.anisotropy)
@@ -61,7 +62,7 @@ class Renderer:
                 OverlayPass(device),
             )
             self._block = device.own(
-                context.buffer(frame_block.light_rows(light) + bytes(frame_block.VIEW_BYTES))
+                context.buffer(frame_block.light_bytes(light).ljust(frame_block.BLOCK_BYTES))
             )
             self._parts = parts.pop_all()
 
@@ -92,7 +93,7 @@ class Renderer:
             old.close()
         device.draw_calls = 0
         self._block.write(
-            frame_block.view_rows(draw_list, land, seconds),
+            frame_block.view_bytes(draw_list, land, seconds),
             offset=frame_block.LIGHT_BYTES,
         )
         self._block.bind_to_uniform_block(0)

@@ -15,9 +15,10 @@ from terrain_demo.lod.streaming import PageRequest
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.prop_meshes import PropMeshes
 
-# Metres to one copy, as the shaders have them.
-_VARIATION, _RIPPLES, _CLOUDS, _PLANT_ATLAS = 16384.0, 128.0, 32768.0, 240.0
-_CLOUD_HEIGHT, _NEAREST = 3200.0, 0.1
+# Metres to one copy of each texture.
+VARIATION_PERIOD, RIPPLE_PERIOD, CLOUD_PERIOD, _PLANT_ATLAS = 16384.0, 128.0, 32768.0, 240.0
+CLOUD_HEIGHT = 3200.0  # above the eye, however high that is
+_NEAREST = 0.1
 _DETAIL_PIXELS = 1024.0  # the grain's scale follows the distance, so its size on screen never changes
 _SLANT = 1.5  # a surface in a corner of the picture, or a stretched part of it, is this much larger
 
@@ -34,7 +35,7 @@ def mip_requests(
 ) -> MipRequests:
     """Of the tiles and the props that are in sight, and of the sky."""
     requests: MipRequests = {}
-    nearest = {"sky": _CLOUD_HEIGHT} if settings.draw_sky else {}
+    nearest = {"sky": CLOUD_HEIGHT} if settings.draw_sky else {}
     for name, rows in (
         ("ground", tiles if settings.texture_0 else tiles[:0]),
         ("water", tiles[tree.has_water[tiles]]),
@@ -55,7 +56,7 @@ def mip_requests(
 
 def _add(requests: MipRequests, material: Material, pixels_a_metre: float, metres: float = 0.0) -> None:
     """`metres` is what one copy covers on a prop."""
-    metres = {"plant": _PLANT_ATLAS, "water": _RIPPLES, "sky": _CLOUDS}.get(material.shader, metres)
+    metres = {"plant": _PLANT_ATLAS, "water": RIPPLE_PERIOD, "sky": CLOUD_PERIOD}.get(material.shader, metres)
     for texture in material.maps:
         is_detail = texture is material.colour and material.shader in ("ground", "water")
         pixels = _DETAIL_PIXELS if is_detail else _SLANT * metres * pixels_a_metre
@@ -74,7 +75,7 @@ class PageTextures:
 
     def requests(self, tile_level: int) -> MipRequests:
         texel = self._finest_texel * 2.0**tile_level
-        sizes = [max(self._layers.sizes)] * 3 + [_VARIATION]
+        sizes = [max(self._layers.sizes)] * 3 + [VARIATION_PERIOD]
         return {each: _SLANT * size / texel for each, size in zip(self._layers.textures, sizes, strict=True)}
 
     def graded(self, order: PageRequest, cache: TextureCache) -> PageRequest:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.lod.mesh import FIXED_POINT_STEPS
 from terrain_demo.visibility.draw_list import Batch
 
 MAX_DRAWS = 256  # each change of material in the order is a draw call
@@ -68,5 +69,5 @@ def _centres(batch: Batch, corners: Ints, anchor: NDArray[np.uint32]) -> Floats:
     """Return the triangles' centres in metres, shape (m, 3), with x and y measured from `anchor`."""
     vertices = batch.pool.vertices[: batch.pool.vertices_used]
     # Fixed-point places wrap round, so only their differences mean anything.
-    offsets = (vertices["place"] - anchor).astype(np.int32) / 1024
+    offsets = (vertices["place"] - anchor).astype(np.int32) / FIXED_POINT_STEPS
     return np.asarray(np.column_stack([offsets, vertices["height"]])[corners].mean(axis=1))

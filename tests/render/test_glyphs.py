@@ -8,6 +8,7 @@ from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.font import typeface
 from terrain_demo.render.gl.device import Device
 from terrain_demo.render.passes.overlay import OverlayPass
+from terrain_demo.render.shader_source import shader_source
 
 AWKWARD = "_gjpqyQ,;[]{}()|@W%ÉÅÑÇçąỖἫЙЩψ↓●■°"
 
@@ -15,7 +16,7 @@ AWKWARD = "_gjpqyQ,;[]{}()|@W%ÉÅÑÇçąỖἫЙЩψ↓●■°"
 @pytest.fixture
 def device(context):
     with context:
-        device = Device(context)
+        device = Device(context, shader_source)
         yield device
         device.close()
 

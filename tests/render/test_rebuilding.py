@@ -20,7 +20,7 @@ POSE = (100, 100, 300, 45, -20)
 def devices(monkeypatch):
     """All that renderers make."""
     made = []
-    monkeypatch.setattr(renderer, "Device", lambda context: made.append(device.Device(context)) or made[-1])
+    monkeypatch.setattr(renderer, "Device", lambda *parts: made.append(device.Device(*parts)) or made[-1])
     return made
 
 

@@ -1,7 +1,6 @@
 """A context, with the shader programs and other GL objects that one renderer has made in it."""
 
-import re
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 import moderngl
@@ -10,9 +9,6 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Ints
 from terrain_demo.render.gl.raw import UNSIGNED_INT, RawGL
-
-_SHADERS = {file.name: file for file in Path(__file__).parents[1].rglob("*.glsl")}  # names are unique
-_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 # Every sampler has one texture unit, in all programs.
 _SAMPLERS = [
@@ -33,8 +29,9 @@ Made = TypeVar("Made", bound=Releasable)
 
 
 class Device:
-    def __init__(self, context: moderngl.Context) -> None:
-        self.context = context
+    def __init__(self, context: moderngl.Context, source: Callable[[str, tuple[str, ...]], str]) -> None:
+        """`source(name, switches)` gives a shader's text."""
+        self.context, self._source = context, source
         self.raw = RawGL(context)
         # moderngl binds here what it makes or writes. Its own choice is one of ours where a GPU has 16 units.
         context.default_texture_unit = UNITS["scratch"]
@@ -80,9 +77,8 @@ class Device:
         defined = [name for name, is_on in switches.items() if is_on]
         key = (vertex, fragment, *defined)
         if key not in self._programs:
-            header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defined)
             program = self.context.program(
-                header + _source(f"{vertex}.vert.glsl"), header + _source(f"{fragment}.frag.glsl")
+                self._source(f"{vertex}.vert.glsl", key[2:]), self._source(f"{fragment}.frag.glsl", key[2:])
             )
             set_uniforms(program, **UNITS)
             self._programs[key] = self.own(program)
@@ -132,7 +128,3 @@ def set_uniforms(program: moderngl.Program, **values: Any) -> None:
         uniform = program.get(name, None)
         if isinstance(uniform, moderngl.Uniform):
             uniform.value = value
-
-
-def _source(name: str) -> str:
-    return _INCLUDE.sub(lambda match: _source(match[1]), _SHADERS[name].read_text(encoding="utf-8"))

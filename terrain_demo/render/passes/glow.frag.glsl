@@ -3,8 +3,6 @@ flat in vec3 light;
 flat in int shape;
 out vec4 pixel;
 
-const int STAR = 0, DISC = 1, RING = 2;
-
 // How far the nearest of the three lines through a six-bladed iris's middle is, and how far its edge.
 vec2 blades(vec2 at) {
     vec3 along = abs(at * mat3x2(0.966, 0.259, 0.259, 0.966, -0.707, 0.707));

@@ -10,8 +10,6 @@ out vec3 page_uv;  // z runs from 0 to 1 as the parent's page comes to take over
 out float fog;
 flat out float page_slot;
 
-const float PAGE_CELLS = 128.0, PAGE_BORDER = 4.0;
-
 void main() {
     vec2 cells = vec2(ivec2(place - eye_sample)) - eye_fraction;
     position = vec3(cells * cell, height - eye_height);

@@ -6,10 +6,9 @@ from PIL import Image, ImageDraw
 
 from terrain_demo.base.geometry import Ints
 from terrain_demo.hud.canvas import BOX, CODE_POINT, SOLID, Canvas, Inset
-from terrain_demo.hud.font import typeface
+from terrain_demo.hud.font import ATLAS_SIDE, typeface
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 
-_SIDE = 40  # cells along the atlas, as in text.vert.glsl
 _REPLACEMENT = 0xFFFD  # also stands for the few code points above it
 
 
@@ -23,18 +22,20 @@ class Atlas:
     def __init__(self, device: Device, font_size: int) -> None:
         self.font_size, self._face = font_size, typeface(font_size)
         self.cell_size = width, height = round(1.25 * font_size), round(1.5 * font_size)
-        self.texture = device.own(device.context.texture((_SIDE * width, _SIDE * height), 1))
+        self.texture = device.own(device.context.texture((ATLAS_SIDE * width, ATLAS_SIDE * height), 1))
         self._cells = np.full(_REPLACEMENT + 1, -1)
-        self.ink_boxes = np.zeros((_SIDE**2, 4), np.float32)  # for each cell: left, top, width and height
+        self.ink_boxes = np.zeros(
+            (ATLAS_SIDE**2, 4), np.float32
+        )  # for each cell: left, top, width and height
         self._used = 0
 
     def cells(self, codes: Ints) -> Ints:
         """Return the cell of each code point, shape (n,), after adding those that are missing."""
         codes = np.minimum(codes, _REPLACEMENT)
         if len(missing := codes[self._cells[codes] < 0]):
-            if self._used + len(set(missing.tolist())) > _SIDE**2:
+            if self._used + len(set(missing.tolist())) > ATLAS_SIDE**2:
                 self._cells[:], self._used, missing = -1, 0, codes
-            for code in np.unique(missing)[: _SIDE**2].tolist():
+            for code in np.unique(missing)[: ATLAS_SIDE**2].tolist():
                 self._add(code)
         return self._cells[codes]
 
@@ -47,7 +48,7 @@ class Atlas:
             )
         left, top, right, bottom = glyph.getbbox() or (0, 0, 0, 0)
         ink = glyph.crop((left, top, left + width, top + height))
-        row, column = divmod(self._used, _SIDE)
+        row, column = divmod(self._used, ATLAS_SIDE)
         self.texture.write(ink.tobytes(), (column * width, row * height, width, height))
         self.ink_boxes[self._used] = (
             left - margin,

@@ -13,7 +13,6 @@ flat out vec3 sun_in_view, shaded, sunlit, veil;
 out vec3 position;
 #endif
 
-const float MAX_PLANT_HEIGHT = 32.0, MAX_DRAW_DISTANCE = 3800.0, PLANT_RANGE = 2.0;
 const vec2 CELLS = vec2(6.0, 8.0);  // species across; views from the side down to those from above
 
 float bits(uint shift, uint most) {

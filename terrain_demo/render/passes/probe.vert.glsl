@@ -4,8 +4,6 @@
 in vec4 posted;  // x, y and radius in pixels, and depth as the buffer has it
 flat out vec4 probe;
 
-const float MAX_PROBES = 1024.0;
-
 void main() {
     probe = posted;
     gl_Position = vec4((quad_corner() + vec2(gl_InstanceID, 0.0)) / vec2(MAX_PROBES, 1.0) * 2.0 - 1.0, 0.0, 1.0);

@@ -10,8 +10,6 @@ out vec2 in_atlas;
 flat out vec4 ink;
 flat out int masked_by;
 
-const int ATLAS_SIDE = 40;
-
 void main() {
     vec2 corner = quad_corner();
     gl_Position = vec4(((box.xy + corner * box.zw) / screen_size * 2.0 - 1.0) * vec2(1, -1), 0.0, 1.0);

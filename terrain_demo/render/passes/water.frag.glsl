@@ -35,7 +35,7 @@ void main() {
     vec4 ground = surface();
     vec2 place = position.xy + eye_in_detail.xy;
     vec2 ripple = texture(normal_map, place / 32.0 + seconds * vec2(0.02, 0.01)).xy
-        + texture(normal_map, place.yx / 128.0 - seconds * vec2(0.0, 0.01)).yx - 1.004;
+        + texture(normal_map, place.yx / RIPPLE_PERIOD - seconds * vec2(0.0, 0.01)).yx - 1.004;
     vec3 ray = normalize(position), normal = normalize(vec3(ripple * 0.2 / (1.0 + length(position) / 500.0), 1.0));
     vec3 onward = reflect(ray, normal);
     onward.z = abs(onward.z);

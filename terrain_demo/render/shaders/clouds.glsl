@@ -1,7 +1,5 @@
 uniform sampler2D clouds;
 
-const float CLOUD_HEIGHT = 3200.0;  // above the eye, however high that is
-const float CLOUD_PERIOD = 32768.0;
 const float CLEAR_SKY = 0.66;       // where the texture is darker than this
 
 // The layer curves down to the horizon, as real ones do.

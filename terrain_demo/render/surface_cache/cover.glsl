@@ -1,10 +1,8 @@
 // What lies where: the ground's layers, laid one over another by slope, height and the land's own cover.
 uniform sampler2D variation;
 uniform sampler2DArray layer_colours, layer_normals, layer_speculars;
-uniform float layer_scales[8];
+uniform float layer_scales[LAYER_COUNT];
 uniform float tree_line, snow_line;
-
-const int GRASS = 0, HEATH = 1, FOREST = 2, ROCK = 3, SCREE = 4, SNOW = 5, SAND = 6, SOIL = 7;
 
 struct Ground {
     vec2 place, slope;
@@ -75,7 +73,7 @@ vec3 sandstone(float height) {
 }
 
 Surface cover(Ground ground) {
-    vec3 broad = texture(variation, ground.place / 16384.0).rgb * 2.0 - 1.0;
+    vec3 broad = texture(variation, ground.place / VARIATION_PERIOD).rgb * 2.0 - 1.0;
     vec3 near = texture(variation, ground.place.yx / 2048.0).rgb * 2.0 - 1.0;
     vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
     // Bent a little, so that no texture repeats on a grid.

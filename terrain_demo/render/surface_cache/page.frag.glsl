@@ -16,7 +16,7 @@ const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.014, 0.075, 0.
 // Greener over shoals, and paler in the streaks where the wind ruffles it.
 vec3 water_colour(Ground ground) {
 #ifdef TEXTURED
-    vec3 wind = texture(variation, ground.place / vec2(16384.0, 8192.0)).rgb * 2.0 - 1.0;
+    vec3 wind = texture(variation, ground.place / (VARIATION_PERIOD * vec2(1.0, 0.5))).rgb * 2.0 - 1.0;
 #else
     vec3 wind = vec3(0.0);
 #endif
@@ -30,7 +30,7 @@ void main() {
     float tide = second.r * 2.0 - 1.0;
     Ground ground = Ground(
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
-        first.g, first.b * 2.0 - 1.0, first.a, 4.0 * tide / max(1.0 - abs(tide), 1e-3), second.g,
+        first.g, first.b * 2.0 - 1.0, first.a, -DRY_DEPTH * tide / max(1.0 - abs(tide), 1e-3), second.g,
         texelFetch(page_cover, ivec3(nearest, 1), 0).b, second.a, form.w
     );
 #ifdef TEXTURED

@@ -1,0 +1,63 @@
+"""Putting a shader's source together from its file, its includes, and the constants that Python declares.
+
+A number that both languages need is declared in Python, where it belongs, and listed here. Each shader that
+mentions its name gets it as a `const`.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from terrain_demo.assets.materials import GROUND_LAYERS
+from terrain_demo.effects import depth_mask, glows
+from terrain_demo.hud.font import ATLAS_SIDE
+from terrain_demo.lod import mesh
+from terrain_demo.render import frame_block
+from terrain_demo.terrain import cover, heightfield, tiles, vegetation
+from terrain_demo.visibility import mip_requests
+
+_FILES = {file.name: file for file in Path(__file__).parent.rglob("*.glsl")}  # each name is used once
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+
+# An int becomes a GLSL int, and a float a float.
+CONSTANTS: dict[str, int | float] = {
+    "ATLAS_SIDE": ATLAS_SIDE,
+    "CLOUD_HEIGHT": mip_requests.CLOUD_HEIGHT,
+    "CLOUD_PERIOD": mip_requests.CLOUD_PERIOD,
+    "DRY_DEPTH": cover.DRY,
+    "FIXED_POINT_STEPS": float(mesh.FIXED_POINT_STEPS),
+    "LAYER_COUNT": len(GROUND_LAYERS),
+    "MAX_DRAW_DISTANCE": vegetation.MAX_DRAW_DISTANCE,
+    "MAX_PLANT_HEIGHT": vegetation.MAX_PLANT_HEIGHT,
+    "MAX_PROBES": float(depth_mask.MAX_PROBES),
+    "PAGE_BORDER": float(tiles.PAGE_BORDER),
+    "PAGE_CELLS": float(heightfield.TILE_CELLS),
+    "PLANT_RANGE": tiles.PLANT_RANGE,
+    "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
+    "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,
+    **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS)},
+    **{name: getattr(glows, name) for name in ("STAR", "DISC", "RING")},
+}
+
+
+def shader_source(name: str, switches: tuple[str, ...]) -> str:
+    """Return the whole source of a shader, such as "ground.vert.glsl", with these switches defined."""
+    return (
+        "#version 330 core\n" + "".join(f"#define {switch}\n" for switch in switches) + _with_constants(name)
+    )
+
+
+@cache
+def _with_constants(name: str) -> str:
+    source = _with_includes(name)
+    words = set(re.findall(r"\w+", source))
+    used = {name: value for name, value in CONSTANTS.items() if name in words}
+    return (
+        "".join(f"const {type(value).__name__} {name} = {value};\n" for name, value in used.items()) + source
+    )
+
+
+def _with_includes(name: str) -> str:
+    if name == "frame.glsl":
+        return frame_block.DECLARATION
+    return _INCLUDE.sub(lambda match: _with_includes(match[1]), _FILES[name].read_text(encoding="utf-8"))
