@@ -18,6 +18,7 @@ Floats32 = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Colours = NDArray[np.uint8]
+Records = NDArray[Any]  # of a structured dtype
 Point = tuple[float, float, float]
 
 WORLD_LIMIT = 1e8  # metres from the origin that a camera, a key or a marker may stand
