@@ -1,91 +1,87 @@
-"""The order of one frame. The window, `shot`, `video` and `bench` all run this."""
+"""One frame, in order: update, select, stream, cull, draw. Every picture is made here.
+
+There are two modes. A *settled* frame waits until nothing in sight lacks detail, so it depends only on its
+view. A *live* frame never waits: it draws what has arrived, and spends a fixed budget on loading more.
+"""
 
 import math
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import wait
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from terrain_demo.assets.textures.cache import TextureCache
 from terrain_demo.base.geometry import Colours, Floats32, Pose, View
+from terrain_demo.base.stopwatch import Stopwatch
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath
+from terrain_demo.compiling import compile_kernels
 from terrain_demo.effects import debug_views
-from terrain_demo.effects.builder import EffectBuilder
-from terrain_demo.effects.daylight import daylight
 from terrain_demo.hud.canvas import Canvas, Overlay
-from terrain_demo.hud.instruments import Instruments
 from terrain_demo.hud.names import Names
 from terrain_demo.hud.statistics import Statistics
-from terrain_demo.quality import QUALITIES
+from terrain_demo.lod.selection import LodSelection
+from terrain_demo.lod.streaming import StreamStatus
 from terrain_demo.render.gl.context import Context
 from terrain_demo.render.renderer import Renderer
-from terrain_demo.scene import Progress, Scene
+from terrain_demo.scene import Ahead
+from terrain_demo.scene_loader import LoadedScene, SceneLoader
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.visibility.draw_list import DrawList
 from terrain_demo.world.visitor import Visitor
 from terrain_demo.world.world import World
 
-_PAGES_A_SECOND, _MAX_PAGES = 100, 10
-_FROZEN_NEAR_PLANE = 1.0
+_FROZEN_NEAR_PLANE = 1.0  # metres
+_WAIT_SECONDS = 0.05  # for a worker, before looking round again
+
+
+class Budget(NamedTuple):
+    """What one pass of loading may spend."""
+
+    seconds: float  # on taking in finished tiles and meshes
+    pages: int  # to bake
+
+
+_UNHURRIED = Budget(math.inf, 10)
 
 
 @dataclass
 class FrameReport:
+    """What a frame drew, and what that cost."""
+
     draw_list: DrawList
-    settled: bool  # nothing in sight is waiting for a finer tile or texture
-    loading_seconds: float  # spent waiting for those
-    cpu_seconds: float  # our own work before the driver's, loading left out
-    draw_calls: int
-    texture_loads: int  # a frame that waits may take several turns at loading; this is the most in one
-    texture_seconds: float
+    full_detail: bool  # nothing in sight lacks a finer tile, mesh, page or texture
+    settled: bool  # and the picture is the one that a settled frame would give
+    stages: dict[str, float]  # seconds, with any waiting left out
+    loading_seconds: float = 0.0  # spent waiting
+    draw_calls: int = 0
+    texture_loads: int = 0  # a frame that waits may take several turns at loading; this is the most in one
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Our own work before the driver's."""
+        return sum(self.stages.values()) - self.stages["draw"] - self.stages["present"]
 
 
 class Engine:
-    def __init__(self, context: Context, world: World, settings: Settings) -> None:
-        self._context, self._settings = context, settings
-        self.statistics = Statistics(settings)
-        self.path: FlightPath | None = None
+    """Draws frames of a world into a framebuffer of its own, following the settings as they change."""
+
+    def __init__(
+        self, context: Context, world: World, settings: Settings, auto_quality: str | None = None
+    ) -> None:
+        """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
+        self._settings, self.statistics = settings, Statistics(settings)
+        self.path: FlightPath | None = None  # for the minimap
+        compile_kernels()
+        self.renderer = Renderer(context, settings)
+        try:
+            self._loader = SceneLoader(self.renderer, world, settings, self.statistics, auto_quality)
+        except BaseException:
+            self.renderer.close()
+            raise
         self._frozen: Pose | None = None
-        self._built_with: object = None
-        self._build(world)
-
-    def close(self) -> None:
-        self._parts.close()
-
-    def change_world(self, world: World) -> None:
-        self.close()
-        self._frozen = self._frozen if world.given == self.world.given else None
-        self._built_with = None  # so that if this fails, the next frame builds again
-        self._build(world)
-
-    def _build(self, world: World) -> None:
-        settings = self._settings
-        self.world, self.land = world, world.land
-        light, quality = daylight(settings.time_of_day), QUALITIES[settings.quality]
-        quality = replace(
-            quality, page_slots=min(quality.page_slots, self._context.info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
-        )
-        with ExitStack() as parts:
-            self.scene = scene = parts.enter_context(closing(Scene(world, light.sun, quality, settings)))
-            self.renderer = parts.enter_context(
-                closing(Renderer(self._context, scene, settings, quality, light))
-            )
-            self.textures = self.renderer.cache
-            self.textures.update(scene.page_requests())  # to be decoded while the first tiles are made
-            self._effects = EffectBuilder(world, scene, light, settings)
-            self._instruments = Instruments(world, scene, self.textures, self.statistics, settings)
-            self._parts, self._built_with = parts.pop_all(), settings.those_needing("scene")
-
-    def follow_settings(self) -> None:
-        if self._settings.those_needing("scene") != self._built_with:
-            self.change_world(self.world)
-
-    def follow(self, flight: Flight, seconds: float) -> Pose:
-        """Bring a path's events up to a time, and show it on the map. Returns the camera's pose then."""
-        self.path = path = flight.path
-        self.world.history.play(path.events, seconds % path.duration if path.loop else seconds)
-        return flight.pose(seconds)
+        self._last: FrameReport | None = None
 
     def draw_settled(
         self,
@@ -96,8 +92,24 @@ class Engine:
         visitors: Sequence[Visitor] = (),
         while_waiting: Callable[[], None] = lambda: None,
     ) -> FrameReport:
-        """Wait for all of a view's detail, and draw it. The picture depends only on the view and the time."""
-        return self._draw(pose, size, math.inf, seconds, overlays, visitors, while_waiting)
+        """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted."""
+        started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
+        view, lod_view = self._views(loaded, pose, size, self._settings.render_scale or 1.0)
+        while True:
+            clock = Stopwatch()  # only the last pass counts as the frame's own work
+            selection, status = self._load(loaded, lod_view, None, _UNHURRIED, clock)
+            if status.full_detail and status.is_exact and not status.pages:
+                report = self._cull(loaded, selection, status, clock, is_live=False)
+                loads = max(loads, report.texture_loads)
+                if report.settled:
+                    break
+                loads = max(loads, loaded.resources.settle_textures(report.draw_list.requests))
+            elif not status.pages:
+                loaded.scene.workers.wait(_WAIT_SECONDS)
+            while_waiting()
+        report.loading_seconds, report.texture_loads = clock.started - started, loads
+        self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=False)
+        return report
 
     def draw_live(
         self,
@@ -107,125 +119,223 @@ class Engine:
         overlays: Sequence[Overlay] = (),
         visitors: Sequence[Visitor] = (),
         timeout: float = 0.0,
+        ahead: Ahead | None = None,
+        scale: float = 1.0,
     ) -> FrameReport:
-        """Draw a view with whatever detail has arrived, after waiting up to `timeout` seconds for more."""
-        return self._draw(pose, size, timeout, seconds, overlays, visitors)
+        """Draw a view with whatever detail has arrived, after waiting up to `timeout` seconds for more.
+
+        The world is drawn at `scale` times the size, unless RENDER_SCALE fixes that. Only the first frame of
+        a world waits for its coarsest tiles. After a leap, the last picture stays until those are there.
+        """
+        clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget()
+        started, scale = clock.started, self._settings.render_scale or scale
+        if coming := self._loader.advance():  # a rebuilt scene loads unseen, until it is as sharp as the old
+            lod_view = self._views(coming, pose, size, scale)[1]
+            with self._loader.dropping_on_error():
+                selection, status = self._load(coming, lod_view, ahead, budget, clock)
+                report = self._cull(coming, selection, status, clock, is_live=True)
+            self._loader.offer(report.full_detail, status.can_draw)
+            budget = budget._replace(pages=1)
+
+        loaded = self._loader.shown
+        view, lod_view = self._views(loaded, pose, size, scale)
+        selection, status = self._load(loaded, lod_view, ahead, budget, clock)
+        must_draw = self._last is None
+        while (must_draw and not status.can_draw) or (
+            not status.full_detail and clock.last < started + timeout
+        ):
+            loaded.scene.workers.wait(0 if status.pages else _WAIT_SECONDS)
+            clock = Stopwatch()
+            selection, status = self._load(loaded, lod_view, ahead, _UNHURRIED, clock)
+        if self._last and not status.can_draw:
+            return FrameReport(self._last.draw_list, False, False, clock.seconds)
+        report = self._cull(loaded, selection, status, clock, is_live=True)
+        report.loading_seconds = clock.started - started
+        self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=not timeout)
+        return report
+
+    def _load(
+        self, loaded: LoadedScene, view: View, ahead: Ahead | None, budget: Budget, clock: Stopwatch
+    ) -> tuple[LodSelection, StreamStatus]:
+        """Update, select and stream. With no `ahead`, it is for a settled frame."""
+        scene, resources, is_live = loaded.scene, loaded.resources, ahead is not None
+        scene.update(clock.last + budget.seconds, is_live)
+        clock.lap("update")
+        selection = scene.select(view, is_live)
+        clock.lap("select")
+        # Pages wait the few frames that their textures take, or they would all be baked twice.
+        is_held = is_live and self._last is not None and resources.page_textures_are_rising
+        status = scene.stream(selection, ahead, 0 if is_held else budget.pages)
+        resources.upload(scene.tree.pool)
+        resources.bake(status.pages, status.finest_page, is_live)
+        clock.lap("stream")
+        return selection, status
+
+    def _cull(
+        self,
+        loaded: LoadedScene,
+        selection: LodSelection,
+        status: StreamStatus,
+        clock: Stopwatch,
+        is_live: bool,
+    ) -> FrameReport:
+        """Build the draw list, and move the textures one step towards the levels that it needs."""
+        draw_list = loaded.scene.cull(selection)
+        clock.lap("cull")
+        loads, is_sharp, expired = loaded.resources.update_textures(draw_list.requests, is_live)
+        is_sharp &= not (len(expired) and loaded.scene.expire_pages(expired))
+        clock.lap("textures")
+        full_detail = status.full_detail and is_sharp
+        return FrameReport(
+            draw_list, full_detail, full_detail and status.is_exact, clock.seconds, texture_loads=loads
+        )
+
+    def _draw(
+        self,
+        loaded: LoadedScene,
+        report: FrameReport,
+        view: View,
+        size: tuple[int, int],
+        seconds: float,
+        overlays: Sequence[Overlay],
+        visitors: Sequence[Visitor],
+        clock: Stopwatch,
+        is_live: bool,
+    ) -> None:
+        """Add the effects and the overlays to a report's draw list, and hand them all to the renderer."""
+        draw_list, lod_view = report.draw_list, report.draw_list.view
+        style = self.renderer.style_for(loaded.resources, is_live)
+        if view is not lod_view:
+            draw_list = draw_list._replace(view=view, near=_FROZEN_NEAR_PLANE)
+        if style.debug_view != "none":
+            levels = loaded.resources.texture_levels()
+            draw_list = debug_views.tinted(
+                draw_list, loaded.scene.tree, levels, style.debug_view, self._settings
+            )
+        effects, canvas = loaded.effects.effects(view, lod_view, seconds), Canvas(size)
+        if visitors:
+            draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
+            overlays = [Names(shown, effects.mask), *overlays]
+        draw_calls = self._last.draw_calls if self._last else 0
+        instruments = loaded.instruments.overlays(draw_list, self.path, draw_calls, view.size[1] / size[1])
+        for overlay in (*instruments, *overlays):
+            overlay.draw_on(canvas)
+        clock.lap("hud")
+        report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, seconds, style)
+        report.draw_list, self._last = draw_list, report
+        clock.lap("draw")
+
+    def _views(
+        self, loaded: LoadedScene, pose: Pose, size: tuple[int, int], scale: float
+    ) -> tuple[View, View]:
+        """Return the view to draw, and the one to choose detail for, which FREEZE leaves behind."""
+        scaled = max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+        view = View(pose, scaled, self._settings.fov, loaded.scene.far)
+        self._frozen = (self._frozen or pose) if self._settings.freeze else None
+        return view, replace(view, pose=self._frozen) if self._frozen else view
+
+    def _budget(self) -> Budget:
+        """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""
+        frame = 1 / (self.statistics.recent.fps or 60)
+        return Budget(max(0.0006, frame / 25), min(max(round(120 * frame), 1), _UNHURRIED.pages))
+
+    # What callers need besides drawing.
+
+    @property
+    def world(self) -> World:
+        return self._loader.world
+
+    @property
+    def land(self) -> EditedLand:
+        return self._loader.world.land
+
+    @property
+    def loaded(self) -> LoadedScene:
+        """The scene that is on screen."""
+        return self._loader.shown
+
+    @property
+    def is_rebuilding(self) -> bool:
+        """Whether live frames still show the scene from before a change."""
+        return self._loader.is_busy
 
     @property
     def view_distance(self) -> float:
-        return self.scene.far
+        return self.loaded.scene.far
 
     @property
     def tile_count(self) -> int:
-        return len(self.scene.tree.rows)
+        return len(self.loaded.scene.tree.by_key)
 
     @property
     def renderer_name(self) -> str:
         return self.renderer.name
 
     @property
+    def is_software(self) -> bool:
+        return self.renderer.is_software
+
+    @property
+    def quality_name(self) -> str:
+        """QUALITY, with "auto" worked out."""
+        return self._loader.quality_name
+
+    @property
+    def has_drawn(self) -> bool:
+        """Whether there is a picture of this land yet."""
+        return self._last is not None
+
+    @property
+    def textures(self) -> TextureCache:
+        return self.loaded.resources.textures
+
+    @property
     def max_size(self) -> int:
         """The most pixels a side that this OpenGL can draw."""
-        return int(self._context.info["GL_MAX_RENDERBUFFER_SIZE"])
+        return self.renderer.max_size
 
-    def finish(self) -> None:
-        """Wait until the GPU has drawn all that was asked for."""
-        self.renderer.finish()
+    def change_world(self, world: World, keeps_picture: bool = False) -> None:
+        """Draw another world. With `keeps_picture`, live frames show the old one until the new is sharp."""
+        self._frozen = self._frozen if world.given == self.world.given else None
+        self._loader.change_world(world, keeps_picture)
+        self._last = self._last if keeps_picture else None
+
+    def follow_settings(self) -> None:
+        """Rebuild the scene now, if a setting has changed that needs it."""
+        self._loader.finish()
+
+    def follow(self, flight: Flight, seconds: float) -> Pose:
+        """Bring a path's events up to a time, and show it on the map. Return the camera's pose then."""
+        self.path = path = flight.path
+        self.world.history.play(path.events, seconds % path.duration if path.loop else seconds)
+        return flight.pose(seconds)
 
     def picture(self) -> Colours:
         """Return the last frame as RGB, shape (rows, columns, 3), top row first."""
         return self.renderer.picture()
 
-    def _draw(
-        self,
-        pose: Pose,
-        size: tuple[int, int],
-        patience: float,
-        seconds: float = 0.0,
-        overlays: Sequence[Overlay] = (),
-        visitors: Sequence[Visitor] = (),
-        while_waiting: Callable[[], None] = lambda: None,
-    ) -> FrameReport:
-        """`patience` is how many seconds to wait for tiles. With math.inf the frame is settled.
+    def depth(self, report: FrameReport) -> Floats32:
+        """Return the last frame's depth in metres, shape (rows, columns), top row first, with inf for sky."""
+        return self.renderer.depth(self.loaded.resources, report.draw_list)
 
-        `seconds` is the time that ripples and clouds have had to drift.
-        """
-        self.follow_settings()
-        settings, started = self._settings, time.perf_counter()
-        view = View(pose, size, settings.fov, self.scene.far)
-        self._frozen = (self._frozen or pose) if settings.freeze else None
-        judge = replace(view, pose=self._frozen) if self._frozen else view
+    def present(self, size: tuple[int, int]) -> None:
+        """Put the last frame into the window's back buffer, which has this size."""
+        self.renderer.present(size)
 
-        report = self._prepare(judge, patience, while_waiting)
-        while patience == math.inf and not report.settled:  # a flight left pages of coarse textures
-            loading, report = report.loading_seconds, self._prepare(judge, patience, while_waiting)
-            report.loading_seconds += loading
-        if self._frozen:
-            report.draw_list = replace(report.draw_list, view=view, near=_FROZEN_NEAR_PLANE)
-        if settings.debug_view != "none":
-            report.draw_list = debug_views.tinted(report.draw_list, self.scene, self.textures, settings)
+    def finish(self) -> None:
+        """Wait until the GPU has drawn all that was asked for."""
+        self.renderer.finish()
 
-        effects = self._effects.effects(view, judge, seconds)
-        canvas, device = Canvas(size), self.renderer.device
-        if visitors:
-            report.draw_list, shown = self._effects.receive(visitors, report.draw_list, effects)
-            overlays = [Names(shown, effects.mask), *overlays]
-        for overlay in (
-            *self._instruments.overlays(report.draw_list, self.path, device.draw_calls),
-            *overlays,
-        ):
-            overlay.draw_on(canvas)
-        report.cpu_seconds = time.perf_counter() - started - report.loading_seconds
-        self.renderer.draw(report.draw_list, effects, canvas, seconds)
-        report.draw_calls = device.draw_calls
-        return report
+    def finish_off_screen(self) -> None:
+        """Do what `present` and a swap would: scale the last frame to its size, and wait for the GPU."""
+        self.renderer.compose()
+        self.renderer.finish()
 
     def wait_for_workers(self) -> None:
-        """Even a settled frame may leave tiles and textures on their way."""
-        wait([*self.scene.jobs, *self.textures.jobs])
+        """Wait until no thread is loading. Even a settled frame may leave work on its way."""
+        self.loaded.scene.workers.pause()
+        self.loaded.resources.wait_for_decoders()
 
-    def depth(self, report: FrameReport) -> Floats32:
-        """Of the frame just drawn."""
-        return self.renderer.depth(report.draw_list)
-
-    def _prepare(self, view: View, patience: float, while_waiting: Callable[[], None]) -> FrameReport:
-        """Tiles, their pages, the draw list and its textures."""
-        scene, textures, is_exact = self.scene, self.textures, patience == math.inf
-        # Pages wait the few frames that their textures take, or they would all be painted twice.
-        must_wait = not is_exact and textures.is_rising(scene.page_requests())
-        in_flight, loads = patience == 0 or must_wait, [0]
-        progress = scene.advance(view, self._pages_a_frame() if in_flight and not must_wait else 0, in_flight)
-
-        def bake(progress: Progress) -> None:
-            if progress.pages and is_exact:
-                loads.append(textures.settle(scene.page_requests()))
-            self.renderer.bake([scene.page_textures.graded(each, textures) for each in progress.pages])
-
-        chosen = time.perf_counter()
-        bake(progress)
-        deadline = chosen if in_flight else chosen + patience
-        while not progress.settled and (time.perf_counter() < deadline or not progress.can_draw):
-            bake(progress := scene.advance(view, _MAX_PAGES, in_flight=False))
-            self.renderer.finish()
-            while_waiting()
-        if not (progress.settled or in_flight):  # what stands in for the rest gets its pages too
-            bake(scene.advance(view, _MAX_PAGES, in_flight=True))
-        loading = time.perf_counter() - chosen
-
-        draw_list = scene.draw_list(view)
-        listed = time.perf_counter()
-        loads.append(textures.update(draw_list.requests, is_exact))
-        texture_seconds = time.perf_counter() - listed
-        is_sharp = not textures.is_rising(draw_list.requests)
-        if is_exact and not is_sharp:
-            loads.append(textures.settle(draw_list.requests))
-            loading, is_sharp = loading + time.perf_counter() - listed, True
-        is_sharp &= not scene.page_textures.expire(textures, self._settings.texture_lod)
-        return FrameReport(
-            draw_list, progress.settled and is_sharp, loading, 0.0, 0, max(loads), texture_seconds
-        )
-
-    def _pages_a_frame(self) -> int:
-        """Few enough that painting them does not show as a hitch."""
-        fps = self.statistics.recent.fps
-        return min(max(round(_PAGES_A_SECOND / fps), 2), _MAX_PAGES) if fps else _MAX_PAGES
+    def close(self) -> None:
+        self._loader.close()
+        self.renderer.close()

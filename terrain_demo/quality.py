@@ -1,4 +1,4 @@
-"""What QUALITY means."""
+"""What each QUALITY means."""
 
 from dataclasses import dataclass
 
@@ -9,14 +9,16 @@ _FULL_FOCAL = 620  # 720 rows at 60 degrees
 
 @dataclass(frozen=True)
 class Quality:
+    """How sharp the ground is, and how the picture is filtered."""
+
     page_range: float  # a page gives way to four finer ones within this many of its widths
     page_scale: int  # texels in a page for each cell of its tile
     page_slots: int
-    anisotropy: int
+    anisotropy: int  # above 1, mip levels are blended too
     samples: int  # for multisampling
 
     def range_for(self, view: View) -> float:
-        """A small picture needs fewer pages. A large one gets no more, since the slots are counted."""
+        """Return the page range for a view. A small one needs fewer pages, and a large one gets no more."""
         return self.page_range * min(max(view.focal / _FULL_FOCAL, 0.4), 1.0)
 
 
@@ -25,3 +27,9 @@ QUALITIES = {
     "medium": Quality(page_range=2.0, page_scale=1, page_slots=560, anisotropy=1, samples=0),
     "high": Quality(page_range=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4),
 }
+BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timedemo
+
+
+def quality_for_renderer(is_software: bool) -> str:
+    """Return what "auto" means for the window and for films."""
+    return "medium" if is_software else "high"

@@ -1,152 +1,127 @@
-"""From a view to a draw list. Each step is redone only when what it rests on has changed."""
+"""One world as the CPU holds it: its loaded tiles and its props, and the steps that a frame takes.
 
-from concurrent.futures import Future
-from dataclasses import dataclass
+A scene makes no OpenGL call, so it can be built on another thread, and tested with no GPU.
+"""
+
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.assets.textures.cache import MipRequests
 from terrain_demo.assets.textures.texture import Texture
-from terrain_demo.base.geometry import Point, View
+from terrain_demo.base.geometry import Ints, Point, Pose, View
 from terrain_demo.lod.invalidation import TileInvalidator
-from terrain_demo.lod.quadtree import MAX_TILES, NO_PAGE, Quadtree
-from terrain_demo.lod.quantized_view import QuantizedView
+from terrain_demo.lod.quadtree import NO_PAGE, Quadtree
+from terrain_demo.lod.requests import Forecast
 from terrain_demo.lod.rules import TooMuchDetail, lod_rule
-from terrain_demo.lod.selection import LodSelection, choose, with_pages_of
-from terrain_demo.lod.streaming import PageRequest, Streamer
-from terrain_demo.lod.workers import Workers
+from terrain_demo.lod.selection import LodSelection, select
+from terrain_demo.lod.streaming import Streamer, StreamStatus, TileMaker
 from terrain_demo.quality import Quality
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
-from terrain_demo.visibility.builder import DrawListBuilder, Drawn
+from terrain_demo.visibility.builder import DrawListBuilder
 from terrain_demo.visibility.draw_list import DrawList
-from terrain_demo.visibility.mip_requests import PageTextures
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.world.world import World
 
+_ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
+_ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
+_NO_NODES = np.empty(0, np.int64)
 
-@dataclass(frozen=True)
-class Progress:
-    pages: list[PageRequest]  # to be painted before the next draw
-    can_draw: bool  # all the land in range is there, however coarsely
-    settled: bool  # nothing in sight is waiting for anything finer
+
+class Ahead(NamedTuple):
+    """Where the camera will be in a second or so. On a path that is certain, and in free flight a guess."""
+
+    pose: Pose
+    is_certain: bool
 
 
 class Scene:
-    def __init__(self, world: World, sun: Point, quality: Quality, settings: Settings) -> None:
-        self._settings, self._quality, self.materials = settings, quality, world.materials
-        self.far = settings.view_distance or world.land.view_distance
+    """Update, select, stream and cull, for one world under the settings that it was built with."""
+
+    def __init__(
+        self, world: World, sun: Point, quality: Quality, settings: Settings, built_with: Settings
+    ) -> None:
+        """`settings` are read every frame. Those that need a new scene are read once, from `built_with`."""
+        self.world, self.quality, self._settings = world, quality, settings
+        self.far = built_with.view_distance or world.land.view_distance
         self.tree = Quadtree(world.land, self.far, quality.page_slots)
-        casts = settings.shadows and settings.v_shading and sun[2] > -0.04
+        casts = built_with.shadows and built_with.v_shading and sun[2] > -0.04
         self.shadowing_sun = sun if casts else None
-        options = TileOptions(self.shadowing_sun, with_plants=settings.draw_props)
-        if world.is_procedural and settings.cache_mb:
-            maker = TileCache(world.land.base, world.fingerprint, options, settings.cache_mb * 2**20).tile
-        else:  # a heightmap's tiles are as quick to make as to read
-            maker = partial(make_tile, world.land.base, options)
+        options = TileOptions(self.shadowing_sun, with_plants=built_with.draw_props)
+        maker: TileMaker = partial(make_tile, world.land.base, options)
+        if world.is_procedural and built_with.cache_mb:  # a heightmap's tiles are as quick to make as to read
+            maker = TileCache(world.land.base, world.fingerprint, options, built_with.cache_mb * 2**20).tile
         self._invalidator = TileInvalidator(world.land, self.tree, options.sun)
         # Props are lit once, so by the land without its edits, which come and go.
-        self.props = PropMeshes(
-            world.props if settings.draw_props else [], world.land.base, self.materials, options.sun
-        )
-        layers = self.materials["ground"].layers
-        assert layers is not None
-        self.layers, self.page_textures = layers, PageTextures(self.tree, layers, quality.page_scale)
-        self.builder = DrawListBuilder(self.tree, self.props, self.materials, settings)
-        self._page_requests = (
-            self.page_textures.requests(self.tree.finest_level) if settings.texture_0 else {}
-        )
-        self._asked: tuple[object, ...] = ()  # all that the last choice rested on
-        self._at_rest: Progress | None = None  # the last progress, if asking again would add nothing
-        self._planned: tuple[object, ...] = ()
-        self._is_stalled = False
-        # Last, so that no failure above leaves workers behind.
-        self._streamer = Streamer(self.tree, Workers(maker, world.is_procedural), self._invalidator.edits_for)
-
-    def close(self) -> None:
-        self._streamer.close()
+        props = world.props if built_with.draw_props else []
+        self.props = PropMeshes(props, world.land.base, world.materials, options.sun)
+        self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with.texture_0)
+        self._in_sight = _NO_NODES
+        self._missing_roots: list[TileKey] = []
+        self._streamer = Streamer(self.tree, maker, self._invalidator)  # last, since it starts threads
+        self.workers = self._streamer.workers
 
     @property
     def textures(self) -> list[Texture]:
         """All that may be drawn with."""
-        materials = [material for material in self.materials.values() if material.shader != "prop"]
-        materials += [material for meshes in self.props.meshes for material, _ in meshes]
-        return [
-            *self.layers.textures,
-            *dict.fromkeys(each for material in materials for each in material.maps),
-        ]
+        materials = [*self.builder.materials, self.world.materials["sky"]]
+        layers = materials[0].layers.textures if materials[0].layers else ()
+        return list(dict.fromkeys([*layers, *(each for material in materials for each in material.maps)]))
 
-    @property
-    def drawn(self) -> Drawn:
-        return self._plan.drawn
+    def update(self, deadline: float, is_live: bool) -> None:
+        """Take in the land's new edits, and finished tiles until `time.perf_counter` passes the deadline."""
+        if self._invalidator.is_behind:
+            stale = self._invalidator.catch_up(self._in_sight if is_live else _NO_NODES)
+            self._streamer.forget_sources(stale.tolist())
+        self._streamer.collect(deadline)
 
-    @property
-    def jobs(self) -> list[Future[Any]]:
-        return list(self._streamer.jobs.values())
+    def select(self, view: View, is_live: bool) -> LodSelection:
+        """Choose among the loaded tiles."""
+        tree, (x, y, _) = self.tree, view.pose.position
+        keys = tree.roots_within(x, y, _ROOTS_AHEAD * view.far)
+        self._missing_roots = [key for key in keys if key not in tree.by_key]
+        roots = np.array([tree.by_key[key] for key in keys if key in tree.by_key], np.int64)
+        rule = lod_rule(self._settings, view, tree.land, self.quality.range_for(view), tree.finest_level)
+        return select(tree, roots, view, rule, is_live)
 
-    def page_requests(self) -> MipRequests:
-        return self._page_requests
-
-    def advance(self, view: View, max_pages: int, in_flight: bool) -> Progress:
-        """Take in finished tiles, choose among those loaded, and send for better ones.
-
-        Unless `in_flight`, it waits for a tile if its last call had nothing to go on with.
-        """
-        if changed := self._invalidator.catch_up():
-            self._streamer.outdate(lambda key: bool(self._invalidator.edits_for(key, changed)))
-            self._is_stalled = False
-        self._streamer.take_in(block=self._is_stalled and not in_flight)
-        settings, tree = self._settings, self.tree
-        quantized = QuantizedView.of(view, float(height_at(tree.land, *view.pose.position[:2])))
-        asked = quantized, settings.lod, settings.lod_error, settings.scale_distance, settings.cull, in_flight
-        if self._at_rest and self._asked == (*asked, tree.changes):
-            return self._at_rest
-
-        self._vantage, self._at_rest = quantized, None
-        self._rule, self._reach = lod_rule(settings, quantized, tree.land), self._quality.range_for(quantized)
-        if not self._streamer.request_roots(quantized):
-            self._is_stalled = True
-            return Progress([], can_draw=False, settled=False)
-        selection = choose(tree, quantized, self._rule, self._reach, settings.cull, in_flight)
-        if self._is_too_much(selection):
-            raise TooMuchDetail(settings)
-        pages, settled = self._streamer.serve(selection, quantized, max_pages, look_round=in_flight)
-        self._selection = with_pages_of(tree, selection) if pages else selection  # slots have changed hands
-        self._asked, self._is_stalled = (*asked, tree.changes), not (settled or pages)
-        if settings.texture_0:
-            self._page_requests = self.page_textures.requests(self._foresee_finest_page(selection))
-        is_bare = selection.needs_page & (tree.page[: tree.end] == NO_PAGE)
-        progress = Progress(pages, not (is_bare & tree.is_root()).any(), settled)
-        if not pages and (max_pages or (settled and not in_flight)):
-            self._at_rest = progress
-        return progress
-
-    def draw_list(self, view: View) -> DrawList:
-        """For the view of the last `advance`."""
-        settings = self._settings
-        asked = self._asked, settings.occlusion, settings.wireframe, settings.cva, settings.draw_sky
-        if asked != self._planned:
-            self._plan = self.builder.plan(self._selection, self._vantage, self._rule, self._reach)
-            self._plan.draw_list.requests.update(self._page_requests)
-            self._planned = asked
-        return self._plan.for_view(view, settings.cull)
-
-    def _foresee_finest_page(self, selection: LodSelection) -> int:
-        """Its level, before its tile is loaded, so that its textures rise in one step and in good time."""
-        foreseen = self.tree.level_at(
-            float(selection.distance[selection.drawn].min(initial=self.far)) / self._reach
+    def stream(self, selection: LodSelection, ahead: Ahead | None, max_pages: int) -> StreamStatus:
+        """Send for what the selection lacks and, given `ahead`, for what the camera will need next."""
+        view = selection.view
+        forecast = Forecast(view.eye[None], view.planes, bool(ahead))
+        if ahead and ahead.pose != view.pose:
+            eyes = view.eye + _ALONG_THE_WAY * (ahead.pose.position - view.eye)
+            forecast = Forecast(
+                eyes, View(ahead.pose, view.size, view.fov, view.far).planes, not ahead.is_certain
+            )
+        status = self._streamer.stream(
+            selection, self._missing_roots, forecast, self._settings.cull, max_pages
         )
-        return int(self.tree.level[: self.tree.end][selection.wants_page].min(initial=foreseen))
+        if status.is_too_much:
+            raise TooMuchDetail(self._settings)
+        if not self._can_draw(selection):
+            return status._replace(can_draw=False, full_detail=False)
+        return status
 
-    def _is_too_much(self, selection: LodSelection) -> bool:
-        if not selection.needs_children.any():
+    def cull(self, selection: LodSelection) -> DrawList:
+        draw_list = self.builder.build(selection)
+        self._in_sight = draw_list.tiles
+        return draw_list
+
+    def expire_pages(self, slots: Ints) -> bool:
+        """Have the pages in these slots of the surface cache baked again. Return whether any is in use."""
+        nodes = self.tree.nodes
+        is_expired = np.isin(nodes["page"], slots) & nodes["is_loaded"]
+        nodes["page_is_stale"] |= is_expired
+        return bool(is_expired.any())
+
+    def _can_draw(self, selection: LodSelection) -> bool:
+        """Return whether all the land in range is there, however coarsely."""
+        tree, view, roots = self.tree, selection.view, selection.roots
+        if self._missing_roots and set(self._missing_roots) & set(
+            tree.roots_within(*view.pose.position[:2], view.far)
+        ):
             return False
-        tree, rows = self.tree, np.flatnonzero(selection.needs_children)
-        rows = rows[selection.distance[rows] > tree.width[rows]]  # a nearer one's distance says too little
-        foreseen = self._rule.tiles_foreseen(tree.level[rows], tree.error[rows], selection.distance[rows])
-        in_use = np.count_nonzero(selection.wanted & selection.in_sight[tree.parent[: tree.end]])
-        return bool(foreseen > 2 * MAX_TILES or in_use > MAX_TILES - 128)
+        return not (selection.choices["shows_page"][roots] & (tree.nodes["page"][roots] == NO_PAGE)).any()

@@ -146,7 +146,10 @@ class Settings:
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
     occlusion: bool = _setting(True, SWITCH, "Leave out what is behind nearer ground")
     quality: str = _setting(
-        "medium", Choice("low", "medium", "high"), "Sharpness and anti-aliasing", remakes="scene"
+        "auto", Choice("auto", "low", "medium", "high"), "Sharpness and anti-aliasing", remakes="scene"
+    )
+    render_scale: float | None = _setting(
+        None, Number(0.25, 2, auto=True), "The world's pixels for each of the picture's, along a side"
     )
     fov: float = _setting(60.0, Number(5, 140), "Vertical field of view in degrees")
     view_distance: float | None = _setting(

@@ -6,18 +6,22 @@ import numpy as np
 
 from terrain_demo.base.geometry import Point
 from terrain_demo.camera.pilot import Pilot
-from terrain_demo.hud.canvas import RED, YELLOW, Colour
+from terrain_demo.hud.canvas import RED, WHITE, YELLOW, Colour
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import Land, height_at
 
 _FOG_HIDES_AT = 0.9  # share of the view distance
 
 
-def banner(pilot: Pilot, settings: Settings, view_distance: float) -> list[tuple[str, Colour]]:
+def banner(
+    pilot: Pilot, settings: Settings, view_distance: float, is_rebuilding: bool
+) -> list[tuple[str, Colour]]:
     """Return each line's text and colour. `view_distance` is in metres."""
     lines = []
     if pilot.recorder:
         lines.append((f"● recording {pilot.recorder.seconds:5.1f} s", RED))
+    if is_rebuilding:
+        lines.append(("Loading the change...", WHITE))
     if settings.freeze:
         lines.append(("Culling and LOD are frozen.", YELLOW))
     if not pilot.on_path and _is_beyond(pilot.world.land, pilot.pose.position, _FOG_HIDES_AT * view_distance):

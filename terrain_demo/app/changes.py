@@ -1,14 +1,21 @@
-"""Making the window, the land and the path follow the settings and the world's files."""
+"""Making the window, the land and the path follow the settings and the world's files.
+
+Reopening a land or finding a path can take a second, so it is done on a thread while the flight goes on.
+"""
 
 import math
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import fields
 from pathlib import Path
+from typing import NamedTuple
 
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.screen import Screen
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
@@ -22,7 +29,19 @@ from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import World, open_world
 
 
+class _Reopening(NamedTuple):
+    """A world and a flight that are being made for new settings, or for files that have been saved."""
+
+    job: Future[tuple[World, Flight]]
+    settings: Settings
+    has_new_path: bool
+    is_reload: bool
+    named: list[Path]  # the files that a world file names, whether or not it opens
+
+
 class Changes:
+    """Acts on changed settings and saved files, and takes back a change that cannot be had."""
+
     def __init__(
         self, console: Console, screen: Screen, engine: Engine, pilot: Pilot, messages: Messages
     ) -> None:
@@ -30,44 +49,51 @@ class Changes:
         self._engine, self._pilot, self._messages = engine, pilot, messages
         self.land_commands = LandCommands(console, lambda: pilot.world)
         self.flight_commands = FlightCommands(console, pilot, self.land_commands.dig)
-        # Those last acted on, and those last drawn with. They differ after a change that a frame refuses.
-        self._followed, self._proven = copy(self._settings), copy(self._settings)
+        # The settings that were last seen, those of the pilot's world and path, and those last drawn with.
+        self._seen, self._opened, self._proven = (copy(self._settings) for _ in range(3))
         self._watch = _watch(pilot.world)
+        self._reopening: _Reopening | None = None
+        self._is_proven = True
 
-    def follow(self, seconds: float) -> None:
-        """Before each frame."""
-        settings, before = self._settings, self._followed
-        if self._watch.changed(seconds):
-            self._reload()
-        if settings == before:
-            return
-        if settings.those_needing("window") != before.those_needing("window"):
-            self._screen.change(
-                settings.size if settings.size != before.size else None, settings.fullscreen, settings.vsync
-            )
-        if settings.mute != before.mute:
-            self._messages.show("The music is muted." if settings.mute else "The music is no longer muted.")
-        has_new_path = (settings.path, settings.path_folder) != (before.path, before.path_folder)
-        has_new_track = has_new_path and (
-            self._pilot.world.track or find_track(settings.path, settings.path_folder)
-        )
-        if has_new_track or settings.those_needing("land") != before.those_needing("land"):
-            self._change_world(open_world(self._pilot.world.given, settings), keeps_edits=True)
-        if has_new_path:
-            self._pilot.play(path_for(self._pilot.world, settings.path, settings.path_folder))
-        self._followed = copy(settings)
+    @property
+    def is_busy(self) -> bool:
+        """Whether the picture is still that from before a change."""
+        return bool(self._reopening) or self._engine.is_rebuilding
+
+    def follow(self, seconds: float, waits: bool = False) -> None:
+        """Call before each frame. With `waits`, the land and the path are up to date when it returns."""
+        settings, before = self._settings, self._seen
+        is_saved = self._watch.changed(seconds)
+        if settings != before:
+            self._seen, self._is_proven = copy(settings), False
+            if settings.those_needing("window") != before.those_needing("window"):
+                size = settings.size if settings.size != before.size else None
+                self._screen.change(size, settings.fullscreen, settings.vsync)
+            if settings.mute != before.mute:
+                self._messages.show(
+                    "The music is muted." if settings.mute else "The music is no longer muted."
+                )
+        if is_saved or (self._seen is not before and _land_and_path(settings) != _land_and_path(before)):
+            self._reopen(is_saved or bool(self._reopening and self._reopening.is_reload))
+        if self._reopening and (waits or self._reopening.job.done()):
+            reopening, self._reopening = self._reopening, None
+            self._finish_reload(reopening) if reopening.is_reload else self._finish(reopening)
 
     def prove(self) -> None:
-        """A frame has been drawn with the settings as they are."""
-        if self._proven != self._settings:
-            self._proven = copy(self._settings)
+        """Call after each frame that was drawn."""
+        if not (self._is_proven or self.is_busy):
+            self._proven, self._is_proven = self._seen, True
 
     def take_back(self) -> bool:
-        """Return to the settings of the last frame. Says whether they were any different."""
-        was_changed = self._proven != self._settings
+        """Return to the settings and the world of the picture on screen. Return whether they were others."""
+        was_changed, shown = self._proven != self._settings, self._engine.loaded.scene.world
         for each in fields(Settings):
             setattr(self._settings, each.name, getattr(self._proven, each.name))
-        return was_changed
+        if shown is self._pilot.world:
+            return was_changed
+        self._opened = copy(self._proven)
+        self._change_world(shown, Flight(self._pilot.flight.path, shown.land))
+        return True
 
     def do_open(self, statement: Statement, *words: str) -> None:
         origin = statement.origin
@@ -95,42 +121,84 @@ class Changes:
         path = path_for(world, settings.path, settings.path_folder)
         self.flight_commands.put_aside()
         self.land_commands.put_aside()
-        self._change_world(world, keeps_edits=False)
+        self._engine.change_world(world)
         lands.enter(files, settings)
+        self._seen, self._proven = copy(self._seen), copy(self._proven)
         for name in PER_LAND:
-            self._followed.take(name, settings)
+            self._seen.take(name, settings)
             self._proven.take(name, settings)
-        self._watch = _watch(world)
-        self._pilot.play(path)
+        self._opened, self._reopening, self._watch = settings, None, _watch(world)
+        self._pilot.change_world(world, Flight(path, world.land))
+        self._pilot.restart()
         for line in describe_overrides(world):
             self._console.print(f"{world.name} is read with {line}")
 
-    def _reload(self) -> None:
-        named: list[Path] = []
+    def _reopen(self, is_reload: bool) -> None:
+        """Start on the world and the flight that the settings now need, in place of any under way."""
+        settings, opened, named = copy(self._settings), self._opened, list[Path]()
+        has_new_path = (settings.path, settings.path_folder) != (opened.path, opened.path_folder)
+        needs_world = is_reload or settings.those_needing("land") != opened.those_needing("land")
+        world, old_path = self._pilot.world, self._pilot.flight.path
+
+        def make() -> tuple[World, Flight]:
+            tracks = (find_track(each.path, each.path_folder) for each in (settings, opened))
+            if needs_world or any(tracks):  # a track is painted on the land
+                return _with_flight(open_world(world.given, settings, named), world, settings, path)
+            return _with_flight(world, world, settings, path)
+
+        path, self._reopening = None if has_new_path else old_path, None
+        if has_new_path or needs_world:
+            thread = ThreadPoolExecutor(1, thread_name_prefix="world")
+            self._reopening = _Reopening(thread.submit(make), settings, has_new_path, is_reload, named)
+            thread.shutdown(wait=False)
+
+    def _finish(self, reopening: _Reopening) -> None:
+        (world, flight), pilot = reopening.job.result(), self._pilot
+        if (
+            not reopening.has_new_path and flight.path is not pilot.flight.path
+        ):  # another was played meanwhile
+            flight = Flight(pilot.flight.path, world.land)
+        self._change_world(world, flight)
+        self._opened = reopening.settings
+        if reopening.has_new_path:
+            pilot.restart()
+
+    def _finish_reload(self, reopening: _Reopening) -> None:
         try:
-            self._change_world(open_world(self._pilot.world.given, self._settings, named), keeps_edits=True)
+            self._finish(reopening)
             self._messages.clear()
             self._messages.show(f"Reloaded {self._pilot.world.name}.")
         except UserError as error:
             say(error)
+            self.take_back()
             self._messages.clear()
             self._messages.show(str(error), True, math.inf)  # until the file is mended
         finally:
-            self._watch.add(named)
+            self._watch.add(reopening.named)
 
-    def _change_world(self, world: World, keeps_edits: bool) -> None:
+    def _change_world(self, world: World, flight: Flight) -> None:
+        """Go on over the same land as it has been opened again, with the same edits."""
         old = self._pilot.world
-        if keeps_edits:
+        if world is not old:
             if old.history.is_shared and world.fingerprint != old.fingerprint:
                 raise UserError("this land is a server's, and cannot change. `disconnect` first.")
             world.history.take_from(old.history)
-        try:
-            self._engine.change_world(world)
-        except UserError:
-            self.take_back()
-            self._engine.change_world(old)
-            raise
-        self._pilot.change_world(world)
+            self._engine.change_world(world, keeps_picture=True)
+        self._pilot.change_world(world, flight)
+
+
+def _with_flight(
+    world: World, old: World, settings: Settings, path: FlightPath | None
+) -> tuple[World, Flight]:
+    """Lay `path`, or else the one that the settings name, over a world with the old one's edits."""
+    if world is not old:
+        world.history.take_from(old.history)
+        _ = world.solids  # built here, so that the frame thread need not
+    return world, Flight(path or path_for(world, settings.path, settings.path_folder), world.land)
+
+
+def _land_and_path(settings: Settings) -> tuple[object, ...]:
+    return *settings.those_needing("land"), settings.path, settings.path_folder
 
 
 def _watch(world: World) -> Watch:

@@ -1,6 +1,7 @@
 """The program as a person meets it: a flight in a window."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,26 +13,28 @@ from terrain_demo.app.messages import Messages
 from terrain_demo.app.music_player import MusicPlayer
 from terrain_demo.app.screen import TITLE, Screen
 from terrain_demo.app.timing import Timing
-from terrain_demo.app.warm_up import WarmUp
 from terrain_demo.app.window_commands import WindowCommands
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console
-from terrain_demo.engine import Engine, FrameReport
+from terrain_demo.engine import Engine
 from terrain_demo.hud.canvas import Overlay
 from terrain_demo.hud.console import Crosshair
 from terrain_demo.hud.panels import Panel
+from terrain_demo.live.frames import LiveFrames
+from terrain_demo.live.process import smooth_process
 from terrain_demo.lod.rules import TooMuchDetail
 from terrain_demo.net.client import SharedFlight
-from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
 
-_MINIMISED_NAP = 0.05
+_MINIMISED_NAP, _SCREENSHOT_TIMEOUT = 0.05, 0.01  # seconds
 
 
 class Flythrough:
+    """Joins the window, the console, the music and a shared flight to the live frames."""
+
     def __init__(self, screen: Screen, engine: Engine, path: FlightPath, console: Console) -> None:
         self._screen, self._engine, self._console, self._settings = screen, engine, console, console.settings
         self._pilot, self._messages = Pilot(engine.world, path), Messages(console)
@@ -52,14 +55,15 @@ class Flythrough:
         )
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
-        self._music, self._warm_up = MusicPlayer(console.settings), WarmUp()
+        self._music, self.frames = (
+            MusicPlayer(console.settings),
+            LiveFrames(engine, self._pilot, console.settings),
+        )
         self._dropped: list[Path] = []
-        self._report: FrameReport | None = None  # of the last frame, if its time should count
-        self._scene: Scene | None = None
-        self._handovers = 0
-        self._last_tick = self._seconds = 0.0
+        self._handovers, self._size = 0, console.settings.size
 
-    def run(self, server: str | None) -> None:
+    def run(self, server: str | None = None, is_done: Callable[[], bool] = lambda: False) -> None:
+        """Fly until the user quits or `is_done`, after joining a shared flight if `server` names one."""
         self._autosave = Autosave(self._console, self._messages, self._changes)
         try:
             if server:
@@ -69,9 +73,11 @@ class Flythrough:
             else:
                 self._pilot.take_over()
             self._console.start(has_frames=True)
-            self._changes.follow(0.0)
+            self._changes.follow(0.0, waits=True)
+            self._engine.follow_settings()
             self._draw(0.0)
-            self._screen.run(self._tick, lambda: self._console.has_quit)
+            with smooth_process():
+                self._screen.run(self._tick, lambda: self._console.has_quit or is_done())
         finally:
             with ExitStack() as endings:  # last first, and each even if another fails
                 endings.callback(self._input.sticks.close)
@@ -80,22 +86,14 @@ class Flythrough:
                 endings.callback(self._shared_flight.close)
 
     def _tick(self) -> None:
-        settings, statistics = self._settings, self._engine.statistics
         if self._timing.is_running:
             self._music.close()
             self._timing.step()
             self._input.act()
-            self._last_tick, self._report = time.perf_counter(), None
+            self.frames.skip()
             return
-        if settings.max_fps:
-            time.sleep(max(0.0, self._last_tick + 1 / settings.max_fps - time.perf_counter()))
-        now = time.perf_counter()
-        seconds, self._last_tick = now - self._last_tick, now
-        self._seconds += seconds
-        if self._report:
-            statistics.record(seconds, self._report.draw_list.triangles, self._report.cpu_seconds)
-        self._pilot.world.history.step(seconds)
-        self._move_camera(seconds)
+        seconds = self.frames.begin()
+        self.frames.move(seconds, self._input.read())
         self._shared_flight.step(self._pilot.pose, seconds)
         self._autosave.warn_of_failure()
         self._console.tick()
@@ -109,15 +107,6 @@ class Flythrough:
         except UserError as error:
             self._recover(error)
 
-    def _move_camera(self, seconds: float) -> None:
-        pilot, settings, statistics = self._pilot, self._settings, self._engine.statistics
-        self._warm_up.step(seconds)
-        if self._warm_up.holds_path and pilot.on_path and not pilot.recorder:
-            statistics.start_lap()
-            seconds = 0.0
-        if pilot.step(seconds, self._input.read(), settings.fly_speed, not settings.collide):
-            statistics.end_lap()
-
     def _follow_changes(self, seconds: float) -> None:
         was_fullscreen, (dropped, self._dropped) = self._screen.window.fullscreen, (self._dropped, [])
         if dropped:
@@ -130,7 +119,7 @@ class Flythrough:
             self._input.release_keys()
 
     def _recover(self, error: UserError) -> None:
-        """A setting that cannot be had is taken back, and the flight goes on."""
+        """Take back a setting that cannot be had, so that the flight goes on."""
         settings, usual = self._settings, Settings()
         if not self._changes.take_back():
             is_plain = settings.lod == usual.lod and settings.lod_error >= usual.lod_error
@@ -140,46 +129,29 @@ class Flythrough:
         self._console.print(error, is_error=True)
 
     def _draw(self, seconds: float) -> None:
-        self._report, engine = None, self._engine
-        if min(self._screen.size) < 1:
+        if min(size := self._screen.size) < 1:
             time.sleep(_MINIMISED_NAP)
             return
-        engine.follow_settings()
-        is_first = engine.scene is not self._scene
-        timeout = self._warm_up.timeout(is_first, bool(self._pilot.recorder) or not self._input.is_idle)
-        started, engine.path = time.perf_counter(), self._pilot.flight.path
-        report = engine.draw_live(
-            self._pilot.pose,
-            self._screen.size,
-            self._seconds,
-            self._overlays(seconds),
-            self._shared_flight.visitors(),
-            timeout,
+        self._size, overlays, visitors = size, self._overlays(seconds), self._shared_flight.visitors()
+        self.frames.draw(
+            size, lambda: self._screen.show(self._engine), overlays, visitors, not self._input.is_idle
         )
-        self._screen.show(engine.renderer)
         self._changes.prove()
-        self._warm_up.note(report, time.perf_counter() - started, is_first)
-        if is_first:  # it takes time from neither the flight nor the statistics
-            self._scene, self._last_tick = engine.scene, time.perf_counter()
-        else:
-            self._report = report
         if self._handovers != self._pilot.handovers:
             self._hand_over()
 
     def _redraw(self, is_settled: bool) -> Pose:
-        self._changes.follow(0.0)
-        (self._engine.draw_settled if is_settled else self._engine.draw_live)(
-            self._pilot.pose,
-            self._engine.renderer.target.format.size,
-            self._seconds,
-            (),
-            self._shared_flight.visitors(),
+        """Draw the frame again at full size, with no help, console or notice. Return the camera's pose."""
+        self._changes.follow(0.0, waits=True)
+        frame = self._pilot.pose, self._size, self.frames.seconds, (), self._shared_flight.visitors()
+        self._engine.draw_settled(*frame) if is_settled else self._engine.draw_live(
+            *frame, _SCREENSHOT_TIMEOUT
         )
         return self._pilot.pose
 
     def _overlays(self, seconds: float) -> list[Overlay]:
         overlays: list[Overlay] = [] if self._pilot.on_path else [Crosshair()]
-        if lines := banner(self._pilot, self._settings, self._engine.view_distance):
+        if lines := banner(self._pilot, self._settings, self._engine.view_distance, self._changes.is_busy):
             overlays.append(Panel("top middle", lines))
         return [*overlays, *self._messages.overlays(), *self._input.console_input.overlays(seconds)]
 

@@ -8,8 +8,8 @@ import pyglet
 
 from terrain_demo.app.event_loop import EventLoop, restoring_signal_handlers
 from terrain_demo.base.errors import UserError
+from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import NoOpenGL, disable_shader_cache_if_disk_is_full, window_context
-from terrain_demo.render.renderer import Renderer
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -91,9 +91,9 @@ class Screen:
         self.window.activate()
         self.window.dispatch_event("on_deactivate")
 
-    def show(self, renderer: Renderer) -> None:
-        """Copy the renderer's last frame to the window, and swap buffers."""
-        renderer.target.copy_to(0, self.size)
+    def show(self, engine: Engine) -> None:
+        """Put the engine's last frame in the window, and swap buffers."""
+        engine.present(self.size)
         self.window.flip()
 
     def run(self, tick: Callable[[], None], is_done: Callable[[], bool] = lambda: False) -> None:

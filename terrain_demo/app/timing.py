@@ -31,7 +31,7 @@ class Timing:
         path, frames = read_request(words, pilot.world, pilot.flight.path, statement.origin.folder)
         settings, set_vsync = self._console.settings, screen.window.set_vsync
         self._demo = LiveTimedemo(
-            engine, settings, path, frames, screen.size, lambda: screen.show(engine.renderer), set_vsync
+            engine, settings, path, frames, screen.size, lambda: screen.show(engine), set_vsync
         )
         self._router.on_escape = self._cancel
         self._console.wait(1)  # scripts pause while it runs, so `timedemo; quit` waits for it

@@ -6,7 +6,7 @@ and roll lowers the right wing. Positions are float64; the GPU only sees them re
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,78 +26,63 @@ WORLD_LIMIT = 1e8  # metres from the origin that a camera, a key or a marker may
 
 @dataclass(frozen=True)
 class Pose:
+    """A camera's place, and the way that it faces."""
+
     position: Point
     heading: float = 0.0
     pitch: float = 0.0
     roll: float = 0.0
 
     def axes(self) -> Floats:
-        """Unit vectors right, up and forward, as rows."""
+        """Return the unit vectors right, up and forward, as rows."""
         heading, pitch, roll = map(math.radians, (self.heading, self.pitch, self.roll))
-        east, north = math.sin(heading), math.cos(heading)
-        right = np.array([north, -east, 0.0])
-        up = np.array([-east * math.sin(pitch), -north * math.sin(pitch), math.cos(pitch)])
-        forward = np.array([east * math.cos(pitch), north * math.cos(pitch), math.sin(pitch)])
+        east, north, rise, level = math.sin(heading), math.cos(heading), math.sin(pitch), math.cos(pitch)
         cos, sin = math.cos(roll), math.sin(roll)
-        return np.array([right * cos - up * sin, up * cos + right * sin, forward])
+        right = north * cos + east * rise * sin, north * rise * sin - east * cos, -level * sin
+        up = north * sin - east * rise * cos, -north * rise * cos - east * sin, level * cos
+        return np.array((right, up, (east * level, north * level, rise)))
 
 
 def aim(direction: Floats) -> tuple[Floats, Floats]:
-    """The heading and pitch that look along each direction (..., 3)."""
+    """Return the heading and pitch that look along each direction (..., 3)."""
     x, y, z = np.moveaxis(direction, -1, 0)
     return np.degrees(np.arctan2(x, y)), np.degrees(np.arctan2(z, np.hypot(x, y)))
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
-    """A camera: its pose, picture size in pixels, vertical field of view and far limit."""
+    """A camera: its pose, picture size in pixels, vertical field of view and far limit. Do not change one."""
 
     pose: Pose
     size: tuple[int, int]
     fov: float
     far: float
 
-    @cached_property
-    def eye(self) -> Floats:
-        return np.array(self.pose.position, dtype=np.float64)
-
-    @cached_property
-    def axes(self) -> Floats:
-        return self.pose.axes()
-
-    @property
-    def focal(self) -> float:
-        """Pixels that one metre covers at a depth of one metre."""
-        return self.size[1] / 2 / math.tan(math.radians(self.fov) / 2)
-
-    @property
-    def half_extent(self) -> tuple[float, float]:
-        """Tangents of half the horizontal and half the vertical field of view."""
-        return self.size[0] / 2 / self.focal, self.size[1] / 2 / self.focal
-
-    @property
-    def corner_secant(self) -> float:
-        """Distance over depth for a point in a corner of the picture."""
-        return math.hypot(1.0, *self.half_extent)
-
-    @cached_property
-    def planes(self) -> Floats:
-        """The frustum's four sides and far end, as rows (a, b, c, d): inside, ax + by + cz + d >= 0."""
-        wide, high = self.half_extent
-        normals = np.array([[1, 0, wide], [-1, 0, wide], [0, 1, high], [0, -1, high], [0, 0, -1]]) @ self.axes
-        offsets = -(normals @ self.eye)
-        offsets[-1] += self.far
-        return np.column_stack([normals, offsets])
+    def __post_init__(self) -> None:
+        self.eye: Floats = np.array(self.pose.position, np.float64)
+        self.axes = self.pose.axes()
+        # Pixels that one metre covers at a depth of one metre.
+        self.focal = self.size[1] / 2 / math.tan(math.radians(self.fov) / 2)
+        # Tangents of half the horizontal and half the vertical field of view.
+        self.half_extent = wide, high = self.size[0] / 2 / self.focal, self.size[1] / 2 / self.focal
+        self.corner_secant = math.hypot(1.0, wide, high)  # distance over depth, in a corner of the picture
+        # The frustum's four sides and far end, as rows (a, b, c, d): inside, ax + by + cz + d >= 0.
+        self.planes: Floats = np.empty((5, 4))
+        self.planes[:, :3] = normals = _side_normals(wide, high).dot(self.axes)
+        self.planes[:, 3] = -normals.dot(self.eye)
+        self.planes[4, 3] += self.far
 
     def clip_matrix(self, near: float) -> Floats:
-        """From a position relative to the eye to OpenGL's clip space."""
-        wide, high = self.half_extent
-        right, up, forward = self.axes
-        span = self.far - near
-        matrix = np.zeros((4, 4))
-        matrix[:, :3] = [right / wide, up / high, forward * (self.far + near) / span, forward]
-        matrix[2, 3] = -2 * self.far * near / span
-        return matrix
+        """Return the matrix from a position relative to the eye to OpenGL's clip space."""
+        (wide, high), (right, up, forward), span = self.half_extent, self.axes.tolist(), self.far - near
+        depth = [each * (self.far + near) / span for each in forward]
+        rows = [*(each / wide for each in right), 0], [*(each / high for each in up), 0]
+        return np.array([*rows, [*depth, -2 * self.far * near / span], [*forward, 0]])
+
+
+@lru_cache(8)
+def _side_normals(wide: float, high: float) -> Floats:
+    return np.array([[1, 0, wide], [-1, 0, wide], [0, 1, high], [0, -1, high], [0, 0, -1]])
 
 
 def box_distances(point: Floats, low: Floats, high: Floats) -> Floats:

@@ -5,6 +5,7 @@ because neighbouring tiles must compute their shared edge samples to the same bi
 """
 
 import hashlib
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -20,21 +21,24 @@ def kernel(function: Function) -> Function:
 
     Any constant or kernel that it takes from another file must be imported by name.
     """
-    return _compiled(function, releases_gil=True)
+    return _compiled(function, nogil=True)
 
 
 def frame_kernel(function: Function) -> Function:
-    """The same, for a short loop on the frame thread. It keeps the GIL, which is slow to win back."""
-    return _compiled(function, releases_gil=False)
+    """The same, for a short loop on the frame thread. It keeps the GIL, which is slow to win back.
+
+    It may not allocate arrays. That spares it the reference counting of every array in every call.
+    """
+    return _compiled(function, _nrt=False)
 
 
-def _compiled(function: Function, releases_gil: bool) -> Function:
+def _compiled(function: Function, **options: Any) -> Function:
     # Numba's cache sees changes to the function's own file only. The name, which is in its key, adds the
     # rest.
     used = [function.__globals__.get(name) for name in function.__code__.co_names]
-    digest = hashlib.sha256(repr([*map(_identity, used), numba.config.BOUNDSCHECK]).encode())
+    digest = hashlib.sha256(repr([*map(_identity, used), os.getenv("NUMBA_BOUNDSCHECK")]).encode())
     function.__qualname__ += f"_{digest.hexdigest()[:8]}"
-    options = {"nogil": releases_gil, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options |= {"cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
 
 

@@ -78,7 +78,7 @@ class Timedemo:
         seconds = max(handed_over - started, drained - handed_over) if fences else drained - started
 
         triangles, cpu_seconds = report.draw_list.triangles, posing + report.cpu_seconds
-        engine.statistics.record(seconds, triangles, cpu_seconds)
+        engine.statistics.record(seconds, triangles, report.stages)
         self.samples.append(
             Sample(
                 path_seconds=at,

@@ -26,11 +26,12 @@ class Flight:
         """Return the camera's pose at a time. A loop repeats, and any other path holds its ends."""
         if self.path.loop:
             seconds %= self.path.duration
-        x, y, z, heading, pitch, roll = self.path.sample(seconds).tolist()
+        pose = self.path.pose(seconds)
+        x, y, z = pose.position
         z += float(np.interp(seconds, self._times, self._lift))
         # A spike can stand between two probes.
         z = max(z, float(height_at(self._land, x, y)) + CLEARANCE)
-        return Pose((x, y, z), heading % 360, pitch, roll)
+        return Pose((x, y, z), pose.heading, pose.pitch, pose.roll)
 
 
 def _smooth_lift(needed: Floats, loop: bool) -> Floats:

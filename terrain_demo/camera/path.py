@@ -1,13 +1,15 @@
 """A flight path: timed keys, joined by a smooth spline."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terrain_demo.base.geometry import Floats, Point, aim
+from terrain_demo.base.geometry import Floats, Point, Pose, aim
 from terrain_demo.world.edit_history import Event
 
 
@@ -44,20 +46,38 @@ class FlightPath:
         angles = np.unwrap(angles, period=360, axis=0)  # from 350 to 10 is the short way round
         turns = [_tangents(self.times, angle[:, None], loop) for angle in angles.T]
         self.values = np.hstack([positions, angles])
-        self._tangents = np.hstack([velocities, *turns])
+        tangents, lengths = np.hstack([velocities, *turns]), np.diff(self.times)[:, None]
+        change, leaving, arriving = (
+            np.diff(self.values, axis=0),
+            tangents[:-1] * lengths,
+            tangents[1:] * lengths,
+        )
+        # Each piece of the cubic Hermite spline, as the factors of 1, u, u² and u³.
+        self._cubics = np.stack(
+            [self.values[:-1], leaving, 3 * change - 2 * leaving - arriving, leaving + arriving - 2 * change],
+            axis=1,
+        )
+        self._starts = self.times[:-1].tolist()
 
     def sample(self, seconds: ArrayLike) -> Floats:
-        """Return x, y, z, heading, pitch and roll, shape (..., 6), from a cubic Hermite spline."""
+        """Return x, y, z, heading, pitch and roll at any times, shape (..., 6)."""
         t = np.clip(seconds, 0.0, self.duration)
         piece = np.minimum(np.searchsorted(self.times, t, side="right") - 1, len(self.times) - 2)
-        length = (self.times[piece + 1] - self.times[piece])[..., None]
-        u = (t - self.times[piece])[..., None] / length
-        start, change = self.values[piece], self.values[piece + 1] - self.values[piece]
-        leaving, arriving = self._tangents[piece] * length, self._tangents[piece + 1] * length
-        values: Floats = start + u * (
-            leaving + u * (3 * change - 2 * leaving - arriving + u * (leaving + arriving - 2 * change))
-        )
-        return values
+        u = ((t - self.times[piece]) / (self.times[piece + 1] - self.times[piece]))[..., None]
+        return np.asarray(_cubic(u, *np.moveaxis(self._cubics[piece], -2, 0)))
+
+    def pose(self, seconds: float) -> Pose:
+        """Return the pose at one time. It is `sample` without the overhead of numpy."""
+        t = min(max(seconds, 0.0), self.duration)
+        piece = bisect_right(self._starts, t) - 1
+        start, end = self.times[piece : piece + 2].tolist()
+        u = (t - start) / (end - start)
+        x, y, z, heading, pitch, roll = [_cubic(u, *factors) for factors in self._cubics[piece].T.tolist()]
+        return Pose((x, y, z), heading % 360, pitch, roll)
+
+
+def _cubic(u: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    return a + u * (b + u * (c + u * d))
 
 
 def spread(path: FlightPath, frames: int, span: float | None = None) -> list[float]:

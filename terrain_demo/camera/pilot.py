@@ -1,5 +1,7 @@
 """Who has the camera: a path, or a person."""
 
+from dataclasses import replace
+
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.flight import Flight
@@ -10,33 +12,46 @@ from terrain_demo.world.world import World
 
 
 class Pilot:
+    """Moves the camera along a path or by the controls, and feeds the recorder."""
+
     def __init__(self, world: World, path: FlightPath) -> None:
         self.world = world
         self.recorder: Recorder | None = None
         self.handovers = 0  # counts each start of a path or of free flight
         self._free: FreeFlight | None = None
+        self._velocity = [0.0, 0.0, 0.0]  # in free flight
         self.play(path)
 
     @property
     def on_path(self) -> bool:
         return self._free is None
 
-    def load(self, path: FlightPath) -> None:
-        self.flight = Flight(path, self.world.land)
-
     def play(self, path: FlightPath) -> None:
+        """Fly a path from its start."""
         self.world.history.play(path.events, 0.0)
-        self.load(path)
+        self.flight = Flight(path, self.world.land)
+        self.restart()
+
+    def restart(self) -> None:
+        """Fly the path that is loaded from its start."""
+        self.world.history.play(self.flight.path.events, 0.0)
         self._free, self.seconds, self.pose = None, 0.0, self.flight.pose(0.0)
         self.handovers += 1
 
-    def change_world(self, world: World) -> None:
+    def change_world(self, world: World, flight: Flight) -> None:
         """Go on as before, over other ground."""
-        self.world = world
-        self.load(self.flight.path)
+        self.world, self.flight = world, flight
         self._free = self._free and FreeFlight(self.pose, world.solids)
 
+    def pose_after(self, seconds: float) -> Pose:
+        """Return where the camera will be on its path, or in free flight if it holds its course."""
+        if self._free is None:
+            return self.flight.path.pose((self.seconds + seconds) % self.flight.path.duration)
+        x, y, z = (at + seconds * speed for at, speed in zip(self.pose.position, self._velocity, strict=True))
+        return replace(self.pose, position=(x, y, z))
+
     def take_over(self, pose: Pose | None = None) -> None:
+        """Start free flight, from `pose` or from where the camera is."""
         if pose or self._free is None:
             self.pose = pose or self.pose
             self._free = FreeFlight(self.pose, self.world.solids)
@@ -49,7 +64,10 @@ class Pilot:
         """Move the camera on, and say whether that ended a lap of the path."""
         laps = 0.0
         if self._free is not None:
-            self.pose = self._free.step(seconds, controls, speed_factor, noclip)
+            before, self.pose = self.pose.position, self._free.step(seconds, controls, speed_factor, noclip)
+            self._velocity = [
+                (b - a) / (seconds or 1) for a, b in zip(before, self.pose.position, strict=True)
+            ]
         else:
             laps, self.seconds = divmod(self.seconds + seconds, self.flight.path.duration)
             self.world.history.play(self.flight.path.events, self.seconds)

@@ -9,11 +9,11 @@ import numpy as np
 from terrain_demo.assets.materials import Material
 from terrain_demo.base.geometry import Floats, Point
 from terrain_demo.effects.decals import Decal, shadow_on_ground
-from terrain_demo.lod.mesh import Mesh, fixed_point
+from terrain_demo.lod.mesh import CLUSTER, Mesh, fixed_point
+from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import Land
-from terrain_demo.visibility.draw_list import Batch
+from terrain_demo.visibility.draw_list import Batch, DrawRanges
 from terrain_demo.visibility.prop_meshes import PROP_VERTEX
-from terrain_demo.visibility.queues import MaterialQueue
 from terrain_demo.world.visitor import Visitor
 
 RADIUS = 6.0  # metres round the eye of its pilot
@@ -54,11 +54,14 @@ def colour_of(visitor: Visitor) -> Point:
 
 
 class Craft:
+    """Meshes the other players' gliders afresh for each frame."""
+
     def __init__(self, land: Land, sun: Point | None) -> None:
         """With no sun, nothing casts a shadow."""
-        self._land, self._sun, self._queue = land, sun, MaterialQueue()
+        self._land, self._sun, self._pool = land, sun, MeshPool(PROP_VERTEX)
 
     def drawn(self, visitors: Sequence[Visitor], eye: Floats) -> tuple[Batch, list[Decal]]:
+        """Return the gliders as one batch, and their shadows."""
         places = np.array([each.pose.position for each in visitors], float)
         axes = np.array([each.pose.axes() for each in visitors])
         is_sunlit, shadows = np.ones(len(visitors), np.bool_), []
@@ -80,13 +83,15 @@ class Craft:
         vertices["normal"][..., :3] = np.rint(normals * 127.5 + 127.5)[:, :, None]
         vertices["normal"][..., 3] = 255 * is_sunlit[:, None, None]
         vertices["colour"][..., :3] = np.rint(225 * paints[:, _PAINTS, None])
-        self._queue.place(
-            [Mesh(vertices.ravel(), np.arange(vertices.size, dtype=np.uint32))], only_these=True
-        )
-        return Batch(_MATERIAL, self._queue.pool, np.array([[0], [vertices.size], [0], [0]])), shadows
+        for old in list(self._pool.slots):
+            self._pool.remove(old)
+        mesh = Mesh(vertices.ravel(), np.arange(vertices.size, dtype=np.uint32), np.zeros(1, CLUSTER))
+        slot = self._pool.add(mesh, owner=0)
+        ranges = DrawRanges.of([slot.first_index], [vertices.size], [slot.first_vertex])
+        return Batch(_MATERIAL, self._pool, ranges, 0, 1, mesh.triangles), shadows
 
     def _heights_along(self, places: Floats, sun: Floats) -> Floats:
-        """Above the ground, at each step from each place: towards the sun, and away from it."""
+        """Return the clearance at each step from each place, towards the sun and away from it."""
         points = places[:, None] + np.array([_STEPS, -_STEPS])[:, None, :, None] * sun
         x, y, z = points.reshape(-1, 3).T
         return np.asarray((z - self._land.ground(x, y)).reshape(points.shape[:3]))

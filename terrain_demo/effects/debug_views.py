@@ -2,13 +2,14 @@
 
 import colorsys
 import zlib
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.assets.textures.cache import TextureCache
+from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Floats, Floats32, Ints, Point, View
-from terrain_demo.scene import Scene
+from terrain_demo.lod.quadtree import Quadtree
+from terrain_demo.lod.selection import PAGE_LEVEL_SHIFT
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import Batch, DrawList, Tinted
 from terrain_demo.visibility.octree import Octree
@@ -18,8 +19,15 @@ _CORNERS = (np.arange(8)[:, None] >> np.arange(3)) & 1
 _EDGES = [(corner, corner | axis) for corner in range(8) for axis in (1, 2, 4) if not corner & axis]
 
 
+class TextureLevels(NamedTuple):
+    """What the texture view shows."""
+
+    loaded: dict[Texture, int]
+    pages: Ints  # for each slot of the surface cache, the level that its page was baked from
+
+
 def level_colour(level: int) -> Point:
-    """Red at 0, then round the rainbow in steps that are easy to tell apart."""
+    """Return red for 0, then round the rainbow in steps that are easy to tell apart."""
     return colorsys.hsv_to_rgb(level * 0.14 % 1, 0.8, 1.0)
 
 
@@ -28,12 +36,12 @@ def material_colour(name: str) -> Point:
     return colorsys.hsv_to_rgb(named.get(name, zlib.crc32(name.encode()) * 0.618034 % 1), 0.75, 1.0)
 
 
-def legend(draw_list: DrawList, scene: Scene, settings: Settings) -> list[tuple[str, Point]]:
+def legend(draw_list: DrawList, tree: Quadtree, settings: Settings) -> list[tuple[str, Point]]:
+    """Return the text and the colour of each line of the debug view's legend."""
     if settings.debug_view == "lod":
-        levels = np.unique(np.maximum(scene.tree.level[scene.drawn.rows], 0)).tolist()
+        levels = np.unique(np.maximum(tree.nodes["level"][draw_list.tiles], 0)).tolist()
         return [
-            (f"level {each}\t{max(scene.tree.land.cell) * 2**each:,.4g} m", level_colour(each))
-            for each in levels
+            (f"level {each}\t{max(tree.land.cell) * 2**each:,.4g} m", level_colour(each)) for each in levels
         ]
     if settings.debug_view == "material":
         batches = sorted(draw_list.batches, key=lambda batch: -batch.triangles)[:16]
@@ -47,44 +55,49 @@ def legend(draw_list: DrawList, scene: Scene, settings: Settings) -> list[tuple[
     return [(f"LOD{level}", level_colour(level - 1)) for level in range(1, 6)]
 
 
-def tinted(draw_list: DrawList, scene: Scene, cache: TextureCache, settings: Settings) -> DrawList:
-    """By tile, the ground takes a draw call for each."""
-    mode, tree = settings.debug_view, scene.tree
+def tinted(
+    draw_list: DrawList, tree: Quadtree, levels: TextureLevels, mode: str, settings: Settings
+) -> DrawList:
+    """Return the draw list coloured for a debug view. Coloured by tile, each tile is a draw call."""
 
     def whole(batch: Batch) -> Point:
         if mode == "material":
             return material_colour(batch.material.name)
         texture = batch.material.colour
-        return level_colour(cache.entries[texture].level - 1) if mode == "texture" and texture else _PLAIN
+        return level_colour(levels.loaded[texture] - 1) if mode == "texture" and texture else _PLAIN
 
-    def of_tile(row: int, owner: int, runs: Ints) -> Tinted:
+    def of_tile(node: int, start: int, stop: int) -> Tinted:
         if mode == "texture":
-            return Tinted(runs, level_colour(scene.page_textures.painted_level(owner) - 1))
-        tile = tree.tiles[row]
+            return Tinted(
+                start, stop, level_colour(levels.pages[draw_list.page_table[node] % 2**PAGE_LEVEL_SHIFT] - 1)
+            )
+        tile = tree.tiles[node]
         if mode == "lod":
             red, green, blue = level_colour(max(tile.key.level, 0))
             shade = 1 - 0.18 * ((tile.key.column + tile.key.row) & 1)
-            return Tinted(runs, (red * shade, green * shade, blue * shade))
-        place = (*(tree.low[row, :2] - draw_list.view.eye[:2]), *np.multiply(tree.land.cell, tile.key.stride))
-        return Tinted(runs, _PLAIN, tile.heights, place, settings.lod_error)
+            return Tinted(start, stop, (red * shade, green * shade, blue * shade))
+        corner = tree.nodes["low"][node, :2] - draw_list.view.eye[:2]
+        place = (*corner, *np.multiply(tree.land.cell, tile.key.stride))
+        return Tinted(start, stop, _PLAIN, tile.heights, place, settings.lod_error)
 
     def tints(batch: Batch) -> tuple[Tinted, ...]:
-        shader, (rows, owners, meshes) = batch.material.shader, scene.drawn
-        if mode == "material" or shader not in ("ground", "water"):
-            return (Tinted(batch.runs, whole(batch)),)
-        tiles = [index for index, mesh in enumerate(meshes) if shader == "ground" or mesh.wet]
-        return tuple(
-            of_tile(rows[tiles[mesh]], owners[tiles[mesh]], batch.runs[:, batch.runs[3] == mesh])
-            for mesh in np.unique(batch.runs[3]).tolist()
-        )
+        if mode == "material" or batch.material.shader not in ("ground", "water"):
+            return (Tinted(batch.start, batch.stop, whole(batch)),)
+        owners = batch.ranges.owners
+        starts = (
+            batch.start + np.flatnonzero(np.diff(owners[batch.start : batch.stop], prepend=-1))
+        ).tolist()
+        return tuple(map(of_tile, owners[starts].tolist(), starts, [*starts[1:], batch.stop]))
 
-    return replace(draw_list, batches=[replace(batch, tints=tints(batch)) for batch in draw_list.batches])
+    return draw_list._replace(batches=[batch._replace(tints=tints(batch)) for batch in draw_list.batches])
 
 
 def octree_lines(octree: Octree, eye: Floats) -> list[Floats32]:
-    """Its nodes coloured by depth, and the boxes of the tiles and props in them in grey."""
-    boxes = [(*octree.boxes, (0.45, 0.47, 0.5))]
-    boxes += [(level.low, level.high, level_colour(depth)) for depth, level in enumerate(octree.levels)]
+    """Return the lines of its nodes, coloured by depth, and of the boxes in them, in grey."""
+    boxes, depths = [(octree.low, octree.high, (0.45, 0.47, 0.5))], octree.nodes["depth"]
+    for depth in np.unique(depths).tolist():
+        nodes = octree.nodes[depths == depth]
+        boxes.append((nodes["low"], nodes["high"], level_colour(depth)))
     return [
         _lines(np.where(_CORNERS, high[:, None], low[:, None]) - eye, colour) for low, high, colour in boxes
     ]
@@ -96,6 +109,6 @@ def frustum_lines(view: View, eye: Floats) -> Floats32:
 
 
 def _lines(corners: Floats, colour: Point) -> Floats32:
-    """From the eight corners of each box, rows of an offset from the eye and a colour: two rows a line."""
+    """Return the edges of boxes, given their corners (n, 8, 3), as two rows of position and colour each."""
     ends = corners[:, _EDGES].reshape(-1, 3)
     return np.column_stack([ends, np.broadcast_to(colour, ends.shape)]).astype(np.float32)

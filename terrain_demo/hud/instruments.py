@@ -14,35 +14,36 @@ from terrain_demo.hud.statistics import Statistics
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import DrawList
-from terrain_demo.world.world import World
 
 
 class Instruments:
     """Builds each frame's overlays from the settings, and keeps the minimap between frames."""
 
     def __init__(
-        self, world: World, scene: Scene, textures: TextureCache, statistics: Statistics, settings: Settings
+        self, scene: Scene, textures: TextureCache, statistics: Statistics, settings: Settings
     ) -> None:
-        self._world, self._scene, self._textures = world, scene, textures
+        self._world, self._scene, self._textures = scene.world, scene, textures
         self._statistics, self._settings = statistics, settings
         self._minimap: Minimap | None = None
 
-    def overlays(self, draw_list: DrawList, path: FlightPath | None, draw_calls: int) -> list[Overlay]:
+    def overlays(
+        self, draw_list: DrawList, path: FlightPath | None, draw_calls: int, scale: float
+    ) -> list[Overlay]:
         """Return the overlays that are switched on, in the order in which to draw them."""
         settings, shown = self._settings, list[Overlay]()
         if settings.draw_stats:
-            shown.append(
-                statistics_panel(self._statistics, draw_list.triangles, self._position_lines(draw_list.view))
-            )
+            more = [(f"render scale\t{scale:.0%}", WHITE)] if scale != 1 else []
+            more += self._position_lines(draw_list.view)
+            shown.append(statistics_panel(self._statistics, draw_list.triangles, more))
         if settings.draw_graph:
-            shown.append(Graph(self._statistics.history, self._figures(draw_calls)))
+            shown.append(Graph(self._statistics.history, self._figures(draw_list, draw_calls)))
         if settings.draw_map:
             if self._minimap:
                 self._minimap.view = draw_list.view
             if not (self._minimap and self._minimap.is_current(path)):
                 self._minimap = Minimap(self._world.land, path, draw_list.view)
             shown.append(self._minimap)
-        if settings.debug_view != "none" and (entries := legend(draw_list, self._scene, settings)):
+        if settings.debug_view != "none" and (entries := legend(draw_list, self._scene.tree, settings)):
             lines = [
                 (f"{SWATCH} {text}", (int(255 * r), int(255 * g), int(255 * b)))
                 for text, (r, g, b) in entries
@@ -61,12 +62,12 @@ class Instruments:
             (f"height\t{view.eye[2] / self._world.height_scale:,.0f} m", WHITE),
         ]
 
-    def _figures(self, draw_calls: int) -> dict[str, str]:
+    def _figures(self, draw_list: DrawList, draw_calls: int) -> dict[str, str]:
         """Return the labels and values that are listed under the graph."""
         tree = self._scene.tree
         return {
             "draw calls": str(draw_calls),
-            "tiles drawn": f"{len(self._scene.drawn.rows)} of {len(tree.rows)}",
-            "pages": f"{tree.page_slots - tree.free_pages} of {tree.page_slots}",
+            "tiles drawn": f"{len(draw_list.tiles)} of {len(tree.by_key)}",
+            "pages": f"{tree.page_slots - len(tree.free_pages)} of {tree.page_slots}",
             "textures": f"{self._textures.bytes / 2**20:.0f} of {self._settings.texture_budget_mb:g} MB",
         }

@@ -18,13 +18,15 @@ class Names:
             (each, mask.post(each.pose.position - mask.view.eye + _LABEL_OFFSET, _PROBE_RADIUS))
             for each in visitors
         )
+        self._height = mask.view.size[1]
         self._names = [(each, number, mask.probes[number]) for each, number in posted if number is not None]
 
     def draw_on(self, canvas: Canvas) -> None:
+        scale = canvas.height / self._height  # the world may be drawn smaller than the text
         for visitor, number, probe in self._names:
             x, y = (
-                probe.x - len(visitor.name) * canvas.advance / 2,
-                canvas.height - probe.y - 1.3 * canvas.line,
+                probe.x * scale - len(visitor.name) * canvas.advance / 2,
+                canvas.height - probe.y * scale - 1.3 * canvas.line,
             )
             red, green, blue = (round(140 + 115 * each) for each in colour_of(visitor))
             for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):

@@ -1,8 +1,10 @@
 """Frame rate and polygon throughput. A rate is always a count divided by the total time it took."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from terrain_demo.base.stopwatch import STAGES
 from terrain_demo.settings import Settings
 
 HISTORY = 120  # frames in the graph
@@ -10,6 +12,8 @@ HISTORY = 120  # frames in the graph
 
 @dataclass
 class Tally:
+    """Totals over some frames."""
+
     frames: int = 0
     triangles: int = 0
     seconds: float = 0.0
@@ -29,16 +33,21 @@ class Tally:
 
 
 class Statistics:
+    """The rates of the recent frames and of the last whole lap, and the times that the graph shows."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._queue: deque[tuple[float, int]] = deque()
         self.recent = Tally()
-        self.history: deque[tuple[float, float]] = deque(maxlen=HISTORY)
+        self.history: deque[tuple[float, ...]] = deque(
+            maxlen=HISTORY
+        )  # each frame's seconds, and its stages'
         self.last_lap: Tally | None = None
         self._lap: Tally | None = None
 
-    def record(self, seconds: float, triangles: int, cpu_seconds: float = 0.0) -> None:
-        self.history.append((seconds, cpu_seconds))
+    def record(self, seconds: float, triangles: int, stages: Mapping[str, float] | None = None) -> None:
+        """Count a frame, given the seconds from the last one to it and those of its stages."""
+        self.history.append((seconds, *(stages.values() if stages else [0.0] * len(STAGES))))
         self._queue.append((seconds, triangles))
         self.recent.add(seconds, triangles)
         while len(self._queue) > self._settings.stats_frames:

@@ -1,7 +1,8 @@
 """Keeping the loaded tiles in step with a land's edits.
 
-The heights under a changed edit are corrected at once, which is quick, so the very next frame has the new
-shape and no crack. Light, shadows and cover take a worker, and follow.
+Every tile that a changed edit touches or shades is marked stale, and the streamer generates it again. In a
+live frame a small edit also corrects the heights of the tiles in sight at once, so the very next frame has
+the new shape and no crack. Light, shadows and cover follow.
 """
 
 import math
@@ -9,8 +10,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats, Point
+from terrain_demo.base.geometry import Bools, Floats, Ints, Point, Records
 from terrain_demo.base.journal import common_prefix
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.ground_mesh import mesh_ground
+from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.lod.quadtree import Quadtree
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import EDIT_EXTENT, EditIndex, Edits
@@ -18,109 +22,106 @@ from terrain_demo.terrain.heightfield import TileBounds, TileKey
 from terrain_demo.terrain.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
 
 _SHADOW_LENGTHS = 2.5  # times its length on level ground, since it may fall down a hill
+# More than this would hold up the frame, and is left to the workers.
+_MAX_EDITS_AT_ONCE, _MAX_SAMPLES_AT_ONCE, _MAX_TRIANGLES_AT_ONCE = 8, 20_000, 12_000
 
 
 class TileInvalidator:
+    """Knows the edits that each tile is made from, and notices when those change."""
+
     def __init__(self, land: EditedLand, tree: Quadtree, sun: Point | None) -> None:
         self._land, self._tree, self._edits = land, tree, land.edits
         length = -_SHADOW_LENGTHS / max(sun[2], 0.08) if sun else 0.0
         self._throw = (sun[0] * length, sun[1] * length) if sun else (0.0, 0.0)
         self._index = EditIndex(land.edits, self._throw)
 
-    def edits_for(self, key: TileKey, among: EditIndex | None = None) -> Edits:
-        """All that a tile is made from, besides the land. Other edits can never make it stale."""
-        index = among or self._index
+    def edits_for(self, key: TileKey) -> Edits:
+        """Return the edits that a tile depends on. Any thread may call this."""
+        index, cell = self._index, self._land.cell
         if not index.edits:
             return ()
-        low, high = self._box(key)
-        margin = SHADING_MARGIN + PAGE_BORDER * key.stride * max(self._land.cell)
-        return index.within(low - margin, high + margin)
+        low, margin = np.multiply(key.origin, cell), SHADING_MARGIN + PAGE_BORDER * key.stride * max(cell)
+        return index.within(low - margin, low + np.multiply(key.span, cell) + margin)
 
-    def catch_up(self) -> EditIndex | None:
-        """Returns the edits that have come or gone since the last call, if any have."""
-        old, new = self._edits, self._land.edits
-        if old is new:
-            return None
-        self._edits, self._index = new, EditIndex(new, self._throw)
-        changed = _difference(old, new)
-        self._correct(EditIndex(changed))
-        return EditIndex(changed, self._throw)
+    @property
+    def is_behind(self) -> bool:
+        return self._edits is not self._land.edits
 
-    def _box(self, key: TileKey) -> tuple[Floats, Floats]:
-        low = np.multiply(key.origin, self._land.cell)
-        return low, low + np.multiply(key.span, self._land.cell)
+    def catch_up(self, in_sight: Ints) -> Ints:
+        """Take in the edits that have come or gone, and return the nodes that they made stale.
 
-    def _correct(self, changed: EditIndex) -> None:
+        The heights of the nodes `in_sight` are corrected now, if that is quick.
+        """
+        changed, self._edits = _difference(self._edits, self._land.edits), self._land.edits
+        self._index, nodes = EditIndex(self._edits, self._throw), self._tree.nodes
+        shading, moving = EditIndex(changed, self._throw), EditIndex(changed)
+        is_stale, is_moved = np.zeros((2, len(nodes)), np.bool_)
+        _mark_touched(
+            nodes, shading.low, shading.high, SHADING_MARGIN, PAGE_BORDER * max(self._land.cell), is_stale
+        )
+        nodes["is_stale"] |= is_stale
+        nodes["page_is_stale"] |= is_stale
+        _mark_touched(nodes, moving.low, moving.high, 0.0, 0.0, is_moved)
+        # Longer skirts close the gaps between tiles that have the change and tiles that lack it.
+        nodes["edge_error"][is_moved] += max((edit.relief for edit in moving.edits), default=0.0)
+        if len(moving.edits) <= _MAX_EDITS_AT_ONCE:
+            self._correct(in_sight[is_moved[in_sight]].tolist(), moving.edits)
+        return np.flatnonzero(is_stale)
+
+    def _correct(self, nodes: list[int], edits: Edits) -> None:
         tree = self._tree
-        parts = [
-            (row, edits, *self._samples_under(tile, edits))
-            for row, tile in tree.tiles.items()
-            if (edits := changed.within(tree.low[row, :2], tree.high[row, :2]))
-        ]
-        if not parts:
+        tiles = [tree.tiles[node] for node in nodes]
+        places = [self._samples_under(tile, edits) for tile in tiles]
+        ends = np.cumsum([len(across) for across, _ in places])
+        triangles = sum(map(tree.triangles, nodes))
+        if not nodes or ends[-1] > _MAX_SAMPLES_AT_ONCE or triangles > _MAX_TRIANGLES_AT_ONCE:
             return
-        # One call for all, since a call to made land costs as much as a thousand samples do.
         lattice = [
-            np.array([across, up]) * tree.tiles[row].key.stride + np.c_[list(tree.tiles[row].key.origin)]
-            for row, _, across, up in parts
+            np.array(place) * tile.key.stride + np.c_[list(tile.key.origin)]
+            for tile, place in zip(tiles, places, strict=True)
         ]
-        middles = np.rint(np.divide([(each.x, each.y) for each in changed.edits], self._land.cell))
-        ends = np.cumsum([each.shape[1] for each in lattice])
-        *corrected, at_middles = np.split(
-            self._land.heights(*np.hstack([*lattice, middles.T.astype(np.int64)])), ends
-        )
-        peaks = dict(zip(changed.edits, at_middles.tolist(), strict=True))
-        for (row, edits, across, up), values in zip(parts, corrected, strict=True):
-            heights = tree.tiles[row].heights.copy()
+        corrected = np.split(self._land.heights(*np.hstack(lattice)), ends[:-1])
+        for node, tile, (across, up), values in zip(nodes, tiles, places, corrected, strict=True):
+            heights, plants = tile.heights.copy(), tile.plants
             heights[up, across] = values
-            tree.put(
-                row, self._with_heights(tree.tiles[row], heights, edits, [peaks[each] for each in edits])
-            )
+            for edit in edits:  # or they would hang in the air until the tile is generated again
+                plants = plants[np.hypot(plants["x"] - edit.x, plants["y"] - edit.y) > 1.5 * edit.radius]
+            low, high, *errors = tile.bounds
+            bounds = TileBounds(min(low, float(heights.min())), max(high, float(heights.max())), *errors)
+            tile = replace(tile, heights=heights, plants=plants, bounds=bounds)
+            tree.set_tile(node, tile, mesh_plants(plants) if len(plants) else None)
+            tree.set_ground(node, mesh_ground(tile, tree.land, float(tree.nodes[node]["detail"])))
 
-    def _samples_under(self, tile: Tile, edits: Edits) -> tuple[np.ndarray, np.ndarray]:
-        is_under = np.zeros(tile.heights.shape, np.bool_)
-        corner, spacing = (
-            self._box(tile.key)[0].tolist(),
-            [tile.key.stride * each for each in self._land.cell],
-        )
+    def _samples_under(self, tile: Tile, edits: Edits) -> tuple[Ints, Ints]:
+        """Return the columns and rows of a tile's samples that lie in the edits' squares."""
+        is_under, key = np.zeros(tile.heights.shape, np.bool_), tile.key
         for edit in edits:
+            ends = (-EDIT_EXTENT * edit.radius, EDIT_EXTENT * edit.radius)
             columns, rows = (
-                slice(
-                    *(
-                        max(math.ceil((middle + side * edit.radius - start) / gap), 0)
-                        for side in (-EDIT_EXTENT, EDIT_EXTENT)
-                    )
-                )
-                for middle, start, gap in zip((edit.x, edit.y), corner, spacing, strict=True)
+                slice(*(max(math.ceil(((middle + end) / cell - first) / key.stride), 0) for end in ends))
+                for middle, first, cell in zip((edit.x, edit.y), key.origin, self._land.cell, strict=True)
             )
             is_under[rows, columns] = True
         up, across = np.nonzero(is_under)
         return across, up
 
-    def _with_heights(self, tile: Tile, heights: np.ndarray, edits: Edits, peaks: list[float]) -> Tile:
-        """Its samples may miss the `peaks`, but its box must not: only what is in sight is made again."""
-        spacing = tile.key.stride * max(self._land.cell)
-        bend = (
-            max(edit.relief * edit.sampling_error(spacing) for edit in edits) if tile.key.level > 0 else 0.0
-        )
-        low, high, error, lod_error = tile.bounds
-        low, high = (
-            min(low, float(heights.min()) - bend, *peaks),
-            max(high, float(heights.max()) + bend, *peaks),
-        )
-        plants = tile.plants
-        for edit in edits:  # or they would hang in the air until the tile is made again
-            plants = plants[np.hypot(plants["x"] - edit.x, plants["y"] - edit.y) > 1.5 * edit.radius]
-        return replace(
-            tile,
-            heights=heights,
-            plants=plants,
-            bounds=TileBounds(low, high, error + bend, max(lod_error, bend)),
-        )
+
+@frame_kernel
+def _mark_touched(
+    nodes: Records, low: Floats, high: Floats, margin: float, margin_a_stride: float, is_touched: Bools
+) -> None:
+    """Mark which nodes' squares, grown by the margins, meet any of some boxes, shape (2, n)."""
+    for index, node in enumerate(nodes):
+        room = margin + margin_a_stride * (1 << max(node.level, 0))
+        for box in range(low.shape[1] if node.is_loaded else 0):
+            is_across = low[0, box] <= node.high[0] + room and high[0, box] >= node.low[0] - room
+            if is_across and low[1, box] <= node.high[1] + room and high[1, box] >= node.low[1] - room:
+                is_touched[index] = True
+                break
 
 
 def _difference(old: Edits, new: Edits) -> Edits:
-    """What is left of both when the start and the end that they share are cut off."""
+    """Return what is left of two lists when the start and the end that they share are cut off."""
     start = common_prefix(old, new)
     old, new = old[start:][::-1], new[start:][::-1]
     end = common_prefix(old, new)

@@ -1,149 +1,179 @@
-"""The tiles that are loaded: a quadtree held in flat arrays, one row for each tile."""
+"""The tiles that are loaded: a quadtree in one array of records, which kernels can walk.
+
+A node is an index into that array. Every node has a mesh, so any of them can be drawn at any time.
+"""
 
 import math
 
 import numpy as np
 
-from terrain_demo.base.geometry import Bools, Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.lod.ground_mesh import NODE_BITS, TILE_VERTEX, GroundMesh
+from terrain_demo.lod.mesh import Mesh
+from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import FINEST_LEVEL, TILE_CELLS, Land, TileKey
 from terrain_demo.terrain.occluders import OCCLUDER_BLOCKS
 from terrain_demo.terrain.tiles import Tile
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 
-MAX_TILES = 4096  # 270 MB of heights
-MISSING, OFF_MAP, NO_PAGE = -1, -2, -1
+MAX_TILES = 1 << NODE_BITS  # 270 MB of heights
+MISSING, OFF_MAP = -1, -2  # in place of a child
+NO_PARENT = NO_PAGE = -1
 _FINEST_TEXEL = 0.5  # metres; the detail texture does the rest
+_POOL_VERTICES, _POOL_INDICES = 1 << 20, 1 << 22  # 16 MB each, which most flights never outgrow
+
+NODE = np.dtype(
+    [
+        ("low", "f8", 3),  # the box round its full-resolution ground
+        ("high", "f8", 3),
+        ("width", "f8"),  # metres
+        ("max_error", "f8"),  # as in TileBounds
+        ("lod_error", "f8"),
+        ("detail", "f8"),  # of its mesh, as in GroundMesh
+        ("edge_error", "f8"),
+        ("sag", "f8"),
+        ("last_used", "i8"),  # by the streamer's clock
+        ("page_last_used", "i8"),
+        ("level", "i8"),
+        ("parent", "i4"),
+        ("children", "i4", 4),  # south-west, south-east, north-west, north-east
+        ("page", "i4"),  # its slot in the surface cache
+        ("first_ground_cluster", "i4"),  # in the pool's table
+        ("ground_clusters", "i4"),
+        ("first_plant_cluster", "i4"),
+        ("plant_clusters", "i4"),
+        ("is_loaded", "?"),
+        ("is_stale", "?"),  # an edit has changed it. It is still drawn, until it has been generated again
+        ("page_is_stale", "?"),
+    ],
+    align=True,
+)
 
 
 class Quadtree:
+    """The loaded tiles of one land, with their meshes and their slots in the surface cache."""
+
     def __init__(self, land: Land, far: float, page_slots: int) -> None:
         self.land, self.page_slots = land, page_slots
         self._cell = math.sqrt(land.cell[0] * land.cell[1])
         cells_across = max(land.samples) - 1 if land.samples else 2 * far / min(land.cell)
         self.root_level = max(0, math.ceil(math.log2(cells_across / TILE_CELLS)))
         self.finest_level = min(0, max(FINEST_LEVEL, round(math.log2(_FINEST_TEXEL / self._cell))))
-
         self.overhang = MAX_PLANT_HEIGHT if land.has_trees else 0.0  # of what stands on a tile, past its box
 
-        self.rows: dict[TileKey, int] = {}
+        self._all_nodes = np.zeros(MAX_TILES, NODE)
+        self.nodes = self._all_nodes[:0]  # those that have ever been used
+        self.occluders = np.zeros((MAX_TILES, OCCLUDER_BLOCKS, OCCLUDER_BLOCKS), np.float32)
+        self.pool = MeshPool(TILE_VERTEX, _POOL_VERTICES, _POOL_INDICES)
+        self.by_key: dict[TileKey, int] = {}
         self.tiles: dict[int, Tile] = {}
-        self.end = 0  # no row from here on has been used
-        self._free_rows: list[int] = []
-        self._free_slots = list(range(page_slots))[::-1]
-        self._serials = 0
-        self.changes = 0  # counts all that could alter a choice
+        self._ground: dict[int, GroundMesh] = {}
+        self._plants: dict[int, Mesh] = {}
+        self._free_nodes: list[int] = []
+        self.free_pages = list(range(page_slots))[::-1]
 
-        self.serial = np.zeros(MAX_TILES, np.int64)  # never used twice; 0 in a free row
-        self.level = np.zeros(MAX_TILES, np.int64)
-        self.width = np.ones(MAX_TILES)
-        self.low, self.high = np.zeros((2, MAX_TILES, 3))
-        self.error, self.worst_error = np.zeros((2, MAX_TILES))
-        self.occluders = np.zeros((MAX_TILES + 1, OCCLUDER_BLOCKS, OCCLUDER_BLOCKS), np.float32)
-        self.occluders[MAX_TILES] = -np.inf  # for where there is no tile
-        self.parent = np.arange(MAX_TILES)  # a root is its own parent
-        self.children = np.full((MAX_TILES, 4), MISSING)
-        self.is_whole = np.zeros(MAX_TILES, np.bool_)  # no child is missing
-        self.has_plants, self.has_water = np.zeros((2, MAX_TILES), np.bool_)
-        self.page = np.full(MAX_TILES, NO_PAGE)
-        # What is stale is still drawn, until it has been made again.
-        self.is_stale, self.page_is_stale = np.zeros((2, MAX_TILES), np.bool_)
+    def box(self, tile: Tile) -> tuple[Floats, Floats]:
+        """Return the two corners of the box round a tile's ground. Any thread may call this."""
+        (west, south), span, (cell_x, cell_y) = tile.key.origin, tile.key.span, self.land.cell
+        columns, rows = self.land.samples or (math.inf, math.inf)
+        east, north = min(west + span, columns - 1), min(south + span, rows - 1)
+        low, high = (west * cell_x, south * cell_y), (east * cell_x, north * cell_y)
+        return np.array([*low, tile.bounds.low], float), np.array([*high, tile.bounds.high], float)
 
-    @property
-    def free_pages(self) -> int:
-        return len(self._free_slots)
+    def width(self, key: TileKey) -> float:
+        return key.span * self._cell
 
-    def is_root(self) -> Bools:
-        """For each row up to `end`. Free rows count too."""
-        return np.asarray(self.parent[: self.end] == np.arange(self.end))
-
-    def drawn_boxes(self, rows: Ints) -> tuple[Floats, Floats]:
-        """With room for skirts below, and for plants above and around."""
-        skirts = self.width[rows, None] * (0.01, 0.01, 0.1)
-        plants = self.has_plants[rows, None] * self.overhang * np.array([0.6, 0.6, 1.1])
-        return self.low[rows] - skirts - plants, self.high[rows] + skirts * (1, 1, 0) + plants
+    def triangles(self, node: int) -> int:
+        return self._ground[node].triangles
 
     def level_at(self, width: float) -> int:
-        """Of the largest tiles that are no wider."""
+        """Return the level of the largest tiles that are no wider than this many metres."""
         level = math.floor(math.log2(max(width, 1e-9) / (TILE_CELLS * self._cell)))
         return min(max(level, self.finest_level), self.root_level)
 
-    def roots(self, eye: Floats, reach: float) -> list[TileKey]:
+    def roots_within(self, x: float, y: float, radius: float) -> list[TileKey]:
+        """Return the keys of the coarsest tiles that a square round a place touches, the nearest first."""
         if self.land.samples:
             return [TileKey(self.root_level, 0, 0)]
-        span = TILE_CELLS << self.root_level
-        columns, rows = (
-            range(
-                math.floor((centre - reach) / (span * cell)), math.floor((centre + reach) / (span * cell)) + 1
-            )
-            for centre, cell in zip(eye[:2].tolist(), self.land.cell, strict=True)
-        )
-        return [TileKey(self.root_level, column, row) for row in rows for column in columns]
+        across, up = (TILE_CELLS * 2**self.root_level * cell for cell in self.land.cell)
+        columns = range(int((x - radius) // across), int((x + radius) // across) + 1)
+        rows = range(int((y - radius) // up), int((y + radius) // up) + 1)
+        places = sorted((abs(c - x // across) + abs(r - y // up), c, r) for r in rows for c in columns)
+        return [TileKey(self.root_level, column, row) for _, column, row in places]
 
-    def add(self, tile: Tile) -> int | None:
-        """Its row, or None if its parent was dropped while it was being made."""
+    def add(self, tile: Tile, ground: GroundMesh, plants: Mesh | None) -> int | None:
+        """Return the tile's new node, or None if there is no room, or its parent has been dropped."""
         key = tile.key
-        if key in self.rows:
-            if self.is_stale[self.rows[key]]:
-                self.put(self.rows[key], tile)
-            return self.rows[key]
-        is_root = key.level == self.root_level
-        if len(self.rows) == MAX_TILES or not (is_root or key.parent in self.rows):
+        parent = NO_PARENT if key.level == self.root_level else self.by_key.get(key.parent)
+        if parent is None or len(self.by_key) == MAX_TILES:
             return None
-        row = self._free_rows.pop() if self._free_rows else self.end
-        self.end = max(self.end, row + 1)
-        self.rows[key], self.level[row], self.width[row] = row, key.level, key.span * self._cell
-        far_corner = np.add(key.origin, key.span)
-        if self.land.samples:
-            far_corner = np.minimum(far_corner, np.subtract(self.land.samples, 1))
-        self.low[row, :2], self.high[row, :2] = np.array([key.origin, far_corner]) * self.land.cell
-        self.children[row] = [MISSING if self._on_map(key.child(each)) else OFF_MAP for each in range(4)]
-        self.is_whole[row] = False
-        self.put(row, tile)
-        if not is_root:
-            self.parent[row] = self.rows[key.parent]
-            self._link(row, key, row)
-        return row
+        node = self.by_key[key] = self._free_nodes.pop() if self._free_nodes else len(self.nodes)
+        self.nodes = self._all_nodes[: max(len(self.nodes), node + 1)]
+        record = self.nodes[node]
+        record["level"], record["width"], record["parent"] = key.level, self.width(key), parent
+        record["children"] = [MISSING if self._is_on_map(key.child(each)) else OFF_MAP for each in range(4)]
+        record["page"], record["page_last_used"], record["is_loaded"] = NO_PAGE, 0, True
+        if parent != NO_PARENT:
+            self.nodes[parent]["children"][key.quadrant] = node
+        self.set_tile(node, tile, plants)
+        self.set_ground(node, ground)
+        return node
 
-    def put(self, row: int, tile: Tile) -> None:
-        """In place of an older tile of the same key."""
-        self._serials += 1
-        self.tiles[row], self.serial[row], self.is_stale[row] = tile, self._serials, False
-        self.low[row, 2], self.high[row, 2], self.worst_error[row], self.error[row] = tile.bounds
+    def set_tile(self, node: int, tile: Tile, plants: Mesh | None) -> None:
+        """Replace a node's tile and plants. Its ground mesh stays until `set_ground`."""
+        record, self.tiles[node] = self.nodes[node], tile
+        record["low"], record["high"] = self.box(tile)
+        record["max_error"], record["lod_error"] = tile.bounds.error, tile.bounds.lod_error
         if len(tile.occluders):
-            self.occluders[row] = tile.occluders
-        self.changes += 1
-        self.has_plants[row], self.has_water[row] = len(tile.plants) > 0, len(tile.wet) > 0
+            self.occluders[node] = tile.occluders
+        if node in self._plants:
+            self.pool.remove(self._plants.pop(node))
+        record["plant_clusters"] = len(plants.clusters) if plants else 0
+        if plants:
+            self._plants[node] = plants
+            record["first_plant_cluster"] = self.pool.add(plants, node).first_cluster
 
-    def drop(self, row: int) -> None:
+    def set_ground(self, node: int, mesh: GroundMesh) -> None:
+        """Replace a node's ground mesh with one that was made for it."""
+        if node in self._ground:
+            self.pool.remove(self._ground[node])
+        mesh.vertices["tag"] |= node  # the worker that made it could not know the node
+        record, self._ground[node] = self.nodes[node], mesh
+        record["first_ground_cluster"] = self.pool.add(mesh, node).first_cluster
+        record["ground_clusters"], record["detail"] = len(mesh.clusters), mesh.detail
+        record["edge_error"], record["sag"] = mesh.edge_error, mesh.sag
+
+    def drop(self, node: int) -> None:
         """Forget a tile that has no children loaded."""
-        key = self.tiles.pop(row).key
-        del self.rows[key]
-        if self.parent[row] != row:
-            self._link(row, key, MISSING)
-        self.drop_page(row)
-        self.serial[row], self.parent[row], self.is_stale[row] = 0, row, False
-        self._free_rows.append(row)
+        record, key = self.nodes[node], self.tiles.pop(node).key
+        del self.by_key[key]
+        if record["parent"] != NO_PARENT:
+            self.nodes[record["parent"]]["children"][key.quadrant] = MISSING
+        self.drop_page(node)
+        self.pool.remove(self._ground.pop(node))
+        if node in self._plants:
+            self.pool.remove(self._plants.pop(node))
+        record["is_loaded"] = record["is_stale"] = False
+        self._free_nodes.append(node)
 
-    def give_page(self, row: int) -> int:
-        if self.page[row] == NO_PAGE:
-            self.page[row] = self._free_slots.pop()
-        self.page_is_stale[row] = False
-        self.changes += 1
-        return int(self.page[row])
+    def give_page(self, node: int) -> int:
+        """Return the slot to bake a node's page into. It must have one already, or one must be free."""
+        record = self.nodes[node]
+        if record["page"] == NO_PAGE:
+            record["page"] = self.free_pages.pop()
+        record["page_is_stale"] = False
+        return int(record["page"])
 
-    def drop_page(self, row: int) -> None:
-        if self.page[row] != NO_PAGE:
-            self._free_slots.append(int(self.page[row]))
-            self.page[row] = NO_PAGE
+    def drop_page(self, node: int) -> None:
+        record = self.nodes[node]
+        if record["page"] != NO_PAGE:
+            self.free_pages.append(int(record["page"]))
+            record["page"] = NO_PAGE
 
-    def childless(self) -> Ints:
-        return np.flatnonzero((self.children[: self.end] < 0).all(axis=1) & (self.serial[: self.end] > 0))
+    def leaves(self) -> Ints:
+        """Return the nodes that have no children loaded."""
+        return np.flatnonzero((self.nodes["children"].max(axis=1) < 0) & self.nodes["is_loaded"])
 
-    def _link(self, row: int, key: TileKey, target: int) -> None:
-        parent = self.parent[row]
-        self.children[parent, key.quadrant] = target
-        self.is_whole[parent] = MISSING not in self.children[parent]
-
-    def _on_map(self, key: TileKey) -> bool:
+    def _is_on_map(self, key: TileKey) -> bool:
         samples = self.land.samples
         return samples is None or (key.origin[0] < samples[0] - 1 and key.origin[1] < samples[1] - 1)

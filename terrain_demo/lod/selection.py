@@ -1,106 +1,153 @@
-"""Which of the loaded tiles to draw from an eye, and which others are wanted.
+"""Choosing the tiles that a view is drawn from: one walk down the quadtree.
 
-Two things split a tile. Being near gives its children pages of their own, whatever the LOD mode, so
-the light on the ground never depends on the mesh. Being too coarse splits only its geometry. A tile
-stands in for its children until all of them are loaded, so a late tile is never a hole.
+A tile splits for two reasons (`rules.split_distance`). Being near gives its children pages of their own,
+whatever the LOD mode, so the light on the ground never depends on the mesh. Being too coarse splits only its
+geometry. A tile stands in for its children until all of them are loaded, so a late tile is never a hole.
 """
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Bools, Floats, Ints, classify_boxes
-from terrain_demo.lod.quadtree import NO_PAGE, Quadtree
-from terrain_demo.lod.quantized_view import QuantizedView
-from terrain_demo.lod.rules import Rule
+from terrain_demo.base.geometry import Floats, Ints, Records, View
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
+from terrain_demo.lod.quadtree import MISSING, NO_PAGE, NO_PARENT, Quadtree
+from terrain_demo.lod.rules import LodRule, page_distance, split_distance
+from terrain_demo.terrain.heightfield import FINEST_LEVEL
 
+PAGE_LEVEL_SHIFT = 12  # in an entry of the page table, above the page's slot
+_ANY_HEIGHT = 1e7  # metres
 _SIGHT_MARGIN = 0.1  # of a tile's width: room for skirts, and for bounds that are estimates
-_SOON = 0.85  # tiles ahead are sent for as if they were this much nearer, so that they are ready in time
-_BEHIND = 2.0  # and those out of sight as if this much further: one level coarser is enough for a turn
+
+CHOICE = np.dtype(
+    [
+        ("distance", "f8"),  # metres from the eye to its box
+        ("page_owner", "i4"),  # the node whose page it is drawn with; `page_table` fills it in
+        ("is_needed", "?"),  # it is a root, or its parent must split. If not, all the rest is zero
+        ("in_sight", "?"),
+        ("must_split", "?"),
+        ("is_reached", "?"),  # it is drawn, or its descendants are
+        ("is_drawn", "?"),  # unless it is culled
+        ("is_paged", "?"),  # it is near enough to have a page of its own
+        ("shows_page", "?"),  # that page would be seen in this frame
+    ],
+    align=True,
+)
 
 
-@dataclass(frozen=True)
-class LodSelection:
-    """`drawn` lists rows of the tile tree. The other arrays have an entry for every row."""
+class LodSelection(NamedTuple):
+    """What one view needs of each node of the quadtree."""
 
-    drawn: Ints
-    reached: Bools  # those, and their ancestors
-    distance: Floats
-    in_sight: Bools  # with CULL 0, all of them
-    page_owner: Ints  # the row whose page each is drawn with
-    # For this frame's picture:
-    is_paged: Bools
-    shows_page: Bools
-    needs_page: Bools
-    needs_children: Bools
-    needs_remaking: Bools
-    # For this frame or one soon after, in any direction:
-    wanted: Bools
-    wants_page: Bools
-    lacks_page: Bools
-    lacks_children: Bools
+    view: View
+    rule: LodRule
+    roots: Ints
+    choices: Records  # a CHOICE for each node
+    order: Ints  # the needed nodes: parents before children, and near before far
 
 
-def choose(
-    tree: Quadtree, view: QuantizedView, rule: Rule, page_range: float, cull: bool, in_flight: bool
-) -> LodSelection:
-    """`in_flight` says that this frame will be shown as it is, and that others will follow."""
-    used = slice(tree.end)
-    parent, level, is_whole = tree.parent[used], tree.level[used], tree.is_whole[used]
-    distance = view.distances(tree.low[used], tree.high[used])
-    is_root, is_live = tree.is_root(), tree.serial[used] > 0
-    in_range = (distance < view.far) & is_live
-    margin = _SIGHT_MARGIN * tree.width[used, None] + 1.1 * tree.overhang
-    in_sight = classify_boxes(view.planes, tree.low[used] - margin, tree.high[used] + margin)[0]
-    is_drawn = in_sight | (not cull)
+def select(tree: Quadtree, roots: Ints, view: View, rule: LodRule, is_live: bool) -> LodSelection:
+    """Choose among the loaded tiles. In a live frame, a tile that stands in for others shows its own page."""
+    choices, (order, stack) = np.zeros(len(tree.nodes), CHOICE), np.empty((2, len(tree.nodes)), np.int64)
+    count = _walk(
+        tree.nodes,
+        roots,
+        view.eye,
+        view.planes,
+        view.far,
+        rule,
+        tree.overhang,
+        is_live,
+        choices,
+        order,
+        stack,
+    )
+    return LodSelection(view, rule, roots, choices, order[:count])
 
-    def splitting(distance: Floats) -> tuple[Bools, Bools]:
-        is_near = (distance < page_range * tree.width[used]) & (level > tree.finest_level)
-        return is_near, in_range & (is_near | rule.too_coarse(level, tree.error[used], distance))
 
-    def under(splits: Bools) -> Bools:
-        """The rows that are reached from a root through tiles that split."""
-        return np.asarray((is_root & is_live)[_nearest_marked(parent, is_root | ~splits[parent])])
+def page_table(tree: Quadtree, selection: LodSelection) -> NDArray[np.uint32]:
+    """Return the slot and level of the page that each node is drawn with: its own, or an ancestor's."""
+    table = np.zeros(len(selection.choices), np.uint32)
+    _fill_page_table(tree.nodes, selection.choices, selection.order, table)
+    return table
 
-    is_near, must_split = splitting(distance)
-    needed = wanted = under(must_split)
-    soon_near, soon_split, splits = is_near, must_split, must_split & is_whole
-    if in_flight:
-        soon_near, soon_split = splitting(distance * np.where(is_drawn, _SOON, _BEHIND))
-        wanted = under(soon_split)
-    reached = under(splits)
-    is_paged, wants_page = needed & (is_root | is_near[parent]), wanted & (is_root | soon_near[parent])
-    wants_page &= in_sight | is_root | cull
-    has_page = tree.page[used] != NO_PAGE
-    is_current = has_page & ~tree.page_is_stale[used]
-    gives_way = is_near & is_whole if in_flight else is_near
-    shows_page = is_paged & in_range & (is_root | (in_sight & ~gives_way))
-    return LodSelection(
-        drawn=np.flatnonzero(reached & in_range & ~splits),
-        reached=reached & in_range,
-        is_paged=is_paged,
-        distance=distance,
-        in_sight=is_drawn,
-        page_owner=_nearest_marked(parent, is_root | (is_paged & has_page)),
-        shows_page=shows_page,
-        needs_page=shows_page & ~is_current,
-        needs_children=needed & is_drawn & must_split & ~is_whole,
-        needs_remaking=needed & is_drawn & in_range & tree.is_stale[used],
-        wanted=wanted,
-        wants_page=wants_page,
-        lacks_page=wants_page & ~is_current,
-        lacks_children=wanted & soon_split & ~is_whole,
+
+@frame_kernel
+def is_in_sight(node: np.void, overhang: float, planes: Floats) -> bool:
+    """Return whether a node may be in a frustum. An edit may have taken a stale one to any height."""
+    margin = _SIGHT_MARGIN * node["width"] + 1.1 * overhang
+    return (
+        classify_box(node["low"], node["high"], margin, margin + _ANY_HEIGHT * node["is_stale"], planes)
+        != OUTSIDE
     )
 
 
-def with_pages_of(tree: Quadtree, selection: LodSelection) -> LodSelection:
-    has_page = selection.is_paged & (tree.page[: tree.end] != NO_PAGE)
-    return replace(selection, page_owner=_nearest_marked(tree.parent[: tree.end], tree.is_root() | has_page))
+@frame_kernel
+def has_all_children(node: np.void) -> bool:
+    children = node["children"]
+    return MISSING not in (children[0], children[1], children[2], children[3])
 
 
-def _nearest_marked(parent: Ints, marked: Bools) -> Ints:
-    """Each row's nearest marked ancestor, itself included. Every jump doubles the levels covered."""
-    target = np.where(marked, np.arange(len(parent)), parent)
-    for _ in range(5):
-        target = target[target]
-    return target
+@frame_kernel
+def _walk(
+    nodes: Records,
+    roots: Ints,
+    eye: Floats,
+    planes: Floats,
+    far: float,
+    rule: LodRule,
+    overhang: float,
+    is_live: bool,
+    choices: Records,
+    order: Ints,
+    stack: Ints,
+) -> int:
+    pending, count = len(roots), 0
+    for place, root in enumerate(roots):
+        stack[pending - 1 - place] = root
+        choices[root].is_reached = choices[root].is_paged = True
+    while pending:
+        pending -= 1
+        order[count] = stack[pending]
+        node, choice = nodes[order[count]], choices[order[count]]
+        count += 1
+
+        distance = box_distance(node.low, node.high, eye)
+        in_range, is_whole = distance < far, has_all_children(node)
+        is_near = distance < page_distance(rule, node.level, node.width)
+        choice.is_needed, choice.distance = True, distance
+        choice.in_sight = in_range and is_in_sight(node, overhang, planes)
+        choice.must_split = in_range and distance < split_distance(
+            rule, node.level, node.width, node.lod_error
+        )
+        choice.is_drawn = choice.is_reached and in_range and not (choice.must_split and is_whole)
+        if node.parent == NO_PARENT:  # everything falls back on a root's page
+            choice.shows_page = in_range
+        else:
+            gives_way = is_near and (is_whole or not is_live)
+            choice.shows_page = choice.is_paged and choice.in_sight and not gives_way
+
+        if choice.must_split:
+            # The child under the eye is pushed last, so that near ground is drawn first and hides the rest.
+            nearest = (2 * eye[0] > node.low[0] + node.high[0]) + 2 * (
+                2 * eye[1] > node.low[1] + node.high[1]
+            )
+            for turn in range(3, -1, -1):
+                child = node.children[nearest ^ turn]
+                if child >= 0:
+                    choices[child].is_reached = choice.is_reached and is_whole
+                    choices[child].is_paged = is_near
+                    stack[pending] = child
+                    pending += 1
+    return count
+
+
+@frame_kernel
+def _fill_page_table(nodes: Records, choices: Records, order: Ints, table: NDArray[np.uint32]) -> None:
+    for index in order:
+        node, choice = nodes[index], choices[index]
+        has_own = node.parent == NO_PARENT or (choice.is_paged and node.page != NO_PAGE)
+        choice.page_owner = index if has_own else choices[node.parent].page_owner
+        owner = nodes[choice.page_owner]
+        table[index] = max(owner.page, 0) | (owner.level - FINEST_LEVEL) << PAGE_LEVEL_SHIFT

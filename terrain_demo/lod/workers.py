@@ -1,78 +1,86 @@
-"""Making tiles away from the frame thread."""
+"""Threads that work through a queue which the frame thread rewrites every frame.
 
-import multiprocessing
+A job that is no longer wanted is simply not in the next queue, so nothing needs to be cancelled.
+"""
+
 import os
-import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from typing import Generic, TypeVar
 
-from terrain_demo.base.errors import UserError
-from terrain_demo.terrain.edits import Edits
-from terrain_demo.terrain.heightfield import TileKey
-from terrain_demo.terrain.tiles import PageSource, Tile
+Result = TypeVar("Result")
 
-Maker = Callable[[TileKey, Edits], tuple[Tile, PageSource]]
-
-_COUNT = min(6, max(2, (os.cpu_count() or 1) - 2))
+WORKERS = min(6, max(2, (os.cpu_count() or 1) - 2))
 _NICENESS = 4  # where cores are short, a steady frame comes before a finer tile
-_maker: Maker  # in a worker process
 
 
-class Workers:
-    def __init__(self, make: Maker, in_processes: bool) -> None:
-        """Threads share the land's memory, but also the interpreter's lock.
+class Workers(Generic[Result]):
+    """Runs named jobs in order. A name is not run again until its result has been taken."""
 
-        Made land is thousands of small numpy calls, which two threads run no faster than one, and which
-        would keep the frame waiting for that lock.
-        """
-        self._pool: Executor
-        if in_processes:
-            self._pool = ProcessPoolExecutor(_COUNT, multiprocessing.get_context("spawn"), _begin, (make,))
-            self._make: Maker = _make
-            for _ in range(_COUNT):  # so that they start up while the renderer does
-                self._pool.submit(int)
-        else:
-            self._pool, self._make = ThreadPoolExecutor(2, thread_name_prefix="tiles"), make
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._queue: deque[tuple[Hashable, Callable[[], Result]]] = deque()
+        self._done: deque[tuple[Hashable, Result | BaseException]] = deque()
+        self.started: set[Hashable] = set()  # the names of jobs that are running, or done and not yet taken
+        self._is_closed = False
+        self._threads = [
+            threading.Thread(target=self._work, name="tiles", daemon=True) for _ in range(WORKERS)
+        ]
+        for thread in self._threads:
+            thread.start()
 
-    def start(self, key: TileKey, edits: Edits) -> Future[tuple[Tile, PageSource]]:
-        with _explained():
-            return self._pool.submit(self._make, key, edits)
+    def replace_queue(self, jobs: dict[Hashable, Callable[[], Result]]) -> None:
+        """Drop the jobs that have not started, and queue these, the first to run first."""
+        if jobs or self._queue:
+            with self._changed:
+                self._queue = deque(job for job in jobs.items() if job[0] not in self.started)
+                self._changed.notify_all()
 
-    def result(self, job: Future[tuple[Tile, PageSource]]) -> tuple[Tile, PageSource]:
-        with _explained():
-            return job.result()
+    def results(self) -> Iterator[Result]:
+        """Take the results that are ready, one at a time. A job's error is raised here."""
+        while self._done:
+            name, result = self._done.popleft()
+            self.started.discard(name)
+            if isinstance(result, BaseException):
+                raise result
+            yield result
 
-    def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+    def wait(self, timeout: float) -> None:
+        """Wait until a result is ready, or there is no work."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._done or not (self._queue or self.started), timeout)
 
+    def pause(self) -> None:
+        """Drop the queue, and wait until no job is running."""
+        with self._changed:
+            self._queue.clear()
+            self._changed.wait_for(lambda: len(self._done) == len(self.started))
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except BrokenExecutor as error:
-        raise UserError("a process that makes tiles was ended. The system may be short of memory.") from error
+    def close(self, waits: bool = True) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+        for thread in self._threads if waits else ():
+            thread.join()
 
-
-def _begin(make: Maker) -> None:
-    global _maker
-    _maker = make
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then closes us
-    if sys.platform != "win32":
-        os.nice(_NICENESS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _make(key: TileKey, edits: Edits) -> tuple[Tile, PageSource]:
-    return _maker(key, edits)
-
-
-def _end_with_parent() -> None:
-    """Even one that was killed, and could tell us nothing."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+    def _work(self) -> None:
+        if sys.platform == "linux":  # where each thread has a priority of its own
+            with suppress(OSError):
+                os.nice(_NICENESS)
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._queue or self._is_closed)
+                if self._is_closed:
+                    return
+                name, job = self._queue.popleft()
+                self.started.add(name)
+            try:
+                result: Result | BaseException = job()
+            except BaseException as error:
+                result = error
+            with self._changed:
+                self._done.append((name, result))
+                self._changed.notify_all()

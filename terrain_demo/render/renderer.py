@@ -1,163 +1,230 @@
 """The passes of a frame, in order."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
 
-from terrain_demo.assets.textures.cache import TextureCache
-from terrain_demo.base.geometry import Floats32
-from terrain_demo.effects.daylight import Daylight
+from terrain_demo.base.geometry import Colours, Floats32
 from terrain_demo.effects.effect_list import Effects
 from terrain_demo.hud.canvas import Canvas
-from terrain_demo.lod.streaming import PageRequest
-from terrain_demo.quality import Quality
+from terrain_demo.lod.quadtree import MAX_TILES
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.context import is_software
-from terrain_demo.render.gl.device import UNITS, Device
+from terrain_demo.render.gl.device import BLOCKS, Device
 from terrain_demo.render.gl.memory import map_large_blocks
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
-from terrain_demo.render.gl.textures import Textures
+from terrain_demo.render.gl.timers import PassTimers
 from terrain_demo.render.passes.batches import BatchPass
 from terrain_demo.render.passes.decals import DecalPass
 from terrain_demo.render.passes.glows import GlowPass
+from terrain_demo.render.passes.material_state import Switches
 from terrain_demo.render.passes.overlay import OverlayPass
 from terrain_demo.render.passes.scene_colour import SceneColour
+from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
-from terrain_demo.render.surface_cache.pages import SurfaceCache
-from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
-from terrain_demo.visibility.draw_list import Batch, DrawList
+from terrain_demo.visibility.draw_list import DrawList
+
+_SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
+
+
+class Style(NamedTuple):
+    """The settings that pick shader variants, and that need no new scene."""
+
+    fog: bool
+    draw_sky: bool
+    wireframe: bool
+    debug_view: str
 
 
 class Renderer:
-    def __init__(
-        self, context: moderngl.Context, scene: Scene, settings: Settings, quality: Quality, light: Daylight
-    ) -> None:
-        if is_software(context.info["GL_RENDERER"]):
-            quality = replace(quality, anisotropy=1)  # llvmpipe can take a minute over one such frame
-        self._settings, self._quality, self._light = settings, quality, light
-        self._land, self._sky, self._layers = scene.tree.land, scene.materials["sky"], scene.layers
+    """Draws frames into a framebuffer of its own. It outlives scenes, and so do its compiled shaders."""
+
+    def __init__(self, context: moderngl.Context, settings: Settings) -> None:
+        self._settings, info = settings, context.info
+        self.name, self.driver = str(info["GL_RENDERER"]), str(info["GL_VERSION"])
+        self.max_size, self.max_layers = (
+            int(info["GL_MAX_RENDERBUFFER_SIZE"]),
+            int(info["GL_MAX_ARRAY_TEXTURE_LAYERS"]),
+        )
+        self.is_software = is_software(self.name)
         map_large_blocks()
-        with ExitStack() as parts:
-            self.device = device = Device(context, shader_source)
-            parts.callback(device.close)
-            self.target = Target(device, self._format(settings.size))
-            self.textures = Textures(device, quality.anisotropy)
-            decoders = ThreadPoolExecutor(2, thread_name_prefix="textures")
-            parts.callback(decoders.shutdown, cancel_futures=True)
-            self.cache = TextureCache(scene.textures, self.textures, settings, decoders)
-            self.pages = SurfaceCache(device, self.textures, quality)
-            self.pages.shadows.cast(scene.props, self.textures)
-            self.batches = BatchPass(device, self.textures, self.cache)
-            self.glows = GlowPass(device)
-            self._scene_colour, self._decals, self._overlay = (
-                SceneColour(device),
-                DecalPass(device),
-                OverlayPass(device),
-            )
-            self._block = device.own(
-                context.buffer(frame_block.light_bytes(light).ljust(frame_block.BLOCK_BYTES))
-            )
-            self._parts = parts.pop_all()
+        self.device = device = Device(context, shader_source)
+        self.target, self._output = (Target(device, self._format((1, 1), 0)) for _ in range(2))
+        self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
+        self._scene_colour, self._decals, self._overlay = (
+            SceneColour(device),
+            DecalPass(device),
+            OverlayPass(device),
+        )
+        self._page_table = device.own(context.buffer(reserve=4 * MAX_TILES, dynamic=True))
+        self._style = self._coming_style = self._wanted_style()
+        self._compiling: Iterator[None] = iter(())
+        self._unscaled: Canvas | None = None  # the overlay of a frame that is still to be scaled to its size
 
     def close(self) -> None:
-        self._parts.close()
-
-    @property
-    def name(self) -> str:
-        return str(self.device.context.info["GL_RENDERER"])
-
-    @property
-    def driver(self) -> str:
-        return str(self.device.context.info["GL_VERSION"])
+        self.device.close()
 
     def finish(self) -> None:
         """Wait until all that was asked for is drawn."""
         self.device.context.finish()
 
-    def bake(self, orders: list[PageRequest]) -> None:
-        if orders and (self._settings.v_shading or self._settings.texture_0):
-            self._block.bind_to_uniform_block(0)
-            self.pages.bake(orders, self._land, self._layers, self._settings)
+    def compile(self, resources: SceneResources) -> Iterator[None]:
+        """Compile each program that a scene needs under the settings, one a step, so that no frame has to."""
+        switches, device = _switches(resources, self._wanted_style()), self.device
+        for material in resources.data.materials:
+            self.batches.prepare(resources, material, switches)
+            yield
+        names = [("screen", "sky"), *zip(_SMALL_PROGRAMS, _SMALL_PROGRAMS, strict=True)]
+        for vertex, fragment in names:
+            device.program(vertex, fragment)
+            yield
+        device.program("probe", "probe", MULTISAMPLED=resources.data.quality.samples > 0)
+        yield from resources.pages.compile()
 
-    def draw(self, draw_list: DrawList, effects: Effects, canvas: Canvas, seconds: float) -> None:
-        device, settings, land = self.device, self._settings, self._land
-        if self.target.format != (wanted := self._format(draw_list.view.size)):
-            old, self.target = self.target, Target(device, wanted)  # which stays, if the new is refused
-            old.close()
-        device.draw_calls = 0
-        self._block.write(
-            frame_block.view_bytes(draw_list, land, seconds),
-            offset=frame_block.LIGHT_BYTES,
+    def style_for(self, resources: SceneResources, is_live: bool) -> Style:
+        """Return the style to draw in. Live frames keep the old one while they compile the new."""
+        if self._style != (wanted := self._wanted_style()):
+            if self._coming_style != wanted:
+                self._coming_style, self._compiling = wanted, self.compile(resources)
+            known = self.device.program_count
+            if not (is_live and any(self.device.program_count > known for _ in self._compiling)):
+                self._style = wanted
+        return self._style
+
+    def draw(
+        self,
+        resources: SceneResources,
+        draw_list: DrawList,
+        effects: Effects,
+        canvas: Canvas,
+        seconds: float,
+        style: Style,
+    ) -> int:
+        """Draw a frame. Return its number of draw calls."""
+        device, timers, switches = self.device, self.timers, _switches(resources, style)
+        self.target = self._fitted(
+            self.target, self._format(draw_list.view.size, resources.data.quality.samples)
         )
-        self._block.bind_to_uniform_block(0)
-        self.batches.upload(draw_list.batches, resend=not settings.cva)
+        device.draw_calls = 0
+        resources.block.write(
+            frame_block.view_bytes(draw_list, resources.data.land, seconds), frame_block.LIGHT_BYTES
+        )
+        resources.block.bind_to_uniform_block(BLOCKS["Frame"])
+        self._page_table.orphan()
+        self._page_table.write(draw_list.page_table)
+        self._page_table.bind_to_uniform_block(BLOCKS["PageTable"])
+        self.batches.upload(resources, draw_list.batches, resend=not self._settings.cva)
+        resources.pages.use()
+        solid = [batch for batch in draw_list.batches if batch.material.shader != "water"]
 
+        timers.start("world")
         self.target.framebuffer.use()
-        self.target.framebuffer.clear(*self._light.horizon, 1.0)
-        self.pages.texture.use(UNITS["pages"])
-        switches = {
-            "BOUNDED": land.samples is not None,
-            "DRAPED": land.is_draped,
-            "LIT": settings.v_shading,
-            "TEXTURED": settings.texture_0,
-            "FOG": settings.fog,
-            "SKY": settings.draw_sky,
-            "WIREFRAME": settings.wireframe,
-            "SHADOW_MAP": self.pages.shadows.use_map(),
-            "ANISOTROPIC": self._quality.anisotropy > 1,
-            "MULTISAMPLED": self._quality.samples > 0,
-        }
-        water = [batch for batch in draw_list.batches if batch.material.shader == "water"]
-        self._draw_world([batch for batch in draw_list.batches if batch.material.shader != "water"], switches)
-        if settings.draw_sky:
-            self._draw_sky()
-        if water:
+        self.target.framebuffer.clear(*resources.data.light.horizon, 1.0)
+        self._set_world_state(True, style)
+        self.batches.draw(resources, solid, switches)
+        self._set_world_state(False, style)
+        if style.draw_sky:
+            timers.start("sky")
+            self._draw_sky(resources)
+        if water := draw_list.batches[len(solid) :]:
+            timers.start("water")
             self._scene_colour.take(self.target)
-            self._draw_world(water, switches)
-        self._draw_effects(effects, draw_list, switches)
-        self._overlay.draw(canvas)
+            self._set_world_state(True, style)
+            self.batches.draw(resources, water, switches)
+            self._set_world_state(False, style)
+        timers.start("effects")
+        self._draw_effects(resources, effects, draw_list, switches, style)
+        timers.start("overlay")
+        self._unscaled = canvas if (canvas.width, canvas.height) != draw_list.view.size else None
+        if not self._unscaled:
+            self._overlay.draw(canvas)
         self.target.resolve()
+        timers.stop()
+        return device.draw_calls
 
-    def picture(self) -> NDArray[np.uint8]:
-        """The last frame: RGB, top row first."""
-        return self.target.read(3, "f1")
+    def present(self, size: tuple[int, int]) -> None:
+        """Put the last frame into the window's back buffer."""
+        if self._unscaled:
+            window = self.device.context.screen
+            window.viewport = (0, 0, *size)
+            self._scale_into(window, self._unscaled, size)
+        else:
+            self.target.copy_to(0, size)
 
-    def depth(self, draw_list: DrawList) -> Floats32:
-        """Metres along the view axis for the list just drawn: top row first, and inf for sky."""
-        target = Target(self.device, Format(draw_list.view.size, raw.R32F, raw.DEPTH24))
+    def compose(self) -> Target:
+        """Return a framebuffer that holds the last frame at its full size, with its overlay."""
+        if not self._unscaled:
+            return self.target
+        wanted = Format((self._unscaled.width, self._unscaled.height), raw.RGBA8, raw.DEPTH16)
+        self._output = self._fitted(self._output, wanted)
+        self._scale_into(self._output.framebuffer, self._unscaled, wanted.size)
+        return self._output
+
+    def picture(self) -> Colours:
+        """Return the last frame as RGB, top row first."""
+        return self.compose().read(3, "f1")
+
+    def depth(self, resources: SceneResources, draw_list: DrawList) -> Floats32:
+        """Return metres along the view axis for the list just drawn: top row first, and inf for sky."""
+        size = (self._unscaled.width, self._unscaled.height) if self._unscaled else draw_list.view.size
+        target = Target(self.device, Format(size, raw.R32F, raw.DEPTH24))
         target.framebuffer.use()
         target.framebuffer.clear()
-        self.batches.draw(draw_list.batches, {"BOUNDED": self._land.samples is not None, "DEPTH": True})
+        bounded = ("BOUNDED",) if resources.data.land.samples else ()
+        self.batches.draw(resources, draw_list.batches, frozenset(("DEPTH", *bounded)))
         depth = target.read(1, "f4")[..., 0]
         target.close()
         return np.where(depth > 0, depth, np.float32(np.inf))
 
-    def _format(self, size: tuple[int, int]) -> Format:
+    def _wanted_style(self) -> Style:
+        settings = self._settings
+        return Style(settings.fog, settings.draw_sky, settings.wireframe, settings.debug_view)
+
+    def _format(self, size: tuple[int, int], samples: int) -> Format:
         colour = raw.RGB565 if self._settings.screen_depth == 16 else raw.RGBA8
-        depth = raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24
-        return Format(size, colour, depth, self._quality.samples)
+        return Format(size, colour, raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24, samples)
 
-    def _draw_world(self, batches: list[Batch], switches: dict[str, bool]) -> None:
-        with self._world_state():
-            self.batches.draw(batches, switches)
+    def _fitted(self, old: Target, wanted: Format) -> Target:
+        """Return a target of this format. The old one is freed, unless it serves or the new is refused."""
+        if old.format == wanted:
+            return old
+        new = Target(self.device, wanted)
+        old.close()
+        return new
 
-    @contextmanager
-    def _world_state(self) -> Iterator[None]:
-        """Set the depth range and the fill mode that the world's triangles are drawn with."""
-        self.device.raw.depth_range(0.0, WORLD_DEPTH)
-        self.device.context.wireframe = self._settings.wireframe
-        yield
-        self.device.context.wireframe = False
-        self.device.raw.depth_range(0.0, 1.0)
+    def _scale_into(self, framebuffer: moderngl.Framebuffer, canvas: Canvas, size: tuple[int, int]) -> None:
+        self.target.copy_to(framebuffer.glo, size)
+        framebuffer.use()
+        self._overlay.draw(canvas)
 
-    def _draw_effects(self, effects: Effects, draw_list: DrawList, switches: dict[str, bool]) -> None:
+    def _set_world_state(self, is_on: bool, style: Style) -> None:
+        """Set or undo the depth range and the fill mode that the world's triangles are drawn with."""
+        self.device.raw.depth_range(0.0, WORLD_DEPTH if is_on else 1.0)
+        if style.wireframe:
+            self.device.context.wireframe = is_on
+
+    def _draw_sky(self, resources: SceneResources) -> None:
+        """Draw the sky late, so that only the pixels that nothing covered are shaded."""
+        context, clouds = self.device.context, resources.data.sky.colour
+        assert clouds
+        context.enable_only(moderngl.DEPTH_TEST)
+        resources.store.use(clouds, "clouds", resources.textures.shown(clouds))
+        context.depth_func = "<="
+        self.device.draw(self.device.program("screen", "sky"), 3)
+        context.depth_func = "<"
+
+    def _draw_effects(
+        self,
+        resources: SceneResources,
+        effects: Effects,
+        draw_list: DrawList,
+        switches: Switches,
+        style: Style,
+    ) -> None:
         """Draw all that hides nothing behind it: decals, debug lines, blended materials and glows."""
         self.glows.examine(effects.mask, self.target, draw_list.near)
         if effects.decals or effects.lines:
@@ -167,18 +234,30 @@ class Renderer:
             if effects.lines:
                 self._decals.draw_lines(effects.lines)
             self.device.raw.depth_range(0.0, 1.0)
-        if blended := [batch for batch in draw_list.batches if batch.material.is_blended and batch.triangles]:
+        if blended := [batch for batch in draw_list.batches if batch.material.is_blended]:
             self.target.framebuffer.depth_mask = False
-            with self._world_state():
-                self.batches.draw_blended(blended, draw_list.view, switches)
+            self._set_world_state(True, style)
+            self.batches.draw_blended(resources, blended, draw_list.view, switches)
+            self._set_world_state(False, style)
             self.target.framebuffer.depth_mask = True
         self.glows.draw(effects.glows, draw_list.view.size)
 
-    def _draw_sky(self) -> None:
-        """Late, so that only the pixels that nothing covered are shaded."""
-        context = self.device.context
-        context.enable_only(moderngl.DEPTH_TEST)
-        self.batches.use_maps(self._sky, {"colour": "clouds"})
-        context.depth_func = "<="
-        self.device.draw(self.device.program("screen", "sky"), 3)
-        context.depth_func = "<"
+
+def _switches(resources: SceneResources, style: Style) -> Switches:
+    """Return the names that the world's shaders are compiled with."""
+    data = resources.data
+    switches = {
+        "BOUNDED": data.land.samples is not None,
+        "DRAPED": data.land.is_draped,
+        "LIT": resources.is_lit,
+        "TEXTURED": resources.is_textured,
+        "SHADOW_MAP": bool(data.props.casters),
+        "ANISOTROPIC": data.quality.anisotropy > 1,
+        "MULTISAMPLED": data.quality.samples > 0,
+        "FOG": style.fog,
+        "SKY": style.draw_sky,
+        "WIREFRAME": style.wireframe,
+        "TINTED": style.debug_view != "none",
+        "PIXEL_ERROR": style.debug_view == "error",
+    }
+    return frozenset([name for name, is_on in switches.items() if is_on])

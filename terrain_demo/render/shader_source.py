@@ -11,7 +11,7 @@ from pathlib import Path
 from terrain_demo.assets.materials import GROUND_LAYERS
 from terrain_demo.effects import depth_mask, glows
 from terrain_demo.hud.font import ATLAS_SIDE
-from terrain_demo.lod import mesh
+from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.terrain import cover, heightfield, tiles, vegetation
 from terrain_demo.visibility import mip_requests
@@ -30,12 +30,17 @@ CONSTANTS: dict[str, int | float] = {
     "MAX_DRAW_DISTANCE": vegetation.MAX_DRAW_DISTANCE,
     "MAX_PLANT_HEIGHT": vegetation.MAX_PLANT_HEIGHT,
     "MAX_PROBES": float(depth_mask.MAX_PROBES),
+    "MAX_TILES": quadtree.MAX_TILES,
+    "PAGE_LEVEL_SHIFT": selection.PAGE_LEVEL_SHIFT,
     "PAGE_BORDER": float(tiles.PAGE_BORDER),
     "PAGE_CELLS": float(heightfield.TILE_CELLS),
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,
     **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS)},
+    **{name: getattr(ground_mesh, name) for name in ("NODE_BITS", "EAST_BIT", "NORTH_BIT", "HEM_SHIFT")},
+    **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},
+    **{f"{name}_BITS": bits for name, (_, bits) in plant_mesh.PLANT_TAG.items()},
     **{name: getattr(glows, name) for name in ("STAR", "DISC", "RING")},
 }
 

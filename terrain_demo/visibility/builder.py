@@ -1,220 +1,201 @@
-"""From chosen tiles to what a vantage may see: cull, mesh, drop what is hidden, and queue by material."""
+"""From the selected tiles and the props to a draw list, in four steps.
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+1. Octrees cull whole tiles and props to the frustum.
+2. Their clusters are culled to it one by one.
+3. The horizon drops the clusters that nearer ground hides.
+4. The rest are queued by material.
+"""
 
 import numpy as np
 
 from terrain_demo.assets.materials import SHADERS, Material
-from terrain_demo.base.geometry import Bools, Floats, Ints, View
-from terrain_demo.lod.ground_mesh import Page, TileMesh, mesh_tile
-from terrain_demo.lod.mesh import NO_CLUSTERS, Mesh
-from terrain_demo.lod.mesh_cache import MeshCache
-from terrain_demo.lod.plant_mesh import mesh_plants
+from terrain_demo.assets.textures.cache import MipRequests
+from terrain_demo.base.geometry import Bools, Floats, Ints, Records, View
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.boxes import box_distance
+from terrain_demo.lod.ground_mesh import SKIRT_DROP, SKIRT_LEAN
+from terrain_demo.lod.mesh import CLUSTER
 from terrain_demo.lod.quadtree import Quadtree
-from terrain_demo.lod.quantized_view import QuantizedView
-from terrain_demo.lod.rules import Rule, TooMuchDetail
-from terrain_demo.lod.selection import LodSelection
+from terrain_demo.lod.selection import LodSelection, page_table
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.tiles import PLANT_RANGE
-from terrain_demo.visibility.draw_list import Batch, DrawList, joined
+from terrain_demo.visibility.draw_list import Batch, DrawList
 from terrain_demo.visibility.horizon import hidden
-from terrain_demo.visibility.mip_requests import mip_requests
+from terrain_demo.visibility.mip_requests import CLOUD_HEIGHT, mip_requests
 from terrain_demo.visibility.octree import Octree
 from terrain_demo.visibility.prop_meshes import PropMeshes
-from terrain_demo.visibility.queues import MaterialQueue
+from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material, round_up_pixels
 
-_NEAREST_PLANE = 0.1
+_MIN_NEAR_PLANE = 0.1  # metres
 _NEAREST_PLANT = 1.0  # metres; a branch any nearer may be cut by the near plane
 
 
-class Drawn(NamedTuple):
-    """The tiles of a plan, in the order of the ground's meshes."""
-
-    rows: Ints
-    page_owners: Ints
-    meshes: list[TileMesh]
-
-
-@dataclass(frozen=True)
-class VisibleSet:
-    """A draw list for any view of one vantage, but for the dry ground's clusters, which each view culls."""
-
-    draw_list: DrawList
-    drawn: Drawn
-    boxes: Floats  # a column for each of those: its middle, 1, and half its size
-
-    def for_view(self, view: View, cull: bool) -> DrawList:
-        batches = self.draw_list.batches.copy()
-        for index, batch in enumerate(batches):
-            if batch.material.shader == "ground":
-                runs = batch.runs
-                if cull:
-                    planes = np.hstack([view.planes, np.abs(view.planes[:, :3])])
-                    runs = runs.compress((planes @ self.boxes).min(axis=0) >= 0, axis=1)
-                batches[index] = Batch(batch.material, batch.pool, joined(runs))
-        return replace(self.draw_list, view=view, batches=batches)
-
-
 class DrawListBuilder:
+    """Builds the draw lists of one scene."""
+
     def __init__(
-        self, tree: Quadtree, props: PropMeshes, materials: dict[str, Material], settings: Settings
-    ) -> None:
-        self._tree, self._props, self._materials, self._settings = tree, props, materials, settings
-        self._ground_meshes: MeshCache[TileMesh] = MeshCache()
-        self._plant_meshes: MeshCache[Mesh] = MeshCache()
-        self._queues: dict[Material, MaterialQueue] = defaultdict(MaterialQueue)
-        self.octree = Octree(props.low, props.high)
-        self._in_octree = np.empty(0, np.int64)
-
-    def plan(self, selection: LodSelection, quantized: QuantizedView, rule: Rule, reach: float) -> VisibleSet:
-        tree, props, cull = self._tree, self._props, self._settings.cull
-        tiles_in_sight, props_in_sight = self._cull(selection.drawn, quantized)
-        rows = self._near_to_far(tiles_in_sight if cull else selection.drawn, selection)
-        meshes = self._ground(rows, selection, rule)
-
-        # The picture must not depend on what is out of sight, even when that is drawn.
-        seen = slice(None) if cull else np.isin(rows, tiles_in_sight)
-        edge_errors, sags = np.array([each.errors for each in meshes]).reshape(-1, 2)[seen].T
-        # Where two tiles meet, each is off by at most its error, and is no further away than that place.
-        distances = np.maximum(selection.distance[rows[seen]], _NEAREST_PLANE)
-
-        clustered = {
-            self._materials["ground"]: [each.dry for each in meshes],
-            self._materials["water"]: [each.wet for each in meshes if each.wet],
-            self._materials["plants"]: self._plants(rows[tree.has_plants[rows]], selection, reach),
-        }
-        clusters = [
-            np.concatenate([NO_CLUSTERS, *[mesh.clusters for mesh in each]]) for each in clustered.values()
-        ]
-        standing = props_in_sight if cull else np.arange(len(props.meshes))
-        boxes = [*(each[:, 2:] for each in clusters), np.hstack([props.low[standing], props.high[standing]])]
-        *shown, prop_shows = self._unhidden(boxes, selection, quantized, reach, rows[seen], sags)
-
-        batches = [
-            self._batch_of_clusters(material, each, its_clusters, shows)
-            for (material, each), its_clusters, shows in zip(clustered.items(), clusters, shown, strict=True)
-            if shows.any()
-        ]
-        whole: dict[Material, list[Mesh]] = defaultdict(list)
-        for prop in standing[prop_shows].tolist():
-            for material, mesh in props.meshes[prop]:
-                whole[material].append(mesh)
-        batches += [self._batch(material, each) for material, each in whole.items()]
-
-        draw_list = DrawList(
-            quantized,
-            near=self._near_plane(quantized, distances, props_in_sight),
-            skirt_slope=2 * float((edge_errors / distances).max(initial=0)),
-            skirt_limit=2 * float(edge_errors.max(initial=0)),
-            page_range=reach,
-            batches=sorted(batches, key=lambda batch: SHADERS.index(batch.material.shader)),
-            requests=mip_requests(
-                self._materials,
-                tree,
-                selection,
-                props,
-                tiles_in_sight,
-                props_in_sight,
-                quantized,
-                self._settings,
-            ),
-        )
-        low, high = boxes[0][shown[0], :3].T, boxes[0][shown[0], 3:].T
-        kept = np.vstack([(low + high) / 2, np.ones(low.shape[1]), (high - low) / 2])
-        return VisibleSet(draw_list, Drawn(rows, selection.page_owner[rows], meshes), kept)
-
-    def _unhidden(
         self,
-        boxes: list[Floats],
-        selection: LodSelection,
-        quantized: QuantizedView,
-        reach: float,
-        rows: Ints,
-        sags: Floats,
-    ) -> list[Bools]:
-        """From under the ground, beside a map or through a wireframe, nothing is sure to be hidden."""
-        tree, settings, every = self._tree, self._settings, np.concatenate(boxes)
-        distances, samples = selection.distance[rows], tree.land.samples
-        is_above = quantized.clearance > 2 * (sags + tree.worst_error[rows])[
-            distances < quantized.clearance
-        ].max(initial=0)
-        end = np.subtract(samples, 1) * tree.land.cell if samples else None
-        is_over = end is None or (np.abs(quantized.eye[:2] - end / 2) <= (end - quantized.step) / 2).all()
-        shows = np.ones(len(every), np.bool_)
-        if settings.occlusion and not settings.wireframe and is_above and is_over:
-            # No ring is nearer than four steps.
-            sag = float((sags / np.maximum(distances, 4 * quantized.step)).max(initial=0))
-            shows = ~hidden(every[:, :3], every[:, 3:], tree, selection, quantized, reach, sag)
-        ends = list(accumulate(map(len, boxes), initial=0))
-        return [shows[start:stop] for start, stop in pairwise(ends)]
-
-    def _batch(self, material: Material, meshes: list[Mesh]) -> Batch:
-        queue = self._queues[material]
-        firsts, bases = queue.place(meshes, only_these=not self._settings.cva).T
-        runs = np.array([firsts, [len(mesh.indices) for mesh in meshes], bases, np.arange(len(meshes))])
-        return Batch(material, queue.pool, runs.compress(runs[1] > 0, axis=1))
-
-    def _batch_of_clusters(
-        self, material: Material, meshes: list[Mesh], clusters: Floats, shows: Bools
-    ) -> Batch:
-        queue = self._queues[material]
-        owners = np.arange(len(meshes)).repeat([len(mesh.clusters) for mesh in meshes])[shows]
-        firsts, bases = queue.place(meshes, only_these=not self._settings.cva)[owners].T
-        offsets, counts = clusters[shows, :2].T.astype(np.int64)
-        runs = np.array([firsts + offsets, counts, bases, owners])
-        return Batch(material, queue.pool, runs if material.shader == "ground" else joined(runs))
-
-    def _cull(self, rows: Ints, quantized: QuantizedView) -> tuple[Ints, Ints]:
-        tree, props = self._tree, self._props
-        if not np.array_equal(tree.serial[rows], self._in_octree):
-            low, high = tree.drawn_boxes(rows)
-            self.octree = Octree(np.vstack([low, props.low]), np.vstack([high, props.high]))
-            self._in_octree = tree.serial[rows]
-        items = self.octree.touching(quantized.planes)
-        return rows[items[items < len(rows)]], items[items >= len(rows)] - len(rows)
-
-    def _near_to_far(self, rows: Ints, selection: LodSelection) -> Ints:
-        """So that the depth test spares the pixels of what is behind."""
-        return rows[
-            np.lexsort((self._tree.low[rows, 0], self._tree.low[rows, 1], _rings(selection.distance[rows])))
-        ]
-
-    def _ground(self, rows: Ints, selection: LodSelection, rule: Rule) -> list[TileMesh]:
-        tree = self._tree
-        grades, owners = rule.grades(tree.level[rows], selection.distance[rows]), selection.page_owner[rows]
-
-        def make(index: int) -> TileMesh:
-            page = Page(tree.tiles[owners[index]].key, int(tree.page[owners[index]]))
-            return mesh_tile(tree.tiles[rows[index]], page, tree.land, *rule.options(int(grades[index])))
-
-        mode = np.full(len(rows), hash(type(rule)))
-        names = np.column_stack([tree.serial[rows], grades, mode, tree.level[owners], tree.page[owners]])
-        meshes = self._ground_meshes.get(names, make)
-        if meshes is None:
-            raise TooMuchDetail(self._settings)
-        return meshes
-
-    def _plants(self, rows: Ints, selection: LodSelection, reach: float) -> list[Mesh]:
-        # With fewer pages, tiles are coarser and list fewer plants, so every reach is shortened to match.
-        rings = np.maximum(_rings(selection.distance[rows] * PLANT_RANGE / reach), 16)
-        names = np.column_stack([self._tree.serial[rows], rings])
-        meshes = self._plant_meshes.get(
-            names,
-            lambda index: mesh_plants(self._tree.tiles[rows[index]].plants, 2 ** (rings[index] / 2) - 1),
+        tree: Quadtree,
+        props: PropMeshes,
+        materials: dict[str, Material],
+        settings: Settings,
+        is_textured: bool,
+    ) -> None:
+        self._tree, self._props, self._settings, self._is_textured = tree, props, settings, is_textured
+        # A cluster's material is an index into these two lists.
+        self.materials = [materials["ground"], materials["water"], materials["plants"], *props.materials]
+        self.pools = [tree.pool] * 3 + props.pools
+        self._order = sorted(
+            range(len(self.materials)), key=lambda at: SHADERS.index(self.materials[at].shader)
         )
-        return meshes or []
+        self._sky = materials["sky"]
+        self.tile_octree, self.prop_octree = (
+            Octree(props.low[:0], props.high[:0]),
+            Octree(props.low, props.high),
+        )
+        self._boxes = self._sizes = b""  # what the tiles' octree and the requests were last made from
+        self._requests: MipRequests = {}
+        self._gathered = np.empty(0, CLUSTER)
 
-    def _near_plane(self, quantized: QuantizedView, to_tiles: Floats, props: Ints) -> float:
-        """As far out as it can be, for the depth buffer's sake."""
-        nearest = float(to_tiles.min(initial=quantized.far))
-        nearest = max(nearest - self._tree.overhang, min(nearest, _NEAREST_PLANT))
-        nearest = quantized.distances(self._props.low[props], self._props.high[props]).min(initial=nearest)
-        return min(max(0.8 * float(nearest) / quantized.corner_secant, _NEAREST_PLANE), quantized.far / 2)
+    def build(self, selection: LodSelection) -> DrawList:
+        tree, props, view, cull = self._tree, self._props, selection.view, self._settings.cull
+        drawn, (low, high) = np.empty(len(selection.order), np.int64), np.empty((2, len(selection.order), 3))
+        drawn = drawn[
+            : _drawn_tiles(tree.nodes, selection.choices, selection.order, tree.overhang, drawn, low, high)
+        ]
+        low, high = low[: len(drawn)], high[: len(drawn)]
+        if self._boxes != (key := low.tobytes() + high.tobytes()):
+            self.tile_octree, self._boxes = Octree(low, high), key
+        tile_in_sight, prop_in_sight = (
+            self.tile_octree.touching(view.planes),
+            self.prop_octree.touching(view.planes),
+        )
+
+        clearance = view.pose.position[2] - float(height_at(tree.land, *view.pose.position[:2]))
+        first_radius = max(abs(clearance) / 4, min(tree.land.cell))
+        spans = np.empty(2 * len(drawn), SPAN)
+        span_count, to_tiles, skirt_slope, skirt_limit, sag, is_above = _survey_tiles(
+            tree.nodes, selection.choices, drawn, tile_in_sight, cull, clearance, first_radius, spans
+        )
+
+        if len(self._gathered) < len(tree.pool.clusters) + len(props.clusters):
+            self._gathered = np.empty(len(tree.pool.clusters) + len(props.clusters), CLUSTER)
+        sizes, count = np.zeros(len(self.materials)), 0
+        # With fewer pages, tiles are coarser and list fewer plants, so every draw distance shrinks to match.
+        frustum = view.eye, view.planes, selection.rule.page_range / PLANT_RANGE, cull, self._gathered
+        count = gather_clusters(tree.pool.clusters, spans[:span_count], *frustum, count, sizes)
+        if len(props.spans):
+            count = gather_clusters(
+                props.clusters, props.spans[prop_in_sight | (not cull)], *frustum, count, sizes
+            )
+        clusters = self._gathered[:count]
+
+        if is_above and self._may_occlude(view):
+            is_hidden = hidden(clusters, tree, selection, first_radius, sag)
+        else:
+            is_hidden = np.zeros(count, np.bool_)
+
+        ranges, queues = queue_by_material(clusters, is_hidden, len(self.materials))
+        filled, batches = queues.tolist(), []
+        for at in self._order:
+            start, stop, indices = filled[at]
+            if indices:
+                batches.append(Batch(self.materials[at], self.pools[at], ranges, start, stop, indices // 3))
+        to_props = _nearest_box(props.low, props.high, prop_in_sight, view.eye)
+        return DrawList(
+            view,
+            self._near_plane(view, to_tiles, to_props),
+            skirt_slope,
+            skirt_limit,
+            selection.rule.page_range,
+            page_table(tree, selection),
+            drawn[tile_in_sight] if cull else drawn,
+            batches,
+            self._mip_requests(sizes, view),
+        )
+
+    def _may_occlude(self, view: View) -> bool:
+        """Through a wireframe, or from beside a map, the ground is not sure to hide anything."""
+        land, (x, y, _) = self._tree.land, view.pose.position
+        is_over = not land.samples or (
+            0 <= x <= (land.samples[0] - 1) * land.cell[0] and 0 <= y <= (land.samples[1] - 1) * land.cell[1]
+        )
+        return is_over and self._settings.occlusion and not self._settings.wireframe
+
+    def _near_plane(self, view: View, to_tiles: float, to_props: float) -> float:
+        """Return a near plane as far out as it can be, for the depth buffer's sake."""
+        nearest = min(max(to_tiles - self._tree.overhang, min(to_tiles, _NEAREST_PLANT)), to_props)
+        return min(max(0.8 * nearest / view.corner_secant, _MIN_NEAR_PLANE), view.far / 2)
+
+    def _mip_requests(self, angles: Floats, view: View) -> MipRequests:
+        round_up_pixels(angles, view.focal)
+        sky = self._settings.draw_sky * view.focal / CLOUD_HEIGHT
+        if self._sizes != (key := angles.tobytes() + sky.hex().encode()):
+            sizes = [*zip(self.materials, angles.tolist(), strict=True), (self._sky, sky)]
+            self._sizes, self._requests = key, mip_requests(sizes, self._is_textured)
+        return self._requests
 
 
-def _rings(distances: Floats) -> Ints:
-    """Half octaves."""
-    return np.asarray(2 * np.log2(distances + 1), np.int64)
+@frame_kernel
+def _drawn_tiles(
+    nodes: Records, choices: Records, order: Ints, overhang: float, drawn: Ints, low: Floats, high: Floats
+) -> int:
+    """List the nodes to draw, and their boxes with room for skirts and plants. Return their number."""
+    count = 0
+    for index in order:
+        if choices[index].is_drawn:
+            node, drawn[count] = nodes[index], index
+            plants = overhang if node.plant_clusters else 0.0
+            around = SKIRT_LEAN * node.width + 0.6 * plants
+            for axis in range(3):
+                low[count, axis] = node.low[axis] - around - (SKIRT_DROP * node.width if axis == 2 else 0.0)
+                high[count, axis] = node.high[axis] + (1.1 * plants if axis == 2 else around)
+            count += 1
+    return count
+
+
+@frame_kernel
+def _survey_tiles(
+    nodes: Records,
+    choices: Records,
+    drawn: Ints,
+    in_sight: Bools,
+    cull: bool,
+    clearance: float,
+    first_radius: float,
+    spans: Records,
+) -> tuple[int, float, float, float, float, bool]:
+    """List the spans of clusters to draw, and take the worst of the tiles in sight.
+
+    Return the spans' count, the nearest tile's distance, the skirts' slope and limit, the meshes' sag for
+    each metre of distance, and whether an eye with this clearance is sure to be above them.
+    """
+    count, nearest, skirt_slope, skirt_limit, sag, is_above = 0, np.inf, 0.0, 0.0, 0.0, clearance > 0.5
+    for place, index in enumerate(drawn):
+        node = nodes[index]
+        if in_sight[place] or not cull:
+            spans[count]["first"], spans[count]["count"] = node.first_ground_cluster, node.ground_clusters
+            spans[count + 1]["first"], spans[count + 1]["count"] = (
+                node.first_plant_cluster,
+                node.plant_clusters,
+            )
+            count += 2
+        if in_sight[place]:  # the picture must not depend on what is out of sight, even when that is drawn
+            distance = max(choices[index].distance, _MIN_NEAR_PLANE)
+            nearest = min(nearest, distance)
+            # Where two tiles meet, each is off by at most its error, and is no further away than that place.
+            skirt_slope = max(skirt_slope, 2 * node.edge_error / distance)
+            skirt_limit = max(skirt_limit, 2 * node.edge_error)
+            sag = max(sag, node.sag / max(distance, first_radius))
+            is_above &= distance >= clearance or clearance > 2 * (node.sag + node.max_error)
+    return count, nearest, skirt_slope, skirt_limit, sag, is_above
+
+
+@frame_kernel
+def _nearest_box(low: Floats, high: Floats, counts: Bools, eye: Floats) -> float:
+    nearest = np.inf
+    for item in range(len(low)):
+        if counts[item]:
+            nearest = min(nearest, box_distance(low[item], high[item], eye))
+    return nearest

@@ -1,21 +1,45 @@
-"""What the scene hands to the renderer."""
+"""The draw list: all that the renderer is told about one frame of the world."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests
 from terrain_demo.base.geometry import Floats32, Ints, Point, View
+from terrain_demo.lod.mesh_pool import MeshPool
+
+INDEX_BYTES = 4
 
 
-@dataclass(frozen=True)
-class Tinted:
-    """Some of a batch's runs, as a debug view colours them."""
+@dataclass(frozen=True, eq=False)
+class DrawRanges:
+    """Ranges of an index buffer, as the parallel arrays that glMultiDrawElementsBaseVertex takes."""
 
-    runs: Ints
+    counts: NDArray[np.int32]  # of indices
+    offsets: NDArray[np.intp]  # in bytes
+    base_vertices: NDArray[np.int32]
+    owners: NDArray[np.int32]  # the quadtree node or the prop that each belongs to
+
+    @classmethod
+    def of(cls, first_indices: ArrayLike, counts: ArrayLike, base_vertices: ArrayLike) -> "DrawRanges":
+        counts, bases = np.array(counts, np.int32), np.array(base_vertices, np.int32)
+        return cls(counts, np.array(first_indices, np.intp) * INDEX_BYTES, bases, np.zeros_like(counts))
+
+    @cached_property
+    def addresses(self) -> tuple[int, int, int]:
+        """Where the counts, offsets and base vertices are in memory."""
+        return self.counts.ctypes.data, self.offsets.ctypes.data, self.base_vertices.ctypes.data
+
+
+class Tinted(NamedTuple):
+    """Some of a batch's draw ranges, as a debug view colours them."""
+
+    start: int
+    stop: int
     colour: Point
     # For the pixel-error view: its tile's samples, the first one's offset from the eye, and their spacing.
     heights: Floats32 | None = None
@@ -23,50 +47,35 @@ class Tinted:
     lod_error: float = 1.0
 
 
-@dataclass(eq=False)
-class Pool:
-    """The host's copy of a material's buffers. What is used only grows; to start again is a new pool."""
-
-    vertices: NDArray[np.void]
-    indices: NDArray[np.uint32]
-    vertices_used: int = 0
-    indices_used: int = 0
-
-
-@dataclass(frozen=True)
-class Batch:
-    """All of one material that is in sight: one draw call."""
+class Batch(NamedTuple):
+    """All of one material that is in sight, which is one draw call: `ranges[start:stop]`, near before far."""
 
     material: Material
-    pool: Pool
-    runs: Ints  # a column for each: its first index, their number, the vertex that they count from, its mesh
+    pool: MeshPool
+    ranges: DrawRanges
+    start: int
+    stop: int
+    triangles: int
     tints: tuple[Tinted, ...] = ()
 
-    @cached_property
-    def triangles(self) -> int:
-        return int(self.runs[1].sum()) // 3
+    @property
+    def base_vertices(self) -> list[int]:
+        """Each range's first vertex, by which its pool knows its mesh."""
+        return list(self.ranges.base_vertices[self.start : self.stop].tolist())
 
 
-def joined(runs: Ints) -> Ints:
-    """With those that follow on from one another as one."""
-    first, count, base, _ = runs
-    is_start = np.ones(len(first), np.bool_)
-    is_start[1:] = (first[1:] != first[:-1] + count[:-1]) | (base[1:] != base[:-1])
-    starts = np.flatnonzero(is_start)
-    fewer = runs.take(starts, axis=1)
-    fewer[1] = np.add.reduceat(count, starts)
-    return fewer
+class DrawList(NamedTuple):
+    """One view's batches in the order that they are drawn, and what their shaders need."""
 
-
-@dataclass(frozen=True)
-class DrawList:
     view: View
-    near: float
+    near: float  # metres to the near plane
     skirt_slope: float  # skirts hang this many metres for each metre of distance,
     skirt_limit: float  # but need not hang further than this
-    page_range: float  # see Quality
+    page_range: float  # as in LodRule
+    page_table: NDArray[np.uint32]  # for each quadtree node, the page that it is drawn with
+    tiles: Ints  # the nodes in the frustum, or with CULL 0 all that were selected
     batches: list[Batch]
-    requests: MipRequests
+    requests: MipRequests  # the same object for as long as it is the same
 
     @property
     def triangles(self) -> int:

@@ -1,155 +1,195 @@
-"""Flood visibility: outward from the eye, ring by ring, carrying the horizon.
+"""Horizon culling: dropping the clusters that lie behind nearer ground.
 
-Each ring is a fence, as high as the ground is sure to be there. A ray that passes under it has already
-met the ground. Round the compass, the steepest fence so far is the horizon, and whatever lies further
-out and wholly below that is hidden. Slopes are from the level, so pitch and roll make no difference.
+This is the floating horizon of Downs, Möller and Séquin ("Occlusion Horizons for Driving through Urban
+Scenery", 2001), kept in polar form. The compass is cut into azimuth bins, and distance into rings. Walking
+outward along a bin, each ring's occluder height gives a slope below which every ray has already met the
+ground. The steepest slope so far is the horizon. Slopes are measured from the level, so pitch and roll make
+no difference.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
-from terrain_demo.base.geometry import Bools, Floats, Floats32, Ints
-from terrain_demo.lod.quadtree import MAX_TILES, Quadtree
-from terrain_demo.lod.quantized_view import QuantizedView
+from terrain_demo.base.geometry import Bools, Floats, Floats32, Ints, Records
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.quadtree import NO_PARENT, Quadtree
 from terrain_demo.lod.selection import LodSelection
-from terrain_demo.terrain.heightfield import TILE_CELLS
 from terrain_demo.terrain.occluders import FINEST_OCCLUDER_LEVEL, OCCLUDER_BLOCKS
 
-_RINGS_AN_OCTAVE = 16
-_SPOKE = 1 / 144  # radians between the places on a ring where the ground is looked up
-_REACH = 4  # a ring reads tiles that are at least its radius, divided by this, wide
-_SIDE = 2 * _REACH + 1
-_DOUBLINGS = 7  # of the run of spokes that a box may span
+_BINS, _RINGS_AN_OCTAVE = 512, 10
+_BIN_ANGLE = 2 * math.pi / _BINS
+_MAX_HALF_ANGLE = 0.5  # radians; a cluster that is wider than this is too near to be worth testing
+# An occluder height also holds for one block round its own. That covers a bin's width out to this many tiles.
+_TILES_OUT = _BINS / math.pi / OCCLUDER_BLOCKS
+_BIN = np.dtype([("rings", "i8"), ("node", "i8")])  # how far a bin has been walked, and where that ended
 
 
 def hidden(
-    low: Floats,
-    high: Floats,
-    tree: Quadtree,
-    selection: LodSelection,
-    quantized: QuantizedView,
-    reach: float,
-    sag: float,
+    clusters: Records, tree: Quadtree, selection: LodSelection, first_radius: float, sag: float
 ) -> Bools:
-    """Which boxes no eye of the vantage can see. Its eyes must be over the land, and above what is drawn.
+    """Return which clusters the ground hides. The eye must be over the land, and above what is drawn.
 
-    `reach` is the pages', and `sag` the most that a mesh hangs below its samples, for each metre of distance.
+    Ground within `first_radius` metres hides nothing. `sag` is the most that a mesh hangs below its samples,
+    for each metre of distance.
     """
-    (west, south, _), (east, north, top) = (low - quantized.eye).T, (high - quantized.eye).T
-    x, y, half = (west + east) / 2, (south + north) / 2, np.hypot(east - west, north - south) / 2
-    middle = np.hypot(x, y)
-    nearest = (
-        np.hypot(np.maximum(np.maximum(west, -east), 0), np.maximum(np.maximum(south, -north), 0)) + 1e-6
+    view, (cell_x, cell_y) = selection.view, tree.land.cell
+    rings = max(math.ceil(_RINGS_AN_OCTAVE * math.log2(view.far / first_radius)), 1)
+    radii = first_radius * np.exp2(np.arange(rings) / _RINGS_AN_OCTAVE)
+    horizon, bins, is_hidden = (
+        np.empty((_BINS, rings)),
+        np.zeros(_BINS, _BIN),
+        np.zeros(len(clusters), np.bool_),
     )
-    slope = top / np.where(top > 0, nearest, middle + half)
-    heading = math.radians(quantized.pose.heading)
-    ahead, right = (
-        x * math.sin(heading) + y * math.cos(heading),
-        x * math.cos(heading) - y * math.sin(heading),
-    )
-    # A box's corners are no further to the side than this, and no nearer along the way to its middle.
-    aside = (np.abs(x) * (north - south) + np.abs(y) * (east - west)) / 2
-    along = middle * middle - (np.abs(x) * (east - west) + np.abs(y) * (north - south)) / 2
-    bearing, width = np.arctan2(right, ahead) / _SPOKE, np.arctan2(aside, along) / _SPOKE
-    # A spoke answers for the rays within half a spoke of it.
-    first, last = np.rint(bearing - width).astype(np.int64), np.rint(bearing + width).astype(np.int64)
-
-    least = max(4 * quantized.step, min(tree.land.cell))
-    ring = np.floor(_RINGS_AN_OCTAVE * np.log2(nearest / least)).astype(np.int64)
-    at = np.flatnonzero((ring >= 0) & (last - first < 2**_DOUBLINGS - 1))
-    is_hidden = np.zeros(len(low), np.bool_)
-    if len(at):
-        first, last, ring = first[at], last[at], ring[at]
-        radii = least * 2 ** (np.arange(ring.max() + 1) / _RINGS_AN_OCTAVE)
-        spokes = np.arange(first.min(), last.max() + 1)
-        fences = _fences(radii, heading + spokes * _SPOKE, tree, selection, quantized, reach, sag)
-        horizon = np.maximum.accumulate(fences, axis=0)
-        is_hidden[at] = slope[at] < _least_of_runs(horizon, ring, first - spokes[0], last - spokes[0])
+    terrain = tree.nodes, selection.choices, selection.roots, tree.occluders, math.sqrt(cell_x / cell_y)
+    _find_hidden(clusters, *terrain, view.eye, radii, sag, horizon, bins, is_hidden)
     return is_hidden
 
 
-def _fences(
+@frame_kernel
+def _node_at(
+    nodes: Records,
+    choices: Records,
+    roots: Ints,
+    aspect: float,
+    x: float,
+    y: float,
+    min_width: float,
+    near: int,
+) -> int:
+    """Return the finest node in sight at a place that is at least `min_width` wide, or NO_PARENT for none.
+
+    The search starts from the node `near`. A node is its width times `aspect` across, and divided by it
+    along.
+    """
+    index, tried = near, 0
+    while index != NO_PARENT or tried < len(roots):
+        if index == NO_PARENT:
+            index, tried = roots[tried], tried + 1
+        node = nodes[index]
+        across, along = (x - node.low[0]) / (node.width * aspect), (y - node.low[1]) * aspect / node.width
+        if 0 <= across < 1 and 0 <= along < 1 and node.width >= min_width and choices[index].in_sight:
+            while node.width >= 2 * min_width and node.level > FINEST_OCCLUDER_LEVEL:
+                child = node.children[int(2 * across) + 2 * int(2 * along)]
+                # What is out of sight may or may not be loaded, and a settled frame must not depend on that.
+                if child < 0 or not (choices[child].is_reached and choices[child].in_sight):
+                    break
+                index, node = child, nodes[child]
+                across, along = 2 * across - int(2 * across), 2 * along - int(2 * along)
+            return index
+        index = node.parent
+    return NO_PARENT
+
+
+@frame_kernel
+def _walk_bin(
+    nodes: Records,
+    choices: Records,
+    roots: Ints,
+    occluders: Floats32,
+    aspect: float,
+    eye: Floats,
     radii: Floats,
-    bearings: Floats,
-    tree: Quadtree,
-    selection: LodSelection,
-    quantized: QuantizedView,
-    reach: float,
     sag: float,
-) -> Floats32:
-    """For each ring and spoke, a slope below which no ray from the vantage's middle gets past."""
-    # The finest level that is sure to be loaded at each radius.
-    narrowest = TILE_CELLS * min(tree.land.cell)
-    levels = np.floor(np.log2(radii / (min(reach, _REACH / 2) * narrowest))).astype(np.int64)
-    levels = np.minimum(np.maximum(levels, max(tree.finest_level, FINEST_OCCLUDER_LEVEL)), tree.root_level)
-    occluders = _floors(radii, bearings, levels, tree, selection, quantized)
+    azimuth: float,
+    slopes: Floats,
+    bin: Any,
+    last_ring: int,
+    enough: float,
+) -> float:
+    """Carry a bin's horizon outward to a ring, or until it passes `enough`. Return its slope there."""
+    ring, index = bin.rings, bin.node if bin.rings else NO_PARENT
+    steepest, east, north = slopes[ring - 1] if ring else -np.inf, math.sin(azimuth), math.cos(azimuth)
+    width_a_metre = max(aspect, 1 / aspect) / _TILES_OUT
+    while ring <= last_ring and steepest <= enough:
+        x, y, min_width = (
+            eye[0] + radii[ring] * east,
+            eye[1] + radii[ring] * north,
+            radii[ring] * width_a_metre,
+        )
+        index = _node_at(nodes, choices, roots, aspect, x, y, min_width, index)
+        if index == NO_PARENT or nodes[index].is_stale:
+            slopes[ring] = steepest
+            ring += 1
+            continue
+        # Stay in this node for as long as it serves. Places are now in its occluder blocks.
+        node, blocks = nodes[index], OCCLUDER_BLOCKS / nodes[index].width
+        column, row = (eye[0] - node.low[0]) * blocks / aspect, (eye[1] - node.low[1]) * blocks * aspect
+        column_step, row_step, max_radius = (
+            east * blocks / aspect,
+            north * blocks * aspect,
+            node.width / width_a_metre,
+        )
+        # What is drawn in place of a tile follows the true ground, and not that tile's own samples.
+        base, first_ring = eye[2] + (0.0 if choices[index].is_drawn else node.max_error), ring
+        while ring <= last_ring and steepest <= enough:
+            radius = radii[ring]
+            x, y = column + radius * column_step, row + radius * row_step
+            if 0 <= x < OCCLUDER_BLOCKS and 0 <= y < OCCLUDER_BLOCKS and radius <= max_radius:
+                if node.high[2] - base > steepest * radius:
+                    rise = occluders[index, int(y), int(x)] - base
+                    steepest = max(steepest, (rise - (sag + 1e-6) * (radius + abs(rise))) / radius)
+            elif ring > first_ring:
+                break
+            slopes[ring] = steepest
+            ring += 1
+    bin.rings, bin.node = ring, index
+    return float(steepest)
 
-    shift, radius = quantized.step / math.sqrt(2), radii[:, None].astype(np.float32)
-    rise = occluders - np.float32(quantized.eye[2] + quantized.step / 2)
-    rise -= np.float32(sag + 1e-9) * (radius + np.abs(rise))
-    fences = np.minimum(rise / (radius - np.float32(shift)), rise / (radius + np.float32(shift)))
-    # An eye off the middle crosses a ring to one side. A floor holds some way round its block; past that,
-    # a fence is no higher than its neighbours.
-    covered = narrowest * 2.0**levels / OCCLUDER_BLOCKS
-    spread = np.ceil((1.02 * shift - covered) / (radii * _SPOKE) + 0.5)
-    fences[radii >= _REACH * narrowest * 2.0**levels] = -np.inf
-    for turn in range(int(spread.max())):
-        near = fences[: np.flatnonzero(spread > turn)[-1] + 1]
-        near[:, 1:-1] = np.minimum(np.minimum(near[:, :-2], near[:, 2:]), near[:, 1:-1])
-        near[:, 0] = near[:, -1] = -np.inf
-    return np.asarray(fences)
 
-
-def _floors(
+@frame_kernel
+def _find_hidden(
+    clusters: Records,
+    nodes: Records,
+    choices: Records,
+    roots: Ints,
+    occluders: Floats32,
+    aspect: float,
+    eye: Floats,
     radii: Floats,
-    bearings: Floats,
-    levels: Ints,
-    tree: Quadtree,
-    selection: LodSelection,
-    quantized: QuantizedView,
-) -> Floats32:
-    """Minus infinity where no tile is known."""
-    finest = int(levels[0])
-    widths = TILE_CELLS * np.outer(2.0 ** np.arange(finest, tree.root_level + 1), tree.land.cell)
-    corners, fractions = np.divmod(quantized.eye[:2] / widths, 1)
+    sag: float,
+    horizon: Floats,
+    bins: Records,
+    is_hidden: Bools,
+) -> None:
+    """Each bin is walked only as far as some cluster asks."""
+    for number, cluster in enumerate(clusters):
+        half_x, half_y = (cluster.high[0] - cluster.low[0]) / 2, (cluster.high[1] - cluster.low[1]) / 2
+        x, y, top = (
+            cluster.low[0] + half_x - eye[0],
+            cluster.low[1] + half_y - eye[1],
+            cluster.high[2] - eye[2],
+        )
+        nearest = math.sqrt(max(abs(x) - half_x, 0.0) ** 2 + max(abs(y) - half_y, 0.0) ** 2)
+        # Its corners are no further to the side than the first, and no nearer along the way than the second.
+        aside, along = abs(x) * half_y + abs(y) * half_x, x * x + y * y - abs(x) * half_x - abs(y) * half_y
+        if nearest <= radii[0] or aside >= _MAX_HALF_ANGLE * along:
+            continue
+        slope = top / (nearest if top > 0 else math.sqrt((abs(x) + half_x) ** 2 + (abs(y) + half_y) ** 2))
+        ring = min(int(_RINGS_AN_OCTAVE * math.log2(nearest / radii[0])), len(radii) - 1)
+        middle, spread = math.atan2(x, y) / _BIN_ANGLE + _BINS + 0.5, aside / along / _BIN_ANGLE
 
-    # For each level, the rows of the tiles round the eye's.
-    used = slice(tree.end)
-    rows = np.flatnonzero(
-        selection.reached & selection.in_sight & ~tree.is_stale[used] & (tree.level[used] >= finest)
-    )
-    layer = tree.level[rows] - finest
-    place = (np.rint(tree.low[rows, :2] / widths[layer]) - corners[layer]).astype(np.int64) + _REACH
-    place = np.where((place >= 0) & (place < _SIDE), place, _SIDE)
-    around = np.full((len(widths), _SIDE + 1, _SIDE + 1), MAX_TILES, np.int32)
-    around[layer, place[:, 1], place[:, 0]] = rows
-    # What is drawn in place of a tile follows the true ground, and not that tile's own samples.
-    doubt = np.append(tree.worst_error, 0).astype(np.float32)
-    doubt[selection.drawn] = 0
-
-    layers = levels - finest
-    starts = ((fractions[layers] + _REACH) * OCCLUDER_BLOCKS).astype(np.float32)
-    lengths = (np.minimum(radii[:, None] / widths[layers], _REACH - 1e-3) * OCCLUDER_BLOCKS).astype(
-        np.float32
-    )
-    across, up = (
-        (starts[:, axis, None] + lengths[:, axis, None] * way.astype(np.float32)).astype(np.int32)
-        for axis, way in enumerate((np.sin(bearings), np.cos(bearings)))
-    )
-    column, row = across // OCCLUDER_BLOCKS, up // OCCLUDER_BLOCKS
-    tiles = around.take((layers[:, None].astype(np.int32) * (_SIDE + 1) + row) * (_SIDE + 1) + column)
-    blocks = ((tiles - row) * OCCLUDER_BLOCKS + up - column) * OCCLUDER_BLOCKS + across
-    return np.asarray(tree.occluders.take(blocks) - doubt.take(tiles))
-
-
-def _least_of_runs(table: Floats32, rows: Ints, first: Ints, last: Ints) -> Floats32:
-    """Any run is two overlapping ones whose length is a power of two."""
-    powers = np.frexp(last - first + 1)[1] - 1
-    least = np.empty((powers.max() + 1, table.size), np.float32)
-    least[0] = table.ravel()
-    for power in range(1, len(least)):
-        length, end = 1 << power - 1, table.size - (1 << power) + 1
-        np.minimum(least[power - 1, :end], least[power - 1, length : length + end], out=least[power, :end])
-    starts = powers * table.size + rows * table.shape[1]
-    return np.asarray(np.minimum(least.take(starts + first), least.take(starts + last + 1 - (1 << powers))))
+        is_hidden[number] = True
+        for turn in range(int(middle - spread), int(middle + spread) + 1):
+            at = turn % _BINS
+            steepest = horizon[at, min(bins[at].rings - 1, ring)] if bins[at].rings else -np.inf
+            if steepest <= slope and bins[at].rings <= ring:
+                steepest = _walk_bin(
+                    nodes,
+                    choices,
+                    roots,
+                    occluders,
+                    aspect,
+                    eye,
+                    radii,
+                    sag,
+                    at * _BIN_ANGLE,
+                    horizon[at],
+                    bins[at],
+                    ring,
+                    slope,
+                )
+            if steepest <= slope:
+                is_hidden[number] = False
+                break

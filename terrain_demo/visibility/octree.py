@@ -1,84 +1,95 @@
-"""An octree of boxes, built and walked a level at a time.
+"""An octree of boxes, for culling them to a frustum.
 
-Items are sorted by the Morton code of their centres, so every node is one run of that order and its
-children are the octants of its cube. A node's box is fitted to its items, which may overhang the cube.
+It is a linear octree (Gargantini, 1982). Items are sorted by the Morton code of their centres, so every node
+is one range of that order, and its children are the octants of its cube. A node's box is fitted to its items.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
-from terrain_demo.base.geometry import Bools, Floats, Ints, classify_boxes
+from terrain_demo.base.geometry import Bools, Floats, Ints, Records
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.boxes import CROSSING, INSIDE, OUTSIDE, classify_box
 
-_DEPTH = 16
-_LEAF_ITEMS = 48  # testing this many boxes at once costs numpy no more than one more level does
-
-
-@dataclass(frozen=True)
-class Level:
-    parent: Ints  # each node's index in the level above
-    start: Ints
-    stop: Ints
-    low: Floats
-    high: Floats
-    is_leaf: Bools
+_MAX_DEPTH = 12
+# Nodes are in depth-first order, and `after` is the first node that is not one's descendant.
+_NODE = np.dtype(
+    [("low", "f8", 3), ("high", "f8", 3), ("start", "i8"), ("stop", "i8"), ("depth", "i8"), ("after", "i8")]
+)
 
 
 class Octree:
-    def __init__(self, low: Floats, high: Floats, leaf_items: int = _LEAF_ITEMS) -> None:
-        self.levels: list[Level] = []
-        codes = _morton_codes((low + high) / 2) if len(low) else np.empty(0, np.int64)
+    """Holds boxes, given by their corners, shape (n, 3). A node with over `leaf_items` splits."""
+
+    def __init__(self, low: Floats, high: Floats, leaf_items: int = 24) -> None:
+        self.low, self.high = low, high
+        _morton_codes(low, high, codes := np.zeros(len(low), np.int64))
         self._order = codes.argsort(kind="stable")
-        self._low, self._high, codes = low[self._order], high[self._order], codes[self._order]
+        nodes = np.empty(len(low) + 1 + _MAX_DEPTH * (len(low) // leaf_items), _NODE)
+        self.nodes = nodes[
+            : _build(low, high, codes, self._order, leaf_items, nodes, np.empty(_MAX_DEPTH + 1, np.int64))
+        ]
 
-        items = np.arange(len(codes))  # those that are not yet in a leaf
-        node_of = np.zeros(len(codes), np.int64)
-        for depth in range(_DEPTH + 1):
-            if not len(items):
-                break
-            firsts = np.flatnonzero(np.diff(codes[items] >> 3 * (_DEPTH - depth), prepend=-1))
-            counts = np.diff(firsts, append=len(items))
-            level = Level(
-                parent=node_of[firsts],
-                start=items[firsts],
-                stop=items[firsts] + counts,
-                low=np.minimum.reduceat(self._low[items], firsts),
-                high=np.maximum.reduceat(self._high[items], firsts),
-                is_leaf=(counts <= leaf_items) | (depth == _DEPTH),
-            )
-            self.levels.append(level)
-            node_of = np.repeat(np.arange(len(firsts)), counts)
-            deeper = ~level.is_leaf[node_of]
-            items, node_of = items[deeper], node_of[deeper]
-
-    @property
-    def boxes(self) -> tuple[Floats, Floats]:
-        return self._low, self._high
-
-    def touching(self, planes: Floats) -> Ints:
-        """The items whose boxes may touch the convex volume, in the order that they were given."""
-        # A run is marked +1 at its start and -1 at its end, and the running sum fills it in.
-        accepted, doubtful = np.zeros((2, len(self._order) + 1), np.int64)
-        is_open = np.ones(1, np.bool_)
-        for level in self.levels:
-            nodes = np.flatnonzero(is_open[level.parent])
-            if not len(nodes):
-                break
-            touches, inside = classify_boxes(planes, level.low[nodes], level.high[nodes])
-            is_open = np.zeros(len(level.start), np.bool_)
-            is_open[nodes] = touches & ~inside
-            for marks, runs in ((accepted, nodes[inside]), (doubtful, is_open & level.is_leaf)):
-                marks[level.start[runs]] += 1
-                marks[level.stop[runs]] -= 1
-        tested = np.flatnonzero(doubtful.cumsum())
-        passed = tested[classify_boxes(planes, self._low[tested], self._high[tested])[0]]
-        return np.sort(self._order[np.concatenate([np.flatnonzero(accepted.cumsum()), passed])])
+    def touching(self, planes: Floats) -> Bools:
+        """Return, for each box, whether it may touch the frustum with these planes."""
+        touches = np.zeros(len(self.low), np.bool_)
+        _cull(self.nodes, self._order, self.low, self.high, planes, touches)
+        return touches
 
 
-def _morton_codes(points: Floats) -> Ints:
-    offsets = points - points.min(axis=0)
-    cells = (offsets * ((2**_DEPTH - 1) / max(offsets.max(), 1e-9))).astype(np.int64)
-    for shift, mask in ((16, 0xFF0000FF), (8, 0xF00F00F00F), (4, 0xC30C30C30C3), (2, 0x249249249249)):
-        cells = (cells | cells << shift) & mask
-    codes: Ints = cells[:, 0] | cells[:, 1] << 1 | cells[:, 2] << 2
-    return codes
+@frame_kernel
+def _morton_codes(low: Floats, high: Floats, codes: Ints) -> None:
+    """Add the codes of the boxes' centres, within the cube round them all, to an array of zeros."""
+    side = 1e-9
+    for item in range(len(low)):
+        for axis in range(3):
+            side = max(side, abs(low[item, axis] + high[item, axis] - low[0, axis] - high[0, axis]))
+    for axis in range(3):
+        start = np.inf
+        for item in range(len(low)):
+            start = min(start, low[item, axis] + high[item, axis])
+        for item in range(len(low)):
+            cell = int((low[item, axis] + high[item, axis] - start) / (2 * side) * (2**_MAX_DEPTH - 1))
+            for bit in range(_MAX_DEPTH):
+                codes[item] |= (cell >> bit & 1) << 3 * bit + axis
+
+
+@frame_kernel
+def _build(
+    low: Floats, high: Floats, codes: Ints, order: Ints, leaf_items: int, nodes: Records, path: Ints
+) -> int:
+    """Fill in the nodes, and return their number. `path` is for the open node at each depth."""
+    count, start, depth = 0, 0, 0
+    while start < len(order):
+        shift, stop = 3 * (_MAX_DEPTH - depth), start
+        node = nodes[count]
+        for axis in range(3):
+            node.low[axis], node.high[axis] = np.inf, -np.inf
+        while stop < len(order) and codes[order[stop]] >> shift == codes[order[start]] >> shift:
+            for axis in range(3):
+                node.low[axis] = min(node.low[axis], low[order[stop], axis])
+                node.high[axis] = max(node.high[axis], high[order[stop], axis])
+            stop += 1
+        node.start, node.stop, node.depth, path[depth] = start, stop, depth, count
+        count += 1
+        if stop - start <= leaf_items or depth == _MAX_DEPTH:
+            start = stop
+            while depth >= 0 and nodes[path[depth]].stop == stop:  # close the nodes that end here
+                nodes[path[depth]].after = count
+                depth -= 1
+        depth += 1
+    return count
+
+
+@frame_kernel
+def _cull(nodes: Records, order: Ints, low: Floats, high: Floats, planes: Floats, touches: Bools) -> None:
+    index = 0
+    while index < len(nodes):
+        node = nodes[index]
+        side = classify_box(node.low, node.high, 0.0, 0.0, planes)
+        if side == CROSSING and node.after > index + 1:
+            index += 1
+            continue
+        for place in range(node.start, node.start if side == OUTSIDE else node.stop):
+            item = order[place]
+            touches[item] = side == INSIDE or classify_box(low[item], high[item], 0.0, 0.0, planes) != OUTSIDE
+        index = node.after

@@ -9,9 +9,11 @@ from terrain_demo.assets.appearance import Appearance
 from terrain_demo.assets.materials import Material, material_for
 from terrain_demo.assets.models.model import Part
 from terrain_demo.base.geometry import Floats, Point
-from terrain_demo.lod.mesh import Mesh, fixed_point
+from terrain_demo.lod.mesh import CLUSTER, FIRST_PROP_MATERIAL, Mesh, clusters_of, fixed_point
+from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.shadows import Shadows
+from terrain_demo.visibility.queues import SPAN
 from terrain_demo.world.props import Prop
 
 SHADOW_MAP_SIZE = 1536
@@ -35,26 +37,39 @@ class Caster:
 
 
 class PropMeshes:
+    """All the props of a scene, meshed and placed in pools. Each part of a prop is one cluster."""
+
     def __init__(
         self, props: list[Prop], land: Land, materials: dict[str, Material], sun: Point | None
     ) -> None:
         self.low, self.high = (
-            np.reshape([getattr(each, end) for each in props], (-1, 3)) for end in ("low", "high")
+            np.array([getattr(each, end) for each in props], float).reshape(-1, 3) for end in ("low", "high")
         )
-        self.meshes: list[list[tuple[Material, Mesh]]] = []
-        self.repeats: list[list[float]] = []  # for each mesh, the metres that one copy of its texture covers
         self.casters: list[Caster] = []
+        self.meshes: dict[Material, list[Mesh]] = {}
+        self.spans = np.zeros(len(props), SPAN)  # of `clusters`, for each prop
         own_materials: dict[Appearance, Material] = {}
+        pools: dict[np.dtype[np.void], MeshPool] = {}
+        numbers: dict[Material, int] = {}
+        clusters: list[np.void] = []
         for index, prop in enumerate(props):
-            self.repeats.append([_metres_a_repeat(part) for part in prop.parts])
-            shadows = None
+            shadows, first = None, len(clusters)
             if sun:
                 self.casters.append(_caster(prop, sun, index, len(props)))
                 shadows = Shadows(land, sun, prop.low[:2], prop.high[:2], np.max(prop.high - prop.low) / 16)
-            self.meshes.append([])
-            for part in prop.parts:
+            for part in (each for each in prop.parts if len(each.triangles)):
                 material = _material(part, materials, own_materials)
-                self.meshes[-1].append((material, _mesh(part, material, prop, self.casters[-1:], shadows)))
+                mesh = _mesh(part, material, prop, self.casters[-1:], shadows)
+                mesh.clusters["material"] = numbers.setdefault(material, FIRST_PROP_MATERIAL + len(numbers))
+                self.meshes.setdefault(material, []).append(mesh)
+                if (vertex := mesh.vertices.dtype) not in pools:
+                    pools[vertex] = MeshPool(vertex)
+                at = pools[vertex].add(mesh, index).first_cluster
+                clusters.append(pools[vertex].clusters[at].copy())
+            self.spans[index] = first, len(clusters) - first
+        self.clusters = np.array(clusters, CLUSTER)
+        self.materials = list(self.meshes)
+        self.pools = [pools[meshes[0].vertices.dtype] for meshes in self.meshes.values()]  # for each material
 
 
 def _material(part: Part, declared: dict[str, Material], own: dict[Appearance, Material]) -> Material:
@@ -112,4 +127,7 @@ def _mesh(part: Part, material: Material, prop: Prop, casters: list[Caster], sha
         # Looked up a little way off the surface, which would otherwise shade itself in stripes.
         texel = 1 / (SHADOW_MAP_SIZE * np.linalg.norm(caster.matrix[:, :2], axis=0).min())
         vertices["off_surface"] = part.normals @ caster.matrix * 1.6 * texel
-    return Mesh(vertices, part.triangles.ravel())
+    indices, low, high = part.triangles.ravel(), places.min(axis=0), places.max(axis=0)
+    cluster = clusters_of(np.zeros(1, np.int64), low[None], high[None], len(indices))
+    cluster["texture_size"] = _metres_a_repeat(part)
+    return Mesh(vertices, indices, cluster)

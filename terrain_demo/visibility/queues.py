@@ -1,55 +1,104 @@
-"""One queue for each material. Its meshes share two buffers, so any runs of them are a single draw."""
+"""Material queues: culling clusters to the frustum, and sorting the rest into one draw call a material."""
+
+import math
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Ints
-from terrain_demo.lod.mesh import Mesh
-from terrain_demo.visibility.draw_list import Pool
+from terrain_demo.base.geometry import Bools, Floats, Ints, Records
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
+from terrain_demo.visibility.draw_list import INDEX_BYTES, DrawRanges
 
-_ALIGNMENT = 32
-_MIN_CAPACITY = 1 << 14
+SPAN = np.dtype([("first", "i8"), ("count", "i8")])  # of a table of clusters
+QUEUE = np.dtype([("start", "i8"), ("stop", "i8"), ("indices", "i8")])  # one material's draw ranges
+_MIN_DISTANCE = 0.1  # metres
 
 
-class MaterialQueue:
-    """Meshes are appended to the pool and stay there. When it fills, it starts again."""
+@frame_kernel
+def gather_clusters(
+    table: Records,
+    spans: Records,
+    eye: Floats,
+    planes: Floats,
+    distance_scale: float,
+    cull: bool,
+    gathered: Records,
+    count: int,
+    texture_angles: Floats,
+) -> int:
+    """Append the spans' clusters that are in the frustum to `gathered[:count]`. Return the new count.
 
-    def __init__(self) -> None:
-        self.pool = Pool(np.empty(0, "V1"), np.empty(0, np.uint32))
-        self._placed: dict[Mesh, tuple[int, int]] = {}
+    Also raise each material's entry in `texture_angles` to the radians that one copy of its textures covers.
+    That counts hidden clusters and never those outside the frustum, so that no culling changes a pixel.
+    """
+    for span in spans:
+        for index in range(span["first"], span["first"] + span["count"]):
+            cluster = table[index]
+            is_inside = classify_box(cluster.low, cluster.high, 0.0, 0.0, planes) != OUTSIDE
+            if not is_inside and cull:
+                continue
+            distance = box_distance(cluster.low, cluster.high, eye)
+            if distance <= cluster.draw_distance * distance_scale:
+                gathered[count] = cluster
+                count += 1
+                if is_inside:
+                    angle = cluster.texture_size / max(distance, _MIN_DISTANCE)
+                    texture_angles[cluster.material] = max(texture_angles[cluster.material], angle)
+    return count
 
-    def place(self, meshes: list[Mesh], only_these: bool = False) -> Ints:
-        """For each, where its indices and its vertices start."""
-        new, pool = [mesh for mesh in meshes if mesh not in self._placed], self.pool
-        vertices, indices = _sizes(new)
+
+def queue_by_material(clusters: Records, is_hidden: Bools, materials: int) -> tuple[DrawRanges, Records]:
+    """Return the clusters' draw ranges, and a QUEUE for each material. Contiguous ranges are merged."""
+    counts, bases, owners = np.empty((3, len(clusters)), np.int32)
+    ranges, queues = (
+        DrawRanges(counts, np.empty(len(clusters), np.intp), bases, owners),
+        np.zeros(materials, QUEUE),
+    )
+    _queue(clusters, is_hidden, counts, ranges.offsets, bases, owners, queues)
+    return ranges, queues
+
+
+@frame_kernel
+def _queue(
+    clusters: Records,
+    is_hidden: Bools,
+    counts: NDArray[np.int32],
+    offsets: Ints,
+    bases: NDArray[np.int32],
+    owners: NDArray[np.int32],
+    queues: Records,
+) -> None:
+    """This is a counting sort, so each material's ranges stay in their order from near to far."""
+    for cluster in clusters:
+        queues[cluster.material].stop += 1
+    start = 0
+    for queue in queues:
+        queue.start, queue.stop, start = start, start, start + queue.stop
+    for number, cluster in enumerate(clusters):
+        if is_hidden[number]:
+            continue
+        queue, offset = queues[cluster.material], INDEX_BYTES * cluster.first_index
+        last = queue.stop - 1
         if (
-            only_these
-            or pool.vertices_used + vertices > len(pool.vertices)
-            or pool.indices_used + indices > len(pool.indices)
+            last < queue.start
+            or bases[last] != cluster.base_vertex
+            or offsets[last] + INDEX_BYTES * counts[last] != offset
         ):
-            vertices, indices = _sizes(new := meshes)
-            self._placed.clear()
-            self.pool = pool = Pool(
-                _with_room(pool.vertices, vertices, meshes[0].vertices.dtype),
-                _with_room(pool.indices, indices, np.uint32),
+            last, queue.stop = queue.stop, queue.stop + 1
+            counts[last], offsets[last], bases[last], owners[last] = (
+                0,
+                offset,
+                cluster.base_vertex,
+                cluster.owner,
             )
-        for mesh in new:
-            self._placed[mesh] = first_index, first_vertex = pool.indices_used, pool.vertices_used
-            pool.indices_used += len(mesh.indices)
-            pool.vertices_used += len(mesh.vertices)
-            pool.indices[first_index : pool.indices_used] = mesh.indices
-            pool.vertices[first_vertex : pool.vertices_used].view(np.uint8)[:] = mesh.vertices.view(np.uint8)
-        return np.array([each for mesh in meshes for each in self._placed[mesh]], np.int64).reshape(-1, 2)
+        counts[last] += cluster.index_count
+        queue.indices += cluster.index_count
 
 
-def _sizes(meshes: list[Mesh]) -> tuple[int, int]:
-    return sum(len(mesh.vertices) for mesh in meshes), sum(len(mesh.indices) for mesh in meshes)
-
-
-def _with_room(old: NDArray[np.generic], needed: int, kind: DTypeLike) -> np.ndarray:
-    if len(old) and 1.5 * needed <= len(old):
-        return old
-    size = max(2 * needed, _MIN_CAPACITY) * np.dtype(kind).itemsize
-    raw = np.zeros(size + _ALIGNMENT, np.uint8)
-    start = -raw.ctypes.data % _ALIGNMENT
-    return raw[start : start + size].view(kind)
+@frame_kernel
+def round_up_pixels(texture_angles: Floats, focal: float) -> None:
+    """Turn radians into pixels, rounded up to half octaves so that they seldom change."""
+    for material, angle in enumerate(texture_angles):
+        if angle:
+            texture_angles[material] = 2 ** (math.ceil(2 * math.log2(min(angle * focal, 1e9))) / 2)

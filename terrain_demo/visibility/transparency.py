@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Floats, Ints
-from terrain_demo.lod.mesh import FIXED_POINT_STEPS
+from terrain_demo.base.geometry import Floats
+from terrain_demo.lod.mesh import FIXED_POINT_STEPS, Mesh
 from terrain_demo.visibility.draw_list import Batch
 
 MAX_DRAWS = 256  # each change of material in the order is a draw call
@@ -25,21 +25,23 @@ class BlendedTriangles:
     """The triangles of some batches of props, gathered once so that they can be sorted for many views."""
 
     def __init__(self, batches: list[Batch]) -> None:
-        self._batches = batches
-        corners = [_corners(batch) for batch in batches]
-        self._corners = np.concatenate(corners).astype(np.uint32)
-        self._owners = np.arange(len(batches)).repeat([len(each) for each in corners])
-        anchor = batches[0].pool.vertices["place"][corners[0][0, 0]]
+        self._held = _meshes(batches)
+        placed = [
+            (batch.pool.slots[mesh], mesh)
+            for batch, meshes in zip(batches, self._held, strict=True)
+            for mesh in meshes
+        ]
+        self._corners = np.concatenate(
+            [mesh.indices + np.uint32(slot.first_vertex) for slot, mesh in placed]
+        ).reshape(-1, 3)
+        self._owners = np.arange(len(batches)).repeat([batch.triangles for batch in batches])
         self._centres = np.concatenate(
-            [_centres(*each, anchor) for each in zip(batches, corners, strict=True)]
+            [_centres(mesh, placed[0][1].vertices["place"][0]) for _, mesh in placed]
         )
 
     def holds(self, batches: list[Batch]) -> bool:
         """Return whether those batches have just the triangles that were gathered."""
-        return len(batches) == len(self._batches) and all(
-            new.pool is old.pool and np.array_equal(new.runs, old.runs)
-            for new, old in zip(batches, self._batches, strict=True)
-        )
+        return _meshes(batches) == self._held
 
     def sorted(self, forward: Floats, batches: list[Batch]) -> tuple[NDArray[np.uint32], list[BlendedDraw]]:
         """Return indices (m, 3) into each batch's own vertices, and the draws that cover them in order.
@@ -59,15 +61,14 @@ class BlendedTriangles:
         ]
 
 
-def _corners(batch: Batch) -> Ints:
-    """Return a batch's triangles as rows of its pool's vertices, shape (m, 3)."""
-    ranges = [batch.pool.indices[first : first + count] + base for first, count, base, _ in batch.runs.T]
-    return np.concatenate(ranges, dtype=np.int64).reshape(-1, 3)
+def _meshes(batches: list[Batch]) -> list[list[Mesh]]:
+    return [[batch.pool.by_first_vertex[base] for base in batch.base_vertices] for batch in batches]
 
 
-def _centres(batch: Batch, corners: Ints, anchor: NDArray[np.uint32]) -> Floats:
+def _centres(mesh: Mesh, anchor: NDArray[np.uint32]) -> Floats:
     """Return the triangles' centres in metres, shape (m, 3), with x and y measured from `anchor`."""
-    vertices = batch.pool.vertices[: batch.pool.vertices_used]
     # Fixed-point places wrap round, so only their differences mean anything.
-    offsets = (vertices["place"] - anchor).astype(np.int32) / FIXED_POINT_STEPS
-    return np.asarray(np.column_stack([offsets, vertices["height"]])[corners].mean(axis=1))
+    offsets = (mesh.vertices["place"] - anchor).astype(np.int32) / FIXED_POINT_STEPS
+    return np.asarray(
+        np.column_stack([offsets, mesh.vertices["height"]])[mesh.indices.reshape(-1, 3)].mean(axis=1)
+    )

@@ -21,12 +21,15 @@ MipRequests = dict[Texture, float]  # for each, the screen pixels that one copy 
 
 FRAME_SECONDS = 0.004  # of texture work in a frame, unless one upload takes longer
 _GRACE_SECONDS = 2.0  # a texture keeps its share of the budget this long after leaving the picture
+_REST_SECONDS = 0.25  # for which unchanged requests are not looked at again
 _MAX_JOBS = 8  # each decoding job holds its pixels until they are uploaded
 _SAFETY_FACTOR = 2.0  # an upload is assumed to last this many times as long as its size suggests
 _UPLOAD_OVERHEAD_SECONDS = 0.0002  # added to each such estimate
 
 
 class Store(Protocol):
+    """The GPU's side of the cache."""
+
     """Where the cache keeps its textures: the GPU, or a stand-in for it."""
 
     def upload(self, texture: Texture, level: int, chain: Chain) -> None:
@@ -38,6 +41,8 @@ class Store(Protocol):
 
 @dataclass
 class Entry:
+    """One texture's level on the GPU, the level that it is moving to, and when it was last of use."""
+
     """The state of one texture in the cache. Lower levels are finer, and times are the cache's seconds."""
 
     texture: Texture
@@ -49,6 +54,8 @@ class Entry:
 
 
 class TextureCache:
+    """Keeps every texture at its coarsest level, and raises those in sight within a memory budget."""
+
     """Streams texture levels into a store, within the settings' limits on memory and uploads.
 
     Every texture's coarsest level is loaded at the start and never freed. Finer levels are decoded by
@@ -71,9 +78,11 @@ class TextureCache:
         self._seconds_per_byte = 1e-9
         self.bytes = self._coarsest_bytes = sum(texture.bytes_at[COARSEST] for texture in self.entries)
         self._check_budget()
-        chains = decoders.map(lambda texture: texture.load(COARSEST), self.entries)
-        for texture, chain in zip(self.entries, chains, strict=True):
-            store.upload(texture, COARSEST, chain)
+        self.is_sharp = True  # no texture in the last requests is still to rise
+        self._aimed_at: tuple[object, ...] = ()  # what the targets were last set for
+        self._aim_again = -math.inf
+        for texture in self.entries:
+            store.upload(texture, COARSEST, texture.coarsest)
 
     def _check_budget(self) -> None:
         if self._streaming_budget < 0:
@@ -103,18 +112,22 @@ class TextureCache:
 
         With `exact`, as for a settled frame, the targets depend only on `requests` and not on earlier frames.
         """
+        settings, started = self._settings, self.clock()
+        aim = requests, exact, settings.texture_budget_mb, settings.texture_lod, settings.texture_timeout
+        if self.is_sharp and not self._jobs and aim == self._aimed_at and started < self._aim_again:
+            return 0  # as in most frames
         self._check_budget()
-        self._is_exact, started = exact, self.clock()
+        self._is_exact, self._aimed_at = exact, aim
+        self._aim_again = started + min(_REST_SECONDS, settings.texture_timeout / 4)
         self._set_targets(requests, started)
         moving = [entry for entry in self._active.values() if entry.target != entry.level]
-        if not moving and not self._jobs:
-            return 0
         rising = [entry for entry in moving if entry.target < entry.level]
         rising.sort(key=lambda entry: -blur(entry.texture, entry.pixels, entry.level))
         surplus = [entry for entry in moving if entry.target > entry.level]
         due = self._choose_evictions(surplus, started) + rising
         uploads = self._apply(due, started)
         self._decode([entry for entry in due if entry.level != entry.target < COARSEST])
+        self.is_sharp = not self.is_rising(requests)
         return uploads
 
     def settle(self, requests: MipRequests) -> int:

@@ -81,6 +81,11 @@ class Texture:
             for level in range(FINEST, COARSEST + 1)
         }
 
+    @cached_property
+    def coarsest(self) -> Chain:
+        """Its pixels at the coarsest level, which is always loaded."""
+        return self.load(COARSEST)
+
     def level_for(self, pixels: float) -> int:
         """Return the coarsest level that has a texel for every pixel, when one copy spans `pixels`."""
         return min(max(math.frexp(self.texels / max(pixels, 1e-9))[1], FINEST), COARSEST)

@@ -1,14 +1,16 @@
 """A context, with the shader programs and other GL objects that one renderer has made in it."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, Protocol, TypeVar
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Ints
 from terrain_demo.render.gl.raw import UNSIGNED_INT, RawGL
+
+_POINTER = np.dtype(np.intp).itemsize
 
 # Every sampler has one texture unit, in all programs.
 _SAMPLERS = [
@@ -18,17 +20,22 @@ _SAMPLERS = [
     *("world_depth", "depth_mask", "tile_heights", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
+BLOCKS = {"Frame": 0, "PageTable": 1}  # and every uniform block one binding
 
 
 class Releasable(Protocol):
+    """Any GL object."""
+
     def release(self) -> None: ...
 
 
-Content = tuple[tuple[Any, ...], ...]  # for each vertex buffer: it, its format, and its attributes' names
+Content = tuple[tuple[Any, ...], ...]  # the vertex buffer, if any: it, its format, and its attributes' names
 Made = TypeVar("Made", bound=Releasable)
 
 
 class Device:
+    """Makes draw calls, compiles programs once, and owns GL objects so that none leaks."""
+
     def __init__(self, context: moderngl.Context, source: Callable[[str, tuple[str, ...]], str]) -> None:
         """`source(name, switches)` gives a shader's text."""
         self.context, self._source = context, source
@@ -37,20 +44,28 @@ class Device:
         context.default_texture_unit = UNITS["scratch"]
         self.draw_calls = 0
         self._owned: dict[int, Releasable] = {}
+        self._root, self._in_scope = self, set[int]()
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         self._arrays: dict[tuple[object, ...], moderngl.VertexArray] = {}
 
     def own(self, made: Made) -> Made:
-        """moderngl frees nothing by itself, so all that is made goes through here."""
+        """Take charge of a new object. moderngl frees nothing by itself."""
         self._owned[id(made)] = made
+        self._in_scope.add(id(made))
         return made
 
+    def scope(self) -> "Device":
+        """Return a view of this device whose `close` frees only what was made through it."""
+        scope = copy(self)
+        scope._in_scope = set()
+        return scope
+
     def stream(self) -> moderngl.Buffer:
-        """A buffer for `send`."""
+        """Return a buffer for `send`."""
         return self.own(self.context.buffer(reserve=64, dynamic=True))
 
     def send(self, buffer: moderngl.Buffer, rows: NDArray[Any]) -> moderngl.Buffer:
-        """Into new storage, so as not to wait for draws that read the old."""
+        """Write rows into new storage, so as not to wait for draws that read the old."""
         buffer.orphan(rows.nbytes)
         buffer.write(np.ascontiguousarray(rows))
         return buffer
@@ -58,6 +73,10 @@ class Device:
     @property
     def object_count(self) -> int:
         return len(self._owned) + len(self._arrays)
+
+    @property
+    def program_count(self) -> int:
+        return len(self._programs)
 
     def free(self, *objects: Releasable) -> None:
         # moderngl rebinds the last framebuffer used whenever it makes one, so that must outlive these.
@@ -67,13 +86,14 @@ class Device:
         for each in objects:
             for key in [key for key in self._arrays if any(each is part for part in key)]:
                 self._arrays.pop(key).release()
+            self._in_scope.discard(id(each))
             self._owned.pop(id(each)).release()
 
     def close(self) -> None:
-        self.free(*self._owned.values())
+        self.free(*[self._owned[each] for each in self._in_scope])
 
     def program(self, vertex: str, fragment: str, **switches: bool) -> moderngl.Program:
-        """NAME.vert.glsl and NAME.frag.glsl, compiled once for each set of switches that are on."""
+        """Return the program of NAME.vert.glsl and NAME.frag.glsl, with the switches that are on."""
         defined = [name for name, is_on in switches.items() if is_on]
         key = (vertex, fragment, *defined)
         if key not in self._programs:
@@ -81,7 +101,10 @@ class Device:
                 self._source(f"{vertex}.vert.glsl", key[2:]), self._source(f"{fragment}.frag.glsl", key[2:])
             )
             set_uniforms(program, **UNITS)
-            self._programs[key] = self.own(program)
+            for name, binding in BLOCKS.items():
+                if isinstance(block := program.get(name, None), moderngl.UniformBlock):
+                    block.binding = binding
+            self._programs[key] = self._root.own(program)
         return self._programs[key]
 
     def draw(
@@ -92,30 +115,30 @@ class Device:
         instances: int = 1,
         mode: int = moderngl.TRIANGLES,
     ) -> None:
-        self._array(program, content, None).render(mode, vertices=count, instances=instances)
+        self.vertex_array(program, content, None).render(mode, vertices=count, instances=instances)
         self.draw_calls += 1
 
-    def draw_runs(
-        self, program: moderngl.Program, content: Content, indices: moderngl.Buffer, runs: Ints
+    def draw_ranges(
+        self, array: moderngl.VertexArray, addresses: tuple[int, int, int], start: int, stop: int
     ) -> None:
-        """Triangles, from runs of indices as a Batch has them."""
-        self.raw.use_program(program.glo)
-        self.raw.bind_vertex_array(self._array(program, content, indices).glo)
-        offsets, (counts, bases) = (4 * runs[0]).astype(np.intp), runs[1:3].astype(np.int32, order="C")
-        self.raw.multi_draw(
+        """Draw some ranges, given the addresses of int32 counts, intp offsets and int32 base vertices."""
+        gl, (counts, offsets, bases) = self.raw, addresses
+        gl.use_program(array.program.glo)
+        gl.bind_vertex_array(array.glo)
+        gl.multi_draw(
             moderngl.TRIANGLES,
-            counts.ctypes.data,
+            counts + 4 * start,
             UNSIGNED_INT,
-            offsets.ctypes.data,
-            len(counts),
-            bases.ctypes.data,
+            offsets + _POINTER * start,
+            stop - start,
+            bases + 4 * start,
         )
         self.draw_calls += 1
 
-    def _array(
+    def vertex_array(
         self, program: moderngl.Program, content: Content, indices: moderngl.Buffer | None
     ) -> moderngl.VertexArray:
-        key = (program, *(buffer for buffer, *_ in content))
+        key = program, content[0][0] if content else None, indices
         if key not in self._arrays:
             array = self.context.vertex_array(program, list(content), index_buffer=indices, skip_errors=True)
             self._arrays[key] = array
@@ -123,7 +146,7 @@ class Device:
 
 
 def set_uniforms(program: moderngl.Program, **values: Any) -> None:
-    """Those that the compiler dropped from this variant are passed over."""
+    """Set uniforms by name. Those that the compiler dropped from this variant are passed over."""
     for name, value in values.items():
         uniform = program.get(name, None)
         if isinstance(uniform, moderngl.Uniform):

@@ -15,7 +15,7 @@ class Fences:
         function, fence, flags = renderer.device.raw.function, ctypes.c_void_p, ctypes.c_uint
         self._place, self._wait, self._delete, self._flush = (
             function("glFenceSync", [flags, flags]),
-            function("glClientWaitSync", [fence, flags, ctypes.c_uint64]),
+            function("glClientWaitSync", [fence, flags, ctypes.c_uint64], is_slow=True),
             function("glDeleteSync", [fence]),
             function("glFlush", []),
         )

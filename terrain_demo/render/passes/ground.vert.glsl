@@ -3,7 +3,9 @@
 
 in uvec2 place;
 in float height;
-in uint tag;  // meshing.py packs it
+in uint tag;  // lod/ground_mesh.py packs it
+
+layout(std140) uniform PageTable { uvec4 page_table[MAX_TILES / 4]; };  // lod/selection.py fills it
 
 out vec3 position;
 out vec3 page_uv;  // z runs from 0 to 1 as the parent's page comes to take over
@@ -16,7 +18,7 @@ void main() {
 
     // A skirt hangs at least a pixel, to back the pinholes where a vertex meets an edge. Seen edge on,
     // it must lean out a little too.
-    uint skirt = tag >> 19;
+    uint skirt = tag >> HEM_SHIFT;
     float distance = length(position);
     float drop = min(skirt_slope * distance, skirt_limit) + distance / focal;
     vec2 outward = vec2(float(skirt == 2u) - float(skirt == 4u), float(skirt == 3u) - float(skirt == 1u));
@@ -28,10 +30,13 @@ void main() {
     gl_ClipDistance[1] = map_end.y - cells.y + 0.001;
 #endif
 
-    uint span = 2u << (tag >> 12 & 31u);
-    vec2 in_page = vec2(place & (span - 1u)) / float(span) + vec2(uvec2(tag >> 17, tag >> 18) & 1u);
+    uint node = tag & (1u << NODE_BITS) - 1u, page = page_table[node >> 2][node & 3u];
+    uint span = 2u << (page >> PAGE_LEVEL_SHIFT);
+    // A page's far edges are where the next page starts, so there the vertex's own flags decide.
+    uvec2 far_edge = uvec2(tag >> EAST_BIT, tag >> NORTH_BIT) & 1u;
+    vec2 in_page = vec2((place - far_edge & span - 1u) + far_edge) / float(span);
     page_uv.xy = (in_page * PAGE_CELLS + PAGE_BORDER) / (PAGE_CELLS + 2.0 * PAGE_BORDER);
     page_uv.z = 2.0 * distance / (page_range * float(span) * sqrt(cell.x * cell.y)) - 3.0;
-    page_slot = float(tag & 4095u);
+    page_slot = float(page & (1u << PAGE_LEVEL_SHIFT) - 1u);
     fog = optical_depth(position);
 }

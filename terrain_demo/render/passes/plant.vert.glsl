@@ -5,7 +5,7 @@
 
 in uvec2 place;
 in float height;
-in uint tag;  // plant_meshes.py packs it
+in uint tag;  // lod/plant_mesh.py packs it
 
 out vec2 atlas_uv;
 flat out vec3 sun_in_view, shaded, sunlit, veil;
@@ -15,16 +15,20 @@ out vec3 position;
 
 const vec2 CELLS = vec2(6.0, 8.0);  // species across; views from the side down to those from above
 
-float bits(uint shift, uint most) {
-    return float(tag >> shift & most) / float(most);
+uint field(int shift, int bits) {
+    return tag >> shift & (1u << bits) - 1u;
+}
+
+float fraction(int shift, int bits) {
+    return float(field(shift, bits)) / float((1 << bits) - 1);
 }
 
 void main() {
     vec3 foot = from_eye(place, height);
-    float species = float(tag >> 2 & 7u), tint = bits(12u, 63u);
-    float reach = bits(23u, 511u) * MAX_DRAW_DISTANCE * page_range / PLANT_RANGE;
-    // At the end of its reach it shrinks into the canopy that is painted on the ground.
-    float size = bits(5u, 127u) * MAX_PLANT_HEIGHT * sqrt(clamp(4.0 - 4.0 * length(foot) / reach, 0.0, 1.0));
+    float species = float(field(SPECIES_SHIFT, SPECIES_BITS)), tint = fraction(TINT_SHIFT, TINT_BITS);
+    float draw_distance = fraction(RANGE_SHIFT, RANGE_BITS) * MAX_DRAW_DISTANCE * page_range / PLANT_RANGE;
+    // At the end of its draw distance it shrinks into the canopy that is painted on the ground.
+    float size = fraction(SIZE_SHIFT, SIZE_BITS) * MAX_PLANT_HEIGHT * sqrt(clamp(4.0 - 4.0 * length(foot) / draw_distance, 0.0, 1.0));
     vec3 middle = foot + vec3(0.0, 0.0, 0.5 * size);
 
     vec3 to_eye = normalize(-middle);
@@ -36,7 +40,7 @@ void main() {
 
     float half_width = species < 0.5 ? 0.24 : species < 1.5 || species == 4.0 ? 0.31 : species == 3.0 ? 0.42 : 0.53;
     vec2 corner = (vec2(tag & 1u, tag >> 1 & 1u) * 2.0 - 1.0) * vec2(half_width, 0.53);
-    float flip = (tag >> 12 & 1u) == 0u ? 1.0 : -1.0;
+    float flip = field(TINT_SHIFT, 1) == 0u ? 1.0 : -1.0;
     atlas_uv = (vec2(species, 7.0 - view) + 0.5 + corner * vec2(flip, 1.0) / 1.1) / CELLS;
     // Drawn a little towards the eye, at the same size on screen, so that a slope does not cut it.
     vec3 point = (middle + (right * corner.x + up * corner.y) * size) * max(1.0 - 0.3 * size / length(middle), 0.5);
@@ -48,7 +52,7 @@ void main() {
     vec3 hue = vec3(0.74, 0.66, 0.74) * exp((tint - 0.5) * vec3(0.55, 0.2, -0.1) + (fract(tint * 13.0) - 0.5) * 0.4);
 #ifdef LIT
     shaded = to_display(hue * 0.1 * light_on(vec3(0.0, 0.0, 1.0), 0.0, 1.15));
-    sunlit = to_display(hue * 0.1 * light_on(sun, 1.15 * bits(18u, 31u), 1.15));
+    sunlit = to_display(hue * 0.1 * light_on(sun, 1.15 * fraction(SUN_SHIFT, SUN_BITS), 1.15));
 #else
     shaded = sunlit = to_display(hue * 0.12);
 #endif

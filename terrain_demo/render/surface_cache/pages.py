@@ -1,9 +1,11 @@
-"""The surface cache: the ground's layers and light, blended once for each tile into a page.
+"""The surface cache: the ground's layers and light, baked once for each tile into a page.
 
-A frame then needs one fetch for all of that, where blending as it drew would need twenty.
+A frame then needs one fetch for all of that, where blending as it drew would need twenty. The idea and the
+name are Quake's (Abrash, "Graphics Programming Black Book", chapter 68).
 """
 
 import itertools
+from collections.abc import Iterator
 
 import moderngl
 import numpy as np
@@ -15,7 +17,6 @@ from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.surface_cache.shadow_baker import ShadowBaker
-from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 
@@ -24,8 +25,20 @@ _LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variatio
 
 
 class SurfaceCache:
-    def __init__(self, device: Device, textures: Textures, quality: Quality) -> None:
-        self._device, self._textures = device, textures
+    """An array texture with one page in each layer, and the pass that bakes them."""
+
+    def __init__(
+        self,
+        device: Device,
+        textures: Textures,
+        quality: Quality,
+        land: Land,
+        layers: Layers,
+        is_lit: bool,
+        is_textured: bool,
+    ) -> None:
+        self._device, self._textures, self._land, self._layers = device, textures, land, layers
+        self._switches = {"LIT": is_lit, "TEXTURED": is_textured, "DRAPED": land.is_draped}
         context, gl = device.context, device.raw
         size = PAGE_TEXELS * quality.page_scale
         self._sizes = [
@@ -53,7 +66,7 @@ class SurfaceCache:
                 None,
             )
 
-        # One framebuffer for each mip level. Their attachments are swapped for the slot being painted.
+        # One framebuffer for each mip level. Their attachments are swapped for the slot being baked.
         self._canvases = [
             device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
             for side in self._sizes
@@ -63,11 +76,23 @@ class SurfaceCache:
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self.shadows = ShadowBaker(device, size)
 
-    def bake(self, orders: list[PageRequest], land: Land, layers: Layers, settings: Settings) -> None:
-        device, gl = self._device, self._device.raw
-        program = device.program(
-            "screen", "page", LIT=settings.v_shading, TEXTURED=settings.texture_0, DRAPED=land.is_draped
-        )
+    def compile(self) -> Iterator[None]:
+        """Compile the programs that baking needs, one a step."""
+        for vertex, fragment in (("plant_shade", "plant_shade"), ("screen", "prop_shade")):
+            self._device.program(vertex, fragment)
+            yield
+        self._device.program("screen", "page", **self._switches)
+        yield
+
+    def use(self) -> None:
+        """Bind the pages and the props' shadow map, for drawing the world."""
+        self.texture.use(UNITS["pages"])
+        self.shadows.use_map()
+
+    def bake(self, orders: list[tuple[PageRequest, list[int]]]) -> None:
+        """Bake pages, each from the given levels of the layers' textures."""
+        device, gl, land, layers = self._device, self._device.raw, self._land, self._layers
+        program = device.program("screen", "page", **self._switches)
         self._shape.use(UNITS["shape"])
         self._cover.use(UNITS["page_cover"])
         set_uniforms(
@@ -77,11 +102,11 @@ class SurfaceCache:
             snow_line=land.climate.snow_line,
         )
         device.context.enable_only(moderngl.NOTHING)
-        for order in orders:
+        for order, levels in orders:
             texel = np.multiply(land.cell, 2.0**order.key.level)
             corner = np.multiply(order.key.origin, land.cell) - PAGE_BORDER * texel
             extent = texel * PAGE_TEXELS
-            for texture, sampler, level in zip(layers.textures, _LAYER_SAMPLERS, order.levels, strict=True):
+            for texture, sampler, level in zip(layers.textures, _LAYER_SAMPLERS, levels, strict=True):
                 self._textures.use(texture, sampler, level)
             self._shape.write(order.source.shape)
             self._cover.write(order.source.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
@@ -98,9 +123,9 @@ class SurfaceCache:
             self._attach(0, order.slot)
             self._canvases[0].use()
             device.draw(program, 3)
-        # Mip levels last: each copy waits for the one before it, and would hold up the painting.
+        # Mip levels last: each copy waits for the one before it, and would hold up the baking.
         for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
-            for order in orders:
+            for order, _ in orders:
                 self._attach(level, order.slot)
                 self._attach(level + 1, order.slot)
                 gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)

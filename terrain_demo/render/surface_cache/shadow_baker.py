@@ -1,14 +1,12 @@
 """The shadows of props and plants. The sun stands still, so they are drawn once and not every frame."""
 
-from collections import defaultdict
-from itertools import chain
+from collections.abc import Iterator
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.assets.appearance import Appearance
-from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.folders import COARSEST
 from terrain_demo.base.geometry import Floats
 from terrain_demo.lod.mesh import Mesh
@@ -18,6 +16,8 @@ from terrain_demo.visibility.prop_meshes import SHADOW_MAP_SIZE, Caster, PropMes
 
 
 class ShadowBaker:
+    """Holds the props' shadow map, and draws the mask of shadows that falls on a page."""
+
     def __init__(self, device: Device, page_size: int) -> None:
         self._device, context = device, device.context
         self._casters: list[Caster] = []
@@ -26,8 +26,8 @@ class ShadowBaker:
         self._canvas = device.own(context.framebuffer(self._mask))
         self._points = device.stream()
 
-    def cast(self, props: PropMeshes, textures: Textures) -> None:
-        """Draw every prop, as the sun sees it, into its square of the shadow map.
+    def cast(self, props: PropMeshes, textures: Textures) -> Iterator[None]:
+        """Draw every prop, as the sun sees it, into its square of the shadow map: one material a step.
 
         It borrows `textures` for cut-outs, so the texture cache must not yet have loaded its finer levels.
         """
@@ -37,16 +37,15 @@ class ShadowBaker:
             return
         if self._map is None:
             self._map = device.own(context.depth_texture((SHADOW_MAP_SIZE, SHADOW_MAP_SIZE)))
-        by_material: dict[Material, list[Mesh]] = defaultdict(list)
-        for material, mesh in chain.from_iterable(props.meshes):
-            by_material[material].append(mesh)
         # In OpenGL 3.3 a framebuffer with no colour needs glReadBuffer(GL_NONE), which moderngl omits.
         unused = device.own(context.renderbuffer(self._map.size, components=1))
         framebuffer = device.own(context.framebuffer(unused, self._map))
         framebuffer.use()
         framebuffer.clear()
-        context.enable_only(moderngl.DEPTH_TEST)
-        for material, meshes in by_material.items():
+        for material, meshes in props.meshes.items():
+            yield
+            framebuffer.use()
+            context.enable_only(moderngl.DEPTH_TEST)
             if material.appearance and material.has_alpha:
                 self._cast_cut_out(meshes, material.appearance, textures)
             else:
@@ -76,13 +75,13 @@ class ShadowBaker:
         )
 
     def use_map(self) -> bool:
-        """Returns whether there is one."""
+        """Bind the shadow map, and return whether there is one."""
         if self._map and self._casters:
             self._map.use(UNITS["shadow_map"])
         return bool(self._casters)
 
     def use_mask(self, corner: Floats, extent: Floats, plants: NDArray[np.void]) -> bool:
-        """Draw what shades a page, whose relief must be bound. Returns whether anything does."""
+        """Draw what shades a page, whose heights must be bound. Return whether anything does."""
         device, context = self._device, self._device.context
         casters = [
             each

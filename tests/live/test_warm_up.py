@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from terrain_demo.app.warm_up import WarmUp
+from terrain_demo.live.warm_up import WarmUp
 from tests.support.program import run
 
 BLURRED, SHARP = (SimpleNamespace(settled=each, loading_seconds=1.0) for each in (False, True))

@@ -1,0 +1,110 @@
+"""One live frame after another: wait for its turn, move the camera, draw, and time it all."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from terrain_demo.camera.controls import Controls
+from terrain_demo.camera.pilot import Pilot
+from terrain_demo.engine import Engine, FrameReport
+from terrain_demo.hud.canvas import Overlay
+from terrain_demo.live.render_scale import RenderScale
+from terrain_demo.live.warm_up import WarmUp
+from terrain_demo.scene import Ahead
+from terrain_demo.settings import Settings
+from terrain_demo.world.visitor import Visitor
+
+_GPU_FPS, _SOFTWARE_FPS = 60, 24  # that the render scale holds
+_LOOK_AHEAD = 1.0  # seconds, for loading tiles before they are needed
+
+
+class LiveFrame(NamedTuple):
+    """A frame that has been shown, with all that it took."""
+
+    report: FrameReport
+    seconds: float  # from its start to the next one's
+    busy_seconds: float  # the same, less the wait that MAX_FPS added
+    cpu_seconds: float  # the frame thread's, the driver and the window's events included
+    scale: float
+    is_held: bool  # the path was still waiting at its opening view
+
+
+class LiveFrames:
+    """Call `begin`, `move` and `draw`, in that order, for every frame."""
+
+    def __init__(self, engine: Engine, pilot: Pilot, settings: Settings) -> None:
+        self._engine, self._pilot, self._settings = engine, pilot, settings
+        self.on_frame: Callable[[LiveFrame], None] = lambda frame: None
+        self.seconds = 0.0  # since the start, by which clouds and ripples drift
+        self._warm_up, self._scale = WarmUp(), RenderScale(starts_low=engine.is_software)
+        self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
+        self._shown: tuple[FrameReport, float] | None = (
+            None  # the last frame and its scale, if it is to count
+        )
+        self._pose, self._is_resting = pilot.pose, False
+        self.skip()
+
+    def skip(self) -> None:
+        """Let the time since `begin` count towards neither the flight nor the statistics."""
+        self._shown, self._cpu = None, time.thread_time()
+        self._due = self._began = time.perf_counter()
+
+    def begin(self) -> float:
+        """Wait as MAX_FPS asks, and count the last frame. Return the seconds since that began."""
+        max_fps, ready = self._settings.max_fps, time.perf_counter()
+        self._due = max(self._due + 1 / max_fps, ready) if max_fps else ready
+        if self._due > ready:
+            time.sleep(self._due - ready)
+        now, cpu = time.perf_counter(), time.thread_time()
+        seconds, busy = now - self._began, ready - self._began
+        if self._shown:
+            report, scale = self._shown
+            self._engine.statistics.record(seconds, report.draw_list.triangles, report.stages)
+            self._scale.note(
+                busy - report.loading_seconds, 1 / min(self._fps, max_fps or self._fps), self._is_resting
+            )
+            self.on_frame(LiveFrame(report, seconds, busy, cpu - self._cpu, scale, self._is_held))
+        self._shown, self._began, self._cpu = None, now, cpu
+        self.seconds += seconds
+        return seconds
+
+    def move(self, seconds: float, controls: Controls) -> None:
+        """Move the camera, and the world's blasts, on by a frame."""
+        pilot, settings, statistics = self._pilot, self._settings, self._engine.statistics
+        pilot.world.history.step(seconds)
+        self._warm_up.step(seconds)
+        if self._is_held:
+            statistics.start_lap()
+            seconds = 0.0
+        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide):
+            statistics.end_lap()
+
+    def draw(
+        self,
+        size: tuple[int, int],
+        present: Callable[[], None],
+        overlays: Sequence[Overlay] = (),
+        visitors: Sequence[Visitor] = (),
+        is_in_use: bool = False,
+    ) -> None:
+        """Draw the frame and `present` it. `is_in_use` says that a person is waiting for an answer."""
+        engine, pilot, started = self._engine, self._pilot, time.perf_counter()
+        is_first, engine.path = not engine.has_drawn, pilot.flight.path
+        timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
+        ahead = Ahead(pilot.pose if self._is_held else pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
+        self._is_resting, self._pose = pilot.pose == self._pose and not self._is_held, pilot.pose
+        scale = self._settings.render_scale or self._scale.scale
+        report = engine.draw_live(pilot.pose, size, self.seconds, overlays, visitors, timeout, ahead, scale)
+        present()
+        report.stages["present"] = (
+            time.perf_counter() - started - report.loading_seconds - sum(report.stages.values())
+        )
+        report.stages["update"] += started - self._began
+        self._warm_up.note(report, time.perf_counter() - started, is_first)
+        self._shown = report, scale
+        if is_first:
+            self.skip()
+
+    @property
+    def _is_held(self) -> bool:
+        return self._warm_up.holds_path and self._pilot.on_path and not self._pilot.recorder

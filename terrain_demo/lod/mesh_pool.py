@@ -1,0 +1,97 @@
+"""Room for meshes in one vertex buffer and one index buffer, so that any of their clusters are one draw call.
+
+This is the bookkeeping only. The renderer owns the buffers, and carries out the uploads that are listed here.
+"""
+
+from bisect import bisect
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain_demo.lod.mesh import CLUSTER, Mesh
+
+
+class FreeList:
+    """A first-fit allocator of ranges. When nothing fits, its capacity doubles."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity, self.used = capacity, 0
+        self._starts, self._stops = [0], [capacity]  # of the free ranges, in order
+
+    def allocate(self, size: int) -> int:
+        """Return the start of a free range of this size."""
+        for index, (start, stop) in enumerate(zip(self._starts, self._stops, strict=True)):
+            if stop - start >= size:
+                self._starts[index] += size
+                if stop - start == size:
+                    del self._starts[index], self._stops[index]
+                self.used += size
+                return start
+        old, self.capacity = self.capacity, 2 * self.capacity
+        self.used += old
+        self.free(old, old)
+        return self.allocate(size)
+
+    def free(self, start: int, size: int) -> None:
+        """Give a range back, and merge it with its free neighbours."""
+        stop, index = start + size, bisect(self._starts, start)
+        self.used -= size
+        if index < len(self._starts) and self._starts[index] == stop:
+            del self._starts[index]
+            stop = self._stops.pop(index)
+        if index and self._stops[index - 1] == start:
+            self._stops[index - 1] = stop
+        else:
+            self._starts.insert(index, start)
+            self._stops.insert(index, stop)
+
+
+class Slot(NamedTuple):
+    """Where a mesh lies in its pool."""
+
+    first_vertex: int
+    first_index: int
+    first_cluster: int
+
+
+class MeshPool:
+    """The meshes of one vertex format, with a table of all their clusters."""
+
+    def __init__(self, vertex: np.dtype[np.void], vertices: int = 1024, indices: int = 1024) -> None:
+        """The two sizes are the buffers' first capacities."""
+        self.vertex = vertex
+        self.vertex_space, self.index_space = FreeList(vertices), FreeList(indices)
+        self._cluster_space = FreeList(indices // 64)
+        self.clusters = np.zeros(self._cluster_space.capacity, CLUSTER)
+        self.slots: dict[Mesh, Slot] = {}
+        self.by_first_vertex: dict[int, Mesh] = {}
+        self._unsent: dict[Mesh, Slot] = {}
+
+    def add(self, mesh: Mesh, owner: int) -> Slot:
+        """Find room for a mesh of one or more triangles. `owner` is the node or prop that it belongs to."""
+        self.slots[mesh] = self._unsent[mesh] = slot = Slot(
+            self.vertex_space.allocate(len(mesh.vertices)),
+            self.index_space.allocate(len(mesh.indices)),
+            self._cluster_space.allocate(len(mesh.clusters)),
+        )
+        self.by_first_vertex[slot.first_vertex] = mesh
+        if len(self.clusters) < self._cluster_space.capacity:
+            self.clusters = np.resize(self.clusters, self._cluster_space.capacity)
+        clusters = self.clusters[slot.first_cluster : slot.first_cluster + len(mesh.clusters)]
+        clusters.view(np.uint8)[:] = mesh.clusters.view(np.uint8)  # numpy copies records field by field
+        clusters["first_index"] += slot.first_index
+        clusters["base_vertex"], clusters["owner"] = slot.first_vertex, owner
+        return slot
+
+    def remove(self, mesh: Mesh) -> None:
+        slot = self.slots.pop(mesh)
+        self._unsent.pop(mesh, None)
+        del self.by_first_vertex[slot.first_vertex]
+        self.vertex_space.free(slot.first_vertex, len(mesh.vertices))
+        self.index_space.free(slot.first_index, len(mesh.indices))
+        self._cluster_space.free(slot.first_cluster, len(mesh.clusters))
+
+    def take_uploads(self) -> dict[Mesh, Slot]:
+        """Return the meshes added since the last call, which the GPU does not have yet."""
+        unsent, self._unsent = self._unsent, {}
+        return unsent
