@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo.base import text_file
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
@@ -115,25 +114,28 @@ def test_a_pipe_among_the_scaled_textures_is_not_waited_for(read):
 
 
 @pytest.mark.parametrize("name", ["my.cfg", "result.json"])
-def test_a_pipe_with_no_writer_and_a_device_are_refused(read, name, monkeypatch):
-    monkeypatch.setattr(text_file, "WRITER_SECONDS", 0.01)
-    for make, cause in (
-        (os.mkfifo, "nothing writes to"),
-        (lambda _: Path(name).symlink_to("/dev/zero"), "a device"),
-    ):
-        Path(name).unlink()
-        make(name)
-        status, _, said = read(name)
-        assert status == 2 and f"{name}: is " in said and cause in said
+def test_an_endless_device_is_refused(read, name):
+    Path(name).unlink()
+    Path(name).symlink_to("/dev/zero")
+    status, _, said = read(name)
+    assert status == 2 and f"{name}: is over the limit" in said
 
 
-@pytest.mark.parametrize("delay", [0, 0.1])
-def test_a_pipe_is_read_to_its_end_however_slow_its_writer(monkeypatch, delay):
-    monkeypatch.setattr(text_file, "WRITER_SECONDS", 0.01)
-    command = f"sleep {delay}; echo FOV; sleep {delay}; echo 75"
-    with subprocess.Popen(["sh", "-c", command], stdout=subprocess.PIPE) as writer:  # as <(...) gives it
-        assert text_file.read_text(Path(f"/dev/fd/{writer.stdout.fileno()}")) == "FOV\n75\n"
-    assert text_file.read_text(Path(os.devnull)) == ""
+@pytest.mark.parametrize(
+    ("command", "name"), [("info --config", "my.cfg"), ("compare result.json", "result.json")]
+)
+def test_a_pipe_on_the_command_line_is_read_however_slow_its_writer(command, name):
+    with subprocess.Popen(["sh", "-c", f"sleep 0.1; cat {name}"], stdout=subprocess.PIPE) as writer:
+        assert main([*command.split(), f"/dev/fd/{writer.stdout.fileno()}"]) == 0  # as <(...) gives it
+        assert writer.stdout.read() == b""
+    assert main(["info", "--config", os.devnull]) == 0
+
+
+def test_a_pipe_that_a_cfg_runs_is_not_waited_for(read):
+    os.mkfifo("more.cfg")
+    Path("my.cfg").write_text("exec more")
+    status, _, said = read("my.cfg")
+    assert status == 2 and "more.cfg: is not a file" in said
 
 
 def test_a_strangers_file_cannot_steer_the_terminal(capsys):

@@ -16,7 +16,7 @@ from yaml.composer import Composer
 from yaml.resolver import Resolver
 
 from terrain_demo.base.errors import UserError, suggestion
-from terrain_demo.base.text_file import check_is_no_pipe, read_text
+from terrain_demo.base.text_file import read_text
 
 _NEWEST_VERSION = 1
 _MAX_TEXT = 2000  # characters; messages quote it
@@ -149,7 +149,6 @@ class Value:
 
 
 def read_document(file: Path) -> Value:
-    check_is_no_pipe(file)
     text = read_text(file).replace("\N{NO-BREAK SPACE}", " ")
     try:
         node = _Loader(text).get_single_node()

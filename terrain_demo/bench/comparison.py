@@ -36,7 +36,7 @@ _MEND = "Save one with `terrain-demo bench --json`."
 
 
 def read_result(file: Path) -> Result:
-    if not (text := read_text(file)).strip():
+    if not (text := read_text(file, allow_pipe=True)).strip():
         raise UserError(f"{file}: is empty. {_MEND}")
     try:
         result = json.loads(text)

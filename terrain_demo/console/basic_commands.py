@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.text_file import check_is_no_pipe, read_text
+from terrain_demo.base.text_file import read_text
 from terrain_demo.console import reference
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
 from terrain_demo.console.keys import key_named
@@ -89,7 +89,6 @@ class BasicCommands:
     def do_exec(self, statement: Statement, name: str) -> None:
         file = statement.origin.file(name)
         file = file if file.suffix or file.exists() else Path(f"{file}.cfg")
-        check_is_no_pipe(file)
         self._console.insert(read_text(file), str(file), replace(statement.origin, folder=file.parent))
 
     def do_wait(self, _: Statement, frames: str = "1") -> None:

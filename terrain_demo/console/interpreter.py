@@ -110,7 +110,8 @@ class Console:
         self._run(Script(deque(_parsed(text, source, origin))), strictly=True)
 
     def run_cfg(self, file: Path, is_trusted: bool = True) -> None:
-        self.run_script(read_text(file), str(file), Origin(folder=file.parent, is_trusted=is_trusted))
+        origin = Origin(folder=file.parent, is_trusted=is_trusted)
+        self.run_script(read_text(file, allow_pipe=True), str(file), origin)
 
     def start(self, has_frames: bool = False) -> None:
         """Run what was put by. With no frames to wait for, `wait` does nothing."""

@@ -14,7 +14,6 @@ from terrain_demo.assets.models.normals import creased_normals, flat_normals
 from terrain_demo.assets.models.piece import BadModel, Piece, read_limited
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Floats, Floats32
-from terrain_demo.base.text_file import check_is_no_pipe
 
 # From a file's axes to ours, by which of them is up.
 UP_AXES = {"y": np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0]]), "z": np.eye(3, 4)}
@@ -48,13 +47,14 @@ def read_model(file: Path, companions: list[Path] | None = None, up: str = "y") 
 
     `companions` collects the other files that it is read from.
     """
-    check_is_no_pipe(file)
     by_material: dict[tuple[str, Appearance], list[Part]] = {}
     try:
         with np.errstate(all="ignore"):  # what is not finite is refused or replaced below
             for piece in _read_pieces(Companions(file, [] if companions is None else companions)):
                 # Names may be missing or repeated, so the appearance tells materials apart as well.
                 by_material.setdefault((piece.material, piece.appearance), []).append(_placed(piece, up))
+    except UserError:
+        raise
     except BadModel as error:
         raise UserError(f"{file}: {error}.") from error
     except OSError as error:

@@ -7,6 +7,7 @@ import numpy as np
 
 from terrain_demo.assets.appearance import Appearance, Slot
 from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.base.text_file import open_regular
 
 MAX_BYTES = 100 * 2**20
 MAX_TRIANGLES = 500_000
@@ -48,5 +49,5 @@ def read_limited(file: Path) -> bytes:
     """Return a file's bytes, or refuse it if it has more than MAX_BYTES."""
     if file.stat().st_size > MAX_BYTES:
         raise BadModel(f"is over the limit of {MAX_BYTES // 2**20} MB for a model")
-    with file.open("rb") as stream:
+    with open_regular(file) as stream:
         return stream.read(MAX_BYTES)

@@ -20,7 +20,7 @@ from terrain_demo.assets.textures.images import FORMATS, halvings, kind_of, read
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.base.progress import progress_bar
-from terrain_demo.base.text_file import check_is_no_pipe
+from terrain_demo.base.text_file import open_regular
 
 FINEST, COARSEST = 1, 5
 _MADE_LEVELS = range(FINEST + 1, COARSEST + 1)
@@ -110,10 +110,11 @@ def _build(source: Source, levels: list[int], originals: set[Path]) -> None:
         image = read_image(source.file())
         smaller = halvings(image, kind_of(source.name)) or [image]
         for level in levels:
-            check_is_no_pipe(file := source.file(level))
+            file = source.file(level)
+            is_unmarked = file.exists() and not _mark_on(file)  # which refuses all but a regular file
             if file.resolve() in originals:
                 raise UserError(f"{file}: is a link to a file in LOD1, which is never altered. Remove it.")
-            if file.is_symlink() and file.exists() and not _mark_on(file):
+            if file.is_symlink() and is_unmarked:
                 raise UserError(f"{file}: is a link to a file that this command did not make. Remove it.")
             file.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(file) as stream:
@@ -162,8 +163,7 @@ def _is_anothers(file: Path) -> bool:
 
 
 def _mark_on(file: Path) -> str:
-    check_is_no_pipe(file)
-    with file.open("rb") as stream:
+    with open_regular(file) as stream:
         stream.seek(max(stream.seek(0, os.SEEK_END) - _MARK_BYTES, 0))
         return stream.read().partition(_MARK)[2].decode("ascii", "replace")
 
@@ -175,6 +175,5 @@ def _stamp(file: Path) -> str:
 
 @lru_cache(4096)
 def _digest(file: Path, _stamp: str) -> str:
-    check_is_no_pipe(file)
-    with file.open("rb") as stream:
+    with open_regular(file) as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -12,7 +12,7 @@ from PIL import Image
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Colours, Floats32
-from terrain_demo.base.text_file import check_is_no_pipe
+from terrain_demo.base.text_file import open_regular
 
 Kind = Literal["colour", "normal", "data"]
 
@@ -44,9 +44,8 @@ def is_too_large(image: Image.Image) -> bool:
 @contextmanager
 def opened(file: Path) -> Iterator[Image.Image]:
     """Open an image and read only its header. Failures, here or while it is open, become UserErrors."""
-    check_is_no_pipe(file)
     try:
-        with Image.open(file, formats=sorted({*FORMATS.values()})) as image:
+        with open_regular(file) as stream, Image.open(stream, formats=sorted({*FORMATS.values()})) as image:
             if is_too_large(image):
                 raise Image.DecompressionBombError
             yield image

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from terrain_demo.base.text_file import open_regular
 from terrain_demo.world.tracks.track import TrackError
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -17,7 +18,7 @@ def read_unpacked(file: Path, count: int) -> bytes:
     """Return the first `count` bytes of the file's content, decompressing no more than is needed."""
     with ExitStack() as stack:
         try:
-            stream: Any = stack.enter_context(file.open("rb"))
+            stream: Any = stack.enter_context(open_regular(file))
         except OSError as error:
             raise TrackError(f"cannot be read: {error.strerror}.") from error
         try:

@@ -11,7 +11,6 @@ import numpy as np
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from terrain_demo.base.errors import UserError, counted, say
-from terrain_demo.base.text_file import check_is_no_pipe
 from terrain_demo.world.tracks.archives import read_unpacked
 from terrain_demo.world.tracks.fit import read_fit
 from terrain_demo.world.tracks.geojson import read_geojson
@@ -55,10 +54,9 @@ def is_track(file: Path) -> bool:
     """Say whether a file holds a track or, by its name, was meant to."""
     if has_track_suffix(file):
         return True
-    with suppress(TrackError, OSError):
-        if file.is_file():
-            head = read_unpacked(file, _HEAD_BYTES)
-            return _is_fit(head) or _text_format(head) is not None
+    with suppress(TrackError, UserError):
+        head = read_unpacked(file, _HEAD_BYTES)
+        return _is_fit(head) or _text_format(head) is not None
     return False
 
 
@@ -68,7 +66,6 @@ def has_track_suffix(file: Path) -> bool:
 
 def read_track(file: Path) -> Track:
     """Read a track of any format, without its stray fixes. It has at least one fix, and a name."""
-    check_is_no_pipe(file)
     try:
         track = _tidied(_parse(read_unpacked(file, MAX_TRACK_BYTES + 1)))
     except TrackError as error:
