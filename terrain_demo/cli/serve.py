@@ -63,7 +63,9 @@ def serve(arguments: Namespace, console: Console) -> None:
 
 def _guard(address: Address, file: Path | None) -> Guard | None:
     """Find the password in the file, the environment or a prompt. Only loopback may go without one."""
-    password = read_text(file).split("\n")[0].strip() if file else os.environ.get(PASSWORD_VARIABLE, "")
+    password = os.environ.get(PASSWORD_VARIABLE, "")
+    if file:
+        password = read_text(file, allow_pipe=True).split("\n")[0].strip()
     if file and not password:
         raise UserError(f"{file}: has no password on its first line.")
     if not (password or address.is_loopback) and sys.stdin and sys.stdin.isatty():
