@@ -1,43 +1,41 @@
-"""Large maps and drapes on disk, each a folder of sheets that is named by all that it was made from.
-
-A folder gets its name only when it is whole, so programs may share the cache and be stopped at any time.
-"""
+"""Large maps and drapes in the disk cache. Each is a folder of raster buffers, with an index in JSON."""
 
 import hashlib
 import json
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from numpy.typing import DTypeLike
 
+from terrain_demo.base.disk_cache import DiskCache
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.folders import user_cache
 from terrain_demo.terrain.dem.raster_buffer import DiskBuffer, NewBuffer, RasterBuffer
 
 MAX_IN_MEMORY = 4097**2  # samples; anything larger goes into the cache
-MAX_BYTES = 8 * 2**30  # the least recently used go first; what is in use stays, whatever its size
-_ABANDONED_AFTER = 3600  # seconds in which nothing was written to a draft
+MAX_BYTES = 8 * 2**30
 _PROBES, _PROBE_BYTES = 32, 1024  # the parts of a file that its key covers
-_INDEX, _DRAFT = "index.json", ".part"
-_in_use: set[str] = set()  # by this program: room for a drape is not made at the cost of its map
+_INDEX = "index.json"
 
 
 class Entry(NamedTuple):
+    """A cached map or drape: whatever its maker returned, and its buffers by name."""
+
     about: dict[str, Any]
     sheets: dict[str, RasterBuffer]
 
 
-def key_of(files: list[Path], *how: object) -> str:
-    """Return a key that changes with the files, with `how` and with our code."""
-    stamps = [_stamp(file) for file in files]
-    code = b"".join(file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py")))
-    return hashlib.sha256(repr((stamps, how)).encode() + code).hexdigest()[:32]
+def map_cache() -> DiskCache:
+    """Return the cache for all that is prepared from large maps."""
+    return DiskCache("maps", MAX_BYTES, Path(__file__).parents[1])
+
+
+def key_of(files: list[Path], *options: object) -> str:
+    """Return the key for what is made by reading these files with these options."""
+    return map_cache().key([_stamp(file) for file in files], options)
 
 
 def _stamp(file: Path) -> tuple[object, ...]:
@@ -62,78 +60,63 @@ def _stamp(file: Path) -> tuple[object, ...]:
 
 
 def find(key: str) -> Entry | None:
-    """None if it is absent or not whole."""
-    folder = user_cache("maps") / key
+    """Open an entry and pin it, or return None if it is absent or damaged."""
+    cache = map_cache()
+    folder = cache.folder / key
     try:
         index = json.loads((folder / _INDEX).read_bytes())
-        sheets: dict[str, RasterBuffer] = {}
-        for name, (shape, dtype) in index["sheets"].items():
-            sheets[name] = DiskBuffer((folder / name).open("rb"), tuple(shape), dtype)
-            if (folder / name).stat().st_size != sheets[name].nbytes:
+        buffers: dict[str, RasterBuffer] = {}
+        for name, (shape, dtype) in index["buffers"].items():
+            buffers[name] = DiskBuffer((folder / name).open("rb"), tuple(shape), dtype)
+            if (folder / name).stat().st_size != buffers[name].nbytes:
                 return None
     except (OSError, ValueError):
         return None
-    with suppress(OSError):
-        os.utime(folder)
-    _in_use.add(key)
-    return Entry(index["about"], sheets)
+    cache.pin(key)  # so that room for a drape is not made at the cost of its map
+    return Entry(index["about"], buffers)
 
 
 def build(key: str, name: str, size: float, make: Callable[[NewBuffer], dict[str, Any]]) -> Entry:
-    """`make` fills the sheets, of about `size` bytes, and returns what else there is to keep, for JSON."""
-    cache = user_cache("maps")
-    mend = f"It needs {size / 2**20:,.0f} MB there. Make room, or set XDG_CACHE_HOME to another folder."
+    """Make an entry of about `size` bytes, and open it. `name` is the file to blame in messages.
+
+    `make` creates and fills the buffers, and returns whatever else is to be kept, in a form fit for JSON.
+    """
+    cache = map_cache()
+    problem = f"{name}: cannot be prepared in {cache.folder}"
+    advice = f"It needs {size / 2**20:,.0f} MB there. Make room, or set XDG_CACHE_HOME to another folder."
     try:
-        cache.mkdir(parents=True, exist_ok=True)
-        _make_room(cache, size)
-        if shutil.disk_usage(cache).free < size:
-            raise UserError(f"{name}: cannot be prepared in {cache}: the disk is too full. {mend}")
-        with tempfile.TemporaryDirectory(_DRAFT, key, cache, ignore_cleanup_errors=True) as draft:
-            _fill(Path(draft), make)
+        cache.make_room(size)
+        if shutil.disk_usage(cache.folder).free < size:
+            raise UserError(f"{problem}: the disk is too full. {advice}")
+        with cache.draft(key) as draft:
+            _fill(draft, make)
             if not find(key):  # another program may have been quicker
-                shutil.rmtree(cache / key, ignore_errors=True)
-                with suppress(OSError):  # or be so at this moment
-                    Path(draft).rename(cache / key)
+                cache.publish(draft, key)
     except OSError as error:
-        raise UserError(f"{name}: cannot be prepared in {cache}: {error.strerror}. {mend}") from error
+        raise UserError(f"{problem}: {error.strerror}. {advice}") from error
     if not (entry := find(key)):
-        raise UserError(f"{name}: was prepared in {cache}, but removed again. Try once more.")
+        raise UserError(f"{name}: was prepared in {cache.folder}, but removed again. Try once more.")
     return entry
 
 
 def _fill(folder: Path, make: Callable[[NewBuffer], dict[str, Any]]) -> None:
-    sheets: dict[str, DiskBuffer] = {}
+    """Create an entry's folder, with its buffers and its index."""
+    folder.mkdir()
+    buffers: dict[str, DiskBuffer] = {}
 
     def new(name: str | None, shape: tuple[int, ...], dtype: DTypeLike) -> RasterBuffer:
         if name is None:
             return DiskBuffer(tempfile.TemporaryFile(dir=folder), shape, dtype)
-        sheets[name] = DiskBuffer((folder / name).open("w+b"), shape, dtype)
-        return sheets[name]
+        buffers[name] = DiskBuffer((folder / name).open("w+b"), shape, dtype)
+        return buffers[name]
 
     try:
         about = make(new)
     finally:
-        for sheet in sheets.values():
-            sheet.close()
-    forms = {name: (sheet.shape, sheet.dtype.str) for name, sheet in sheets.items()}
-    (folder / _INDEX).write_text(json.dumps({"about": about, "sheets": forms}))
-    for file in folder.iterdir():  # or a power cut could leave a whole folder of hollow files
+        for buffer in buffers.values():
+            buffer.close()
+    layouts = {name: (buffer.shape, buffer.dtype.str) for name, buffer in buffers.items()}
+    (folder / _INDEX).write_text(json.dumps({"about": about, "buffers": layouts}))
+    for file in folder.iterdir():  # too large for a checksum, so a power cut must not leave them hollow
         with file.open("r+b") as stream:
             os.fsync(stream.fileno())
-
-
-def _make_room(cache: Path, size: float) -> None:
-    entries = []
-    for folder in cache.iterdir():
-        with suppress(OSError):  # another program may be removing it
-            stats = [each.stat() for each in (folder, *folder.iterdir())]
-            used = max(each.st_mtime for each in stats)
-            if folder.suffix != _DRAFT:
-                entries.append((used, sum(each.st_size for each in stats), folder))
-            elif time.time() - used > _ABANDONED_AFTER:
-                shutil.rmtree(folder)
-    total = size + sum(taken for _, taken, _ in entries)
-    for _, taken, folder in sorted(entries):
-        if total > MAX_BYTES and folder.name not in _in_use:
-            shutil.rmtree(folder, ignore_errors=True)
-            total -= taken

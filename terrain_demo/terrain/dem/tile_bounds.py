@@ -4,14 +4,13 @@ A tile is compared with the samples three levels down. Up to level 3 those are t
 their own error is added, so that the figure is a little high and never too low.
 """
 
-from typing import Any
-
 import numpy as np
 
+from terrain_demo.base.disk_cache import Fingerprinted
 from terrain_demo.base.geometry import Floats32
-from terrain_demo.terrain.dem import cache
-from terrain_demo.terrain.dem.pyramid import Pyramid, levels_of
-from terrain_demo.terrain.dem.raster_buffer import NewBuffer, RasterBuffer, strips
+from terrain_demo.terrain.dem.cache import map_cache
+from terrain_demo.terrain.dem.pyramid import Pyramid
+from terrain_demo.terrain.dem.raster_buffer import RasterBuffer, strips
 from terrain_demo.terrain.heightfield import TILE_CELLS, TileKey
 from terrain_demo.terrain.heightmap import Heightmap
 
@@ -19,24 +18,16 @@ _DEPTH = 3
 _BAND = TILE_CELLS << _DEPTH
 
 
-def cached_bounds(name: str, digest: str, bed: Pyramid, floor: float) -> list[Floats32]:
+def cached_bounds(digest: str, bed: Pyramid, floor: float) -> list[Floats32]:
     """Return each tile's low, high and error in metres, shape (rows, columns, 3), for each level from 1.
 
-    `floor` is the sea's level.
+    `digest` is the hash of the heights in `bed`, and `floor` is the sea's level.
     """
-
-    def make(new: NewBuffer) -> dict[str, Any]:
-        for index, table in enumerate(_tables(bed.levels, floor)):
-            flat = table.reshape(len(table), -1)
-            new(f"surveys{index}", flat.shape, np.float32)[0 : len(flat)] = flat
-        return {}
-
-    key = cache.key_of([], "surveys", digest, floor)
-    entry = cache.find(key) or cache.build(key, name, bed.levels[0].nbytes / TILE_CELLS**2, make)
-    return [sheet[:].reshape(sheet.shape[0], -1, 3) for sheet in levels_of("surveys", entry.sheets)]
+    return list(map_cache().call(_tables, Fingerprinted(bed, digest), floor))
 
 
-def _tables(levels: list[RasterBuffer], floor: float) -> list[Floats32]:
+def _tables(bed: Fingerprinted[Pyramid], floor: float) -> list[Floats32]:
+    levels = bed.value.levels
     tables = _compared(levels[0], floor, range(1, min(_DEPTH + 1, len(levels))))
     for base in range(1, len(levels) - _DEPTH):
         (table,) = _compared(levels[base], floor, range(_DEPTH, _DEPTH + 1))

@@ -12,8 +12,7 @@ import pytest
 import rasterio
 
 from terrain_demo.base.folders import user_cache
-from terrain_demo.terrain.dem import cache, elevation
-from terrain_demo.terrain.dem import raster_buffer as sheet
+from terrain_demo.terrain.dem import cache, elevation, raster_buffer
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 from tests.support.lands import fractal
@@ -28,8 +27,8 @@ HILLS = fractal((300, 270), 500)
 def small_is_large(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(cache, "MAX_IN_MEMORY", 1000)
-    monkeypatch.setattr(sheet, "STRIP_SAMPLES", 1)
-    monkeypatch.setattr(sheet, "_MAPPED_BYTES", 2**16)
+    monkeypatch.setattr(raster_buffer, "STRIP_SAMPLES", 1)
+    monkeypatch.setattr(raster_buffer, "_MAPPED_BYTES", 2**16)
 
 
 @pytest.fixture
@@ -53,8 +52,8 @@ def test_a_cached_map_is_the_same_land_on_any_thread(tmp_path):
     file = write_gdal(tmp_path / "a.tif", heights, **degrees(10, 40))
     drape = str(write(tmp_path / "a.png", np.random.default_rng(0).integers(0, 256, (333, 201, 4), np.uint8)))
     small, large = in_memory(file, drape=drape), opened(file, drape=drape)
-    assert len(kept()) == 3  # heights, surveys and drape
-    assert (large.facts, large.fingerprint, large.globe) == (small.facts, small.fingerprint, small.globe)
+    assert len(kept()) == 3  # heights, bounds and drape
+    assert (large.facts, large.fingerprints, large.globe) == (small.facts, small.fingerprints, small.globe)
     np.testing.assert_array_equal(heights_of(large.land), heights_of(small.land))
     np.testing.assert_array_equal(water_of(large.land), water_of(small.land))
     x, y = np.random.default_rng(1).uniform(-5000, 50000, (2, 3000))
@@ -71,7 +70,7 @@ def test_a_cached_map_is_the_same_land_on_any_thread(tmp_path):
 
 
 @pytest.mark.parametrize("shape", [(70, 4200), (4097, 70)])
-def test_surveys_of_coarse_tiles_are_never_too_low_nor_far_too_high(tmp_path, shape):
+def test_bounds_of_coarse_tiles_are_never_too_low_nor_far_too_high(tmp_path, shape):
     heights = fractal(shape, 800, slope=2.2)
     heights[33, 35] = 1500  # which every coarser level misses
     file = write(tmp_path / "a.npy", heights)
@@ -85,7 +84,7 @@ def test_surveys_of_coarse_tiles_are_never_too_low_nor_far_too_high(tmp_path, sh
 def test_strips_leave_no_seam_in_smoothed_terraces(tmp_path, monkeypatch):
     file = write(tmp_path / "a.png", fractal((300, 270), 30, slope=2.6).astype(np.uint8))
     by_strips = heights_of(opened(file).land)
-    monkeypatch.setattr(sheet, "STRIP_SAMPLES", 10**9)
+    monkeypatch.setattr(raster_buffer, "STRIP_SAMPLES", 10**9)
     np.testing.assert_array_equal(by_strips, elevation.read_elevation(file).heights)
 
 
@@ -168,12 +167,9 @@ def test_a_cache_that_cannot_be_written_or_is_full_says_so(file, tmp_path, monke
     assert "too full" in refused(file)
 
 
-def test_the_least_recently_used_and_abandoned_drafts_make_room(file, monkeypatch):
-    for name, used in (("old", 1000), ("recent", 2000), ("killed.part", 3000), ("building.part", None)):
-        (folder := user_cache("maps") / name).mkdir(parents=True)
-        (folder / "heights0").write_bytes(bytes(10**6))
-        for each in (folder / "heights0", folder):
-            os.utime(each, used and (used, used))
-    monkeypatch.setattr(cache, "MAX_BYTES", 2 * 10**6)
-    opened(file)
-    assert [each.name for each in kept() if len(each.name) < 32] == ["building.part", "recent"]
+def test_older_maps_make_room_but_those_in_use_stay(file, monkeypatch):
+    (old := user_cache("maps") / ("0" * 32)).mkdir(parents=True)
+    monkeypatch.setattr(cache, "MAX_BYTES", 10**5)  # less than this one map
+    drape = str(write(file.with_suffix(".png"), np.zeros((40, 40, 3), np.uint8)))
+    opened(file, drape=drape)
+    assert not old.exists() and len([*user_cache("maps").glob("*/index.json")]) == 2

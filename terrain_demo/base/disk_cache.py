@@ -1,0 +1,182 @@
+"""A size-limited cache on disk, shared by threads and programs, that evicts the least recently used.
+
+An entry is a file or a folder, named by a hash of the inputs and the source code that made it. It is written
+under a random draft name and renamed when it is whole, so nothing is locked and a program may be killed at
+any time. An entry's modification time records its last use.
+"""
+
+import hashlib
+import io
+import os
+import re
+import shutil
+import threading
+import time
+import uuid
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.base.folders import user_cache
+
+Arrays = Sequence[NDArray[Any]]
+_Inputs = ParamSpec("_Inputs")
+_Value = TypeVar("_Value")
+
+_ENTRY_NAME = re.compile(r"\.?[0-9a-f]{32}")  # anything else in the folder is left alone
+_DRAFT_SUFFIX = ".part"
+_ABANDONED_SECONDS = 3600  # a draft that has not changed for this long was left by a killed program
+_WRITERS = 4  # this many programs can write at once without passing the limit
+_CHECKSUM_BYTES = 4
+_pinned: set[str] = set()  # keys that this program never evicts
+_allowance_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Fingerprinted(Generic[_Value]):
+    """An input that has no useful repr, such as a land, with the hash that stands for it in a key."""
+
+    value: _Value = field(repr=False)
+    fingerprint: str
+
+
+class _Usage(NamedTuple):
+    """When an entry was last used, in seconds since 1970, and how many bytes it takes."""
+
+    last_used: float
+    size: int
+    name: str
+
+
+class DiskCache:
+    """The folder `name` in the user's cache, holding up to `max_bytes` of results of the package in `source`.
+
+    `call` caches small results. Large ones are folders, which the caller fills with `draft` and `publish`.
+    `call` frees `headroom` bytes at a time, so that a cache with many small entries is seldom listed.
+    """
+
+    def __init__(self, name: str, max_bytes: int, source: Path, headroom: int = 0) -> None:
+        self.folder = user_cache(name)
+        self._max_bytes, self._headroom = max_bytes, headroom
+        self._code_digest = _code_digest(source)
+        self._allowance = 0  # bytes that may be written before the folder is listed again
+
+    def key(self, *inputs: object) -> str:
+        """Return the name of the entry for these inputs, whose reprs must tell their values apart."""
+        return hashlib.sha256(repr((self._code_digest, inputs)).encode()).hexdigest()[:32]
+
+    def call(self, function: Callable[_Inputs, Arrays], *args: _Inputs.args, **kw: _Inputs.kwargs) -> Arrays:
+        """Return a pure function's arrays, from the cache if it has them. A disk fault costs only time."""
+        key = self.key(function.__module__, function.__qualname__, args, kw)
+        if (arrays := self._read(key)) is None:
+            arrays = function(*args, **kw)
+            with suppress(OSError):
+                self._write(key, arrays)
+        return arrays
+
+    def pin(self, key: str) -> None:
+        """Mark an entry as used just now, and keep this program from evicting it, whatever its size."""
+        _pinned.add(key)
+        self._touch(key)
+
+    @contextmanager
+    def draft(self, key: str) -> Iterator[Path]:
+        """Yield an unused path at which to write an entry. It is deleted afterwards unless published."""
+        # Not tempfile, which tries one name after another in a folder that Windows will not write to.
+        draft = self.folder / f"{key}.{uuid.uuid4().hex}{_DRAFT_SUFFIX}"
+        try:
+            yield draft
+        finally:
+            _remove(draft)
+
+    def publish(self, draft: Path, key: str) -> None:
+        """Rename a finished draft, replacing a damaged entry if there is one."""
+        if draft.is_dir():  # a folder cannot be renamed over another
+            _remove(self.folder / key)
+        with suppress(OSError):  # another program may be publishing the same entry
+            draft.replace(self.folder / key)
+
+    def make_room(self, size: float) -> int:
+        """Evict entries until `size` more bytes fit within the limit, and return how many bytes are free."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        entries = []
+        for entry in self._list():
+            if not entry.name.endswith(_DRAFT_SUFFIX):
+                entries.append(entry)
+            elif time.time() - entry.last_used > _ABANDONED_SECONDS:
+                _remove(self.folder / entry.name)
+        free = self._max_bytes - sum(entry.size for entry in entries)
+        for entry in sorted(entries):
+            if free < size and entry.name not in _pinned:
+                _remove(self.folder / entry.name)
+                free += entry.size
+        return free
+
+    def _list(self) -> Iterator[_Usage]:
+        for entry in list(os.scandir(self.folder)):
+            if _ENTRY_NAME.match(entry.name):
+                with suppress(OSError):  # another program may be removing it
+                    stats = [each.stat() for each in [entry, *(os.scandir(entry) if entry.is_dir() else ())]]
+                    last_used = max(each.st_mtime for each in stats)
+                    yield _Usage(last_used, sum(each.st_size for each in stats), entry.name)
+
+    def _touch(self, key: str) -> None:
+        with suppress(OSError):  # a read-only cache can still be read
+            os.utime(self.folder / key)
+
+    def _read(self, key: str) -> Arrays | None:
+        try:
+            stream = io.BytesIO(data := (self.folder / key).read_bytes())
+        except OSError:
+            return None
+        if stream.read(_CHECKSUM_BYTES) != _checksum(key, data[_CHECKSUM_BYTES:]):
+            return None
+        self._touch(key)
+        arrays = []
+        while stream.tell() < len(data):
+            arrays.append(np.load(stream))
+        return arrays
+
+    def _write(self, key: str, arrays: Arrays) -> None:
+        stream = io.BytesIO()
+        for array in arrays:
+            np.save(stream, array)
+        data = _checksum(key, stream.getvalue()) + stream.getvalue()
+        if len(data) > self._max_bytes:
+            return
+        self.folder.mkdir(parents=True, exist_ok=True)  # the user may delete it at any time
+        with _allowance_lock:
+            if self._allowance < len(data):
+                self._allowance = self.make_room(max(len(data), self._headroom)) // _WRITERS
+            self._allowance -= len(data)
+        with self.draft(key) as draft:
+            draft.write_bytes(data)
+            self.publish(draft, key)
+
+
+def _remove(path: Path) -> None:
+    """Delete a file or a folder, as far as the system allows."""
+    with suppress(OSError):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()
+
+
+@cache
+def _code_digest(source: Path) -> str:
+    """Hash a package's code, so that any change makes its entries stale with no version to remember."""
+    code = b"".join(file.read_bytes() for file in [Path(__file__), *sorted(source.rglob("*.py"))])
+    return hashlib.sha256(code + np.__version__.encode()).hexdigest()
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    """Return a CRC-32 that also covers the key, so that an entry under the wrong name counts as damaged."""
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)
