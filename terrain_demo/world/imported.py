@@ -64,7 +64,7 @@ def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) 
     held = replace(water, is_drained=True) if drains_sea and water.level > -math.inf else water
     parts = read.bed, found.cell, climate, held, drape.paint if drape else None
     if read.is_large:
-        land: Land = LargeMap(*parts, cached_bounds(name, found.digest, read.bed, held.floor))
+        land: Land = LargeMap(*parts, cached_bounds(found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
 
