@@ -1,5 +1,5 @@
-"""What every other package stands on: geometry, errors, and reading and writing files safely.
+"""What every other package builds on: geometry, errors, the disk cache, and safe reading and writing.
 
-Nothing here knows about terrain. `geometry` states the coordinate convention, and `errors.UserError` is the
-one exception that users see.
+Nothing here knows about terrain. Start with `geometry.py`, which states the coordinate convention, and
+`errors.py`, whose `UserError` is the one exception that users see.
 """

@@ -78,15 +78,15 @@ def exclusive(lock_file: Path) -> Iterator[bool]:
     """Try to take a lock, and yield whether that worked. The system frees it however the process ends."""
     from filelock import FileLock, Timeout  # slow to import
 
-    lock, is_anothers = FileLock(lock_file, blocking=False, thread_local=False), False
+    lock, is_held_elsewhere = FileLock(lock_file, blocking=False, thread_local=False), False
     try:
         try:
             lock.acquire()
         except OSError as error:  # another holder has it, or the disk has no locks
-            is_anothers = isinstance(error, Timeout)
+            is_held_elsewhere = isinstance(error, Timeout)
         yield lock.is_locked
     finally:
-        if not is_anothers:
+        if not is_held_elsewhere:
             with suppress(OSError):  # Windows refuses, and filelock deletes it there on release
                 lock_file.unlink()
         lock.release()

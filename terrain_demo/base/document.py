@@ -1,7 +1,7 @@
-"""YAML files that people write, read field by field so that every complaint has its line.
+"""Reading the YAML files that people write, field by field, so that every error names its line.
 
-Nothing is built until it is asked for, with the type that the asker expects. So `1e3` is a number,
-`no` can be a name, and aliases that would multiply cost nothing.
+A value is converted only when it is asked for, to the type that the caller expects. So `1e3` is a number,
+`no` can be a name, and aliases that would expand exponentially cost nothing.
 """
 
 import math
@@ -19,8 +19,8 @@ from terrain_demo.base.errors import UserError, suggestion
 from terrain_demo.base.text_file import read_text
 
 _NEWEST_VERSION = 1
-_MAX_TEXT = 2000  # characters; messages quote it
-_TRUTH = {
+_MAX_TEXT_LENGTH = 2000  # characters in one value, since messages quote it
+_BOOLEANS = {
     "true": True,
     "yes": True,
     "on": True,
@@ -36,7 +36,7 @@ _BACKSLASHES = "In double quotes a backslash is an escape: write / instead, or u
 
 
 class _Loader(Composer, CParser, Resolver):
-    """libyaml parses several times as fast, but its own composer would overflow the stack on deep nesting."""
+    """libyaml's fast parser with PyYAML's composer, since libyaml's overflows the stack on deep nesting."""
 
     def __init__(self, text: str) -> None:
         CParser.__init__(self, text)
@@ -46,6 +46,11 @@ class _Loader(Composer, CParser, Resolver):
 
 @dataclass(frozen=True)
 class Value:
+    """A node of a YAML file, with the name by which messages call it.
+
+    Each method converts the node to one type, or raises a UserError with the file and the line.
+    """
+
     file: Path
     node: yaml.Node
     name: str
@@ -59,6 +64,7 @@ class Value:
         return isinstance(self.node, yaml.SequenceNode)
 
     def error(self, complaint: str) -> UserError:
+        """Return an error whose message starts with this value's file and line."""
         return UserError(f"{self.file}, line {self.line}: {complaint}")
 
     def _expected(self, what: str) -> UserError:
@@ -66,15 +72,17 @@ class Value:
         return self.error(f"{self.name} must be {what}{found}.")
 
     def text(self) -> str:
+        """Return a scalar as it was written. It must not be empty."""
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value:
             raise self._expected("a word or a name")
-        if len(self.node.value) > _MAX_TEXT:
-            raise self._expected(f"no longer than {_MAX_TEXT:,} characters")
+        if len(self.node.value) > _MAX_TEXT_LENGTH:
+            raise self._expected(f"no longer than {_MAX_TEXT_LENGTH:,} characters")
         if _CONTROL.search(self.node.value.rstrip("\n")):
             raise self.error(f"{self.name} holds a control character. {_BACKSLASHES}")
         return str(self.node.value)
 
     def choice(self, options: Collection[str]) -> str:
+        """Return one of `options`, which are in lower case. The file may use any case."""
         word = self.text().lower()
         if word not in options:
             hint = f"{suggestion(word, options)} It takes {', '.join(options)}."
@@ -82,9 +90,10 @@ class Value:
         return word
 
     def flag(self) -> bool:
-        if not isinstance(self.node, yaml.ScalarNode) or self.node.value.lower() not in _TRUTH:
+        """Return a boolean, written as true/false, yes/no, on/off or 1/0."""
+        if not isinstance(self.node, yaml.ScalarNode) or self.node.value.lower() not in _BOOLEANS:
             raise self._expected("true or false")
-        return _TRUTH[self.node.value.lower()]
+        return _BOOLEANS[self.node.value.lower()]
 
     def _as_number(self) -> float:
         try:
@@ -93,6 +102,7 @@ class Value:
             return math.nan
 
     def number(self, low: float, high: float) -> float:
+        """Return a number from `low` to `high`, inclusive."""
         number = self._as_number()
         if not low <= number <= high:
             raise self._expected(f"a number from {low:.10g} to {high:.10g}")
@@ -105,21 +115,23 @@ class Value:
         return int(number)
 
     def numbers(self, count: int, low: float, high: float) -> tuple[float, ...]:
+        """Return a list of exactly `count` numbers, each from `low` to `high`."""
         if not self.is_list or len(self.node.value) != count:
             raise self._expected(f"{count} numbers in square brackets, with commas between")
         return tuple(each.number(low, high) for each in self.items(count))
 
-    def items(self, most: int) -> list["Value"]:
+    def items(self, max_count: int) -> list["Value"]:
+        """Return the entries of a list. A blank value is an empty list."""
         if self._is_blank():
             return []
         if not self.is_list:
             raise self._expected("a list")
-        if len(self.node.value) > most:
-            raise self.error(f"{self.name} has {len(self.node.value)} entries; the limit is {most}.")
+        if len(self.node.value) > max_count:
+            raise self.error(f"{self.name} has {len(self.node.value)} entries; the limit is {max_count}.")
         return [Value(self.file, node, f"an entry of {self.name}") for node in self.node.value]
 
     def entries(self) -> dict[str, "Value"]:
-        """A mapping whose names are the writer's own."""
+        """Return a mapping that may have any keys. They are converted to lower case."""
         if not isinstance(self.node, yaml.MappingNode):
             raise self._expected("a set of `name: value` pairs")
         found: dict[str, Value] = {}
@@ -132,6 +144,7 @@ class Value:
         return found
 
     def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, "Value"]:
+        """Return a mapping that has all the `required` keys, and no others but the `optional` ones."""
         found, known = self.entries(), [*required, *optional]
         for (name, _), (name_node, _) in zip(found.items(), self.node.value, strict=True):
             if name not in known:
@@ -149,6 +162,7 @@ class Value:
 
 
 def read_document(file: Path) -> Value:
+    """Parse a YAML file whose top level is a mapping, and refuse a `version` that is too new."""
     text = read_text(file).replace("\N{NO-BREAK SPACE}", " ")
     try:
         node = _Loader(text).get_single_node()
@@ -159,10 +173,10 @@ def read_document(file: Path) -> Value:
         line = f", line {mark.line + 1}" if mark else ""
         opened = error.context_mark
         context = f" ({error.context} from line {opened.line + 1})" if opened else ""
-        mend = " Indent with spaces, not tabs." if mark and _is_tabbed(text, mark.line) else ""
-        mend += f" {_BACKSLASHES}" if re.search("escape|hex", str(error.problem)) else ""
+        advice = " Indent with spaces, not tabs." if mark and _is_tabbed(text, mark.line) else ""
+        advice += f" {_BACKSLASHES}" if re.search("escape|hex", str(error.problem)) else ""
         cause = f"{error.problem!s:.200}"
-        raise UserError(f"{file}{line}: this is not valid YAML: {cause}{context}.{mend}") from error
+        raise UserError(f"{file}{line}: this is not valid YAML: {cause}{context}.{advice}") from error
     except yaml.reader.ReaderError as error:
         number = text.encode()[: error.position].count(b"\n") + 1
         raise UserError(

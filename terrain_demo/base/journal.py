@@ -30,12 +30,12 @@ class Journal:
         self.failure: OSError | None = None  # of the last attempt to write
         self._written: Lists = {}
         self._file_lock: ExitStack | None = None
-        self._is_closed, self._turn = threading.Event(), threading.Lock()
+        self._is_closed, self._write_lock = threading.Event(), threading.Lock()
         threading.Thread(target=self._run, name="journal", daemon=True).start()
 
     def sync(self) -> None:
         """Bring the file up to date now, and wait until it would outlive a power cut."""
-        with self._turn:
+        with self._write_lock:
             try:
                 self._write(lists) if (lists := self._read()) else self._delete()
                 self.failure = None

@@ -13,6 +13,7 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".b
 
 
 def check_picture_file(file: Path) -> None:
+    """Raise UserError unless the file's suffix is that of a format that can be written."""
     if file.suffix.lower() not in _FORMATS:
         raise UserError(f"{file}: a picture's name must end in one of {', '.join(_FORMATS)}.")
 

@@ -36,6 +36,7 @@ _MAX_LINE = 135  # characters
 
 
 def save_chart(result: Result, rows: list[Result], file: Path, overwrite: bool) -> None:
+    """Draw the chart for a result and its rows, in the format that the file's suffix names."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # whatever the user's matplotlibrc says
         matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
@@ -63,6 +64,7 @@ def _column(rows: list[Result], name: str) -> list[float]:
 
 
 def _frame_times(figure: Figure, result: Result, rows: list[Result]) -> str:
+    """Plot a timedemo's frame times and polygons along the path. Return the headline."""
     times, load = figure.subplots(2, sharex=True, height_ratios=(3.5, 1))
     frames, runs = result["frames"], len(result["runs"])
     along, marker = _column(rows[:frames], "path_seconds"), "o" if frames <= 40 else ""
@@ -86,6 +88,7 @@ def _frame_times(figure: Figure, result: Result, rows: list[Result]) -> str:
 
 
 def _sweep(figure: Figure, result: Result, rows: list[Result]) -> str:
+    """Plot each LOD setting's pixel error against its frame time. Return the headline."""
     axes = figure.subplots()
     for lod, colour, label, form, offset in (
         ("error", _BLUE, 'LOD "error", by LOD_ERROR', "{lod_error:g}", (-6, -11)),
@@ -113,6 +116,7 @@ def _sweep(figure: Figure, result: Result, rows: list[Result]) -> str:
 
 
 def _peak(figure: Figure, result: Result, rows: list[Result]) -> str:
+    """Plot throughput against the polygons in a frame. Return the headline."""
     axes = figure.subplots()
     loads, rates = _column(rows, "triangles_mean"), _column(rows, "triangles_per_second")
     peak = result["peak"]["triangles_mean"], result["triangles_per_second"]

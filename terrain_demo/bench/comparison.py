@@ -27,56 +27,57 @@ _FIGURES = {
     "draw_calls_max": ("most draw calls", ",.0f"),
     "peak_rss_mb": ("MB resident", ",.0f"),
 }
-_NEEDED = ("frames", "fps", "workload")
-_KINDS = {"workload": str, "settings": dict, "workload_parts": dict, "limits": dict, "runs": list}
+_REQUIRED = ("frames", "fps", "workload")
+_TYPES = {"workload": str, "settings": dict, "workload_parts": dict, "limits": dict, "runs": list}
 _PARTS = {"land": "the land", "path": "the path or the number of frames", "settings": "the settings"}
 # Student's t for a two-sided 95% interval, by degrees of freedom.
-_STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 6: 2.447, 10: 2.228, 30: 2.042, math.inf: 1.960}
-_MEND = "Save one with `terrain-demo bench --json`."
+_STUDENT_T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 6: 2.447, 10: 2.228, 30: 2.042, math.inf: 1.960}
+_ADVICE = "Save one with `terrain-demo bench --json`."
 
 
 def read_result(file: Path) -> Result:
+    """Read and validate the JSON that `bench --json` wrote."""
     if not (text := read_text(file, allow_pipe=True)).strip():
-        raise UserError(f"{file}: is empty. {_MEND}")
+        raise UserError(f"{file}: is empty. {_ADVICE}")
     try:
         result = json.loads(text)
     except json.JSONDecodeError as error:
         raise UserError(
-            f"{file}, line {error.lineno}: is not JSON, or is cut short ({error.msg}). {_MEND}"
+            f"{file}, line {error.lineno}: is not JSON, or is cut short ({error.msg}). {_ADVICE}"
         ) from None
     except (ValueError, RecursionError):  # a number of thousands of digits, or lists as deep
         result = None
-    if not (isinstance(result, dict) and result.keys() & {"renderer", *_NEEDED}):
-        raise UserError(f"{file}: is not a timedemo's result. {_MEND}")
+    if not (isinstance(result, dict) and result.keys() & {"renderer", *_REQUIRED}):
+        raise UserError(f"{file}: is not a timedemo's result. {_ADVICE}")
     if result.get("kind") in ("sweep", "peak"):
         raise UserError(f"{file}: is the result of --{result['kind']}. Only plain timedemos are compared.")
     if _is_number(result.get("version")) and result["version"] > VERSION:
         raise UserError(
             f"{file}: is from a newer terrain-demo (version {result['version']}). Upgrade this one."
         )
-    if missing := [name for name in _NEEDED if name not in result]:
-        raise UserError(f'{file}: is not a timedemo\'s result: it has no "{missing[0]}". {_MEND}')
-    if damaged := [name for name, value in result.items() if not _is_sound(name, value)]:
-        raise UserError(f'{file}: its "{damaged[0]}" is not as a timedemo writes it. {_MEND}')
+    if missing := [name for name in _REQUIRED if name not in result]:
+        raise UserError(f'{file}: is not a timedemo\'s result: it has no "{missing[0]}". {_ADVICE}')
+    if damaged := [name for name, value in result.items() if not _is_valid(name, value)]:
+        raise UserError(f'{file}: its "{damaged[0]}" is not as a timedemo writes it. {_ADVICE}')
     return result
 
 
-def _is_number(value: object, least: float = 0.0) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and least <= value < 1e18
+def _is_number(value: object, minimum: float = 0.0) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and minimum <= value < 1e18
 
 
-def _is_sound(name: str, value: Any) -> bool:
+def _is_valid(name: str, value: Any) -> bool:
     if name in _FIGURES or name == "version":
-        return _is_number(value, 1e-9 if name in _NEEDED else 0.0)
+        return _is_number(value, 1e-9 if name in _REQUIRED else 0.0)
     if name == "runs" and isinstance(value, list):
-        return all(isinstance(run, dict) and _is_sound("fps", run.get("fps")) for run in value)
-    return isinstance(value, _KINDS.get(name, object))
+        return all(isinstance(run, dict) and _is_valid("fps", run.get("fps")) for run in value)
+    return isinstance(value, _TYPES.get(name, object))
 
 
 def margin(a: list[float], b: list[float]) -> float | None:
-    """Half the 95% interval of the difference of two means, by Welch's method.
+    """Return the half-width of the 95% confidence interval for a difference of means (Welch's t-test).
 
-    A single run is taken to vary as the other side's runs do. Two single runs give no margin.
+    A single run is assumed to have the other side's variance. Two single runs give None.
     """
     few, many = sorted((a, b), key=len)
     if len(many) < 2:
@@ -85,34 +86,37 @@ def margin(a: list[float], b: list[float]) -> float | None:
     freedom = len(many) - 1.0
     if len(few) > 1 and all(shares):
         freedom = sum(shares) ** 2 / (shares[0] ** 2 / (len(few) - 1) + shares[1] ** 2 / (len(many) - 1))
-    known = sorted((1 / degrees, t) for degrees, t in _STUDENT.items())
+    known = sorted((1 / degrees, t) for degrees, t in _STUDENT_T.items())
     return float(np.interp(1 / freedom, *np.transpose(known))) * math.sqrt(sum(shares))
 
 
 def comparison(a: Result, b: Result, names: tuple[str, str]) -> str:
+    """Return the report that `compare` prints for two results and their files' names."""
     rows = [("", "A", "B", "B against A"), ("runs", *(str(len(_rates(each))) for each in (a, b)), "")]
     for name, (label, form) in _FIGURES.items():
         if name in a and name in b:
             change = f"{b[name] / a[name] - 1:+.1%}" if a[name] and a[name] != b[name] else ""
             rows.append((label, format(a[name], form), format(b[name], form), change))
     shared = [note for note in _notes(a) if note in _notes(b)]
-    lines = [*_described("A", names[0], a, shared), *_described("B", names[1], b, shared)]
+    lines = [*_heading("A", names[0], a, shared), *_heading("B", names[1], b, shared)]
     lines += ["Both:", *(f"   {note}" for note in shared)] if shared else []
     lines += ["", *table(rows), ""]
     return "\n".join(map(printable, [*lines, *_differences(a, b), _verdict(a, b)]))
 
 
 def _notes(result: Result) -> list[str]:
+    """Return a line on the machine that a result came from, and one for each of its limits."""
     machine = ", ".join(str(result[key]) for key in ("renderer", "driver", "system") if key in result)
     return [note for note in (machine, *result.get("limits", {}).values()) if note]
 
 
-def _described(letter: str, name: str, result: Result, shared: list[str]) -> list[str]:
+def _heading(letter: str, name: str, result: Result, shared: list[str]) -> list[str]:
     flown = f", {result['path']} over {result['land']}" if {"path", "land"} <= result.keys() else ""
     return [f"{letter}: {name}{flown}", *(f"   {note}" for note in _notes(result) if note not in shared)]
 
 
 def _differences(a: Result, b: Result) -> list[str]:
+    """Return lines that say how two results differ in workload, settings and method."""
     lines = ["The workload is the same: both drew the same frames."]
     if a["workload"] != b["workload"]:
         parts = [_PARTS[name] for name in _differing(a, b, "workload_parts") if name in _PARTS]
@@ -129,6 +133,7 @@ def _differences(a: Result, b: Result) -> list[str]:
 
 
 def _differing(a: Result, b: Result, section: str) -> dict[str, tuple[object, object]]:
+    """Return both results' values for each entry of a section in which they differ."""
     first, second = a.get(section), b.get(section)
     if not (first and second):
         return {}
@@ -137,10 +142,12 @@ def _differing(a: Result, b: Result, section: str) -> dict[str, tuple[object, ob
 
 
 def _rates(result: Result) -> list[float]:
+    """Return each run's frames a second."""
     return [run["fps"] for run in result.get("runs") or [result]]
 
 
 def _verdict(a: Result, b: Result) -> str:
+    """Return a sentence on whether the difference in frame rate is statistically significant."""
     change, within = b["fps"] / a["fps"] - 1, margin(_rates(a), _rates(b))
     told = f"B's frame rate is {abs(change):.1%} {'higher' if change > 0 else 'lower'}"
     told = told if change else "The frame rates are equal"

@@ -1,4 +1,4 @@
-"""The console's `timedemo`: one run in a window that is already flying, a frame for each of its ticks."""
+"""The console's `timedemo` command: one run in the open window, one timed frame for each of its ticks."""
 
 from collections.abc import Callable
 from copy import copy
@@ -20,7 +20,7 @@ _MAX_FRAMES = 1_000_000
 def read_request(
     words: tuple[str, ...], world: World, playing: FlightPath, folder: Path
 ) -> tuple[FlightPath, int]:
-    """The path and the frames of `timedemo [FILE] [FRAMES]`. Either may stand alone."""
+    """Return the path and the frame count for `timedemo [FILE] [FRAMES]`. The default path is `playing`."""
     names, frames = list(words), str(DEFAULT_FRAMES)
     if len(names) == 2 or (names and names[0].lstrip("+-").replace(".", "", 1).isdecimal()):
         frames = names.pop()
@@ -30,6 +30,8 @@ def read_request(
 
 
 class LiveTimedemo:
+    """A timedemo that borrows the window's engine, and restores its state afterwards."""
+
     def __init__(
         self,
         engine: Engine,
@@ -40,14 +42,14 @@ class LiveTimedemo:
         present: Present,
         set_vsync: Callable[[bool], None],
     ) -> None:
-        """`size` is the window's, and holds for the whole run. `settings` is only read."""
+        """`size` is the window's size in pixels, used for the whole run. `settings` is not changed."""
         if min(size) < 1:
             raise UserError("a minimised window cannot run a timedemo.")
         self._engine, self._settings, self._set_vsync = engine, settings, set_vsync
-        self._world, self._works = engine.world, copy(engine.world.history)
-        self._begun_with, self._frames, self._drawn = copy(settings), frames, 0
-        lifted = replace(settings, screen_width=size[0], screen_heigth=size[1], vsync=False, max_fps=0)
-        self._runs = Runs(engine, lifted, path, present, spread(path, frames))
+        self._world, self._saved_history = engine.world, copy(engine.world.history)
+        self._initial_settings, self._frames, self._drawn = copy(settings), frames, 0
+        uncapped = replace(settings, screen_width=size[0], screen_heigth=size[1], vsync=False, max_fps=0)
+        self._runs = Runs(engine, uncapped, path, present, spread(path, frames))
         self._steps = self._runs.steps()
         set_vsync(False)
 
@@ -56,10 +58,15 @@ class LiveTimedemo:
         return f"timedemo, frame {self._drawn} of {self._frames}"
 
     def step(self) -> str | None:
-        """In place of the window's own frame. It is over once it returns its summary, or raises."""
-        is_same_land = self._engine.world is self._world and self._world.history.own == self._works.own
+        """Draw one timed frame in place of the window's own. Return the summary after the last frame.
+
+        The timedemo is over once this returns a summary or raises.
+        """
+        is_same_land = (
+            self._engine.world is self._world and self._world.history.own == self._saved_history.own
+        )
         try:
-            if not (is_same_land and self._settings == self._begun_with):
+            if not (is_same_land and self._settings == self._initial_settings):
                 raise UserError("the timedemo was stopped, since the land or a setting changed.")
             next(self._steps)
             self._drawn += 1
@@ -73,10 +80,13 @@ class LiveTimedemo:
         return summary
 
     def cancel(self) -> None:
-        """Put back vsync, and the land as it was before the path's events."""
+        """Restore vsync, and undo the edits that the path's events made."""
         self._set_vsync(self._settings.vsync)
         history = self._engine.world.history
-        self._works.own, self._works.send = history.own, history.send  # what was dug meanwhile stays
+        self._saved_history.own, self._saved_history.send = (
+            history.own,
+            history.send,
+        )  # keep edits made meanwhile
         history.leave_path()
-        history.take_from(self._works)
+        history.take_from(self._saved_history)
         self._engine.statistics.start_lap()

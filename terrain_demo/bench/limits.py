@@ -1,4 +1,4 @@
-"""What a timedemo measured, when that was not the GPU."""
+"""Detecting what limited a timedemo other than the GPU: software rendering, forced vsync or our CPU work."""
 
 import time
 
@@ -12,12 +12,12 @@ from terrain_demo.render.renderer import Renderer
 _REFRESH_RATES = np.array([30, 50, 60, 72, 75, 85, 90, 100, 120, 144, 165, 170, 175, 180, 240, 360])
 _PINNED_WITHIN, _PINNED_SHARE, _MIN_FRAMES = 0.03, 0.75, 12
 _EMPTY_FRAMES, _QUEUED_FRAMES = 24, 4  # the first few only fill the swap chain
-# Our work is the limit when handing a frame over takes nearly all its time, and not by waiting in the driver.
+# A frame is CPU-bound if submitting it takes this share of its time, and our own code takes this share.
 _SUBMIT_SHARE, _OWN_SHARE = 0.85, 0.25
 
 
 def pinned_rate(seconds: ArrayLike) -> int | None:
-    """The refresh rate that most of these frame times stand at, if there is one."""
+    """Return the common refresh rate in Hz that most of these frame times match, or None."""
     ratios = np.outer(_REFRESH_RATES, np.asarray(seconds))
     rate = np.abs(np.median(ratios, axis=1) - 1).argmin()
     is_pinned = np.mean(np.abs(ratios[rate] - 1) < _PINNED_WITHIN) >= _PINNED_SHARE
@@ -25,7 +25,10 @@ def pinned_rate(seconds: ArrayLike) -> int | None:
 
 
 def forced_rate(renderer: Renderer, present: Present, frame_seconds: ArrayLike) -> int | None:
-    """Shows one picture again and again, which tells a cap from frames that only happen to take as long."""
+    """Return the rate in Hz at which the driver caps frames, or None.
+
+    It presents empty frames, which tells a cap from frames that only happen to take that long.
+    """
     shown = []
     for _ in range(_QUEUED_FRAMES + _EMPTY_FRAMES):
         present()
@@ -37,7 +40,7 @@ def forced_rate(renderer: Renderer, present: Present, frame_seconds: ArrayLike) 
 
 
 def limits(samples: list[Sample], renderer: str, cap: int | None) -> dict[str, str]:
-    """By name, with a sentence for each. With none, the result is the GPU's."""
+    """Return a sentence for each limit that applied, by name. With none, the result measures the GPU."""
     frame, own, submit = np.median([(s.seconds, s.cpu_seconds, s.submit_seconds) for s in samples], axis=0)
     found = {}
     if is_software(renderer):

@@ -1,4 +1,4 @@
-"""Raising the polygon load through the real frame until throughput stops growing."""
+"""The peak search: raising the polygons in a frame until polygons a second stop growing."""
 
 import math
 from collections.abc import Iterator
@@ -14,12 +14,14 @@ from terrain_demo.lod.rules import TooMuchDetail
 from terrain_demo.settings import Settings
 
 PEAK_FRAMES = 8  # at each load
-_PLACES = 4  # on the path, of which the fullest view is used
-_FIRST_RADIUS = 32  # cells at full resolution; each load has √2 times the reach, and about twice the polygons
+_PLACES = 4  # views tried along the path; the one with the most polygons is used
+_FIRST_RADIUS = (
+    32  # cells at full resolution; each load has √2 times the radius, and about twice the polygons
+)
 _MAX_LOADS = 16
-_HEAVIER = 1.25  # a load with less than this times the polygons of the last is passed over
-_GROWTH = 1.05  # less than this is no gain
-_PATIENCE = 2  # loads without gain
+_MIN_LOAD_RATIO = 1.25  # a load is skipped unless it has this many times the last one's polygons
+_MIN_GAIN = 1.05  # throughput must grow by this factor to count
+_MAX_FLAT_LOADS = 2  # the search ends after this many loads with no gain
 ENDINGS = {
     "levelled": "Throughput stopped growing.",
     "land": "Throughput had not levelled off when the land in sight ran out of polygons. Try a larger land.",
@@ -28,11 +30,14 @@ ENDINGS = {
 
 
 def has_levelled(rates: list[float]) -> bool:
-    return len(rates) > _PATIENCE and max(rates[-_PATIENCE:]) < _GROWTH * max(rates[:-_PATIENCE])
+    """Return whether the last few throughputs gain too little on the best before them."""
+    return len(rates) > _MAX_FLAT_LOADS and max(rates[-_MAX_FLAT_LOADS:]) < _MIN_GAIN * max(
+        rates[:-_MAX_FLAT_LOADS]
+    )
 
 
 class Peak(Trial):
-    """The load is regular grids, ever finer, seen by a camera that flies on from one place on the path."""
+    """Times the same few frames with ever finer regular grids, and reports the highest throughput."""
 
     def __init__(
         self, engine: Engine, settings: Settings, path: FlightPath, present: Present | None, frames: int
@@ -63,12 +68,15 @@ class Peak(Trial):
             self._ending = "memory"
 
     def _raise_load(self, times: list[float]) -> Iterator[None]:
+        """Time the frames at each radius in turn, until throughput levels off. Yield after each frame."""
         polygons = 0
         for radius in self._radii:
             demo = self._demo(times, warm_up=False)
             self._step_at(radius, demo)
             yield
-            if demo.samples[0].triangles < _HEAVIER * polygons:  # or a small land would seem to level off
+            if (
+                demo.samples[0].triangles < _MIN_LOAD_RATIO * polygons
+            ):  # or a small land would seem to level off
                 continue
             while not demo.is_done:
                 self._step_at(radius, demo)
@@ -93,7 +101,7 @@ class Peak(Trial):
     def result(self) -> Result:
         rows = self.rows()
         peak = max(rows, key=lambda row: row["triangles_per_second"])
-        return self._circumstances("peak", self._loads[peak["scale_distance"]]) | {
+        return self._metadata("peak", self._loads[peak["scale_distance"]]) | {
             "frames": self._frames,
             "path_seconds": self._start,
             "triangles_per_second": peak["triangles_per_second"],

@@ -1,4 +1,4 @@
-"""A timedemo's figures: as JSON, as CSV and for a person."""
+"""A timedemo's statistics, and their output as JSON, CSV and text. docs/timedemo.md defines each figure."""
 
 import csv
 import io
@@ -19,10 +19,11 @@ from terrain_demo.settings import Settings
 
 VERSION = 2  # of the JSON's names, and of the way that frames are timed
 Result = dict[str, Any]
-LOWS = {"1": 100, "0_1": 1000}  # the worst one frame in so many
+LOWS = {"1": 100, "0_1": 1000}  # the 1% and 0.1% lows take the worst one frame in this many
 
 
 def figures(samples: list[Sample]) -> Result:
+    """Return the statistics of some timed frames, under their names in the JSON."""
     milliseconds = np.sort([sample.seconds for sample in samples]) * 1000
     seconds = float(milliseconds.sum()) / 1000
     triangles = sum(sample.triangles for sample in samples)
@@ -50,7 +51,7 @@ def figures(samples: list[Sample]) -> Result:
 
 
 def figures_of_runs(runs: list[list[Sample]]) -> Result:
-    """Of all their frames together, but with the frames and the mean seconds of one run."""
+    """Return the statistics of all runs' frames together. `frames` and `seconds` are those of one run."""
     whole, each = figures([sample for run in runs for sample in run]), list(map(figures, runs))
     return whole | {
         "frames": len(runs[0]),
@@ -61,6 +62,7 @@ def figures_of_runs(runs: list[list[Sample]]) -> Result:
 
 
 def peak_rss_mb() -> float:
+    """Return the most memory that this process has had resident, in MB."""
     if sys.platform == "win32":
         import psutil
 
@@ -71,11 +73,13 @@ def peak_rss_mb() -> float:
 
 
 def title(result: Result) -> str:
+    """Return one line with the path, the land and the picture's size."""
     place = "in a window" if result["window"] else "off screen"
     return printable("{path} over {land}, {size[0]}x{size[1]} {0}".format(place, **result))
 
 
 def heading(result: Result) -> list[str]:
+    """Return the lines that open a summary: the title, the renderer and the changed settings."""
     usual = Settings(vsync=False, max_fps=0).listing()
     told_elsewhere = ("SCREEN_WIDTH", "SCREEN_HEIGTH", "PATH", "TIME_DEMO")
     changed = [
@@ -91,6 +95,7 @@ def heading(result: Result) -> list[str]:
 
 
 def summary(result: Result) -> str:
+    """Return the text that is printed after a timedemo."""
     lines = [
         "{timed} in {seconds:.2f} s: {fps:.1f} fps, {triangles_per_second:,.0f} polygons a second",
         "frame time: median {frame_ms_median:.2f} ms, 90% {frame_ms_p90:.2f}, 99% {frame_ms_p99:.2f}, "
@@ -112,11 +117,12 @@ def summary(result: Result) -> str:
 
 
 def notes(result: Result) -> list[str]:
+    """Return the lines that close a summary, on whatever limited the result."""
     return ["", *result["limits"].values()] if result["limits"] else []
 
 
 def table(rows: Iterable[Sequence[str]]) -> list[str]:
-    """The first column is set to the left, and the others to the right."""
+    """Return rows as aligned lines, with the first column to the left and the others to the right."""
     cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [
@@ -125,6 +131,7 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def frame_rows(runs: list[list[Sample]]) -> list[Result]:
+    """Return a row of the CSV for each frame of each run."""
     return [
         {
             "frame": index,

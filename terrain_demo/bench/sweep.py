@@ -1,4 +1,4 @@
-"""The LOD modes and tolerances on one path: measured pixel error against frame time."""
+"""The sweep: measured pixel error against frame time, for each LOD mode and tolerance on one path."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,10 +30,12 @@ _MIN_PIXELS = 2_000  # of a frame
 
 @dataclass
 class _Setting:
+    """One LOD setting under test, with its timed frames and measured errors."""
+
     changes: dict[str, Any]
     demo: Timedemo
     errors: list[Floats] = field(default_factory=list)
-    refusal: str = ""
+    refusal: str = ""  # why it cannot be drawn, if it needs too many triangles
 
     @property
     def named(self) -> Result:
@@ -41,7 +43,7 @@ class _Setting:
 
 
 class Sweep(Trial):
-    """All settings take each frame in turn, so that a machine's changes of pace touch them alike."""
+    """Times every LOD setting. They take turns at each frame, so a drift in speed affects them alike."""
 
     def __init__(
         self,
@@ -51,7 +53,7 @@ class Sweep(Trial):
         present: Present | None,
         times: list[float],
     ) -> None:
-        """`settings` must have GROUND_ONLY."""
+        """`settings` must already include GROUND_ONLY."""
         super().__init__(engine, settings, path, present)
         cell = max(engine.land.cell)
         changes: list[dict[str, Any]] = [
@@ -74,6 +76,7 @@ class Sweep(Trial):
                 yield
 
     def _measure(self, setting: _Setting) -> None:
+        """Time a setting's next frame, and measure its pixel error."""
         try:
             with changed(self._settings, **setting.changes):
                 report = self._step(setting.demo)
@@ -106,7 +109,7 @@ class Sweep(Trial):
                 raise UserError(self._tried[0].refusal)
             raise UserError(f"{self._path.name}: shows no ground within VIEW_DISTANCE. Give another --path.")
         samples = [sample for setting in self._tried for sample in setting.demo.samples]
-        return self._circumstances("sweep", samples) | {
+        return self._metadata("sweep", samples) | {
             "frames": len(self._times),
             "points": rows,
             "refused": [each.named | {"reason": each.refusal} for each in self._tried if each.refusal],
@@ -131,5 +134,6 @@ class Sweep(Trial):
 
 
 def label(point: Result) -> str:
+    """Return a point's LOD setting as it would be typed."""
     forms = {"error": "LOD_ERROR {lod_error:g}", "distance": "SCALE_DISTANCE {scale_distance:g}"}
     return forms.get(point["lod"], 'LOD "off"').format(**point)

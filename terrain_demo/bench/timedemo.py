@@ -1,7 +1,8 @@
-"""A path as a fixed set of settled frames, each timed as it would cost in a flight. See docs/timedemo.md.
+"""Timing a fixed set of settled frames along a path, each as it would cost in flight.
 
-The frames lie far apart, and a jump to one would mesh a whole view that a flight spreads over many. So an
-untimed lead-in is drawn a sixtieth of a second before each, and the timed frame moves on from there.
+The frames lie far apart, and jumping to one would mesh a whole view at once, which a flight spreads over many
+frames. So each timed frame follows an untimed lead-in, a sixtieth of a second earlier on the path. See
+docs/timedemo.md.
 """
 
 import time
@@ -24,6 +25,8 @@ Present = Callable[[], None]
 
 @dataclass(frozen=True)
 class Sample:
+    """The measurements of one timed frame."""
+
     path_seconds: float
     seconds: float  # waiting for tiles is left out, so that a cold start times the same as a warm one
     cpu_seconds: float  # our own work before the driver's
@@ -36,7 +39,10 @@ class Sample:
 
 
 class Timedemo:
-    """Every step begins and ends with the GPU idle, so nothing that happens between steps can count."""
+    """Times one frame at each of `times`, in seconds along a flight.
+
+    Every step begins and ends with the GPU idle, so nothing that happens between steps is counted.
+    """
 
     def __init__(self, engine: Engine, flight: Flight, times: list[float], warm_up: bool = True) -> None:
         self._engine, self._flight, self.times = engine, flight, times
@@ -50,9 +56,9 @@ class Timedemo:
         return len(self.samples) == len(self.times)
 
     def step(self, size: tuple[int, int], present: Present = lambda: None) -> FrameReport:
-        """Time the next frame, which is then the renderer's picture."""
+        """Draw and time the next frame, and add it to `samples`. `present` shows it in a window."""
         engine, at, begun = self._engine, self.times[len(self.samples)], time.perf_counter()
-        before = abs(at - LEAD_IN)  # nothing comes before the start, so that is reached from just after it
+        before = abs(at - LEAD_IN)  # the first frame's lead-in lies just after it
         loads = self._lead_in(before, size, present)
 
         fences = Fences(engine.renderer) if self.overlaps else None
@@ -95,7 +101,7 @@ class Timedemo:
         return report
 
     def _lead_in(self, at: float, size: tuple[int, int], present: Present) -> int:
-        """Returns the most textures that it loaded at a time."""
+        """Draw the untimed frame and let all work finish. Return the most textures loaded in one frame."""
         engine = self._engine
         engine.follow_settings()
         for _ in range(0 if self.samples else self._warm_up):

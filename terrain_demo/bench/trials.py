@@ -1,4 +1,4 @@
-"""What the timedemo, the sweep and the peak search share, and the plain timedemo as one of them."""
+"""The base class of the timedemo, the sweep and the peak search, and the plain timedemo itself."""
 
 import platform
 from abc import ABC, abstractmethod
@@ -19,6 +19,7 @@ from terrain_demo.settings import Settings
 
 @contextmanager
 def changed(settings: Settings, **changes: Any) -> Iterator[None]:
+    """Change some settings for the length of a `with` block."""
     before = {name: getattr(settings, name) for name in changes}
     try:
         for name, value in changes.items():
@@ -30,34 +31,36 @@ def changed(settings: Settings, **changes: Any) -> Iterator[None]:
 
 
 class Trial(ABC):
-    """It is run a frame at a time, so that a window can answer in between."""
+    """A benchmark that runs one frame at a time, so that a window can handle events in between."""
 
     def __init__(self, engine: Engine, settings: Settings, path: FlightPath, present: Present | None) -> None:
         """`present` shows the frame in a window, if there is one."""
         self._engine, self._settings, self._path, self._present = engine, settings, path, present
-        engine.world.history.play(
-            path.events, 0.0
-        )  # the camera's clearance is planned over the land as it starts
+        # The camera's clearance is planned over the land as it is at the path's start.
+        engine.world.history.play(path.events, 0.0)
         self._flight = Flight(path, engine.world.land)
 
     @property
     @abstractmethod
-    def step_count(self) -> int | None: ...
+    def step_count(self) -> int | None:
+        """How often `steps` will yield, or None if that is not known in advance."""
 
     @abstractmethod
-    def steps(self) -> Iterator[None]: ...
+    def steps(self) -> Iterator[None]:
+        """Run the benchmark, and yield after each frame."""
 
     @abstractmethod
     def result(self) -> Result:
-        """Once all its steps are taken."""
+        """Return the result for the JSON file. Call this once `steps` has finished."""
 
     @abstractmethod
     def rows(self) -> list[Result]:
-        """For CSV and the chart."""
+        """Return the rows of the CSV file and the chart."""
 
     @staticmethod
     @abstractmethod
-    def summary(result: Result) -> str: ...
+    def summary(result: Result) -> str:
+        """Return a result as text for the terminal."""
 
     def _demo(self, times: list[float], warm_up: bool = True) -> Timedemo:
         return Timedemo(self._engine, self._flight, times, warm_up)
@@ -65,8 +68,8 @@ class Trial(ABC):
     def _step(self, demo: Timedemo) -> FrameReport:
         return demo.step(self._settings.size, self._present or (lambda: None))
 
-    def _circumstances(self, kind: str, samples: list[Sample]) -> Result:
-        """What every result says besides its figures."""
+    def _metadata(self, kind: str, samples: list[Sample]) -> Result:
+        """Return the fields that every result has: what was run, on which machine, and its limits."""
         renderer, cap = self._engine.renderer, None
         if self._present:
             cap = forced_rate(renderer, self._present, [each.seconds for each in samples])
@@ -87,7 +90,7 @@ class Trial(ABC):
 
 
 class Runs(Trial):
-    """The timedemo, once or several times."""
+    """The plain timedemo, run `count` times."""
 
     summary = staticmethod(results.summary)
 
@@ -120,7 +123,7 @@ class Runs(Trial):
 
     def result(self) -> Result:
         return {
-            **self._circumstances("timedemo", [sample for run in self._runs for sample in run]),
+            **self._metadata("timedemo", [sample for run in self._runs for sample in run]),
             **workload(self._engine.world, self._path, self._times, self._settings),
             **results.figures_of_runs(self._runs),
         }

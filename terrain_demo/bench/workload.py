@@ -1,4 +1,4 @@
-"""Telling whether two timedemos drew the same frames. No file's name or folder goes into it."""
+"""Hashes that tell whether two timedemos drew the same frames. File names and folders do not count."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -18,20 +18,20 @@ _ONLY_FOR_LOD = {"LOD_ERROR": "error", "SCALE_DISTANCE": "distance"}
 
 
 def workload(world: World, path: FlightPath, times: list[float], settings: Settings) -> dict[str, object]:
-    """One hash of it all, and one of each part, so that `compare` can say where two differ."""
+    """Return a hash of the whole workload, and one of each part so that `compare` can say what differs."""
     poses = path.sample(times)
     poses[:, 3:] = poses[:, 3:].round(3) % 360
     events = [event for event in path.events if event.t <= max(times)]
     parts = {
-        "land": _digest(_land(world, settings)),
+        "land": _digest(_land_contents(world, settings)),
         "path": _digest([_rounded(times), _rounded(poses), events]),
-        "settings": _digest(sorted(_telling_settings(world, settings).items())),
+        "settings": _digest(sorted(_picture_settings(world, settings).items())),
     }
     return {"workload": _digest(parts.values()), "workload_parts": parts}
 
 
-def _telling_settings(world: World, settings: Settings) -> dict[str, str]:
-    """Those that shape the land are left to its fingerprint, which holds what came of them."""
+def _picture_settings(world: World, settings: Settings) -> dict[str, str]:
+    """Return the settings that affect the picture, except those that the land's fingerprint covers."""
     written = settings.written() | {
         "VIEW_DISTANCE": f"{settings.view_distance or world.land.view_distance:.12g}"
     }
@@ -43,7 +43,8 @@ def _telling_settings(world: World, settings: Settings) -> dict[str, str]:
     }
 
 
-def _land(world: World, settings: Settings) -> Iterator[object]:
+def _land_contents(world: World, settings: Settings) -> Iterator[object]:
+    """Yield all that identifies the world: its ground, edits, track, props and materials."""
     yield from (world.fingerprint, world.history.own, world.track and _rounded(world.track.points))
     for prop in world.props if settings.draw_props else []:
         yield _rounded(prop.origin, 1)
@@ -65,6 +66,7 @@ def _land(world: World, settings: Settings) -> Iterator[object]:
 
 
 def _pixels(image: Source | Image.Image) -> bytes:
+    """Return the bytes that identify an image, in memory or on disk."""
     if isinstance(image, Image.Image):
         return image.tobytes()
     try:
@@ -74,7 +76,7 @@ def _pixels(image: Source | Image.Image) -> bytes:
 
 
 def _rounded(values: ArrayLike, decimals: int = 3) -> bytes:
-    """Machines differ in the last bits of a sine."""
+    """Return values as rounded integers' bytes, since machines differ in the last bits of a sine."""
     return np.rint(np.multiply(values, 10.0**decimals)).astype("<i8").tobytes()
 
 

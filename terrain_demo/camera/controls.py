@@ -1,10 +1,12 @@
-"""What a pilot asks of the camera, whatever the device."""
+"""Flight input, independent of the device that it came from."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Controls:
+    """The state of the flight controls during one frame."""
+
     # Deflections from -1 to 1. Positive is right, forward, up, turn right, look up and roll right.
     strafe: float = 0.0
     forward: float = 0.0

@@ -1,4 +1,4 @@
-"""Flying by hand."""
+"""Free flight: the camera under the user's control, with inertia and collisions."""
 
 import math
 
@@ -12,39 +12,41 @@ from terrain_demo.world.collision.sliding import deflected
 from terrain_demo.world.collision.solids import Solids
 
 RADIUS = 0.6  # metres that the camera keeps from props
-_MAX_STEP = 1 / 30
-_LONGEST_FRAME = 1.0  # a longer hitch is not flown through blind
-_MAX_CELLS = 8192  # of ground in one frame: all are checked, so more would make the next frame longer still
+_MAX_STEP_SECONDS = 1 / 30
+_MAX_FRAME_SECONDS = 1.0  # after a longer stall, the camera does not leap ahead
+_MAX_CELLS = 8192  # ground cells crossed in one frame; each is tested, so more would slow the next frame
 _TURN_RATE = 75.0  # degrees a second at full tilt
-_FULL_ROLL = 45.0
-_FAST = 5.0
+_MAX_ROLL = 45.0  # degrees
+_FAST_FACTOR = 5.0
 _CEILING = 0.3  # of the usual far limit; the camera coasts on to about twice that, where the haze closes in
 # Seconds to close most of the gap to what the pilot asks for.
 _MOVE_LAG, _TURN_LAG, _MOUSE_LAG, _ROLL_LAG = 0.25, 0.12, 0.035, 0.5
 
 
 class FreeFlight:
+    """Integrates the flight controls into a pose, sliding along the ground and props."""
+
     def __init__(self, pose: Pose, solids: Solids) -> None:
         self.pose, self._solids = pose, solids
         self._velocity = np.zeros(3)
         self._turning = np.zeros(2)  # degrees a second of heading and pitch
-        self._unturned = np.zeros(2)  # degrees that the mouse has asked for and not yet got
+        self._pending_look = np.zeros(2)  # degrees of mouse movement that are not yet applied
 
     def step(self, seconds: float, controls: Controls, speed_factor: float, noclip: bool = False) -> Pose:
-        """With `noclip`, nothing is solid."""
-        self._unturned += controls.look
-        seconds = min(seconds, _LONGEST_FRAME)
-        steps = math.ceil(seconds / _MAX_STEP)
+        """Advance by one frame of `seconds`, and return the new pose. `noclip` turns collisions off."""
+        self._pending_look += controls.look
+        seconds = min(seconds, _MAX_FRAME_SECONDS)
+        steps = math.ceil(seconds / _MAX_STEP_SECONDS)
         for _ in range(steps):
-            position, height = self._footing(noclip)
+            position, height = self._start_of_step(noclip)
             self._accelerate(seconds / steps, controls, speed_factor, height)
             end = np.clip(position + self._velocity * (seconds / steps), -WORLD_LIMIT, WORLD_LIMIT)
-            x, y, z = (end if noclip else self._collided(position, end, _MAX_CELLS / steps)).tolist()
-            self.pose = Pose((x, y, z), *self._turned(seconds / steps, controls))
+            x, y, z = (end if noclip else self._collide(position, end, _MAX_CELLS / steps)).tolist()
+            self.pose = Pose((x, y, z), *self._turn(seconds / steps, controls))
         return self.pose
 
-    def _footing(self, noclip: bool) -> tuple[Floats, float]:
-        """Where a step starts, and how high that is above the ground, which may have moved."""
+    def _start_of_step(self, noclip: bool) -> tuple[Floats, float]:
+        """Return the position, lifted out of any ground that has risen, and its height above ground."""
         if not noclip:
             return self._solids.lift_above_ground(self.pose.position, RADIUS, CLEARANCE)
         x, y, z = self.pose.position
@@ -58,10 +60,11 @@ class FreeFlight:
             wish[2] = min(wish[2], 0.0)
         # The ground should slide by at much the same rate from any height.
         speed = 10 + 0.7 * min(height, 2000 * max(self._solids.land.cell))
-        speed *= speed_factor * (_FAST if controls.fast else 1.0)
-        self._velocity += (wish * speed - self._velocity) * _closed(seconds, _MOVE_LAG)
+        speed *= speed_factor * (_FAST_FACTOR if controls.fast else 1.0)
+        self._velocity += (wish * speed - self._velocity) * _easing(seconds, _MOVE_LAG)
 
-    def _collided(self, start: Floats, end: Floats, max_cells: float) -> Floats:
+    def _collide(self, start: Floats, end: Floats, max_cells: float) -> Floats:
+        """Return where a move really ends, and remove the velocity that points into what it hit."""
         if (cells := math.hypot(*(end - start)[:2] / self._solids.land.cell)) > max_cells:
             end = start + (end - start) * (max_cells / cells)
         glide = self._solids.glide(start, end, RADIUS, CLEARANCE)
@@ -70,17 +73,18 @@ class FreeFlight:
             self._velocity[2] = max(self._velocity[2], 0.0)
         return glide.end
 
-    def _turned(self, seconds: float, controls: Controls) -> tuple[float, float, float]:
-        """The new heading, pitch and roll."""
+    def _turn(self, seconds: float, controls: Controls) -> tuple[float, float, float]:
+        """Apply the turning controls, and return the new heading, pitch and roll in degrees."""
         asked = np.array([controls.turn, controls.pitch]) * _TURN_RATE
-        self._turning += (asked - self._turning) * _closed(seconds, _TURN_LAG)
-        looked = self._unturned * _closed(seconds, _MOUSE_LAG)
-        self._unturned -= looked
+        self._turning += (asked - self._turning) * _easing(seconds, _TURN_LAG)
+        looked = self._pending_look * _easing(seconds, _MOUSE_LAG)
+        self._pending_look -= looked
         turn, tilt = (self._turning * seconds + looked).tolist()
         roll = (self.pose.roll + 180) % 360 - 180
-        roll += (controls.roll * _FULL_ROLL - roll) * _closed(seconds, _ROLL_LAG)
+        roll += (controls.roll * _MAX_ROLL - roll) * _easing(seconds, _ROLL_LAG)
         return (self.pose.heading + turn) % 360, min(max(self.pose.pitch + tilt, -90.0), 90.0), roll
 
 
-def _closed(seconds: float, lag: float) -> float:
+def _easing(seconds: float, lag: float) -> float:
+    """Return the share of a gap that exponential smoothing with time constant `lag` closes in `seconds`."""
     return -math.expm1(-seconds / lag)

@@ -16,9 +16,9 @@ from terrain_demo.camera.path_file import write_path
 from terrain_demo.terrain.edits import Edit, Edits, checked_edit
 from terrain_demo.world.edit_history import BLAST_SECONDS, Event
 
-MAX_RECORDED_KEYS = 8000  # with the most events too, the file is still short enough to open
+MAX_RECORDED_KEYS = 8000  # with a full list of events too, the file stays within TEXT_LIMIT
 _MIN_GAP = 1 / 30  # seconds between samples
-_METRES, _SECONDS_OF_FLIGHT, _DEGREES = 0.3, 0.03, 0.8  # that a replay may stray
+_MAX_ERROR_METRES, _MAX_ERROR_SECONDS, _MAX_ERROR_DEGREES = 0.3, 0.03, 0.8  # of a replay from the flight
 
 
 class Sample(NamedTuple):
@@ -98,18 +98,18 @@ class Recorder:
         If views were marked, they are the path, and the flight as it was flown goes in a second file.
         """
         samples = [*self._samples, Sample.of(round(self.seconds, 3) + _MIN_GAP, self._pose)]
-        flown = _path(_fewest([sample.key for sample in samples]), self._events)
+        flown = _path(_fit_keys([sample.key for sample in samples]), self._events)
         if not self._marks:
-            return _saved(file, flown)
+            return _save(file, flown)
         keys, marked_at = [mark.key for _, mark in self._marks], [seconds for seconds, _ in self._marks]
         times = np.interp([t for t, _ in self._events], marked_at, [key.t for key in keys]).round(2)
         events = [(t, edit) for t, (_, edit) in zip(times.tolist(), self._events, strict=True)]
-        said = _saved(file, _path(keys, events))
+        said = _save(file, _path(keys, events))
         write_path(second := unused_name(file.with_stem(f"{file.stem}-flown")), flown)
         return f"{said} Those are the views that you marked. The whole flight is in {second.resolve()}"
 
 
-def _saved(file: Path, path: FlightPath) -> str:
+def _save(file: Path, path: FlightPath) -> str:
     write_path(file, path)
     keys, events = counted(len(path.keys), "key"), counted(len(path.events), "event")
     return f"Saved {file.resolve()}: {path.duration:.1f} s, {keys}, {events}."
@@ -117,22 +117,25 @@ def _saved(file: Path, path: FlightPath) -> str:
 
 def _path(keys: list[Key], timed_edits: list[tuple[float, Edit]]) -> FlightPath:
     events = [Event(t, edit) for t, edit in timed_edits]
-    if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:  # see the last blast out
+    if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:  # let the last blast end
         keys = [*keys, replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3))]
     return FlightPath("a recording", keys, loop=False, events=events)
 
 
-def _fewest(samples: list[Key]) -> list[Key]:
-    """Halve each piece of the spline that strays too far, then drop the keys that turn out to be spare."""
+def _fit_keys(samples: list[Key]) -> list[Key]:
+    """Return few enough of the samples for their spline to stay within the error limits.
+
+    Each piece of the spline that strays too far is split in half. Then the keys that are not needed go.
+    """
     flown = FlightPath("", samples, loop=False)
     speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
 
     def strays(kept: Ints) -> Bools:
-        """For each piece."""
+        """Return whether each piece of the spline through the kept samples passes an error limit."""
         path = FlightPath("", [samples[index] for index in kept], loop=False)
         missed = path.sample(flown.times) - flown.values
-        is_off = np.linalg.norm(missed[:, :3], axis=1) > _METRES + _SECONDS_OF_FLIGHT * speeds
-        is_off |= np.abs(missed[:, 3:]).max(axis=1) > _DEGREES
+        is_off = np.linalg.norm(missed[:, :3], axis=1) > _MAX_ERROR_METRES + _MAX_ERROR_SECONDS * speeds
+        is_off |= np.abs(missed[:, 3:]).max(axis=1) > _MAX_ERROR_DEGREES
         return np.asarray(np.logical_or.reduceat(is_off, kept[:-1]))
 
     kept = np.array([0, len(samples) - 1])

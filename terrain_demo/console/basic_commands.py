@@ -20,12 +20,15 @@ Tab completes. Up and Down recall lines, Page Up and Page Down scroll, and Ctrl+
 
 
 def new_console(settings: Settings) -> Console:
+    """Return a console that has the basic commands. Other commands are attached later."""
     console = Console(settings)
     console.attach(BasicCommands(console))
     return console
 
 
 class BasicCommands:
+    """The handlers for help, settings, aliases, key bindings and cfg files. `table.py` describes each."""
+
     def __init__(self, console: Console) -> None:
         self._console, self._settings, self._print = console, console.settings, console.print
 
@@ -127,9 +130,11 @@ class BasicCommands:
         self._console.has_quit = True
 
     def _list(self, lines: list[str], text: str) -> None:
+        """Print the lines that contain `text`, in any letter case."""
         self._print("\n".join(line for line in lines if text.lower() in line.lower()) or "There are none.")
 
     def _define(self, table: dict[str, Line], name: str, words: tuple[str, ...], origin: Origin) -> None:
+        """Define an alias or a binding or, given no words, print the existing ones."""
         text = words[0] if len(words) == 1 else joined(words)
         if not words:
             self._list([f"{each:<14}{line.text}" for each, line in table.items() if name in ("", each)], "")

@@ -1,4 +1,4 @@
-"""What Tab offers."""
+"""Tab completion of commands, settings, values, keys and file names."""
 
 import os
 import re
@@ -26,7 +26,7 @@ _MAX_FILES = 5000
 
 
 def complete(text: str, console: Console) -> tuple[str, list[str]]:
-    """The text with its last word completed as far as is certain, and the choices if there are several."""
+    """Complete the last word as far as it is unambiguous. Return the new text and any remaining choices."""
     match = _LAST_WORD.fullmatch(text)
     assert match
     before, word = match[1], match[2].removeprefix('"')
@@ -35,7 +35,7 @@ def complete(text: str, console: Console) -> tuple[str, list[str]]:
     except UserError:
         return text, []
     fitting = sorted(
-        {each for each in _offers(words, word, console) if each.lower().startswith(word.lower())}
+        {each for each in _candidates(words, word, console) if each.lower().startswith(word.lower())}
     )
     if len(fitting) == 1 and not fitting[0].endswith("/"):
         return f"{before}{quoted(fitting[0])} ", []
@@ -45,7 +45,8 @@ def complete(text: str, console: Console) -> tuple[str, list[str]]:
     return before + (quoted(shared).removesuffix('"') if shared else ""), fitting if len(fitting) > 1 else []
 
 
-def _offers(words: list[str], word: str, console: Console) -> list[str]:
+def _candidates(words: list[str], word: str, console: Console) -> list[str]:
+    """Return the words that may follow `words`. `word` is the part that has been typed so far."""
     if not words:
         return [*filter(console.offers, COMMANDS), *DECLARED, *console.aliases]
     name, *given = words
@@ -62,9 +63,9 @@ def _offers(words: list[str], word: str, console: Console) -> list[str]:
     )
     wanted = usage[min(len(given), len(usage) - 1)] if usage else ""
     if wanted == "VALUE":
-        return _offers(given[:1], word, console)
+        return _candidates(given[:1], word, console)
     if wanted == "COMMANDS":
-        return _offers(given[1:], word, console) + ([] if given[1:] else list(MOTIONS))
+        return _candidates(given[1:], word, console) + ([] if given[1:] else list(MOTIONS))
     if wanted in ("FILE", "LAND", "SETTING=VALUE"):
         return _files(word, name.lower())
     names = list(console.aliases) if "alias" in name.lower() else [*COMMANDS, *DECLARED]
@@ -72,6 +73,7 @@ def _offers(words: list[str], word: str, console: Console) -> list[str]:
 
 
 def _files(word: str, command: str) -> list[str]:
+    """Return the subfolders, and the files that suit a command, in the folder that `word` begins with."""
     folder, suffixes = word[: word.rfind("/") + 1], tuple(_SUFFIXES.get(command, "").split() or [""])
     found = []
     for place in [

@@ -79,7 +79,7 @@ class FlightCommands:
         self._console.print(f"Marked view {self._recorder().mark(self._pilot.pose, gap)}.")
 
     def do_stop(self, _: Statement | None, name: str = "") -> None:
-        """If it cannot be saved, the recording goes on."""
+        """Save the recording and end it. If it cannot be saved, it continues."""
         recorder = self._recorder()
         recorder.step(0.0, self._pilot.pose, self._pilot.world.land.edits)
         said = recorder.save(_new_path_file(name or str(self._file), self._overwrite and not name))
@@ -92,7 +92,7 @@ class FlightCommands:
         return recorder.work() if recorder else {}
 
     def put_aside(self, is_ending: bool = False) -> None:
-        """End any recording before its flight is dropped. If it cannot have its name, it gets another."""
+        """Save any recording before its flight is dropped, as unsaved work if its own name is taken."""
         try:
             if self._pilot.recorder:
                 self.do_stop(None)

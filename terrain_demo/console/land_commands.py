@@ -15,13 +15,13 @@ from terrain_demo.world.world import World
 
 
 class LandCommands:
-    """Digs, undoes, saves and loads, and knows which edits are not saved yet."""
+    """The handlers that edit the land, undo, save and load. They also track which edits are unsaved."""
 
     def __init__(self, console: Console, world: Callable[[], World]) -> None:
         self._console, self._world = console, world
         self._file: Path | None = None  # the one last saved or loaded
-        self._seen = b""  # what it held then
-        self._kept: Edits = ()  # what would not be lost by quitting
+        self._file_content = b""  # what it held then
+        self._safe_edits: Edits = ()  # the edits that quitting would not lose
 
     def do_crater(self, statement: Statement, *words: str) -> None:
         self.dig(self._edit("crater", *words), statement.origin)
@@ -35,22 +35,23 @@ class LandCommands:
         self.dig(checked_edit(*edit[:4], level), statement.origin)
 
     def dig(self, edit: Edit, origin: Origin) -> None:
+        """Make an edit on behalf of a statement from `origin`."""
         history = self._world().history
-        is_in_the_cfg = not origin.is_trusted and history.own == self._kept  # so it is not unsaved work
+        is_in_the_cfg = not origin.is_trusted and history.own == self._safe_edits  # so it is not unsaved work
         history.dig(edit, origin.is_trusted, with_blast=self._console.has_frames)
         if is_in_the_cfg:
-            self._kept = history.own
+            self._safe_edits = history.own
 
     def do_undo(self, statement: Statement, edits: str = "1") -> None:
         history = self._world().history
         if not history.own:
             raise UserError("there is no edit to undo.")
-        was_kept = history.own == self._kept
+        was_kept = history.own == self._safe_edits
         if not (was_kept or statement.origin.is_trusted):
             raise UserError("that would drop edits that are not saved.")
         history.replace(history.own[: -count(edits, "COUNT")])
         if not statement.origin.is_trusted:
-            self._kept = history.own
+            self._safe_edits = history.own
 
     def do_save(self, _: Statement, *words: str) -> None:
         world, (name, overwrite) = self._world(), name_and_overwrite(words)
@@ -67,7 +68,7 @@ class LandCommands:
         world, file = self._world(), statement.origin.file(name)
         file = file if file.is_file() else _with_suffix(file)
         saved, seen = read_edits(file), file.read_bytes()
-        if not statement.origin.is_trusted and world.history.own != self._kept:
+        if not statement.origin.is_trusted and world.history.own != self._safe_edits:
             raise UserError("that would drop edits that are not saved.")
         if saved.fingerprint and not world.fingerprints.fit(saved.fingerprint):
             self._console.print(f"{file}: was saved over other ground ({saved.land}), and may not fit.", True)
@@ -81,8 +82,9 @@ class LandCommands:
         return self._as_work((*history.own, *history.unconfirmed))
 
     def _as_work(self, edits: Edits) -> Lists:
+        """Return edits in the journal's form, or nothing if they are safe elsewhere."""
         world = self._world()
-        if edits in ((), self._kept, world.history.on_server):
+        if edits in ((), self._safe_edits, world.history.on_server):
             return {}
         return edits_work(world.name, world.fingerprints.ground, edits)
 
@@ -93,7 +95,7 @@ class LandCommands:
             return
         try:
             said = keep(work, is_ending) if (work := self._as_work(world.history.own)) else ""
-            self._kept = world.history.own
+            self._safe_edits = world.history.own
         except UserError as error:
             text = edits_text(world.history.own, world.name, world.fingerprints.ground)
             said = f"Unsaved edits cannot be kept ({error}) Copy this into a file:\n{text}"
@@ -102,6 +104,7 @@ class LandCommands:
             self._console.print(said, is_error=True)
 
     def _check_replaceable(self, file: Path, edits: Edits, overwrite: bool) -> None:
+        """Raise UserError if saving `edits` in an existing file would lose what it holds."""
         try:
             there = read_edits(file).edits
         except UserError:
@@ -109,14 +112,17 @@ class LandCommands:
                 f"{file}: is not a file of edits, and is never replaced. Give another name."
             ) from None
         if file.resolve() == self._file:
-            is_safe, fault = file.read_bytes() == self._seen, "has changed since you loaded or saved it"
+            is_safe, fault = (
+                file.read_bytes() == self._file_content,
+                "has changed since you loaded or saved it",
+            )
         else:
             is_safe, fault = there == edits[: len(there)], "holds other edits"
         if not (is_safe or overwrite):
             raise UserError(f"{file}: {fault}. Give another name, or add `overwrite`.")
 
     def _note_saved(self, file: Path, content: bytes) -> None:
-        self._file, self._seen, self._kept = file.resolve(), content, self._world().history.own
+        self._file, self._file_content, self._safe_edits = file.resolve(), content, self._world().history.own
 
     def _edit(self, kind: str, *words: str) -> Edit:
         return checked_edit(kind, *map(number, words, ("X", "Y", "RADIUS", AMOUNTS[kind])))

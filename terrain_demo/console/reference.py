@@ -1,4 +1,4 @@
-"""What the tables say about themselves: the help, and docs/reference.md."""
+"""Help text and docs/reference.md, generated from the tables of commands and settings."""
 
 from terrain_demo.console.keys import KEYS, MOTIONS
 from terrain_demo.console.table import COMMANDS
@@ -14,6 +14,7 @@ _REMAKES = {"scene": "rebuilds the scene", "land": "reopens the land", "program"
 
 
 def explanation(name: str, settings: Settings) -> str:
+    """Return the help for one setting: its value, its default, its meaning and its range."""
     declared = DECLARED[name].metadata
     change = f" A change {_REMAKES[declared['remakes']]}." if declared["remakes"] in _REMAKES else ""
     return (
@@ -23,6 +24,7 @@ def explanation(name: str, settings: Settings) -> str:
 
 
 def page() -> str:
+    """Return the Markdown of docs/reference.md."""
     lines = [
         "# Reference",
         "",
@@ -32,7 +34,7 @@ def page() -> str:
     ]
     for place, title in _PLACES.items():
         rows = [
-            f"| `{each}`{' †' * each.reaches_out} | {each.help} |"
+            f"| `{each}`{' †' * each.needs_trust} | {each.help} |"
             for each in COMMANDS.values()
             if each.place == place
         ]

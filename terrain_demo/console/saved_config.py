@@ -1,4 +1,4 @@
-"""Writing what has been changed as a cfg file."""
+"""The `writeconfig` command: saving the changed settings, aliases and key bindings as a cfg file."""
 
 import os
 from pathlib import Path
@@ -13,6 +13,7 @@ _HEADING = "; Written by writeconfig, which will write over it. Remove this line
 
 
 def write_config(console: Console, file: Path, overwrite: bool) -> None:
+    """Save all that differs from the defaults. Replacing a hand-written file needs `overwrite`."""
     if file.suffix.lower() != ".cfg":
         raise UserError(f"{file}: the name must end in .cfg.")
     if file.exists() and not overwrite and not (file.is_file() and _is_ours(file)):
@@ -57,7 +58,8 @@ def _seen_from(folder: Path, file: Path) -> str:
 
 
 def _definition(command: str, name: str, line: Line) -> str:
+    """Return the `alias` or `bind` line that defines `line`, commented out if it is untrusted."""
     # Text with quotes in it was given as separate words, and is read back so.
     text = f"{command} {name} " + (line.text if '"' in line.text else f'"{line.text}"')
-    # The new file may come to be trusted, where the one that this came from was not.
+    # The new file may be given with --config later, which would make an untrusted line trusted.
     return text if line.origin.is_trusted else f"// From a terrain.cfg that was read unasked: {text}"

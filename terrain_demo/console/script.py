@@ -1,7 +1,7 @@
-"""Cutting lines into statements, and statements into words.
+"""Splitting lines into statements and statements into words, and parsing arguments.
 
-`;` separates statements and `//` starts a comment. A line that starts with `;` is a comment too, as
-in the classic files. Double quotes hold a string as it stands: a backslash is only a backslash.
+`;` separates statements and `//` starts a comment. A line that starts with `;` is a comment too, as in the
+classic cfg files. Double quotes hold a literal string, in which a backslash is not an escape.
 """
 
 import math
@@ -23,7 +23,7 @@ _ASSIGNMENT = re.compile(r"^(\w+)=(.*)")
 
 
 def statements(line: str) -> list[list[str]]:
-    """The words of each statement on a line."""
+    """Return the words of each statement on a line. `NAME=value` becomes two words."""
     if line.lstrip().startswith(";"):
         return []
     found: list[list[str]] = [[]]
@@ -46,15 +46,17 @@ def statements(line: str) -> list[list[str]]:
 
 
 def quoted(word: str) -> str:
-    """So that it is read back as one word."""
+    """Put a word in quotes if it needs them to be read back as one word."""
     return word if re.fullmatch(r"(?:(?!//)[^\s;=])+", word) else f'"{word}"'
 
 
 def joined(words: Iterable[str]) -> str:
+    """Return a statement that parses back into these words."""
     return " ".join(map(quoted, words))
 
 
 def number(word: str, name: str) -> float:
+    """Parse a finite number. `name` is the argument's name, for the error message."""
     try:
         value = float(word.removesuffix(",").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
@@ -65,6 +67,7 @@ def number(word: str, name: str) -> float:
 
 
 def count(word: str, name: str) -> int:
+    """Parse a whole number from 1 to 1,000,000. `name` is the argument's name, for the error message."""
     value = number(word, name)
     if not (1 <= value <= 1_000_000 and value.is_integer()):
         raise UserError(f"{name} must be a whole number from 1 to 1,000,000, not {word!r:.60}.")

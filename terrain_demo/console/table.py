@@ -1,7 +1,7 @@
-"""Every command, declared once. Variables are the settings, in settings.py.
+"""The table of console commands. The console's variables are the settings, in settings.py.
 
-A command is carried out by the method `do_NAME` of whatever is attached to the console. That takes a
-Statement, and then the words that its usage names: [IN BRACKETS] if optional, and with ... if any number.
+A command's handler is the method `do_NAME` of an object that is attached to the console. It takes a
+Statement, and then the words that the usage names: [IN BRACKETS] if optional, and with ... if repeated.
 """
 
 from dataclasses import dataclass
@@ -12,16 +12,19 @@ Place = Literal["anywhere", "land", "window", "shared"]
 
 @dataclass(frozen=True)
 class Command:
+    """A command's name, arguments and help, and the place that it needs in order to run."""
+
     name: str
     usage: str
     help: str
     place: Place = "anywhere"
-    reaches_out: bool = False  # writes a file or uses a connection, which an unasked cfg may not
+    needs_trust: bool = False  # it writes a file or uses a connection
 
     def takes(self, count: int) -> bool:
+        """Return whether the usage allows this many arguments."""
         words = self.usage.split()
-        least = sum(not word.startswith("[") for word in words)
-        return count >= least and (count <= len(words) or "..." in self.usage)
+        required = sum(not word.startswith("[") for word in words)
+        return count >= required and (count <= len(words) or "..." in self.usage)
 
     def __str__(self) -> str:
         return f"{self.name} {self.usage}".strip()
@@ -32,51 +35,53 @@ _ALL = (
     Command("cmdlist", "[TEXT]", "List the commands, or those that mention TEXT"),
     Command("cvarlist", "[TEXT]", "List the settings, or those that mention TEXT. * marks a changed one"),
     Command("set", "SETTING VALUE", "Change a setting. The word `set` may be left out"),
-    Command("toggle", "SETTING [VALUE...]", "Go on to a setting's next value, or to the next of these"),
-    Command("reset", "SETTING", "Put a setting back to its default; `reset all` does every one"),
+    Command("toggle", "SETTING [VALUE...]", "Change a setting to its next value, or to the next VALUE"),
+    Command("reset", "SETTING", "Restore a setting's default. `reset all` restores them all"),
     Command(
-        "landset", "[LAND...] SETTING=VALUE...", "Give one land a setting, such as CELL_SIZE, of its own"
+        "landset", "[LAND...] SETTING=VALUE...", "Change a setting, such as CELL_SIZE, for one land only"
     ),
     Command("echo", "[TEXT...]", "Print the text"),
     Command("exec", "FILE", "Run a cfg file"),
-    Command("wait", "[FRAMES]", "Hold the rest of the script for a frame, or for so many"),
-    Command("alias", "[NAME] [COMMANDS...]", "Give a name to a line of commands, or show such names"),
-    Command("unalias", "NAME", "Forget an alias"),
-    Command("bind", "[KEY] [COMMANDS...]", "Have a key run a line of commands, or show what keys do"),
-    Command("unbind", "KEY", "Have a key do nothing"),
+    Command("wait", "[FRAMES]", "Pause the script for one frame, or for FRAMES"),
+    Command("alias", "[NAME] [COMMANDS...]", "Name a line of commands, or list the aliases"),
+    Command("unalias", "NAME", "Remove an alias"),
+    Command("bind", "[KEY] [COMMANDS...]", "Bind a key to a line of commands, or list the bindings"),
+    Command("unbind", "KEY", "Remove a key's binding"),
     Command(
-        "writeconfig", "[FILE] [overwrite]", "Save the changed settings, keys and aliases", reaches_out=True
+        "writeconfig", "[FILE] [overwrite]", "Save the changed settings, keys and aliases", needs_trust=True
     ),
     Command("noclip", "", "Turn collisions off, or on again"),
     Command("quit", "", "End the program"),
     Command("crater", "X Y RADIUS DEPTH", "Dig a crater", "land"),
-    Command("raise", "X Y RADIUS HEIGHT", "Raise a hill, or with a negative HEIGHT sink a hollow", "land"),
-    Command("flatten", "X Y RADIUS [HEIGHT]", "Level the ground, at HEIGHT or as it is at X Y", "land"),
-    Command("undo", "[COUNT]", "Take back the last edit, or the last so many", "land"),
-    Command("save", "[FILE] [overwrite]", "Save the edits", "land", reaches_out=True),
-    Command("load", "FILE", "Put saved edits in place of the present ones", "land"),
+    Command("raise", "X Y RADIUS HEIGHT", "Raise a hill. A negative HEIGHT makes a hollow", "land"),
+    Command("flatten", "X Y RADIUS [HEIGHT]", "Level the ground to HEIGHT, or to its height at X Y", "land"),
+    Command("undo", "[COUNT]", "Undo the last edit, or the last COUNT edits", "land"),
+    Command("save", "[FILE] [overwrite]", "Save the edits", "land", needs_trust=True),
+    Command("load", "FILE", "Replace the current edits with saved ones", "land"),
     Command("fire", "", "Shoot at the point under the crosshair", "window"),
     Command("free", "", "Take the controls", "window"),
-    Command("goto", "X Y [Z] [HEADING] [PITCH]", "Move there. X Y may be a latitude and longitude", "window"),
-    Command("play", "[FILE]", "Fly a path from its start; with no FILE, the one that is loaded", "window"),
+    Command(
+        "goto", "X Y [Z] [HEADING] [PITCH]", "Move the camera. X Y may be latitude and longitude", "window"
+    ),
+    Command("play", "[FILE]", "Fly a path from its start; by default the current path", "window"),
     Command("tour", "", "Fly the land's default path", "window"),
     Command("record", "FILE [overwrite]", "Record your flight and your craters as a path", "window", True),
-    Command("key", "[SECONDS]", "While recording: mark this view as a key, SECONDS after the last", "window"),
-    Command("stop", "[FILE]", "End the recording and save it", "window", reaches_out=True),
+    Command("key", "[SECONDS]", "While recording, add this view as a key, SECONDS after the last", "window"),
+    Command("stop", "[FILE]", "End the recording and save it", "window", needs_trust=True),
     Command("open", "LAND... [SETTING=VALUE...]", "Fly over another world file or map", "window"),
-    Command("screenshot", "[FILE]", "Save the picture, and print a --camera for `shot`", "window", True),
+    Command("screenshot", "[FILE]", "Save the picture, and print its --camera for `shot`", "window", True),
     Command("textures", "", "List each texture's level, size and age", "window"),
     Command("toggleconsole", "", "Open or close the console", "window"),
-    Command("clear", "", "Empty the console", "window"),
-    Command("showkeys", "", "Show or hide the keys", "window"),
-    Command("freemouse", "", "Let go of the mouse", "window"),
-    Command("timedemo", "[FILE] [FRAMES]", "Time a path as a fixed set of frames, and report", "window"),
-    Command("connect", "HOST:PORT [PASSWORD]", "Join a shared flight", "shared", reaches_out=True),
-    Command("disconnect", "", "Leave it, and fly on alone", "shared"),
-    Command("say", "TEXT...", "Say something to everyone", "shared", reaches_out=True),
-    Command("status", "", "List who is flying", "shared"),
+    Command("clear", "", "Clear the console", "window"),
+    Command("showkeys", "", "Show or hide the list of keys", "window"),
+    Command("freemouse", "", "Release the mouse", "window"),
+    Command("timedemo", "[FILE] [FRAMES]", "Time a fixed set of frames along a path", "window"),
+    Command("connect", "HOST:PORT [PASSWORD]", "Join a shared flight", "shared", needs_trust=True),
+    Command("disconnect", "", "Leave the shared flight, and fly on alone", "shared"),
+    Command("say", "TEXT...", "Send a line of chat to every player", "shared", needs_trust=True),
+    Command("status", "", "List the players", "shared"),
     Command(
-        "kick", "PLAYER", "On a server: send someone away, by name or number", "shared", reaches_out=True
+        "kick", "PLAYER", "On a server, disconnect a player by name or number", "shared", needs_trust=True
     ),
 )
 COMMANDS = {command.name: command for command in _ALL}

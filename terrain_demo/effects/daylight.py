@@ -29,6 +29,8 @@ _GLOW = ((0, 0, 0), (0.5, 0.17, 0), (0.45, 0.2, -0.1), (0.34, 0.2, 0), (0.26, 0.
 
 @dataclass(frozen=True)
 class Daylight:
+    """The sun's direction, the light from sun and sky (linear RGB), and the sky's colours (as displayed)."""
+
     sun: Point  # a unit vector towards it
     sunlight: Point
     skylight: Point
@@ -38,6 +40,7 @@ class Daylight:
 
 
 def daylight(hour: float) -> Daylight:
+    """Return the daylight at an hour of local solar time, from 0 to 24."""
     turn = math.radians(15 * (hour - 12))
     to_pole, to_noon = math.sin(_DECLINATION), math.cos(_DECLINATION) * math.cos(turn)
     sun = (

@@ -1,4 +1,4 @@
-"""Soot and light laid over what is already drawn, on the triangles that the collision grid finds nearby."""
+"""Decals: soot and light blended over the scene, on copies of the nearby triangles of props and ground."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,21 +16,25 @@ from terrain_demo.world.edit_history import BLAST_SECONDS, Blast
 from terrain_demo.world.lamps import Lamp
 
 MAX_MARKS = 200  # on walls; older ones fade from sight
-# `offset` is from the decal's middle, in radii. `pull` draws it towards the eye, by a part of its distance.
+# `offset` is from the decal's middle, in radii. `pull` is a depth bias, as a share of the distance.
 DECAL_VERTEX = np.dtype([("place", "<u4", 2), ("height", "<f4"), ("offset", "<f4", 3), ("pull", "<f4")])
-_WALL_PULL, _GROUND_PULL = 0.002, 0.04  # the ground is drawn only to within LOD_ERROR
+_WALL_BIAS, _GROUND_BIAS = 0.002, 0.04  # the ground is drawn only to within LOD_ERROR
 _LIGHT_RADII, _FLASH_SECONDS, _FIRE = 5.0, 0.7, (1.0, 0.45, 0.2)
 _NOTHING = np.empty(0, DECAL_VERTEX)
 
 
 @dataclass(frozen=True)
 class Decal:
-    triangles: NDArray[np.void]  # three vertices each; the same object for as long as it holds the same
+    """Triangles that darken what lies under them by `soot`, from 0 to 1, and add the colour `light`."""
+
+    triangles: NDArray[np.void]  # DECAL_VERTEX; the array is replaced only when its contents change
     soot: float = 0.0
     light: Point = (0.0, 0.0, 0.0)
 
 
 class Decals:
+    """Builds and caches the decals of a land's craters and scorch marks."""
+
     def __init__(self, land: EditedLand, solids: Solids) -> None:
         self._land, self._solids = land, solids
         self._edits: Edits = ()
@@ -39,17 +43,20 @@ class Decals:
         self._blast = lru_cache(16)(self._make_blast)
 
     def marks(self, edits: Edits) -> list[Decal]:
-        """The lasting ones, on props. Those on the ground are painted into its pages."""
+        """Return the lasting soot on props. Soot on the ground is baked into its surface pages."""
         if edits is not self._edits:
             burns = [edit for edit in edits if edit.kind in ("crater", "scorch")]
             new = [edit for edit in burns if edit not in self._marks]
-            self._marks |= dict(zip(new, map(self._mark, new, self._middles(new)), strict=True))
+            self._marks |= dict(zip(new, map(self._mark, new, self._centres(new)), strict=True))
             self._edits, self._marks = edits, {edit: self._marks[edit] for edit in burns}
             self._joined = np.concatenate([_NOTHING, *[*filter(len, self._marks.values())][-MAX_MARKS:]])
         return [Decal(self._joined, soot=0.8)] if len(self._joined) else []
 
     def flashes(self, blasts: list[Blast]) -> tuple[list[Decal], list[Lamp]]:
-        """Each lights its surroundings, and blackens the ground until the pages have its mark."""
+        """Return the decals and lamps of explosions.
+
+        Each lights its surroundings, and blackens the ground until the surface pages show its soot.
+        """
         decals, lamps = [], []
         for edit, age in blasts:
             at, lit, blackened = self._blast(edit, self._edits_up_to(edit))
@@ -60,8 +67,8 @@ class Decals:
                 lamps.append(Lamp(at, (red, green, blue), radius=edit.radius * (0.35 + 0.4 * age)))
         return decals, lamps
 
-    def _middles(self, edits: list[Edit]) -> Floats:
-        """Of marks. A crater's is on the land without edits, as props are, so no later edit can move it."""
+    def _centres(self, edits: list[Edit]) -> Floats:
+        """Return each mark's centre, shape (n, 3). It ignores other edits, so none can move it later."""
         middles = np.array([(edit.x, edit.y, edit.amount) for edit in edits], float).reshape(-1, 3)
         craters = [index for index, edit in enumerate(edits) if edit.kind == "crater"]
         if craters:
@@ -69,16 +76,19 @@ class Decals:
         return middles
 
     def _mark(self, edit: Edit, middle: Floats) -> NDArray[np.void]:
-        return _laid(self._solids.near(middle, 1.5 * edit.radius), middle, 1.5 * edit.radius, _WALL_PULL)
+        return _decal_vertices(
+            self._solids.near(middle, 1.5 * edit.radius), middle, 1.5 * edit.radius, _WALL_BIAS
+        )
 
     def _edits_up_to(self, edit: Edit) -> Edits:
-        """Of those in reach of its light. Later craters are left out, or each would lay all blasts again."""
-        middle, reach = np.array([edit.x, edit.y]), _LIGHT_RADII * edit.radius
-        nearby = self._land.edits_within(middle - reach, middle + reach)
+        """Return the edits near a blast, up to its own. Later ones would force its decals to be rebuilt."""
+        middle, light_radius = np.array([edit.x, edit.y]), _LIGHT_RADII * edit.radius
+        nearby = self._land.edits_within(middle - light_radius, middle + light_radius)
         return nearby[: nearby.index(edit) + 1] if edit in nearby else nearby
 
     def _make_blast(self, edit: Edit, edits: Edits) -> tuple[Floats, NDArray[np.void], NDArray[np.void]]:
-        solids, reach = self._solids, _LIGHT_RADII * edit.radius
+        """Return a blast's light position, the vertices that it lights, and those that it blackens."""
+        solids, light_radius = self._solids, _LIGHT_RADII * edit.radius
         bare = Solids(EditedLand(self._land.base, edits), [])
         floor = float(height_at(bare.land, edit.x, edit.y)) if edit.kind == "crater" else 0.0
         middle = np.array([edit.x, edit.y, floor + edit.amount])
@@ -87,21 +97,22 @@ class Decals:
         if wall is not None:  # a light that lay in a wall would not fall on it
             at = wall + (at - wall) * edit.radius / (np.linalg.norm(at - wall) + 1e-9)
         lit = [
-            _laid(solids.near(at, reach), at, reach, _WALL_PULL),
-            _laid(bare.ground_near(at, reach), at, reach, _GROUND_PULL),
+            _decal_vertices(solids.near(at, light_radius), at, light_radius, _WALL_BIAS),
+            _decal_vertices(bare.ground_near(at, light_radius), at, light_radius, _GROUND_BIAS),
         ]
         ground = bare.ground_near(middle, 1.5 * edit.radius)
-        return at, np.concatenate(lit), _laid(ground, middle, 1.5 * edit.radius, _GROUND_PULL)
+        return at, np.concatenate(lit), _decal_vertices(ground, middle, 1.5 * edit.radius, _GROUND_BIAS)
 
 
 def shadow_on_ground(corners: Floats, faintness: Floats) -> Decal:
-    """Triangles of one even shade. A corner's faintness is from 0 to 1."""
-    vertices = _laid(corners, corners[0], 1.0, _GROUND_PULL)
+    """Return a shadow made of triangles. `faintness` is from 0 to 1 for each of the corners (n, 3)."""
+    vertices = _decal_vertices(corners, corners[0], 1.0, _GROUND_BIAS)
     vertices["offset"] = np.outer(faintness, (0, 0, 1))
     return Decal(vertices, soot=0.42)
 
 
-def _laid(triangles: Floats, middle: Floats, radius: float, pull: float) -> NDArray[np.void]:
+def _decal_vertices(triangles: Floats, middle: Floats, radius: float, pull: float) -> NDArray[np.void]:
+    """Return triangles as DECAL_VERTEX records, for a decal with this centre and radius in metres."""
     if not len(triangles):
         return _NOTHING
     corners = triangles.reshape(-1, 3)

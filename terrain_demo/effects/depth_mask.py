@@ -1,8 +1,7 @@
-"""The few places on screen where the world's depth is wanted.
+"""Occlusion probes: small discs on screen, for flares, lamps and names that the world may hide.
 
-Whatever may be hidden by the world posts a probe before the frame. After the world is drawn, the GPU looks
-at the depth buffer under those probes alone, and leaves for each the part that is clear.
-Nothing is read back.
+Each of those posts a probe before the frame. After the world is drawn, the GPU tests the depth buffer under
+each probe and stores the fraction that is visible. Nothing is read back to the CPU.
 """
 
 import math
@@ -14,6 +13,8 @@ MAX_PROBES = 1024
 
 
 class Probe(NamedTuple):
+    """A disc on screen to test against the depth buffer. Its position and radius are in pixels."""
+
     x: float  # pixels from the bottom left
     y: float
     radius: float
@@ -21,12 +22,14 @@ class Probe(NamedTuple):
 
 
 class DepthMask:
+    """The occlusion probes of one frame."""
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.probes: list[Probe] = []
 
     def post(self, offset: Floats, radius: float, is_in_sky: bool = False) -> int | None:
-        """A ball, by its middle's offset from the eye. Returns its number, or None if it is out of sight."""
+        """Add a probe for a sphere at `offset` metres from the eye. Return its index, or None if unseen."""
         view = self.view
         right, up, depth = (view.axes @ offset).tolist()
         if not 0 < depth < view.far or len(self.probes) == MAX_PROBES:

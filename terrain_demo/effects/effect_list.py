@@ -1,4 +1,4 @@
-"""All that is drawn after the world's own surfaces."""
+"""The list of effects that the renderer is handed each frame."""
 
 from dataclasses import dataclass, field
 
@@ -10,6 +10,8 @@ from terrain_demo.effects.glows import Glow
 
 @dataclass
 class Effects:
+    """All that is drawn after the land and the props: glows, decals and debug lines, with their probes."""
+
     mask: DepthMask
     glows: list[Glow] = field(default_factory=list)
     decals: list[Decal] = field(default_factory=list)

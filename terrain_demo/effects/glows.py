@@ -1,4 +1,4 @@
-"""Light in the lens: the sun's flare, and the halos of lamps. Each shows as much as its probe is clear."""
+"""The sun's lens flare and the halos of lamps. Each fades with the visible fraction of its probe."""
 
 import math
 from collections.abc import Iterable
@@ -24,11 +24,13 @@ _GHOSTS = (
     (-0.56, 0.02, HALO, (0.2, 0.45, 0.4)),
     (-0.85, 0.22, RING, (0.12, 0.11, 0.13)),
 )
-_HALO_RADII = 7.0  # of its lamp's
-_SMALLEST_HALO = 0.011  # of the picture's height
+_HALO_RADII = 7.0  # a halo's radius, as a multiple of its lamp's
+_MIN_HALO_RADIUS = 0.011  # of the picture's height
 
 
 class Glow(NamedTuple):
+    """An additive sprite. Its position and radius are in pixels, and `probe` indexes the depth mask."""
+
     x: float
     y: float
     radius: float
@@ -40,6 +42,7 @@ class Glow(NamedTuple):
 
 
 def sun_flare(mask: DepthMask, light: Daylight) -> list[Glow]:
+    """Return the sprites of the lens flare, or none if the sun is down or off screen."""
     number = mask.post(np.array(light.sun), _SUN_RADIUS, is_in_sky=True) if max(light.sunlight) else None
     if number is None:
         return []
@@ -57,6 +60,7 @@ def sun_flare(mask: DepthMask, light: Daylight) -> list[Glow]:
 
 
 def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float) -> list[Glow]:
+    """Return a sprite for each lamp that is on screen and lit at this time in seconds."""
     view, glows = mask.view, []
     for lamp in lamps:
         brightness = lamp.brightness(seconds)
@@ -64,7 +68,7 @@ def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float) -> list[Glow]:
         if number is not None:
             probe = mask.probes[number]
             true_size = _HALO_RADII * lamp.radius * view.focal / (probe.depth + lamp.radius)
-            size = min(max(true_size, _SMALLEST_HALO * view.size[1]), view.size[1] / 2)
+            size = min(max(true_size, _MIN_HALO_RADIUS * view.size[1]), view.size[1] / 2)
             brightness *= math.sqrt(min(true_size / size, 1.0)) * (1 - probe.depth / view.far)
             glows.append(
                 Glow(probe.x, probe.y, size, HALO, number, *_rgb(np.multiply(lamp.colour, brightness)))

@@ -13,7 +13,7 @@ from terrain_demo.music.mood import Mood, Section
 
 _STEP = RATE // 100  # audio frames between updates of the mood
 _MOOD_LAG = 0.12  # seconds to close most of the gap to a new mood
-_SLOWEST, _FASTEST = 0.9, 1.1  # of the module's own tempo
+_MIN_TEMPO, _MAX_TEMPO = 0.9, 1.1  # as factors of the module's own
 _VOLUME_SECONDS = 0.08  # from silence to full volume
 _HALF_BAR = 8  # rows, in nearly every module
 _MAX_WAIT = 2.5  # seconds, after which any row will do for a change of section
@@ -52,7 +52,7 @@ class Conductor:
         closed = -math.expm1(-_STEP / RATE / _MOOD_LAG)
         self._pace += (mood.pace - self._pace) * closed
         self._nearness += (mood.nearness - self._nearness) * closed
-        self._module.set_tempo_factor(_SLOWEST + (_FASTEST - _SLOWEST) * self._pace)
+        self._module.set_tempo_factor(_MIN_TEMPO + (_MAX_TEMPO - _MIN_TEMPO) * self._pace)
         self._faders.set(self._pace, self._nearness)
 
         sound = np.zeros((_STEP, 2), np.float32)

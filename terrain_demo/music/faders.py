@@ -49,7 +49,7 @@ class Faders:
                 is_slide = self._module.effect(channel) == _VOLUME_SLIDE
                 own = self._own[channel] + change if is_slide else found
                 self._own[channel] = min(max(own, 0), FULL_VOLUME)
-            # Rounded up, nearly always: a channel that is quiet already must not vanish.
+            # Rounding is nearly always upwards, so that a channel that is already quiet does not vanish.
             self._written[channel] = math.ceil(self._own[channel] * gain(pace, nearness) - 0.1)
             if self._written[channel] != found:
                 self._module.set_channel_volume(channel, self._written[channel])

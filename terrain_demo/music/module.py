@@ -25,7 +25,7 @@ class Module:
     def __init__(self, file: Path) -> None:
         data = read_module(file)
         self._library = library = libopenmpt()
-        # A jump must not start the notes that would have been sounding there in their middle.
+        # After a jump, do not resume the notes that would have been sounding at that place.
         options = (ctypes.c_char_p * 4)(b"seek.sync_samples", b"0", None, None)
         self._handle = library.openmpt_module_ext_create_from_memory(
             data, len(data), library.openmpt_log_func_silent, None, None, None, None, None, options

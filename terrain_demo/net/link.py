@@ -81,11 +81,11 @@ class Link:
 
     def _run(self, password: str, join: m.Join) -> None:
         try:
-            asyncio.run(self._fly(password, join))
+            asyncio.run(self._run_session(password, join))
         except Exception as error:  # whatever a server does, it ends no more than this link
             self.ending = printable(_explained(error))[: m.MAX_TEXT_LENGTH] or "no reason was given."
 
-    async def _fly(self, password: str, join: m.Join) -> None:
+    async def _run_session(self, password: str, join: m.Join) -> None:
         async with _DirectConnect(
             f"wss://{self.address}",
             ssl=client_context(),
@@ -100,7 +100,7 @@ class Link:
             sending = asyncio.create_task(self._send(wire))
             try:
                 while True:
-                    self._hear(await wire.receive(m.Flown, m.Edited, m.Refused, m.Roster, m.Said, m.Notice))
+                    self._handle(await wire.receive(m.Flown, m.Edited, m.Refused, m.Roster, m.Said, m.Notice))
             finally:
                 sending.cancel()
 
@@ -143,7 +143,7 @@ class Link:
                 wire.send(m.Say(self.chat_to_send.popleft()))
         await wire.connection.close()
 
-    def _hear(self, message: m.Message) -> None:
+    def _handle(self, message: m.Message) -> None:
         match message:
             case m.Flown(samples):
                 self._follow(samples, time.monotonic())

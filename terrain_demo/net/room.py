@@ -68,7 +68,7 @@ class Room:
             player = self._admit(await self._handshake(wire, host, certificate_hash), wire, host)
             connection.has_joined = True
             while player in self.players:
-                self._hear(player, await wire.receive(m.Fly, m.Dig, m.Say))
+                self._handle(player, await wire.receive(m.Fly, m.Dig, m.Say))
         except UserError as error:
             wire.send(m.Goodbye(str(error)))
             why = f"was sent away: {error}"
@@ -150,7 +150,7 @@ class Room:
         names = (f"{wish[: limits.MAX_NAME_LENGTH - 3]}-{n}" if n > 1 else wish for n in count(1))
         return next(name for name in names if name.casefold() not in taken)
 
-    def _hear(self, player: Player, message: m.Message) -> None:
+    def _handle(self, player: Player, message: m.Message) -> None:
         match message:
             case _ if player not in self.players:  # kicked while we waited for this
                 pass

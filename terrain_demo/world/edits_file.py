@@ -1,4 +1,4 @@
-"""Saved edits: a YAML list of what was done, in order."""
+"""Reading and writing .edits files, which list a land's edits in order, as YAML."""
 
 import json
 from pathlib import Path
@@ -13,6 +13,8 @@ SUFFIX = ".edits"
 
 
 class SavedEdits(NamedTuple):
+    """The edits in a file, with the name and fingerprint of their land, which may be empty."""
+
     edits: Edits
     land: str
     fingerprint: str
@@ -26,6 +28,7 @@ def read_edits(file: Path) -> SavedEdits:
 
 
 def read_edit(entry: Value, fields: dict[str, Value]) -> Edit:
+    """Read one entry such as `crater: [x, y, radius, depth]`, from an edits file or a path's events."""
     kinds = [kind for kind in AMOUNTS if kind in fields]
     if len(kinds) != 1:
         raise entry.error(f"{entry.name} needs just one of {', '.join(AMOUNTS)}.")
@@ -37,10 +40,12 @@ def read_edit(entry: Value, fields: dict[str, Value]) -> Edit:
 
 
 def edit_text(edit: Edit) -> str:
+    """Return one edit as YAML, in the form that `read_edit` reads."""
     return f"{edit.kind}: [{', '.join(f'{value:.12g}' for value in edit[1:])}]"
 
 
 def edits_text(edits: Edits, land: str, fingerprint: str) -> str:
+    """Return the whole text of an edits file."""
     name = json.dumps(printable(land) or "?", ensure_ascii=False)  # JSON's surrogate pairs are not YAML
     lines = ["version: 1", f"land: {name}", f'fingerprint: "{fingerprint or "?"}"']
     lines += ["edits:   # x, y, radius, and depth or height", *(f"  - {edit_text(edit)}" for edit in edits)]
@@ -48,5 +53,6 @@ def edits_text(edits: Edits, land: str, fingerprint: str) -> str:
 
 
 def write_edits(file: Path, edits: Edits, land: str, fingerprint: str) -> None:
+    """Write an edits file that would outlive a power cut."""
     with atomic_write(file, durable=True) as stream:
         stream.write(edits_text(edits, land, fingerprint).encode())

@@ -1,4 +1,4 @@
-"""What a shot from the camera does to the world."""
+"""Firing from the camera: the crater or scorch mark that a shot makes."""
 
 import math
 
@@ -8,15 +8,15 @@ from terrain_demo.base.geometry import Pose
 from terrain_demo.terrain.edits import MAX_RADIUS, Edit, checked_edit
 from terrain_demo.world.collision.solids import Solids
 
-_RANGE = 45_000.0
+_MAX_DISTANCE = 45_000.0  # metres
 _CRATER_RADIUS, _SCORCH_RADIUS = 11.0, 2.2
 _OFF_WALL = 0.1  # metres, so that it is plain which side was hit
-_DEPTH = 0.36  # of the radius
+_CRATER_DEPTH = 0.36  # of the radius
 
 
 def shot_from(pose: Pose, solids: Solids) -> Edit | None:
-    """None for the sky, and for water, which keeps its level and is never dug."""
-    hit = solids.shoot(pose.position, pose.axes()[2], _RANGE)
+    """Return the edit that a shot along the view axis makes, or None if it meets only sky or water."""
+    hit = solids.shoot(pose.position, pose.axes()[2], _MAX_DISTANCE)
     if hit is None:
         return None
     x, y, z = (hit.point + (0 if hit.is_ground else _OFF_WALL) * hit.normal).tolist()
@@ -27,4 +27,4 @@ def shot_from(pose: Pose, solids: Solids) -> Edit | None:
     # Wide enough for the land's samples to show it, and to be seen from where it was fired.
     radius = max(_CRATER_RADIUS, 2.5 * max(solids.land.cell), math.dist(hit.point, pose.position) / 60)
     radius = min(round(radius, 1), MAX_RADIUS)
-    return checked_edit("crater", round(x, 1), round(y, 1), radius, round(_DEPTH * radius, 1))
+    return checked_edit("crater", round(x, 1), round(y, 1), radius, round(_CRATER_DEPTH * radius, 1))

@@ -27,7 +27,7 @@ MAX_PLACES = 500  # along one marker
 MAX_REGIONS = 16
 MAX_PROPS = 256
 MAX_PROP_TRIANGLES = 2_000_000
-MAX_REGION_SAMPLES = 2 * WHOLE_SIDE_LIMIT**2  # in all: each process that makes tiles holds a copy
+MAX_REGION_SAMPLES = 2 * WHOLE_SIDE_LIMIT**2  # in all regions together, since they are held in memory
 MAX_LAMPS = 16  # on one prop
 _MAX_HEIGHT, _MAX_WIDTH = 20_000.0, 1e6  # metres
 

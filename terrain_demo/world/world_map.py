@@ -15,13 +15,15 @@ _MAX_FILES = 1000
 
 @dataclass(frozen=True)
 class MapEntry:
+    """The `map` of a world file. `value` is its place in that file, for messages."""
+
     value: Value
     files: list[Path]
     settings: dict[str, object]
     has_trees: bool
 
     def under(self, settings: Settings) -> Settings:
-        """A setting that the user has changed wins over the file's."""
+        """Return the settings to read the map with: the file's own, except where the user changed one."""
         merged, usual = copy(settings), Settings()
         for name, value in self.settings.items():
             if getattr(settings, name) == getattr(usual, name):
@@ -31,6 +33,7 @@ class MapEntry:
 
 
 def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntry:
+    """Read a world file's `map`. `named_file` resolves a file name in it."""
     fields = entry.fields(["file"], [*MAP_SETTINGS, "sea_level", "drape", "trees"])
     given = fields.pop("file")
     files = list(map(named_file, given.items(_MAX_FILES) if given.is_list else [given]))
@@ -42,7 +45,7 @@ def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntr
 
 
 def read_settings(fields: dict[str, Value]) -> dict[str, object]:
-    """Fields that are named after settings, and take the same values."""
+    """Parse fields that are named after settings, with the same checks as in the console."""
     settings = Settings()
     for name, value in fields.items():
         text = value.text()

@@ -36,10 +36,14 @@ class Source:
     name: Path
 
     def file(self, level: int = FINEST) -> Path:
+        """Return the path of the texture at a level."""
         return self.root / f"LOD{level}" / self.name
 
     def is_current(self, level: int) -> bool:
-        """The hash is for files that were copied or installed, and so have a new time."""
+        """Return whether a level was made from the source as it is now.
+
+        The source's size and time are compared first. Its hash covers files that were copied or installed.
+        """
         try:
             stamp, _, digest = _mark_on(self.file(level)).partition(" ")
             now = _stamp(self.file())
@@ -60,7 +64,7 @@ class Outcome:
 
 
 def find_root(folder: Path) -> Path:
-    """From LOD1 itself, or from a folder above it."""
+    """Return the folder that holds LOD1, given LOD1 itself or a folder above it."""
     above = [folder.absolute().parent] if folder.absolute().name == "LOD1" else []
     for root in (*above, folder, folder / "textures", folder / "data" / "textures"):
         if (root / "LOD1").is_dir():
@@ -74,13 +78,13 @@ def build_folders(root: Path, overwrite: bool = False) -> Outcome:
     outcome, due = Outcome(removed=_remove_orphans(root)), {}
     for source in sources:
         stale = [level for level in _MADE_LEVELS if not source.is_current(level)]
-        kept = [level for level in stale if not overwrite and _is_anothers(source.file(level))]
+        kept = [level for level in stale if not overwrite and _is_hand_made(source.file(level))]
         outcome.kept += map(source.file, kept)
         if levels := [level for level in stale if level not in kept]:
             due[source] = levels
     outcome.unchanged = len(sources) - len(due)
     originals = {each.file().resolve() for each in sources}
-    pool = ThreadPoolExecutor(os.cpu_count())  # Pillow and numpy let go of the interpreter's lock
+    pool = ThreadPoolExecutor(os.cpu_count())  # Pillow and numpy release the GIL
     try:
         with progress_bar("scaling", len(due), "textures") as progress:
             for job in as_completed([pool.submit(_build, *each, originals) for each in due.items()]):
@@ -98,12 +102,13 @@ def build_folders(root: Path, overwrite: bool = False) -> Outcome:
 
 
 def _images_in(folder: Path) -> list[Path]:
-    """Hidden files are passed over: macOS leaves a ._NAME beside each file that it copies."""
+    """List a folder's images by relative path. Hidden files, such as macOS's ._NAME, are skipped."""
     files = (file for file in folder.rglob("[!.]*") if file.suffix.lower() in FORMATS and not file.is_dir())
     return sorted(file.relative_to(folder) for file in files)
 
 
 def _build(source: Source, levels: list[int], originals: set[Path]) -> None:
+    """Write these levels of a texture, each with its mark. `originals` are never written to."""
     try:
         stamp = _stamp(source.file())
         mark = _MARK + f"{stamp} {_digest(source.file(), stamp)}".encode()
@@ -124,6 +129,7 @@ def _build(source: Source, levels: list[int], originals: set[Path]) -> None:
 
 
 def _encoded(image: Image.Image, file: Path) -> bytes:
+    """Return an image's bytes in the format that the file's suffix names."""
     format = FORMATS[file.suffix.lower()]
     if image.mode.endswith("A") and format == "BMP":
         return _bitmap_with_alpha(image.convert("RGBA"))
@@ -135,7 +141,7 @@ def _encoded(image: Image.Image, file: Path) -> bytes:
 
 
 def _bitmap_with_alpha(image: Image.Image) -> bytes:
-    """Pillow writes only the old header, under which readers take alpha for padding."""
+    """Encode RGBA as a BMP with a version 4 header. Under Pillow's older one, readers ignore alpha."""
     pixels = image.tobytes("raw", "BGRA", 0, -1)
     masks = 0xFF0000, 0xFF00, 0xFF, 0xFF000000
     header = struct.pack("<IiiHHII16x4I4s48x", 108, *image.size, 1, 32, 3, len(pixels), *masks, b"BGRs")
@@ -143,7 +149,7 @@ def _bitmap_with_alpha(image: Image.Image) -> bytes:
 
 
 def _remove_orphans(root: Path) -> int:
-    """Files that we made, from a source that is gone. Returns how many sources."""
+    """Delete the levels that we made from sources that are gone. Return the number of such sources."""
     removed = set()
     for level in _MADE_LEVELS:
         for source in (Source(root, name) for name in _images_in(root / f"LOD{level}")):
@@ -154,7 +160,7 @@ def _remove_orphans(root: Path) -> int:
     return len(removed)
 
 
-def _is_anothers(file: Path) -> bool:
+def _is_hand_made(file: Path) -> bool:
     """Return whether this is a picture that someone made or retouched. Saving one again drops our mark."""
     try:
         return file.is_file() and not file.is_symlink() and file.stat().st_size > 0 and not _mark_on(file)
@@ -163,6 +169,7 @@ def _is_anothers(file: Path) -> bool:
 
 
 def _mark_on(file: Path) -> str:
+    """Return the source's stamp and hash from the end of a file that we made, or "" for any other."""
     with open_regular(file) as stream:
         stream.seek(max(stream.seek(0, os.SEEK_END) - _MARK_BYTES, 0))
         return stream.read().partition(_MARK)[2].decode("ascii", "replace")
@@ -175,5 +182,6 @@ def _stamp(file: Path) -> str:
 
 @lru_cache(4096)
 def _digest(file: Path, _stamp: str) -> str:
+    """Return a file's SHA-256. The stamp is there only to key the cache."""
     with open_regular(file) as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

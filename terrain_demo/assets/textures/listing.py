@@ -1,4 +1,4 @@
-"""The cache's contents, for the console."""
+"""The texture cache's contents, as the console's `textures` command prints them."""
 
 import math
 

@@ -1,7 +1,7 @@
 """Planning a tour for any land: a loop past its main peaks and valleys.
 
-The land is sampled onto a coarse grid (tour_grid). The opening view is chosen first (tour_opening), then a
-loop through it (tour_route), and last the height and direction of the camera at each key.
+The land is sampled onto a coarse grid (`grid.py`). The opening view is chosen first (`opening.py`), then a
+loop through it (`route.py`), and last the height and direction of the camera at each key.
 """
 
 from dataclasses import replace

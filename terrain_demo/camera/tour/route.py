@@ -1,6 +1,6 @@
 """Finding a tour's loop on the map.
 
-A loop is a short Fourier series. Random loops are improved by mutation and selection, scored by their
+A loop is a short Fourier series. Random loops are improved by an evolution strategy, scored by their
 views, the peaks and valleys that they visit, and their smoothness.
 """
 

@@ -39,10 +39,10 @@ def key_of(files: list[Path], *options: object) -> str:
 
 
 def _stamp(file: Path) -> tuple[object, ...]:
-    """Return what tells one version of a file from another, without reading all of it.
+    """Return values that tell one version of a file from another, without reading all of it.
 
-    Programs can set the modification time back, but not the status change time. Windows reports the
-    creation time in its place, so parts from all over the file are hashed as well.
+    Programs can set the modification time back, but not the status change time. Windows reports the creation
+    time in its place, so parts from all over the file are hashed as well.
     """
     status, digest = file.stat(), hashlib.sha256()
     with file.open("rb", buffering=0) as stream:

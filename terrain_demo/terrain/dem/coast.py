@@ -11,8 +11,8 @@ from terrain_demo.terrain.dem.raster_buffer import RasterBuffer, strips
 _OVERVIEW_CELLS = 1024
 _MIN_SHARE, _MIN_SAMPLES = 0.01, 1000  # of the overview, to be an expanse
 _DEEPER_THAN_LAND = -500.0  # metres; the Dead Sea's shore is at -440
-_HIGHEST_SHORE = 15.0  # metres
-_NOISE_DEPTH, _DEEPEST_NOISE, _NOISE_SHARE = -2.0, -100.0, 0.005  # radar leaves some pits along a coast
+_MAX_SHORE_HEIGHT = 15.0  # metres
+_NOISE_DEPTH, _MAX_NOISE_DEPTH, _NOISE_SHARE = -2.0, -100.0, 0.005  # radar leaves some pits along a coast
 
 
 class Coast(NamedTuple):
@@ -40,7 +40,7 @@ def find_coast(heights: RasterBuffer, low: float, high: float) -> Coast:
         why = "The expanse at exactly 0 m by the map's edge is sea."
     else:
         return Coast()
-    if low < _DEEPEST_NOISE or np.mean(overview < _NOISE_DEPTH) > _NOISE_SHARE:
+    if low < _MAX_NOISE_DEPTH or np.mean(overview < _NOISE_DEPTH) > _NOISE_SHARE:
         return Coast(False, True, f"{why} The land below its level stays dry.")
     return Coast(True, True, why)
 
@@ -82,5 +82,5 @@ def _has_low_shores(heights: RasterBuffer, outside: Bools, stride: int) -> bool:
         around = np.pad(holes, 1)
         beside = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
         shore = strip[beside & ~np.isnan(strip)]
-        low, every = low + int(np.sum(np.abs(shore) <= _HIGHEST_SHORE)), every + len(shore)
+        low, every = low + int(np.sum(np.abs(shore) <= _MAX_SHORE_HEIGHT)), every + len(shore)
     return 2 * low > every

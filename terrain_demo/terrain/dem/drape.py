@@ -19,7 +19,7 @@ from terrain_demo.terrain.dem.pyramid import levels_of
 from terrain_demo.terrain.dem.raster_buffer import NewBuffer, RasterBuffer, in_memory, strips
 from terrain_demo.terrain.dem.spacing import looks_like_degrees
 
-_KNOTS = 18  # along a page: a projection is worked out at these, and taken as straight between
+_KNOTS = 18  # along a page's side: the projection is exact at these, and linear between them
 
 
 class _Mipmap(NamedTuple):
@@ -101,14 +101,14 @@ class Drape:
             )
 
 
-def _bilinear(sheet: RasterBuffer, places: Floats) -> Floats:
+def _bilinear(image: RasterBuffer, places: Floats) -> Floats:
     """Sample packed RGBA at fractional columns and rows."""
-    last = np.array(sheet.shape[::-1])[:, None, None] - 1
+    last = np.array(image.shape[::-1])[:, None, None] - 1
     first, share = np.divmod(np.clip(places, 0, last), 1)
     columns, rows = np.minimum(first.astype(np.int64) + np.arange(2)[:, None, None, None], last).swapaxes(
         0, 1
     )
-    corners = np.ascontiguousarray(sheet[rows[:, None], columns[None]])[..., None].view(np.uint8)
+    corners = np.ascontiguousarray(image[rows[:, None], columns[None]])[..., None].view(np.uint8)
     across, down = share.astype(np.float32)[..., None]
     upper, lower = corners[:, 0] * (1 - across) + corners[:, 1] * across
     return np.asarray(upper + (lower - upper) * down)

@@ -18,11 +18,11 @@ class LargeMap(Heightmap):
         climate: Climate,
         water: Water,
         paint: Paint | None,
-        surveys: list[Floats32],
+        bounds_tables: list[Floats32],
     ) -> None:
         super().__init__(bed, cell, climate, water, paint)
-        self._surveys = surveys
+        self._bounds_tables = bounds_tables
 
     def bounds(self, key: TileKey, heights: Floats32) -> TileBounds:
-        low, high, error = self._surveys[key.level - 1][key.row, key.column].tolist()
+        low, high, error = self._bounds_tables[key.level - 1][key.row, key.column].tolist()
         return TileBounds(low, high, error, error)

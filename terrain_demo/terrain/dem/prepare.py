@@ -19,7 +19,7 @@ from terrain_demo.terrain.dem.placement import Placement
 from terrain_demo.terrain.dem.raster_buffer import NewBuffer, RasterBuffer, strips, transform
 from terrain_demo.terrain.dem.spacing import Cell, Spacing, ground_spacing
 from terrain_demo.terrain.dem.terraces import TERRACE_MARGIN, without_terraces
-from terrain_demo.terrain.dem.water import SHEET_MARGIN, apparent_depths
+from terrain_demo.terrain.dem.water import WATER_MARGIN, apparent_depths
 
 HEIGHT_LIMIT = 1e6  # metres above or below zero
 _OVERSHOOT = 0.05  # how far resampling may push normalised heights past 0 or 1
@@ -55,20 +55,20 @@ class Prepared(NamedTuple):
 class _Range(NamedTuple):
     """The lowest and highest samples of a map, and how many have no data."""
 
-    least: float
-    most: float
+    minimum: float
+    maximum: float
     holes: int
 
 
 def prepare(raster: Raster, reading: Reading, new: NewBuffer) -> Prepared:
-    """Read a raster into a sheet from `new`, find its sea, fill its holes and scale it to metres."""
+    """Read a raster into a buffer from `new`, find its sea, fill its holes and scale it to metres."""
     heights = new("heights0", raster.shape, np.float32)
-    least, most, holes = _copy(raster.open(), heights)
-    if may_have_markers(raster, least, most, _overview(heights)):
+    minimum, maximum, holes = _copy(raster.open(), heights)
+    if may_have_markers(raster, minimum, maximum, _overview(heights)):
         parts = (heights[rows] for rows in strips(raster.shape, "looking for no-data values"))
         if markers := find_markers(raster, parts):
-            least, most, holes = _copy(lambda rows: blank(heights[rows], markers), heights)
-    if raster.may_be_normalised and least >= -_OVERSHOOT and 0 < most <= 1 + _OVERSHOOT:
+            minimum, maximum, holes = _copy(lambda rows: blank(heights[rows], markers), heights)
+    if raster.may_be_normalised and minimum >= -_OVERSHOOT and 0 < maximum <= 1 + _OVERSHOOT:
         notes = [note for note in raster.assumed if note != TAKEN_AS_METRES]
         raster = replace(raster, white=1, assumed=[*notes, "Its values lie from 0 to 1, so 1 is full white."])
 
@@ -76,11 +76,11 @@ def prepare(raster: Raster, reading: Reading, new: NewBuffer) -> Prepared:
     cell, cell_assumed = _cell(raster, spacing, reading.cell_size)
     unit, unit_assumed = _metres_per_level(raster, cell, reading.height_range)
     unit, base = unit * reading.height_scale, (raster.span[0] if raster.span else 0) * reading.height_scale
-    if least > most:
+    if minimum > maximum:
         raise UserError(
             f"{raster.name}: has no heights: every sample is marked as no data. Export another area."
         )
-    low, high = sorted((least * unit + base, most * unit + base))
+    low, high = sorted((minimum * unit + base, maximum * unit + base))
     if max(-low, high) > HEIGHT_LIMIT:
         mend = "Lower HEIGHT_RANGE or" if raster.white else "Mark holes as NaN or no data, or lower"
         raise UserError(
@@ -88,12 +88,12 @@ def prepare(raster: Raster, reading: Reading, new: NewBuffer) -> Prepared:
             f"the limit is {HEIGHT_LIMIT:,.0f} m up or down. {mend} HEIGHT_SCALE."
         )
     hole_bits = pack_holes(heights, new) if holes else None
-    coast = find_coast(heights, least, most) if spacing.is_on_earth and not raster.white else Coast()
+    coast = find_coast(heights, minimum, maximum) if spacing.is_on_earth and not raster.white else Coast()
     if holes:
         fill_holes(heights, new)
 
     def in_metres(strip: Floats32, top: int) -> Floats32:
-        levels = without_terraces(strip, least, most) if raster.white == 255 else strip
+        levels = without_terraces(strip, minimum, maximum) if raster.white == 255 else strip
         return levels.astype(np.float64) * unit + base  # rounded once, to agree with low and high
 
     if raster.white == 255 or (unit, base) != (1, 0):
@@ -129,25 +129,25 @@ def level_water(findings: Findings, heights: RasterBuffer, new: NewBuffer) -> Ra
     if not (findings.coast.is_level or lakes):
         return None
     depths = new("depths0", heights.shape, np.uint8)
-    transform(heights, depths, "finding water", SHEET_MARGIN, lambda strip, _: apparent_depths(strip, lakes))
+    transform(heights, depths, "finding water", WATER_MARGIN, lambda strip, _: apparent_depths(strip, lakes))
     return depths
 
 
-def _copy(read: Rows, sheet: RasterBuffer) -> _Range:
-    """Fill a sheet from a reader, and measure it on the way."""
-    least, most, holes = math.inf, -math.inf, 0
-    for rows in strips(sheet.shape, "reading the map"):
-        sheet[rows] = strip = read(rows)
-        least = float(np.fmin.reduce(strip, axis=None, initial=least))
-        most = float(np.fmax.reduce(strip, axis=None, initial=most))
+def _copy(read: Rows, buffer: RasterBuffer) -> _Range:
+    """Fill a buffer from a reader, and return the range of its samples."""
+    minimum, maximum, holes = math.inf, -math.inf, 0
+    for rows in strips(buffer.shape, "reading the map"):
+        buffer[rows] = strip = read(rows)
+        minimum = float(np.fmin.reduce(strip, axis=None, initial=minimum))
+        maximum = float(np.fmax.reduce(strip, axis=None, initial=maximum))
         holes += int(np.count_nonzero(np.isnan(strip)))
-    return _Range(least, most, holes)
+    return _Range(minimum, maximum, holes)
 
 
-def _overview(sheet: RasterBuffer) -> Floats32:
-    """Return a few thousand samples from all over a sheet."""
-    rows, columns = (np.arange(0, side, side // 64 + 1) for side in sheet.shape)
-    return sheet[rows[:, None], columns]
+def _overview(buffer: RasterBuffer) -> Floats32:
+    """Return a few thousand samples from all over a buffer."""
+    rows, columns = (np.arange(0, side, side // 64 + 1) for side in buffer.shape)
+    return buffer[rows[:, None], columns]
 
 
 def _cell(raster: Raster, spacing: Spacing, cell_size: float | None) -> tuple[Cell, tuple[str, ...]]:

@@ -30,20 +30,20 @@ class Pyramid:
         return self.levels[level][height - 1 - np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
 
 
-def add_levels(name: str, sheet: RasterBuffer, new: NewBuffer) -> None:
-    """Create sheets name1, name2 and so on, until one fits a tile. Samples past the edge repeat it."""
+def add_levels(name: str, buffer: RasterBuffer, new: NewBuffer) -> None:
+    """Create the buffers name1, name2 and so on, until one fits a tile. Edges are repeated."""
     level = 0
-    while max(sheet.shape) > TILE_CELLS + 1:
+    while max(buffer.shape) > TILE_CELLS + 1:
         level += 1
-        rows, columns = (np.minimum(np.arange(side // 2 + 1) * 2, side - 1) for side in sheet.shape)
-        rows = (sheet.shape[0] - 1 - rows)[::-1]
-        coarse = new(f"{name}{level}", (len(rows), len(columns)), sheet.dtype)
+        rows, columns = (np.minimum(np.arange(side // 2 + 1) * 2, side - 1) for side in buffer.shape)
+        rows = (buffer.shape[0] - 1 - rows)[::-1]
+        coarse = new(f"{name}{level}", (len(rows), len(columns)), buffer.dtype)
         for part in strips(coarse.shape, "making coarser levels"):
             picked = rows[part]
-            coarse[part] = sheet[picked[0] : picked[-1] + 1][picked - picked[0]].take(columns, axis=1)
-        sheet = coarse
+            coarse[part] = buffer[picked[0] : picked[-1] + 1][picked - picked[0]].take(columns, axis=1)
+        buffer = coarse
 
 
-def levels_of(name: str, sheets: dict[str, RasterBuffer]) -> list[RasterBuffer]:
-    """Return the sheets name0, name1 and so on, in order."""
-    return [sheets[f"{name}{level}"] for level in range(len(sheets)) if f"{name}{level}" in sheets]
+def levels_of(name: str, buffers: dict[str, RasterBuffer]) -> list[RasterBuffer]:
+    """Return the buffers name0, name1 and so on, in order."""
+    return [buffers[f"{name}{level}"] for level in range(len(buffers)) if f"{name}{level}" in buffers]

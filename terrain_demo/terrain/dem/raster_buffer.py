@@ -64,6 +64,7 @@ NewBuffer = Callable[[str | None, tuple[int, ...], DTypeLike], RasterBuffer]  # 
 
 
 def in_memory(name: str | None, shape: tuple[int, ...], dtype: DTypeLike) -> RasterBuffer:
+    """Return an uninitialised buffer in memory. This is the `NewBuffer` for small maps."""
     return np.empty(shape, dtype)
 
 
@@ -89,7 +90,7 @@ def transform(
 ) -> None:
     """Write `work(strip, first_row)` to `target` for each strip of `source`, with `margin` extra rows.
 
-    The two sheets may be the same, since a strip is written only after the next has been read.
+    The two buffers may be the same, since a strip is written only after the next has been read.
     """
     done = None
     for rows in strips(source.shape, doing):

@@ -2,5 +2,5 @@
 
 Start at `formats.py`, which finds the rasters in files, zips and folders and picks a reader by content.
 Each reader returns `Bands`, the stored samples with what GDAL says they mean. `heights.py` turns those into
-a `Raster` of heights, and `maps/drape.py` into colours. GDAL sees a file only through `sandbox.py`.
+a `Raster` of heights, and `dem/drape.py` into colours. GDAL sees a file only through `sandbox.py`.
 """

@@ -233,6 +233,7 @@ def _read_heights(source: Source, reader: Reader, reading: Reading) -> Raster:
 
 
 def _merit(raster: Raster) -> tuple[bool, bool]:
+    """Return a sort key that ranks rasters by how likely they are to be the map that was meant."""
     return not raster.is_picture, raster.placement is not None
 
 
