@@ -19,7 +19,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,6 @@ from numpy.typing import NDArray
 from terrain_demo.base.folders import user_cache
 
 Arrays = Sequence[NDArray[Any]]
-_Inputs = ParamSpec("_Inputs")
 _Value = TypeVar("_Value")
 
 _ENTRY_NAME = re.compile(r"\.?[0-9a-f]{32}")  # anything else in the folder is left alone
@@ -58,7 +57,7 @@ class _Usage(NamedTuple):
 class DiskCache:
     """The folder `name` in the user's cache, holding up to `max_bytes` of results of the package in `source`.
 
-    `call` caches small results. Large ones are folders, which the caller fills with `draft` and `publish`.
+    `call` caches small results. Large ones are folders, which the caller fills in a `draft`.
     `call` frees `headroom` bytes at a time, so that a cache with many small entries is seldom listed.
     """
 
@@ -72,11 +71,11 @@ class DiskCache:
         """Return the name of the entry for these inputs, whose reprs must tell their values apart."""
         return hashlib.sha256(repr((self._code_digest, inputs)).encode()).hexdigest()[:32]
 
-    def call(self, function: Callable[_Inputs, Arrays], *args: _Inputs.args, **kw: _Inputs.kwargs) -> Arrays:
+    def call(self, function: Callable[..., Arrays], *inputs: object) -> Arrays:
         """Return a pure function's arrays, from the cache if it has them. A disk fault costs only time."""
-        key = self.key(function.__module__, function.__qualname__, args, kw)
+        key = self.key(function.__module__, function.__qualname__, *inputs)
         if (arrays := self._read(key)) is None:
-            arrays = function(*args, **kw)
+            arrays = function(*inputs)
             with suppress(OSError):
                 self._write(key, arrays)
         return arrays
@@ -88,20 +87,15 @@ class DiskCache:
 
     @contextmanager
     def draft(self, key: str) -> Iterator[Path]:
-        """Yield an unused path at which to write an entry. It is deleted afterwards unless published."""
+        """Yield an unused path for a file or a folder, which becomes the entry unless the block raises."""
         # Not tempfile, which tries one name after another in a folder that Windows will not write to.
         draft = self.folder / f"{key}.{uuid.uuid4().hex}{_DRAFT_SUFFIX}"
         try:
             yield draft
+            with suppress(OSError):  # another program was quicker, and its entry is as good
+                draft.replace(self.folder / key)
         finally:
             _remove(draft)
-
-    def publish(self, draft: Path, key: str) -> None:
-        """Rename a finished draft, replacing a damaged entry if there is one."""
-        if draft.is_dir():  # a folder cannot be renamed over another
-            _remove(self.folder / key)
-        with suppress(OSError):  # another program may be publishing the same entry
-            draft.replace(self.folder / key)
 
     def make_room(self, size: float) -> int:
         """Evict entries until `size` more bytes fit within the limit, and return how many bytes are free."""
@@ -158,7 +152,6 @@ class DiskCache:
             self._allowance -= len(data)
         with self.draft(key) as draft:
             draft.write_bytes(data)
-            self.publish(draft, key)
 
 
 def _remove(path: Path) -> None:

@@ -49,10 +49,6 @@ class Peak(Trial):
         radii = (float(f"{first * math.sqrt(2) ** load:.3g}") for load in range(_MAX_LOADS))
         self._radii = list(dict.fromkeys(min(radius, engine.view_distance) for radius in radii))
 
-    @property
-    def step_count(self) -> None:
-        return None
-
     def steps(self) -> Iterator[None]:
         places = self._demo(spread(self._path, _PLACES))
         while not places.is_done:

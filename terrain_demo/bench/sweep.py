@@ -63,10 +63,7 @@ class Sweep(Trial):
         ]
         self._times = times
         self._tried = [_Setting(each, self._demo(times, warm_up=each is changes[0])) for each in changes]
-
-    @property
-    def step_count(self) -> int:
-        return len(self._times) * len(self._tried)
+        self.step_count = len(times) * len(changes)
 
     def steps(self) -> Iterator[None]:
         for _ in self._times:

@@ -33,17 +33,14 @@ def changed(settings: Settings, **changes: Any) -> Iterator[None]:
 class Trial(ABC):
     """A benchmark that runs one frame at a time, so that a window can handle events in between."""
 
+    step_count = 0  # how often `steps` will yield; 0 if that is not known in advance
+
     def __init__(self, engine: Engine, settings: Settings, path: FlightPath, present: Present | None) -> None:
         """`present` shows the frame in a window, if there is one."""
         self._engine, self._settings, self._path, self._present = engine, settings, path, present
         # The camera's clearance is planned over the land as it is at the path's start.
         engine.world.history.play(path.events, 0.0)
         self._flight = Flight(path, engine.world.land)
-
-    @property
-    @abstractmethod
-    def step_count(self) -> int | None:
-        """How often `steps` will yield, or None if that is not known in advance."""
 
     @abstractmethod
     def steps(self) -> Iterator[None]:
@@ -106,10 +103,7 @@ class Runs(Trial):
         super().__init__(engine, settings, path, present)
         self._times, self._count = times, count
         self._runs: list[list[Sample]] = []
-
-    @property
-    def step_count(self) -> int:
-        return len(self._times) * self._count
+        self.step_count = len(times) * count
 
     def steps(self) -> Iterator[None]:
         for run in range(self._count):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.text_file import read_start
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import DEFAULT_BINDINGS
 from terrain_demo.settings import DECLARED, PER_LAND, FileName, OptionalFile, Settings
@@ -16,7 +17,7 @@ def write_config(console: Console, file: Path, overwrite: bool) -> None:
     """Save all that differs from the defaults. Replacing a hand-written file needs `overwrite`."""
     if file.suffix.lower() != ".cfg":
         raise UserError(f"{file}: the name must end in .cfg.")
-    if file.exists() and not overwrite and not (file.is_file() and _is_ours(file)):
+    if file.exists() and not overwrite and read_start(file, len(_HEADING)) != _HEADING.encode():
         raise UserError(
             f"{file}: exists, and writeconfig did not make it. Give another name, or add `overwrite`."
         )
@@ -35,11 +36,6 @@ def write_config(console: Console, file: Path, overwrite: bool) -> None:
     lines += [_definition("bind", key, line) for key, line in rebound.items()]
     with atomic_write(file) as stream:
         stream.write("\n".join([*lines, ""]).encode("utf-8", "replace"))
-
-
-def _is_ours(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(len(_HEADING)) == _HEADING.encode()
 
 
 def _value(name: str, settings: Settings, folder: Path) -> str:

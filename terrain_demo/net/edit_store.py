@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock, Timeout
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.folders import user_state
 from terrain_demo.terrain.edits import Edits
 from terrain_demo.world.edits_file import SUFFIX, read_edits, write_edits
 from terrain_demo.world.world import World
@@ -59,8 +59,7 @@ class EditStore:
 @contextmanager
 def open_edit_store(given: Path | None, world: World) -> Iterator[EditStore]:
     """Lock and open the given file, or the land's own in the state folder. A kill releases the lock too."""
-    folder = platformdirs.user_state_path("terrain-demo", appauthor=False)
-    file = (given or folder / f"server-{world.fingerprint[:16]}{SUFFIX}").resolve()
+    file = (given or user_state() / f"server-{world.fingerprint[:16]}{SUFFIX}").resolve()
     lock = FileLock(file.with_name(f".{file.name}.lock"), blocking=False)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

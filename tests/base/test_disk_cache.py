@@ -35,7 +35,7 @@ def test_the_key_is_the_function_and_all_its_inputs():
     cache = DiskCache("test", 10**6, SOURCE)
     for _ in range(2):
         assert [each.shape for each in cache.call(filled, 1)] == [(1000,), (0, 3)]
-        assert len(cache.call(filled, 1, size=5)[0]) == 5
+        assert len(cache.call(filled, 1, 5)[0]) == 5
         assert cache.call(doubled, 1)[0][0] == 2
     assert calls == [1, 1, 2]
 

@@ -90,8 +90,8 @@ def build(key: str, name: str, size: float, make: Callable[[NewBuffer], dict[str
             raise UserError(f"{problem}: the disk is too full. {advice}")
         with cache.draft(key) as draft:
             _fill(draft, make)
-            if not find(key):  # another program may have been quicker
-                cache.publish(draft, key)
+            if not find(key):  # a damaged entry must make way, but not one that another program just made
+                shutil.rmtree(cache.folder / key, ignore_errors=True)
     except OSError as error:
         raise UserError(f"{problem}: {error.strerror}. {advice}") from error
     if not (entry := find(key)):

@@ -12,6 +12,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.text_file import open_regular
 from terrain_demo.terrain.dem.formats.raster import unreadable
 
 CHUNK = 2**20  # bytes
@@ -120,15 +121,14 @@ class Source:
             if self.member:
                 yield stack.enter_context(stack.enter_context(zipfile.ZipFile(self.file)).open(self.member))
             else:
-                yield stack.enter_context(self.file.open("rb"))
+                yield stack.enter_context(open_regular(self.file))
 
 
 def check_readable(file: Path) -> None:
     """Refuse a path that is not a regular file with something in it."""
     with _explained(file):
-        if not file.is_file():
-            problem = "is not a file" if file.exists() else "there is no such file"
-            raise UserError(f"{file}: {problem}. Check the name and the folder.")
+        if not file.exists():
+            raise UserError(f"{file}: there is no such file. Check the name and the folder.")
     if not Source(file).head(1):
         raise UserError(f"{file}: is empty. Download or export it again.")
 
