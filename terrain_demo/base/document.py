@@ -109,6 +109,7 @@ class Value:
         return number
 
     def whole_number(self, low: int, high: int) -> int:
+        """Return an integer from `low` to `high`, inclusive. It may be written as 3.0 or 1e3."""
         number = self._as_number()
         if not (low <= number <= high and number.is_integer()):
             raise self._expected(f"a whole number from {low} to {high}")

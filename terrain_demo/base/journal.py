@@ -53,6 +53,7 @@ class Journal:
             self.sync()
 
     def _write(self, lists: Lists) -> None:
+        """Append a line for each list that has changed, and sync the file to the disk."""
         changes = []
         for name, new in lists.items():
             kept = common_prefix(old := self._written.get(name, ()), new)

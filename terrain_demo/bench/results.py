@@ -158,6 +158,7 @@ def write_json(result: Result, file: Path, overwrite: bool) -> None:
 
 
 def write_csv(rows: list[Result], file: Path, overwrite: bool) -> None:
+    """Write rows that all have the same keys as CSV, with those keys as the header."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0])

@@ -65,6 +65,7 @@ def take_notices() -> list[str]:
 
 
 def _write(work: Lists, made: float | None) -> str:
+    """Write work as a .pth or .edits file named by the time `made`, and return the message about it."""
     moment = time.strftime("%Y%m%d-%H%M%S", time.localtime(made))
     try:
         user_state().mkdir(parents=True, exist_ok=True)

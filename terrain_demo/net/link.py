@@ -144,6 +144,7 @@ class Link:
         await wire.connection.close()
 
     def _handle(self, message: m.Message) -> None:
+        """Apply one message from the server to the state that the frame thread reads."""
         match message:
             case m.Flown(samples):
                 self._follow(samples, time.monotonic())

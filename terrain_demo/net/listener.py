@@ -54,6 +54,7 @@ class Listener:
             runner.run(self._listen(bound))
 
     async def _listen(self, bound: socket.socket) -> None:
+        """Serve websockets on the network thread until the listener is closed."""
         server = await serve(
             self._host,  # type: ignore[arg-type]  # the gate makes every connection a GatedConnection
             create_connection=Gate(self._identity.context).create_connection,  # type: ignore[arg-type]

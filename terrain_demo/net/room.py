@@ -151,6 +151,7 @@ class Room:
         return next(name for name in names if name.casefold() not in taken)
 
     def _handle(self, player: Player, message: m.Message) -> None:
+        """Act on one message from a player who has joined."""
         match message:
             case _ if player not in self.players:  # kicked while we waited for this
                 pass

@@ -21,6 +21,7 @@ class SavedEdits(NamedTuple):
 
 
 def read_edits(file: Path) -> SavedEdits:
+    """Read and check an edits file."""
     fields = read_document(file).fields(["edits"], ["version", "land", "fingerprint"])
     edits = tuple(read_edit(entry, entry.fields([], AMOUNTS)) for entry in fields["edits"].items(MAX_EDITS))
     land, fingerprint = (fields[name].text() if name in fields else "" for name in ("land", "fingerprint"))

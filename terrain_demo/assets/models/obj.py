@@ -126,6 +126,7 @@ def read_pieces(data: bytes, companions: Companions) -> list[Piece]:
 
 
 def _piece(name: str, surface: Surface, group: _Group, vertices: _Vertices) -> Piece:
+    """Return a group's faces as a triangulated piece."""
     indices = np.array(
         [[int(each or 0) for each in f"{corner}//".split("/")[:3]] for corner in group.corners]
     )

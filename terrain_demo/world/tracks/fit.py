@@ -47,6 +47,7 @@ class _Definition(NamedTuple):
 
 
 def read_fit(data: bytes) -> Track:
+    """Read the position records of a FIT file, with its waypoints."""
     fixes, name, is_flight = FixList(), "", False
     waypoints: list[Waypoint] = []
     try:

@@ -35,6 +35,7 @@ Json = dict[str, Any]
 
 
 def read_geojson(text: str) -> Track:
+    """Read the lines of a GeoJSON file, or else its timed points."""
     if sum(map(text.count, ",[{")) > _MAX_VALUES:
         raise TrackError(f"is over the limit of {_MAX_VALUES:,} JSON values. Export a part of it.")
     try:

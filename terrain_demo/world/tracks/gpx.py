@@ -7,6 +7,7 @@ from terrain_demo.world.tracks.xml_stream import Element, parse_xml
 
 
 def read_gpx(text: str) -> Track:
+    """Read the tracks of a GPX file, or else its routes, with its waypoints."""
     recorded, planned = FixList(), FixList()
     waypoints: list[Waypoint] = []
     shape: list[tuple[float, float]] = []  # Garmin's points along the road that follows a route point

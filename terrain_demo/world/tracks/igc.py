@@ -17,6 +17,7 @@ _SITE = re.compile(r"^H.SIT[^:\n]*:(.*)", re.MULTILINE)
 
 
 def read_igc(text: str) -> Track:
+    """Read the fixes (B records) of an IGC file."""
     text = text.replace("\r", "\n")
     check_point_count(max(text.count("\nB"), text.count("\nC")))
     # A recorder writes zeros for the kind of altitude that it cannot measure.

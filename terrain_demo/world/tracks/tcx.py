@@ -7,6 +7,7 @@ _TURN_CUES = {"Left", "Right", "Straight"}  # instructions, not places
 
 
 def read_tcx(text: str) -> Track:
+    """Read the track points of a TCX file, with its course points as waypoints."""
     fixes = FixList()
     waypoints: list[Waypoint] = []
     names: list[str] = []

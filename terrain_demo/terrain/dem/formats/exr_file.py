@@ -17,6 +17,7 @@ MAX_SIDE = 16385  # an EXR is decoded whole
 
 
 def open_exr(source: Source) -> Bands:
+    """Open an EXR image, reading only its header."""
     with _opened(source, header_only=True) as file:
         low, high = file.header()["dataWindow"]
         width, height = (int(high[axis]) - int(low[axis]) + 1 for axis in (0, 1))

@@ -154,6 +154,7 @@ def _reader_of(source: Source) -> Reader | None:
 
 
 def _in_folder(folder: Path) -> list[Candidate]:
+    """Return the rasters in a folder, its subfolders and its zips."""
     loose, zipped = list[Source](), list[Source]()
     for count, file in enumerate(folder.rglob("*")):
         if count == MAX_FILES:

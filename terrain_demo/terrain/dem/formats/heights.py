@@ -76,6 +76,7 @@ def _from_image(bands: Bands, reading: Reading) -> Raster:
 
 
 def _from_values(bands: Bands) -> Raster:
+    """Return the first band as measured heights in metres, with its scale, offset and unit applied."""
     metadata, markers = bands.metadata, set[float]()
     unit, assumed = _metres_per_unit(metadata)
     scale, offset = metadata.scales[0] * unit, metadata.offsets[0] * unit

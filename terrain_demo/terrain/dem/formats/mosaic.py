@@ -182,6 +182,7 @@ def _reader(tiles: list[_Tile], grid: Placement, height: int, width: int, marker
 
 
 def _resampled(tile: _Tile, source: Rows, grid: Placement, shape: tuple[int, int]) -> Floats32:
+    """Return a tile's heights, resampled onto these rows of the mosaic's grid."""
     from rasterio import Affine
     from rasterio.warp import Resampling, reproject
 

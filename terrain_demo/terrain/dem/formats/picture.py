@@ -22,6 +22,7 @@ _EXIF_ORIENTATION = 0x0112
 
 
 def open_picture(source: Source) -> Bands:
+    """Open an image with Pillow, or with GDAL if it is very large or is 16-bit colour."""
     try:
         with _pillow(source) as image:
             container, mode, (width, height) = str(image.format), image.mode, image.size

@@ -74,6 +74,7 @@ def is_usable(placement: Placement) -> bool:
 
 
 def unreadable(name: object, kind: str) -> UserError:
+    """Return the error for a file that is damaged, or is not of the expected kind."""
     return UserError(
         f"{name}: cannot be read as {kind}: it is cut short, damaged or another kind of file. "
         "Download or export it again."

@@ -22,6 +22,7 @@ _PROBES, _PROBE_ROWS = 8, 24  # the parts of a file that its shape and byte orde
 
 
 def read_raw(source: Source, reading: Reading) -> Raster:
+    """Open a headerless file, working out the shape and byte order that `reading` does not give."""
     size, exported_width, read = source.size, _exported_width(source), _sample_reader(source)
     width = reading.raw_width or exported_width
     dtype = np.dtype("<f4" if source.suffix == ".r32" else "<u2")
