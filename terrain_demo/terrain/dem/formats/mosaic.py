@@ -182,7 +182,7 @@ def _reader(tiles: list[_Tile], grid: Placement, height: int, width: int, marker
 
 
 def _resampled(tile: _Tile, source: Rows, grid: Placement, shape: tuple[int, int]) -> Floats32:
-    """Return a tile's heights, resampled onto these rows of the mosaic's grid."""
+    """Return a tile's heights, resampled bilinearly onto a grid of this shape. The rest is NaN."""
     from rasterio import Affine
     from rasterio.warp import Resampling, reproject
 

@@ -103,7 +103,7 @@ class Sandbox:
         return dataset
 
     def _add_raster(self, stand_in: bytes | None) -> str:
-        """Make the raster itself visible to GDAL."""
+        """Make the raster itself visible to GDAL, and return the path to open it by."""
         source, name = self.source, self.source.path.name
         if (contents := stand_in or from_utf16(source)) is not None:
             _check_cannot_climb(source, [contents])
