@@ -1,3 +1,5 @@
+"""The entry point of `terrain-demo` and of `python -m terrain_demo`."""
+
 import io
 import sys
 

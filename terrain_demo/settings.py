@@ -12,6 +12,8 @@ DEFAULT_PATH = "Default.pth"
 
 
 class Kind(Protocol):
+    """The type of a setting, which parses its text and describes the values that it allows."""
+
     @property
     def allowed(self) -> str:
         """What may be given, to finish the sentence 'It takes ...'."""
@@ -22,6 +24,8 @@ class Kind(Protocol):
 
 @dataclass(frozen=True)
 class Number:
+    """A setting that is a number from `low` to `high`, inclusive."""
+
     low: float
     high: float
     whole: bool = False
@@ -42,6 +46,8 @@ class Number:
 
 
 class Choice:
+    """A setting that is one of a few values, which may be given in any letter case."""
+
     def __init__(self, *options: bool | int | str) -> None:
         self._options = {str(int(each) if isinstance(each, bool) else each): each for each in options}
         self.options = tuple(self._options)
@@ -58,6 +64,8 @@ class Choice:
 
 
 class FileName:
+    """A setting that names a file."""
+
     allowed = "a file name in double quotes"
 
     def parse(self, text: str) -> str:
@@ -67,6 +75,8 @@ class FileName:
 
 
 class OptionalFile:
+    """A setting that names a file, or is "none" or one of some other words."""
+
     def __init__(self, *words: str) -> None:
         self.words = (*words, "none")
         self.allowed = "a file name in double quotes, or " + " or ".join(f'"{word}"' for word in self.words)
@@ -76,6 +86,8 @@ class OptionalFile:
 
 
 class PlayerName:
+    """A setting that is a player's name in a shared flight."""
+
     allowed = "1 to 24 printable characters"
 
     def parse(self, text: str) -> str:
@@ -85,6 +97,8 @@ class PlayerName:
 
 
 class Level(Number):
+    """A setting that is a height in metres, or "none", which is stored as minus infinity."""
+
     @property
     def allowed(self) -> str:
         return f'{super().allowed} or "none"'
@@ -113,6 +127,8 @@ def _setting(
 
 @dataclass(slots=True)
 class Settings:
+    """The current value of every setting. Each field is a setting's name in lower case."""
+
     screen_width: int = _setting(1280, PIXELS, "Width of the picture in pixels", remakes="window")
     screen_heigth: int = _setting(
         720, PIXELS, "Height of the picture in pixels; also spelled SCREEN_HEIGHT", remakes="window"

@@ -26,7 +26,7 @@ WORLD_LIMIT = 1e8  # metres from the origin that a camera, a key or a marker may
 
 @dataclass(frozen=True)
 class Pose:
-    """A camera's place, and the way that it faces."""
+    """A camera's position in metres, and its heading, pitch and roll in degrees."""
 
     position: Point
     heading: float = 0.0
