@@ -119,7 +119,7 @@ def test_a_frame_takes_its_slower_stage_or_both_and_loading_hides_none_of_it(
 ):
     shot = camera(lands.hills(), **BARE, **SMALL)
     machine = Machine(monkeypatch, shot.engine, submit, gpu)
-    machine.charge(shot.engine.renderer, "paint", 300)  # loading, even in the timed frames
+    machine.charge(shot.engine.renderer, "bake", 300)  # loading, even in the timed frames
     demo = demo_of(shot, [0.0, 0.5, 0.9])
     demo.overlaps = overlaps
     while not demo.is_done:

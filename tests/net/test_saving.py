@@ -75,7 +75,7 @@ def test_only_edits_that_would_be_lost_stop_a_save(world, tmp_path):
 def test_each_land_has_its_own_file(world):
     with (
         open_edit_store(None, world) as one,
-        open_edit_store(None, replace(world, fingerprint="f" * 64)) as other,
+        open_edit_store(None, replace(world, fingerprints=world.fingerprints.including("other"))) as other,
     ):
         one.save((ONE,)), other.save((TWO,))
     with open_edit_store(None, world) as again:
