@@ -2,8 +2,8 @@
 
 import logging
 import stat
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from bs4.dammit import UnicodeDammit
 
@@ -13,7 +13,7 @@ TEXT_LIMIT = 2 * 2**20  # bytes
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning about a binary file names no file
 
 
-def open_regular(file: Path) -> BinaryIO:
+def open_regular(file: Path) -> BufferedReader:
     """Open a regular file for reading, and refuse anything else.
 
     Use it for every file that another file may name, since reading a pipe or a terminal could wait for ever.
