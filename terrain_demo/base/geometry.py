@@ -90,10 +90,3 @@ def box_distances(point: Floats, low: Floats, high: Floats) -> Floats:
     gap = np.maximum(np.maximum(low - point, point - high), 0.0)
     distances: Floats = np.sqrt(np.einsum("ij,ij->i", gap, gap))
     return distances
-
-
-def classify_boxes(planes: Floats, low: Floats, high: Floats) -> tuple[Bools, Bools]:
-    """Which boxes may touch the convex volume, and which lie wholly inside it."""
-    centre = planes[:, :3] @ (low + high).T / 2 + planes[:, 3:]
-    extent = np.abs(planes[:, :3]) @ (high - low).T / 2
-    return (centre + extent).min(axis=0) >= 0, (centre - extent).min(axis=0) >= 0

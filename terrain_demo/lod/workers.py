@@ -32,6 +32,11 @@ class Workers(Generic[Result]):
         for thread in self._threads:
             thread.start()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether any job is queued, running, or done and not yet taken."""
+        return bool(self._queue or self.started)
+
     def replace_queue(self, jobs: dict[Hashable, Callable[[], Result]]) -> None:
         """Drop the jobs that have not started, and queue these, the first to run first."""
         if jobs or self._queue:
@@ -51,7 +56,7 @@ class Workers(Generic[Result]):
     def wait(self, timeout: float) -> None:
         """Wait until a result is ready, or there is no work."""
         with self._changed:
-            self._changed.wait_for(lambda: self._done or not (self._queue or self.started), timeout)
+            self._changed.wait_for(lambda: self._done or not self.is_busy, timeout)
 
     def pause(self) -> None:
         """Drop the queue, and wait until no job is running."""

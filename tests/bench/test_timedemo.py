@@ -1,8 +1,8 @@
 """How frames are timed. Where times matter, the clock is one that only the test moves."""
 
 import itertools
+import threading
 import time
-from concurrent.futures import Future, wait
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,10 @@ from terrain_demo.bench import timedemo
 from terrain_demo.bench.console_timedemo import LiveTimedemo, read_request
 from terrain_demo.bench.limits import forced_rate, limits, pinned_rate
 from terrain_demo.bench.results import figures, figures_of_runs
-from terrain_demo.bench.timedemo import LEAD_IN, Sample, Timedemo
+from terrain_demo.bench.timedemo import Sample, Timedemo
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.camera.path_file import read_path
-from terrain_demo.lod import workers
-from terrain_demo.visibility import builder as planning
 from tests.support import lands
 from tests.support.camera import BARE
 
@@ -119,7 +117,7 @@ def test_a_frame_takes_its_slower_stage_or_both_and_loading_hides_none_of_it(
 ):
     shot = camera(lands.hills(), **BARE, **SMALL)
     machine = Machine(monkeypatch, shot.engine, submit, gpu)
-    machine.charge(shot.engine.renderer, "bake", 300)  # loading, even in the timed frames
+    machine.charge(shot.engine.loaded.resources.pages, "bake", 300)  # loading, even in the timed frames
     demo = demo_of(shot, [0.0, 0.5, 0.9])
     demo.overlaps = overlaps
     while not demo.is_done:
@@ -131,40 +129,29 @@ def test_a_frame_takes_its_slower_stage_or_both_and_loading_hides_none_of_it(
     )
 
 
-def test_a_frame_far_from_the_last_is_charged_the_meshing_of_one_step_of_a_flight(camera, monkeypatch):
-    flying, jumping = (camera(lands.hills(), **BARE, **SMALL, lod_error=0.5) for _ in "ab")
-    machine = Machine(monkeypatch, jumping.engine)
-    machine.charge(planning, "mesh_tile", 1)
-    flight = Flight(DIVE, flying.engine.land)
-    in_flight = [flying.draw(flight.pose(step * LEAD_IN)).cpu_seconds for step in range(60)]
-    timed = played(demo_of(jumping, [step * LEAD_IN for step in range(4, 60, 5)]))
-    # A flight may still hold one mesh from a pose that the timedemo passes over.
-    assert [each.cpu_seconds for each in timed] == pytest.approx(in_flight[4::5], abs=0.0011)
-    assert sum(in_flight[4::5]) > 0
-
-
 def test_no_tile_is_being_made_while_a_frame_is_timed(camera, monkeypatch):
-    shot, straggler = camera(lands.flat(), **BARE, **SMALL), Future()
-    demo = demo_of(shot, [0.0], warm_up=False)
-    shot.draw(Flight(DIVE, shot.engine.land).pose(0))
-    key = next(iter(shot.engine.scene.tree.rows)).child(0)
-    start = workers.Workers.start
-    with monkeypatch.context() as patch:
-        patch.setattr(
-            workers.Workers, "start", lambda pool, *job: made.append(start(pool, *job)) or straggler
+    shot, busy, seen = camera(lands.flat(), **BARE, **SMALL), threading.Event(), []
+    demo, draw = demo_of(shot, [0.0], warm_up=False), shot.engine.draw_settled
+
+    def straggle():
+        busy.set()
+        time.sleep(0.3)
+        busy.clear()
+        raise LookupError
+
+    def leaving_work(*arguments):
+        monkeypatch.setattr(
+            shot.engine, "draw_settled", lambda *rest: seen.append(busy.is_set()) or draw(*rest)
         )
-        made = []
-        shot.engine.scene._streamer._start(key)
+        report = draw(*arguments)
+        shot.engine.loaded.scene.workers.replace_queue({"straggler": straggle})
+        busy.wait()
+        return report
 
-    def finishing(jobs):  # it is finished only by being waited for
-        if straggler in (jobs := list(jobs)):
-            straggler.set_result(made[0].result())
-        wait(jobs)
-
-    monkeypatch.setattr("terrain_demo.engine.wait", finishing)
-    seen = []
-    played(demo, lambda: seen.append(straggler.done()))
-    assert seen == [True]
+    monkeypatch.setattr(shot.engine, "draw_settled", leaving_work)
+    with pytest.raises(LookupError):
+        played(demo)
+    assert seen == [False]
 
 
 def test_frame_times_at_a_refresh_rate_are_a_cap_and_others_are_not():

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from terrain_demo.live.warm_up import WarmUp
 from tests.support.program import run
 
-BLURRED, SHARP = (SimpleNamespace(settled=each, loading_seconds=1.0) for each in (False, True))
+BLURRED, SHARP = (SimpleNamespace(full_detail=each, loading_seconds=1.0) for each in (False, True))
 
 
 def test_the_path_waits_for_its_first_sharp_picture_and_never_again():

@@ -77,13 +77,15 @@ def test_a_raised_peak_is_seen_looking_up_and_casts_a_shadow(camera):
 def test_only_the_tiles_touched_are_made_again(camera):
     shot, pose = camera(lands.hills()), (1500, 1200, 450, 0, -30)
     shot.draw(pose)
-    tree = shot.engine.scene.tree
+    tree = shot.engine.loaded.scene.tree
     before = dict(tree.tiles)
     dig(shot, ("crater", 1500, 1500, 20, 6))
     shot.draw(pose)
     remade = [row for row, tile in before.items() if tree.tiles[row] is not tile]
     assert 0 < len(remade) < len(before) / 2
-    assert (np.maximum(tree.low[remade, :2] - 1500, 1500 - tree.high[remade, :2]) < 260).all()
+    assert (
+        np.maximum(tree.nodes["low"][remade, :2] - 1500, 1500 - tree.nodes["high"][remade, :2]) < 260
+    ).all()
 
 
 def test_a_crater_fells_trees_scorches_the_ground_and_outlives_its_tiles(camera, world_of):

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from terrain_demo.base.geometry import WORLD_LIMIT, Pose, View
-from terrain_demo.lod.quantized_view import QuantizedView
+from terrain_demo.base.geometry import WORLD_LIMIT
 from terrain_demo.quality import QUALITIES
 from terrain_demo.terrain.heightfield import height_at
 from tests.support import lands
@@ -19,12 +18,6 @@ POSES = [
 SMALL = {"screen_width": 64, "screen_heigth": 36}
 
 
-@pytest.mark.parametrize("far", [10, 30_000, 1e6])
-@pytest.mark.parametrize("height", [WORLD_LIMIT, -WORLD_LIMIT, 3e6])
-def test_a_quantized_view_is_never_coarser_than_the_view_distance(far, height):
-    assert QuantizedView.of(View(Pose((0, 0, height)), (64, 36), 60, far), ground=0).step < far / 4
-
-
 @pytest.mark.parametrize("view_distance", [None, 10, WORLD_LIMIT])
 @pytest.mark.parametrize("is_endless", [True, False])
 def test_a_camera_at_the_limit_needs_few_tiles(camera, world_of, is_endless, view_distance):
@@ -34,7 +27,7 @@ def test_a_camera_at_the_limit_needs_few_tiles(camera, world_of, is_endless, vie
         for shot.settings.fov, live in ((5, True), (140, True), (60, False)):
             report = shot.draw(pose, live)
         assert report.settled
-    assert len(shot.engine.scene.tree.rows) < 100
+    assert shot.engine.tile_count < 100
 
 
 def test_flying_high_until_root_tiles_hold_every_page(camera, world_of, monkeypatch):
@@ -44,5 +37,5 @@ def test_flying_high_until_root_tiles_hold_every_page(camera, world_of, monkeypa
         for _ in range(2):
             shot.draw((5120.0 * leap, 0, WORLD_LIMIT), live=True)
             shot.engine.wait_for_workers()
-    assert shot.engine.scene.tree.free_pages == 0
+    assert not shot.engine.loaded.scene.tree.free_pages
     assert shot.draw((0, 5000, float(height_at(shot.engine.land, 0, 5000)) + 50, 0, -90)).draw_list.triangles

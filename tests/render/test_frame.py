@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.lod import mesh_cache, streaming
+from terrain_demo.lod import quadtree, streaming
 from terrain_demo.lod.rules import TooMuchDetail
 from terrain_demo.quality import QUALITIES, Quality
 from terrain_demo.render.gl.context import disable_shader_cache_if_disk_is_full
-from terrain_demo.visibility import queues
 from tests.support import lands
 from tests.support.camera import BARE, holes
 
@@ -78,16 +77,16 @@ def test_small_caches_cost_time_only(camera, monkeypatch):
     expected = [roomy.picture(pose) for pose in route]
     monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=100, anisotropy=1, samples=0))
     monkeypatch.setattr(streaming, "_KEPT_TILES", 10)
-    monkeypatch.setattr(queues, "_MIN_CAPACITY", 1)
-    monkeypatch.setattr(mesh_cache, "_SPARE_TRIANGLES", 0)
+    monkeypatch.setattr(quadtree, "_POOL_VERTICES", 256)
+    monkeypatch.setattr(quadtree, "_POOL_INDICES", 256)
     tight = camera(lands.rough())
     for pose, picture in zip(route, expected, strict=True):
         assert np.array_equal(tight.picture(pose), picture)
-    assert len(tight.engine.scene.tree.rows) < len(roomy.engine.scene.tree.rows)
+    assert tight.engine.tile_count < roomy.engine.tile_count
 
 
 def test_a_full_page_cache_blurs_but_does_not_fail(camera, monkeypatch):
-    monkeypatch.setattr(streaming, "_MAX_WAITING", 1)
+    monkeypatch.setattr(streaming, "_MAX_SOURCES", streaming.WORKERS + 1)
     monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=6, anisotropy=1, samples=0))
     land = lands.rough()
     shot = camera(land)
@@ -96,7 +95,7 @@ def test_a_full_page_cache_blurs_but_does_not_fail(camera, monkeypatch):
 
 
 def test_too_many_triangles_is_a_message(camera, monkeypatch):
-    monkeypatch.setattr(mesh_cache, "MAX_TRIANGLES", 50_000)
+    monkeypatch.setattr(streaming, "MAX_TRIANGLES", 50_000)
     with pytest.raises(TooMuchDetail, match=r"LOD_ERROR 0\.01 needs more triangles"):
         camera(lands.rough(), **BARE, lod_error=0.01).draw(POSES[0])
 
@@ -113,7 +112,7 @@ def test_resizing_leaks_nothing(camera):
 
 def test_a_picture_larger_than_gl_allows_is_a_message(camera):
     with pytest.raises(UserError, match="pixels a side"):
-        camera(lands.flat(), screen_width=100_000)
+        camera(lands.flat(), screen_width=100_000).draw(POSES[0])
 
 
 def test_on_a_full_disk_the_drivers_shader_cache_is_turned_off(monkeypatch):

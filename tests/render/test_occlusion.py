@@ -3,10 +3,8 @@
 import numpy as np
 import pytest
 
-from terrain_demo.base.geometry import Pose, View, classify_boxes
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
-from terrain_demo.lod.quantized_view import QuantizedView
 from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.occluders import occluder_heights
@@ -78,15 +76,3 @@ def test_a_floor_is_the_lowest_sample_within_a_block(cells):
             : 3 * block + 1, : 3 * block + 1
         ]
         assert occluder_heights(samples, 4)[row, column] == window.min()
-
-
-def test_a_vantage_sees_all_that_its_views_do_and_is_no_further():
-    luck = np.random.default_rng(1)
-    for _ in range(200):
-        pose = Pose(tuple(luck.normal(0, 900, 3)), *luck.uniform(-180, 180, 3))
-        view = View(pose, (int(luck.integers(50, 900)), 200), luck.uniform(5, 140), 5000)
-        quantized = QuantizedView.of(view, 0.0)
-        rim = np.column_stack([luck.choice([-1, 1], (50, 2)) * view.half_extent, np.ones(50)])
-        points = view.eye + rim @ view.axes * 10 ** luck.uniform(-2, 3.69, (50, 1))
-        assert classify_boxes(quantized.planes, points, points)[0].all()
-        assert (quantized.distances(points, points) <= np.linalg.norm(points - view.eye, axis=1) + 1e-9).all()

@@ -1,43 +1,71 @@
-"""A frame that cannot be built leaves nothing behind, and goes on once the cause is mended."""
+"""Rebuilding a scene: the old picture stays until the new is sharp, and a failure leaves nothing behind."""
 
-import multiprocessing
 import threading
+import time
 
 import numpy as np
 import pytest
 
 from terrain_demo import scene
 from terrain_demo.base.errors import UserError
-from terrain_demo.render import renderer
-from terrain_demo.render.gl import device
+from terrain_demo.world.world import World
 from tests.support import lands
 from tests.support.camera import BARE
 
 POSE = (100, 100, 300, 45, -20)
+DOWN = (320, 320, 300, 0, -90)
 
 
-@pytest.fixture
-def devices(monkeypatch):
-    """All that renderers make."""
-    made = []
-    monkeypatch.setattr(renderer, "Device", lambda *parts: made.append(device.Device(*parts)) or made[-1])
-    return made
+def live_until(shot, pose, is_done):
+    """The pictures of live frames, up to the first that is done."""
+    pictures, deadline = [shot.picture(pose, live=True)], time.monotonic() + 60
+    while not is_done():
+        assert time.monotonic() < deadline
+        pictures.append(shot.picture(pose, live=True))
+    return pictures
 
 
-@pytest.mark.parametrize(
-    ("name", "value", "message"),
-    [("screen_width", 100_000, "pixels a side"), ("texture_budget_mb", 0.01, "TEXTURE_BUDGET_MB")],
-)
-def test_a_refused_rebuild_leaks_nothing_and_can_be_taken_back(camera, devices, name, value, message):
-    threads = set(threading.enumerate())
+def test_a_live_reload_shows_the_old_land_until_the_new_is_sharp(camera):
     shot = camera(lands.flat(), **BARE)
-    before, usual = shot.picture(POSE), getattr(shot.settings, name)
+    shot.draw(DOWN)
+    shot.engine.change_world(World.of_map(lands.flat(height=150.0)), keeps_picture=True)
+    depths = []
+    while shot.engine.is_rebuilding:
+        depths.append(round(float(shot.depth(DOWN, live=True)[90, 160])))
+        assert shot.report.full_detail or shot.engine.is_rebuilding
+    assert len(depths) > 1 and depths == [200] * (len(depths) - 1) + [150]
+
+
+@pytest.mark.parametrize(("name", "value"), [("time_of_day", 18.0), ("fog", False), ("wireframe", True)])
+def test_a_changed_setting_goes_from_one_whole_picture_to_the_other(camera, name, value):
+    shot, new = camera(lands.hills()), camera(lands.hills(), **{name: value}).picture(POSE)
+    old = shot.picture(POSE)
     setattr(shot.settings, name, value)
-    with pytest.raises(UserError, match=message):
-        shot.engine.change_world(shot.engine.world)
-    assert [each.object_count for each in devices] == [0, 0]
-    assert set(threading.enumerate()) <= threads
-    setattr(shot.settings, name, usual)
+    pictures = live_until(shot, POSE, lambda: np.abs(shot.engine.picture() - new).mean() < 0.1)
+    assert np.abs(old - new).mean() > 0.2
+    assert all(np.abs(each - old).mean() < 0.1 for each in pictures[:-1])
+
+
+def test_a_leap_keeps_the_last_picture_until_there_is_land_to_draw(camera, world_of):
+    shot = camera(world_of("seed: 2"), **BARE, view_distance=500)
+    before, far_away = shot.picture((0, 0, 900, 0, -60)), (90_000, 0, 900, 0, -60)
+    assert np.array_equal(shot.picture(far_away, live=True), before)
+    assert not shot.report.full_detail
+    live_until(shot, far_away, lambda: shot.report.full_detail)
+    assert shot.view.pose.position[0] == 90_000
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_a_refused_rebuild_leaks_nothing_and_keeps_the_old_scene(camera, is_live):
+    shot = camera(lands.flat(), **BARE)
+    before, world, device = shot.picture(POSE), shot.engine.world, shot.engine.renderer.device
+    objects, usual = device.object_count, shot.settings.texture_budget_mb
+    shot.settings.texture_budget_mb = 0.01
+    with pytest.raises(UserError, match="TEXTURE_BUDGET_MB"):
+        shot.engine.change_world(World.of_map(lands.hills()), keeps_picture=is_live)
+        live_until(shot, POSE, lambda: not shot.engine.is_rebuilding)
+    assert (device.object_count, shot.engine.world) == (objects, world)
+    shot.settings.texture_budget_mb = usual
     assert np.array_equal(shot.picture(POSE), before)
 
 
@@ -45,11 +73,12 @@ def test_a_scene_that_fails_leaves_no_worker(camera, world_of, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    before = set(multiprocessing.active_children())
+    camera(lands.flat())  # so that the kernels are compiled
+    before = set(threading.enumerate())
     monkeypatch.setattr(scene, "PropMeshes", fail)
     with pytest.raises(MemoryError) as _held:  # as whoever reports an error holds it, and all that it saw
         camera(world_of("seed: 2"))
-    assert set(multiprocessing.active_children()) <= before
+    assert set(threading.enumerate()) <= before
 
 
 def test_a_refused_size_can_be_taken_back(camera):

@@ -53,7 +53,7 @@ def test_a_texture_sharpens_on_approach_and_is_freed_afterwards(wall):
     assert engine.textures.entries[texture].level == 5
     assert shot.picture(facing(9), live=True)[MIDDLE].std() < 20
     eventually(lambda: shot.picture(facing(9), live=True)[MIDDLE].std() > 50)
-    name = engine.renderer.textures.finer[texture].object.glo
+    name = engine.loaded.resources.store.finer[texture].object.glo
     assert engine.textures.entries[texture].level == 1 and exists(name)
 
     time.sleep(0.06)

@@ -58,7 +58,10 @@ def test_a_spike_in_a_region_is_seen_from_afar(camera, world_of, tmp_path):
     world = world_of(LEVEL + "regions: [{heightmap: spike.npy, at: [10, 2010], cell_size: 4}]")
     shot = camera(world, **BARE, view_distance=3000, fov=100)
     shot.draw((26, 0, 110, 0, 0))
-    assert max(batch.pool.vertices["height"].max() for batch in shot.report.draw_list.batches) == 900
+    meshes = [
+        each.pool.by_first_vertex[at] for each in shot.report.draw_list.batches for at in each.base_vertices
+    ]
+    assert max(mesh.vertices["height"].max() for mesh in meshes) == 900
 
 
 def test_no_shaking_5000_km_out(camera, world_of):
@@ -152,7 +155,7 @@ def test_changing_the_world_frees_the_old_one(camera, world_of, tmp_path):
     for height in (100, 110, 120):
         shot.engine.change_world(world_of(text.replace("height: 100", f"height: {height}")))
         assert shot.depth((60, 0, 300, 0, -90))[90, 160] == pytest.approx(300 - height)
-        owned.append((len(shot.engine.renderer.device._owned), len(shot.engine.renderer.device._arrays)))
+        owned.append(shot.engine.renderer.device.object_count)
     assert owned[1] == owned[2]
 
 

@@ -5,17 +5,17 @@ import sys
 from terrain_demo.cli import main
 from terrain_demo.engine import Engine
 
-draw, places = Engine.draw, []
+draw, places = Engine.draw_live, []
 
 
-def noting_draw(engine, pose, *rest):
-    report = draw(engine, pose, *rest)
+def noting_draw(engine, pose, *rest, **named):
+    report = draw(engine, pose, *rest, **named)
     places.append(pose.position[0])
-    report.settled = len(places) >= 4
+    report.full_detail = len(places) >= 4
     return report
 
 
-Engine.draw = noting_draw
+Engine.draw_live = noting_draw
 status = main(sys.argv[1:])
 print(*places)
 raise SystemExit(status)

@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
 
-from terrain_demo.base.geometry import Pose, View, classify_boxes
-from terrain_demo.visibility import octree
+from terrain_demo.base.geometry import Pose, View
+from terrain_demo.lod.boxes import OUTSIDE, classify_box
 from terrain_demo.visibility.octree import Octree
 
 
 def boxes(rng, count):
     low = rng.normal(0, 1, (count, 3)) * 10 ** rng.uniform(1, 3.5, (count, 1))
     return low, low + 10 ** rng.uniform(0, 2.5, (count, 3))
+
+
+def touching(planes, low, high):
+    return [classify_box(*box, 0.0, 0.0, planes) != OUTSIDE for box in zip(low, high, strict=True)]
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 300, 3000])
@@ -19,30 +23,29 @@ def test_it_finds_what_testing_every_box_finds(count):
     for _ in range(30):
         pose = Pose(tuple(rng.normal(0, 500, 3)), *rng.uniform(-180, 180, 3))
         planes = View(pose, (160, 90), rng.uniform(5, 140), 3000).planes
-        assert tree.touching(planes).tolist() == np.flatnonzero(classify_boxes(planes, low, high)[0]).tolist()
+        assert tree.touching(planes).tolist() == touching(planes, low, high)
 
 
 def test_a_node_has_at_most_eight_children_and_holds_them():
-    tree = Octree(*boxes(np.random.default_rng(1), 2000), leaf_items=4)
-    assert max(np.bincount(level.parent).max() for level in tree.levels) == 8
-    for above, below in zip(tree.levels, tree.levels[1:], strict=False):
-        assert (above.low[below.parent] <= below.low).all()
-        assert (above.high[below.parent] >= below.high).all()
+    nodes, families = Octree(*boxes(np.random.default_rng(1), 2000), leaf_items=4).nodes, []
+    for at, node in enumerate(nodes):
+        below = nodes[at + 1 : node["after"]]
+        families.append((below["depth"] == node["depth"] + 1).sum())
+        assert (node["low"] <= below["low"]).all() and (node["high"] >= below["high"]).all()
+    assert max(families) == 8
 
 
-def test_whole_branches_are_passed_over(monkeypatch):
+def test_whole_branches_are_passed_over():
     low = np.random.default_rng(2).uniform(-5000, 5000, (20_000, 3))
-    tree, tested = Octree(low, low + 10), []
-    monkeypatch.setattr(
-        octree, "classify_boxes", lambda *args: tested.append(len(args[1])) or classify_boxes(*args)
-    )
-    assert len(tree.touching(View(Pose((0, 0, 0)), (160, 90), 40, 3000).planes)) > 50
-    assert sum(tested) < 2000
+    tree, planes = Octree(low, low + 10), View(Pose((0, 0, 0)), (160, 90), 40, 3000).planes
+    assert tree.touching(planes).sum() > 50
+    tree.low[:], tree.high[:] = (0, 100, 0), (1, 101, 1)  # now any box that is tested is in sight
+    assert tree.touching(planes).sum() < 2000
 
 
 def test_boxes_all_in_one_place():
     low = np.tile([0.0, 100, 0], (200, 1))
-    assert len(Octree(low, low + 1).touching(View(Pose((0, 0, 0)), (16, 9), 60, 500).planes)) == 200
+    assert Octree(low, low + 1).touching(View(Pose((0, 0, 0)), (16, 9), 60, 500).planes).all()
 
 
 def test_frustum_planes_agree_with_the_projection():
@@ -52,4 +55,4 @@ def test_frustum_planes_agree_with_the_projection():
     x, y, z, w = view.clip_matrix(near=0.001) @ np.column_stack([offsets, np.ones(4000)]).T
     on_screen = (abs(x) <= w) & (abs(y) <= w) & (abs(z) <= w)
     assert on_screen.sum() > 100
-    assert np.array_equal(classify_boxes(view.planes, view.eye + offsets, view.eye + offsets)[0], on_screen)
+    assert touching(view.planes, view.eye + offsets, view.eye + offsets) == on_screen.tolist()

@@ -1,35 +1,40 @@
 import numpy as np
 
-from terrain_demo.lod.ground_mesh import GROUND_VERTEX
-from terrain_demo.lod.mesh import Mesh
-from terrain_demo.visibility import queues
-from terrain_demo.visibility.draw_list import joined
-from terrain_demo.visibility.queues import MaterialQueue
+from terrain_demo.base.geometry import Pose, View
+from terrain_demo.lod.mesh import CLUSTER
+from terrain_demo.visibility.draw_list import INDEX_BYTES
+from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material
 
 
-def mesh(rng):
-    vertices = np.zeros(rng.integers(3, 40), GROUND_VERTEX)
-    vertices["height"] = rng.random(len(vertices))
-    return Mesh(vertices, rng.integers(len(vertices), size=30).astype(np.uint32))
+def clusters_of(**columns):
+    clusters = np.zeros(len(next(iter(columns.values()))), CLUSTER)
+    for name, values in columns.items():
+        clusters[name] = values
+    return clusters
 
 
-def test_the_pool_always_holds_the_meshes_queued_and_only_grows(monkeypatch):
-    monkeypatch.setattr(queues, "_MIN_CAPACITY", 64)
-    rng = np.random.default_rng(0)
-    meshes, queue = [mesh(rng) for _ in range(40)], MaterialQueue()
-    pool, sent = None, b""
-    for _ in range(200):
-        chosen = list(rng.choice(meshes, rng.integers(1, 6), replace=False))
-        for each, (first, base) in zip(chosen, queue.place(chosen), strict=True):
-            indices = queue.pool.indices[first : first + 30] + base
-            assert np.array_equal(queue.pool.vertices[indices], each.vertices[each.indices])
-        used = queue.pool.vertices[: queue.pool.vertices_used].tobytes()
-        assert queue.pool is not pool or used.startswith(sent)
-        assert queue.pool.vertices.ctypes.data % 32 == 0
-        pool, sent = queue.pool, used
+def test_each_material_gets_its_own_ranges_and_those_that_follow_on_are_merged():
+    clusters = clusters_of(
+        material=[1, 0, 1, 1, 1, 1],
+        first_index=[0, 50, 6, 9, 12, 15],
+        index_count=[6, 3, 3, 3, 3, 9],
+        base_vertex=[0, 0, 0, 0, 0, 7],
+    )
+    ranges, queues = queue_by_material(clusters, np.arange(6) == 3, 3)
+    rows = np.column_stack([ranges.offsets // INDEX_BYTES, ranges.counts, ranges.base_vertices])
+    assert [(rows[start:stop].tolist(), indices) for start, stop, indices in queues.tolist()] == [
+        ([[50, 3, 0]], 3),
+        ([[0, 9, 0], [12, 3, 0], [15, 9, 7]], 21),
+        ([], 0),
+    ]
 
 
-def test_runs_that_follow_on_are_joined():
-    runs = np.array([[0, 6, 12, 15], [6, 3, 3, 9], [0, 0, 0, 7], [0, 0, 0, 1]])
-    assert joined(runs).T.tolist() == [[0, 9, 0, 0], [12, 3, 0, 0], [15, 9, 7, 1]]
-    assert joined(runs[:, :0]).shape == (4, 0)
+def test_clusters_behind_or_too_far_are_left_out_and_ask_for_no_texture():
+    low = np.array([[0.0, north, 0] for north in (100, -10, 50, 200)])
+    table = clusters_of(low=low, high=low + 1, owner=range(4), draw_distance=[500, 500, 40, 500])
+    table["texture_size"] = 4
+    view, spans = View(Pose((0, 0, 0)), (16, 9), 60, 900), np.array([(0, 4)], SPAN)
+    for cull, expected in ((True, [0, 3]), (False, [0, 1, 3])):
+        gathered, angles = np.empty(4, CLUSTER), np.zeros(1)
+        count = gather_clusters(table, spans, view.eye, view.planes, 1.0, cull, gathered, 0, angles)
+        assert (gathered["owner"][:count].tolist(), angles[0]) == (expected, 4 / 100)

@@ -1,7 +1,5 @@
 """What is drawn rests on the edits that there are now, and not on when each was first seen."""
 
-from contextlib import closing
-
 import numpy as np
 import pytest
 
@@ -35,9 +33,13 @@ def test_soot_and_flashes_are_the_same_whether_or_not_the_first_crater_was_seen_
 
 def test_a_hill_that_is_taken_away_leaves_no_shadow_on_a_prop(world):
     def sunlight():
-        with closing(Scene(world, (0.8, 0.0, 0.6), QUALITIES["low"], Settings(cache_mb=0))) as scene:
-            world.history.replace(())
-            return np.concatenate([mesh.vertices["normal"][:, 3] for _, mesh in scene.props.meshes[0]])
+        settings = Settings(cache_mb=0)
+        scene = Scene(world, (0.8, 0.0, 0.6), QUALITIES["low"], settings, settings)
+        scene.workers.close()
+        world.history.replace(())
+        return np.concatenate(
+            [mesh.vertices["normal"][:, 3] for mesh in next(iter(scene.props.meshes.values()))]
+        )
 
     world.history.add([Edit("raise", 200.0, 0.0, 150.0, 600.0)])
     assert np.array_equal(sunlight(), sunlight())

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from terrain_demo.lod.triangulation import triangulate
+from tests.support.lands import fractal
+
+SIDE = 33
+ROWS, COLUMNS = np.mgrid[:SIDE, :SIDE]
+GRIDS = {
+    "fractal": fractal((SIDE, SIDE), 100),
+    "noise": np.random.default_rng(0).uniform(0, 20, (SIDE, SIDE)),
+    "cliff": 50.0 * (2 * COLUMNS > ROWS + 20),
+    "spike": 90.0 * ((ROWS == 1) & (COLUMNS == 30)),
+    "high": 8000 + fractal((SIDE, SIDE), 3),
+}
+
+
+def drawn(heights, corners):
+    """The mesh's height at each sample, and twice each triangle's area."""
+    surface, areas = np.full(heights.shape, np.nan), []
+    for triangle in corners.reshape(-1, 3, 2):
+        matrix = np.vstack([triangle.T, np.ones(3)])
+        areas.append(round(np.linalg.det(matrix)))
+        weights = np.tensordot(np.linalg.inv(matrix), [COLUMNS, ROWS, np.ones_like(ROWS)], 1)
+        inside = (weights > -1e-9).all(axis=0)
+        surface[inside] = heights[triangle[:, 1], triangle[:, 0]] @ weights[:, inside]
+    return surface, areas
+
+
+@pytest.mark.parametrize("tolerance", [0.0, 0.3, 8.0])
+@pytest.mark.parametrize("name", GRIDS)
+def test_anticlockwise_triangles_cover_the_grid_once_within_the_tolerance(name, tolerance):
+    heights = GRIDS[name].astype(np.float32)
+    surface, areas = drawn(heights, triangulate(heights, tolerance))
+    assert min(areas) > 0 and sum(areas) == 2 * (SIDE - 1) ** 2
+    assert np.abs(surface - heights).max() <= tolerance + 1e-4
+
+
+def test_a_slope_is_two_triangles_and_a_looser_tolerance_needs_fewer():
+    assert len(triangulate(np.float32(3 * ROWS - COLUMNS), 0.01)) == 6
+    counts = [len(triangulate(np.float32(GRIDS["fractal"]), each)) for each in (0.5, 2.0, 8.0)]
+    assert counts[0] > 1.5 * counts[1] > 3 * counts[2]
