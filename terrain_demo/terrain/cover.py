@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from terrain_demo.base.geometry import Floats, Floats32
-from terrain_demo.terrain.procedural.noise import Noise, smoothstep
+from terrain_demo.base.kernels import Record, Records, inlined, kernel
+from terrain_demo.terrain.procedural.noise import Noise, Real, smoothstep
 
 DRY = -4.0  # the value of Patch.water far from any water
 
@@ -21,33 +22,50 @@ class Climate:
     snow_line: float
 
 
-@dataclass
+# One point of a patch.
+GROUND = np.dtype(
+    [
+        ("height", "f4"),  # metres: the ground, or the surface of any water on it
+        ("detail", "f4"),  # metres: the part of a procedural height that is fine detail
+        ("forest", "f4"),  # 0 to 1; trees close into a canopy at 0.5
+        ("ridge", "f4"),  # from -1 in a gully to 1 on a crest
+        ("strata", "f4"),  # 0 to 1: how much the rock is banded sandstone
+        ("water", "f4"),  # metres of depth; on a shore, minus the metres above the water
+        ("road", "f4"),  # 1 on a road's centreline, 0.5 at its edge
+        ("cleared", "f4"),  # 0 to 1: no crop, hedge or tree grows here
+        ("rugged", "f4"),  # 0 to 1: too steep to farm
+    ],
+    align=True,
+)
+
+
 class Patch:
     """The height and cover masks of a land at n points. Every array has shape (n,).
 
-    The masks are smooth, so they can be interpolated between samples.
+    Kernels take `points`, an array of GROUND records. The other arrays are views of its fields, so change
+    them only in place. The masks are smooth, so they can be interpolated between samples.
     """
 
-    x: Floats
-    y: Floats
-    height: Floats32  # metres: the ground, or the surface of any water on it
-    forest: Floats32  # 0 to 1; trees close into a canopy at 0.5
-    ridge: Floats32  # from -1 in a gully to 1 on a crest
-    strata: Floats32  # 0 to 1: how much the rock is banded sandstone
-    water: Floats32  # metres of depth; on a shore, minus the metres above the water
-    road: Floats32  # 1 on a road's centreline, 0.5 at its edge
-    cleared: Floats32  # 0 to 1: no crop, hedge or tree grows here
-    rugged: Floats32  # 0 to 1: too steep to farm
+    def __init__(self, x: Floats, y: Floats, height: Floats32 | Floats) -> None:
+        """Start as dry ground with the given heights and no cover. x and y are as `as_points` gives them."""
+        self.x, self.y = x, y
+        self.points = points = np.zeros(len(x), GROUND)
+        self.height: Floats32 = points["height"]
+        self.detail: Floats32 = points["detail"]
+        self.forest: Floats32 = points["forest"]
+        self.ridge: Floats32 = points["ridge"]
+        self.strata: Floats32 = points["strata"]
+        self.water: Floats32 = points["water"]
+        self.road: Floats32 = points["road"]
+        self.cleared: Floats32 = points["cleared"]
+        self.rugged: Floats32 = points["rugged"]
+        self.height[:], self.water[:] = height, DRY
 
-    @classmethod
-    def bare(cls, x: Floats, y: Floats, height: Floats32) -> "Patch":
-        """Return a patch of dry ground with the given heights and no cover."""
-        forest, ridge, strata, water, road, cleared, rugged = np.zeros((7, len(x)), np.float32)
-        return cls(x, y, height, forest, ridge, strata, water + DRY, road, cleared, rugged)
 
-    def unfarmable(self) -> Floats32:
-        """Return a mask from 0 to 1 of ground that is cleared, steep or rocky. Farmland ends at 0.5."""
-        return np.asarray(np.maximum(np.maximum(self.cleared, self.rugged), self.strata))
+@inlined
+def unfarmable(point: Record) -> Real:
+    """Return a mask from 0 to 1 of ground that is cleared, steep or rocky. Farmland ends at 0.5."""
+    return np.maximum(np.maximum(point["cleared"], point["rugged"]), point["strata"])
 
 
 @dataclass
@@ -64,11 +82,15 @@ def forest_noise(noise: Noise, x: Floats, y: Floats) -> Floats32:
     return noise.fractal(x, y, 1700.0, 4, gain=0.55)
 
 
-def below_tree_line(wooded: Floats32, height: Floats32, climate: Climate) -> Floats32:
-    """Turn a signed forest value into a density from 0 to 1 that fades out at the tree line.
+@kernel
+def grow_forest(points: Records, ridge_bias: float, tree_line: float) -> None:
+    """Turn each point's signed forest value into a density from 0 to 1, in place.
 
-    The thickest woods climb highest, which makes the line ragged.
+    Crests gain `ridge_bias`, and gullies lose it. Forest ends at water and cleared ground, and fades out at
+    the tree line. The thickest woods climb highest, which makes the line ragged.
     """
-    return smoothstep(
-        0.5 + 4 * np.minimum(wooded, (climate.tree_line - height) / 500 + 0.55 * (wooded - 0.4))
-    )
+    for i in range(len(points)):
+        point = points[i]
+        wooded = point.forest + ridge_bias * point.ridge
+        wooded = min(wooded, (tree_line - point.height) * (1 / 500) + 0.55 * (wooded - 0.4))
+        point.forest = smoothstep(0.5 + 4 * wooded) * (1 - point.cleared) * smoothstep(-0.8 - point.water)

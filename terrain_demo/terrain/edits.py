@@ -9,15 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.geometry import WORLD_LIMIT, Floats
+from terrain_demo.base.geometry import WORLD_LIMIT, Floats, Ints
 
 # The name of each kind's amount, for messages. A scorch is a mark on a wall, and changes no height.
 AMOUNTS = {"crater": "DEPTH", "raise": "HEIGHT", "flatten": "HEIGHT", "scorch": "HEIGHT"}
 MAX_EDITS = 10_000
 MIN_RADIUS, MAX_RADIUS, MAX_AMOUNT = 0.1, 100_000.0, 1e6  # metres
 EDIT_EXTENT = 2.0  # radii, beyond which an edit changes nothing
-_RIM_HEIGHT, _RIM_WIDTH = 0.22, 0.55  # fractions of a crater's depth and of its radius
-_TERRACE_EDGE = 0.8  # radii over which flattened ground blends back
+# An edit that changes heights, as kernels take it. `brushes.py` gives each kind its shape.
+CRATER, RAISE, FLATTEN = range(3)
+_KINDS = {"crater": CRATER, "raise": RAISE, "flatten": FLATTEN}
+BRUSH = np.dtype([("kind", "i8"), ("x", "f8"), ("y", "f8"), ("radius", "f8"), ("amount", "f8")], align=True)
 
 
 class Edit(NamedTuple):
@@ -34,31 +36,20 @@ class Edit(NamedTuple):
         """The approximate height in metres by which the edit moves the ground."""
         return {"flatten": self.radius / 2, "scorch": 0.0}.get(self.kind, abs(self.amount))
 
-    def applied(self, heights: Floats, distances: Floats) -> Floats:
-        """Return the heights (n,) after this edit. `distances` (n,) are from its centre, in radii."""
-        if self.kind == "flatten":
-            return np.asarray(heights + (self.amount - heights) * flatness(distances))
-        inside = np.maximum(1 - distances**2, 0)
-        if self.kind == "raise":
-            return np.asarray(heights + self.amount * inside**2)
-        rim = np.maximum(1 - ((distances - 1) / _RIM_WIDTH) ** 2, 0) ** 2
-        return np.asarray(heights + self.amount * (_RIM_HEIGHT * rim - inside**1.5))
-
     def sampling_error(self, spacing: float) -> float:
-        """Bound the error of sampling the edit `spacing` metres apart, as a fraction of its relief.
-
-        Linear interpolation errs in proportion to the curvature and to the square of the spacing.
-        """
-        return min(1.25, 3 * (spacing / self.radius) ** 2)
+        """Bound the error of sampling the edit `spacing` metres apart, as a fraction of its relief."""
+        return float(sampling_error(self.radius, spacing))
 
 
 Edits = tuple[Edit, ...]
 
 
-def flatness(distances: Floats) -> Floats:
-    """Return the flatten brush's weight at distances in radii: 1 within the radius, and then fading to 0."""
-    outside = np.clip((distances - 1) / _TERRACE_EDGE, 0, 1)
-    return np.asarray(1 - outside**2 * (3 - 2 * outside))
+def sampling_error(radius: Floats | float, spacing: float) -> Floats:
+    """Bound the error of sampling edits of some radii `spacing` metres apart, as a fraction of their relief.
+
+    Linear interpolation errs in proportion to the curvature and to the square of the spacing.
+    """
+    return np.asarray(np.minimum(1.25, 3 * (spacing / radius) ** 2))
 
 
 def checked_edit(kind: str, x: float, y: float, radius: float, amount: float) -> Edit:
@@ -79,19 +70,28 @@ def checked_edit(kind: str, x: float, y: float, radius: float, amount: float) ->
 
 
 class EditIndex:
-    """The edits that change heights, with their bounding boxes `low` and `high`, each of shape (2, n)."""
+    """The edits that change heights, with their bounding boxes `low` and `high`, each of shape (2, n).
+
+    `brushes` holds the same edits as BRUSH records, and `relief` (n,) each one's `Edit.relief`.
+    """
 
     def __init__(self, edits: Edits, shadow_offset: tuple[float, float] = (0.0, 0.0)) -> None:
         """`shadow_offset` (x, y) stretches each box to hold its shadow, in metres per metre of relief."""
-        self.edits = tuple(edit for edit in edits if edit.kind != "scorch")
-        x, y, radius, relief = np.reshape(
-            [(each.x, each.y, each.radius, each.relief) for each in self.edits], (-1, 4)
-        ).T
-        middles, shadows = np.array([x, y]), np.outer(shadow_offset, relief)
-        self.low = middles - EDIT_EXTENT * radius + np.minimum(shadows, 0)
-        self.high = middles + EDIT_EXTENT * radius + np.maximum(shadows, 0)
+        self.edits = tuple([edit for edit in edits if edit.kind != "scorch"])
+        self.brushes = brushes = np.zeros(len(self.edits), BRUSH)
+        if self.edits:
+            kinds, *numbers = zip(*self.edits, strict=True)
+            brushes["kind"] = [_KINDS[kind] for kind in kinds]
+            brushes["x"], brushes["y"], brushes["radius"], brushes["amount"] = numbers
+        self.relief = np.where(brushes["kind"] == FLATTEN, brushes["radius"] / 2, np.abs(brushes["amount"]))
+        middles, shadows = np.array([brushes["x"], brushes["y"]]), np.outer(shadow_offset, self.relief)
+        self.low = middles - EDIT_EXTENT * brushes["radius"] + np.minimum(shadows, 0)
+        self.high = middles + EDIT_EXTENT * brushes["radius"] + np.maximum(shadows, 0)
+
+    def overlapping(self, low: Floats, high: Floats) -> Ints:
+        """Return the indices of the edits whose boxes overlap the box with these corners (x, y)."""
+        return np.flatnonzero(((self.low <= high[:, None]) & (self.high >= low[:, None])).all(axis=0))
 
     def within(self, low: Floats, high: Floats) -> Edits:
         """Return, in order, the edits whose boxes overlap the box with these corners (x, y)."""
-        meets = ((self.low <= high[:, None]) & (self.high >= low[:, None])).all(axis=0)
-        return tuple(self.edits[index] for index in np.flatnonzero(meets).tolist())
+        return tuple([self.edits[index] for index in self.overlapping(low, high).tolist()])

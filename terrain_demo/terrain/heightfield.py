@@ -9,7 +9,9 @@ That surface is the full-resolution ground. The picture, the pixel error and the
 to it.
 """
 
-from typing import NamedTuple, Protocol
+import math
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -108,8 +110,11 @@ class Land(Protocol):
         They agree with `heights` at the samples. Between samples, use `height_at` for the drawn surface.
         """
 
-    def patch(self, x: Floats, y: Floats) -> Patch:
-        """Return the same heights as `ground`, together with the cover masks."""
+    def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
+        """Return the same heights as `ground`, together with the cover masks.
+
+        Without cover it is quicker, and only the heights and the water come out right.
+        """
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
         """Return the farmland at the points (n,), or None if there is none at any of them."""
@@ -126,19 +131,39 @@ class Land(Protocol):
 
 
 def height_at(land: Land, x: ArrayLike, y: ArrayLike) -> Floats:
-    """Return the height of the full-resolution triangles in metres, at x and y broadcast together."""
+    """Return the height of the full-resolution triangles in metres, at x and y broadcast together.
+
+    One point, given as two floats, takes a few microseconds on an EditedLand, which caches blocks of samples.
+    """
+    if isinstance(x, float) and isinstance(y, float) and hasattr(land, "block_at") and abs(x) + abs(y) < 1e15:
+        return cast(Floats, np.float64(_height_of_point(land.block_at, x / land.cell[0], y / land.cell[1])))
     across, up = np.broadcast_arrays(np.divide(x, land.cell[0]), np.divide(y, land.cell[1]))
     # Measure from the cell's odd corner, where its diagonal starts.
     odd_column, odd_row = (np.floor(each).astype(np.int64) | 1 for each in (across, up))
     u, v = across - odd_column, up - odd_row
     even_column, even_row = odd_column + np.where(u < 0, -1, 1), odd_row + np.where(v < 0, -1, 1)
     u, v = np.abs(u), np.abs(v)
-    start, side, end = land.heights(
-        np.stack([odd_column, np.where(u > v, even_column, odd_column), even_column]),
-        np.stack([odd_row, np.where(u > v, odd_row, even_row), even_row]),
-    ).astype(np.float64)
+    corners = land.heights(
+        np.stack([odd_column, np.where(u > v, even_column, odd_column), even_column], axis=-1),
+        np.stack([odd_row, np.where(u > v, odd_row, even_row), even_row], axis=-1),
+    )
+    start, side, end = np.moveaxis(corners.astype(np.float64), -1, 0)
     height: Floats = start + (side - start) * np.maximum(u, v) + (end - side) * np.minimum(u, v)
     return height
+
+
+def _height_of_point(
+    block_at: Callable[[int, int], tuple[list[list[float]], int, int]], across: float, up: float
+) -> float:
+    """Do as `height_at` does for one point, given in cells, without numpy's cost for each call."""
+    odd_column, odd_row = math.floor(across) | 1, math.floor(up) | 1
+    u, v = float(across - odd_column), float(up - odd_row)
+    block, column, row = block_at(odd_column, odd_row)
+    even_column, even_row = column + (-1 if u < 0 else 1), row + (-1 if v < 0 else 1)
+    u, v = abs(u), abs(v)
+    start, end = block[row][column], block[even_row][even_column]
+    side = block[row][even_column] if u > v else block[even_row][column]
+    return start + (side - start) * max(u, v) + (end - side) * min(u, v)
 
 
 def refined(heights: Floats32) -> Floats32:

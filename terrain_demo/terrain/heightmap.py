@@ -6,12 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
-from terrain_demo.terrain.cover import Climate, Patch, below_tree_line, forest_noise
+from terrain_demo.terrain.cover import Climate, Patch, forest_noise, grow_forest
 from terrain_demo.terrain.dem.climate import climate_for
 from terrain_demo.terrain.dem.pyramid import Pyramid
 from terrain_demo.terrain.dem.water import Water
 from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileKey, height_at, refined
-from terrain_demo.terrain.procedural.noise import Noise, smoothstep
+from terrain_demo.terrain.points import as_points
+from terrain_demo.terrain.procedural.noise import Noise
 
 Paint = Callable[[Floats, Floats, int], Colours | None]
 
@@ -49,17 +50,18 @@ class Heightmap:
     def ground(self, x: Floats, y: Floats) -> Floats:
         return surface_at(self, x, y)
 
-    def patch(self, x: Floats, y: Floats) -> Patch:
+    def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
         """Return the ground and its cover at x and y. Water and ridges are the nearest sample's."""
+        x, y = as_points(x, y)
         columns, rows, is_exact = _nearest(self.cell, x, y)
         bed = self._bed.at(columns, rows)
-        patch = Patch.bare(
-            x, y, (self._flooded(bed) if is_exact else height_at(self, x, y)).astype(np.float32)
-        )
-        patch.water = self._water.depth(bed, columns, rows)
-        patch.ridge = self._ridge(bed, columns, rows) * (patch.water < 0)
-        wooded = forest_noise(_WOODS, x, y) + 0.3 - 0.3 * patch.ridge
-        patch.forest = below_tree_line(wooded, patch.height, self.climate) * smoothstep(-0.8 - patch.water)
+        patch = Patch(x, y, self._flooded(bed) if is_exact else height_at(self, x, y))
+        patch.water[:] = self._water.depth(bed, columns, rows)
+        if not with_cover:
+            return patch
+        patch.ridge[:] = self._ridge(bed, columns, rows) * (patch.water < 0)
+        patch.forest[:] = forest_noise(_WOODS, x, y) + 0.3
+        grow_forest(patch.points, -0.3, float(self.climate.tree_line))
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> None:

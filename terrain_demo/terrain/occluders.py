@@ -1,4 +1,4 @@
-"""How low the ground gets in each part of a tile. Flood visibility takes these as its occluders."""
+"""The lowest heights in each block of a tile, which horizon culling takes as its occluders."""
 
 import numpy as np
 
@@ -9,7 +9,10 @@ FINEST_OCCLUDER_LEVEL = -1  # a finer tile has fewer cells than blocks
 
 
 def occluder_heights(samples: Floats32, border: int) -> Floats32:
-    """The lowest sample in each block, or within one block of it. `samples` go `border` past each edge."""
+    """Return the lowest sample in each block or within one block of it, in metres, shape (64, 64).
+
+    `samples` go `border` past each edge of the tile. The result is empty below FINEST_OCCLUDER_LEVEL.
+    """
     block = (len(samples) - 2 * border - 1) // OCCLUDER_BLOCKS
     if not block:
         return np.empty(0, np.float32)

@@ -54,8 +54,8 @@ class TrackedLand:
     def ground(self, x: Floats, y: Floats) -> Floats:
         return self._land.ground(x, y)
 
-    def patch(self, x: Floats, y: Floats) -> Patch:
-        return self._land.patch(x, y)
+    def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
+        return self._land.patch(x, y, with_cover)
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
         return self._land.parcels(x, y)

@@ -6,15 +6,20 @@ there. The rank also sets its draw distance, so far woods thin out evenly, with 
 away as it is, and a plant stands in the same place at every level.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Floats, Floats32, Ints
+from terrain_demo.base.geometry import Bools, Floats, Floats32
+from terrain_demo.base.kernels import Records, kernel
+from terrain_demo.terrain.cover import unfarmable
 from terrain_demo.terrain.heightfield import Land
-from terrain_demo.terrain.procedural.noise import Noise, lattice_hash, smoothstep
+from terrain_demo.terrain.points import as_points
+from terrain_demo.terrain.procedural.noise import Noise, fraction, lattice_hash, smoothstep
 
 SPRUCE, FIR, OAK, BEECH, BIRCH, BUSH = range(6)
-# Position, height ("size") and draw distance ("reach") are in metres. Tint and sunlight run from 0 to 1.
+# Position, height ("size") and draw distance are in metres. Tint and sunlight run from 0 to 1.
 PLANT = np.dtype(
     [("x", "f8"), ("y", "f8"), ("z", "f4"), ("size", "f4"), ("draw_distance", "f4"), ("tint", "f4"),
      ("sunlight", "f4"), ("species", "u1")]
@@ -37,98 +42,111 @@ def plants_in(
     """
     if not land.has_trees or min_distance >= MAX_DRAW_DISTANCE:
         return np.empty(0, PLANT)
-    plants, rank = _tree_candidates(low, high, min_distance)
-    hedges = _hedge_candidates(land, low, high, min_distance) if is_farmed else plants[:0]
-    plants, rank = np.concatenate([plants, hedges]), np.append(rank, np.full(len(hedges), -1, np.float32))
-    x, y = plants["x"], plants["y"]
-    kept = (x >= low[0]) & (x < high[0]) & (y >= low[1]) & (y < high[1])
-    plants, rank, x, y = plants[kept], rank[kept], x[kept], y[kept]
+    plants, rank = _candidates(low, high, min_distance, is_hedge=False)
+    if is_farmed:
+        bushes, bush_rank = _candidates(low, high, min_distance, is_hedge=True)
+        if fields := land.parcels(bushes["x"], bushes["y"]):
+            on_edge = fields.hedge < 1.7
+            plants, rank = np.append(plants, bushes.compress(on_edge)), np.append(rank, bush_rank[on_edge])
     if not len(plants):
         return np.empty(0, PLANT)
 
-    ground = land.patch(x, y)
-    above_trees = ground.height - land.climate.tree_line
-    is_open = (ground.cleared < 0.3) & (ground.water < -1) & ((above_trees < 0) | (ground.forest > 0.2))
-    in_hedge = rank < 0
+    x, y = as_points(plants["x"], plants["y"])
     parcels = land.parcels(x, y) if is_farmed else None
-    if parcels:
-        is_open &= np.where(ground.unfarmable() < 0.5, in_hedge | (parcels.crop == 0), ~in_hedge)
-    density = np.maximum(
-        smoothstep(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREE_DENSITY * (1 - ground.strata)
-    )
-    # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
+    crop = parcels.crop if parcels else np.zeros(len(x), np.float32)
     clumps = _SCRUB_NOISE(x, y, 140.0) + _SCRUB_NOISE(x, y, 37.0) * 0.6
-    is_scrub = (
-        ~in_hedge & (rank >= density) & (rank < smoothstep(clumps * 1.6 - 0.45 + 3 * ground.forest) * 0.45)
-    )
-    plants["species"][is_scrub] = BUSH
-    plants["size"][is_scrub] = 1.6 + 3.4 * (plants["tint"][is_scrub] * 71 % 1) ** 2
-    grows = is_open & ((rank < density) | (is_scrub & (ground.forest < 0.6)))
-
-    # Multiples of the tint serve as further random numbers. Conifers take over towards the tree line.
-    species_hash = plants["tint"] * 97 % 1
-    conifers = 0.12 + 0.88 * smoothstep(above_trees / 420 + 1.62)
-    species = np.where(
-        species_hash < conifers, plants["tint"] * 31 % 1 * 1.5, OAK + plants["tint"] * 53 % 1 * 2.6
-    )
-    plants["species"] = np.where(plants["species"] == BUSH, BUSH, species.astype(np.uint8))
-    plants["size"] *= np.where(plants["species"] <= FIR, 1.25, 1) * (
-        1 - 0.45 * smoothstep(above_trees / 260 + 0.9)
-    )
-    plants["size"] *= 1 - 0.45 * ground.strata
-    plants["z"] = ground.height - 0.04 * plants["size"]
-    return np.asarray(plants[grows])
+    grows = np.zeros(len(x), np.bool_)
+    _grow(plants, rank, land.patch(x, y).points, crop, clumps, float(land.climate.tree_line), grows)
+    return np.asarray(plants.compress(grows))
 
 
-def _tree_candidates(low: Floats, high: Floats, min_distance: float) -> tuple[NDArray[np.void], Floats32]:
-    """Return a candidate for each cell of the jittered grid that is drawn far enough, and their ranks."""
-    column, row = _lattice(low, high, _TREE_SPACING)
-    # A low rank both grows at a low density and is drawn far, so lone trees are seen from furthest.
-    rank = lattice_hash(column, row, 1)
-    draw_distance = np.minimum(
-        _MIN_TREE_DRAW_DISTANCE / np.sqrt(rank + 1e-6), MAX_DRAW_DISTANCE * (1 - 20 * np.minimum(rank, 0.02))
+def _candidates(low: Floats, high: Floats, min_distance: float, is_hedge: bool) -> tuple[Records, Floats32]:
+    """Return the candidates for trees, or for hedges, that are drawn far enough, and their ranks."""
+    spacing = _BUSH_SPACING if is_hedge else _TREE_SPACING
+    west, south, east, north = map(float, (*low, *high))
+    capacity = math.prod(
+        max(math.floor(end / spacing) - math.floor(start / spacing) + 1, 0)
+        for start, end in ((west, east), (south, north))
     )
-    column, row, rank, draw_distance = (
-        each[draw_distance > min_distance] for each in (column, row, rank, draw_distance)
-    )
-    trees = np.zeros(len(column), PLANT)
-    trees["draw_distance"] = draw_distance
-    trees["x"], trees["y"] = (
-        (column + lattice_hash(column, row, 2)) * _TREE_SPACING,
-        (row + lattice_hash(column, row, 3)) * _TREE_SPACING,
-    )
-    trees["size"], trees["tint"], trees["sunlight"] = (
-        14 + 10 * lattice_hash(column, row, 4),
-        lattice_hash(column, row, 5),
-        1,
-    )
-    return trees, rank
+    plants, rank = np.empty(capacity, PLANT), np.empty(capacity, np.float32)
+    count = _scatter(west, south, east, north, spacing, float(min_distance), is_hedge, plants, rank)
+    return plants[:count], rank[:count]
 
 
-def _hedge_candidates(land: Land, low: Floats, high: Floats, min_distance: float) -> NDArray[np.void]:
-    """Return bushes, and a few oaks, at the grid points that lie on the edge of a field."""
-    column, row = _lattice(low, high, _BUSH_SPACING)
-    rank = lattice_hash(column, row, 6)
-    draw_distance = np.minimum(_MIN_HEDGE_DRAW_DISTANCE / np.sqrt(rank + 1e-6), 0.8 * MAX_DRAW_DISTANCE)
-    far_enough = np.flatnonzero(draw_distance > min_distance)
-    parcels = land.parcels(column[far_enough] * _BUSH_SPACING, row[far_enough] * _BUSH_SPACING)
-    at = far_enough[parcels.hedge < 1.7] if parcels else far_enough[:0]
-    column, row, rank = column[at], row[at], rank[at]
-    hedges = np.zeros(len(at), PLANT)
-    hedges["x"], hedges["y"], hedges["draw_distance"] = (
-        column * _BUSH_SPACING,
-        row * _BUSH_SPACING,
-        draw_distance[at],
-    )
-    is_tree, growth = rank < 0.035, lattice_hash(column, row, 7)
-    hedges["species"] = np.where(is_tree, OAK, BUSH)
-    hedges["size"] = np.where(is_tree, 10 + 9 * growth, 3.6 + 2.2 * growth)
-    hedges["tint"], hedges["sunlight"] = lattice_hash(column, row, 8), 1
-    return hedges
+@kernel
+def _scatter(
+    west: float,
+    south: float,
+    east: float,
+    north: float,
+    spacing: float,
+    min_distance: float,
+    is_hedge: bool,
+    plants: Records,
+    ranks: Floats32,
+) -> int:
+    """Write a candidate for each grid cell in a box that is drawn far enough, and return their count.
+
+    Trees are jittered. Hedges are bushes and a few oaks, on the grid's points. Their rank is given as -1,
+    so that they grow at any density.
+    """
+    count, salt = 0, 6 if is_hedge else 1
+    shortest = _MIN_HEDGE_DRAW_DISTANCE if is_hedge else _MIN_TREE_DRAW_DISTANCE
+    for row in range(math.floor(south / spacing), math.floor(north / spacing) + 1):
+        for column in range(math.floor(west / spacing), math.floor(east / spacing) + 1):
+            # A low rank both grows at a low density and is drawn far, so lone trees are seen from furthest.
+            rank = lattice_hash(column, row, salt)
+            if rank * min_distance * min_distance > shortest * shortest:
+                continue
+            plant = plants[count]
+            if is_hedge:
+                growth, is_tree = lattice_hash(column, row, salt + 1), rank < 0.035
+                plant.x, plant.y = column * spacing, row * spacing
+                plant.species = OAK if is_tree else BUSH
+                plant.size = 10 + 9 * growth if is_tree else 3.6 + 2.2 * growth
+                plant.tint, ranks[count], longest = lattice_hash(column, row, salt + 2), -1.0, 0.8
+            else:
+                plant.x = (column + lattice_hash(column, row, salt + 1)) * spacing
+                plant.y = (row + lattice_hash(column, row, salt + 2)) * spacing
+                plant.species, plant.size = OAK, 14 + 10 * lattice_hash(column, row, salt + 3)
+                plant.tint, ranks[count] = lattice_hash(column, row, salt + 4), rank
+                longest = 1 - 20 * min(rank, 0.02)
+            plant.draw_distance = min(shortest / math.sqrt(rank + 1e-6), longest * MAX_DRAW_DISTANCE)
+            plant.sunlight = 1.0
+            is_inside = (plant.x >= west) & (plant.x < east) & (plant.y >= south) & (plant.y < north)
+            count += is_inside & (plant.draw_distance > min_distance)
+    return count
 
 
-def _lattice(low: Floats, high: Floats, spacing: float) -> tuple[Ints, Ints]:
-    """Return the columns and rows, each of shape (n,), of the grid cells that overlap a box."""
-    first, last = (np.floor(corner / spacing).astype(np.int64) for corner in (low, high))
-    row, column = np.mgrid[first[1] : last[1] + 1, first[0] : last[0] + 1]
-    return column.ravel(), row.ravel()
+@kernel
+def _grow(
+    plants: Records,
+    ranks: Floats32,
+    points: Records,
+    crop: Floats32,
+    clumps: Floats32,
+    tree_line: float,
+    grows: Bools,
+) -> None:
+    """Decide which candidates grow on the ground under them, and give those a species, size and height."""
+    for i in range(len(plants)):
+        plant, ground, rank = plants[i], points[i], ranks[i]
+        above_trees, in_hedge = ground.height - tree_line, rank < 0
+        is_open = (ground.cleared < 0.3) & (ground.water < -1) & ((above_trees < 0) | (ground.forest > 0.2))
+        is_allowed = in_hedge | (crop[i] == 0) if unfarmable(ground) < 0.5 else not in_hedge
+        density = max(smoothstep(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREE_DENSITY * (1 - ground.strata))
+        # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
+        scrub = smoothstep(clumps[i] * 1.6 - 0.45 + 3 * ground.forest) * 0.45 * (ground.forest < 0.6)
+        grows[i] = is_open & is_allowed & (rank < max(density, scrub))
+
+        # Multiples of the tint serve as further random numbers. Conifers take over towards the tree line.
+        if rank >= density:
+            growth = fraction(plant.tint * 71)
+            plant.species, plant.size = BUSH, 1.6 + 3.4 * growth * growth
+        elif plant.species != BUSH:
+            if fraction(plant.tint * 97) < 0.12 + 0.88 * smoothstep(above_trees / 420 + 1.62):
+                plant.species, plant.size = SPRUCE + int(fraction(plant.tint * 31) * 1.5), plant.size * 1.25
+            else:
+                plant.species = OAK + int(fraction(plant.tint * 53) * 2.6)
+        plant.size *= (1 - 0.45 * smoothstep(above_trees / 260 + 0.9)) * (1 - 0.45 * ground.strata)
+        plant.z = ground.height - 0.04 * plant.size

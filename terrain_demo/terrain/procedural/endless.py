@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
-from terrain_demo.terrain.cover import Climate, Parcels, Patch, below_tree_line, forest_noise
+from terrain_demo.terrain.cover import Climate, Parcels, Patch, forest_noise, grow_forest
 from terrain_demo.terrain.heightfield import TileBounds, TileKey
-from terrain_demo.terrain.last_block import LastBlock
+from terrain_demo.terrain.points import as_points, boxes_near, run_boxes
 from terrain_demo.terrain.procedural.landforms import LayoutContext
 from terrain_demo.terrain.procedural.markers import MarkerStack
-from terrain_demo.terrain.procedural.noise import Noise, smoothstep
+from terrain_demo.terrain.procedural.noise import Noise
 from terrain_demo.terrain.procedural.plan import Plan
 from terrain_demo.terrain.procedural.regions import ProtectedRegion
 
@@ -34,26 +34,26 @@ class EndlessLand:
         self._noise = Noise(plan.seed)
         self._markers = MarkerStack(plan, self._noise)
         self._regions = [ProtectedRegion(region) for region in plan.regions]
-        self._last_block = LastBlock(32)
+        corners = np.reshape([(each.low, each.high) for each in self._regions], (-1, 2, 2))
+        self._region_boxes = corners[:, 0].T.copy(), corners[:, 1].T.copy()
         context = LayoutContext(
             self._noise,
-            lowland=lambda x, y: self._lowland(x, y)[0].astype(np.float64),
+            lowland=lambda x, y: self._lowland(*as_points(x, y))[0].astype(np.float64),
             ground=lambda x, y: self.ground(x, y) / height_scale,
         )
         self._markers.lay_out(context)
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
-        return self._last_block.heights(columns, rows, self._on_lattice)
+        x, y = np.broadcast_arrays(columns * self.cell[0], rows * self.cell[1])
+        return self._evaluate(x.ravel(), y.ravel(), with_cover=False).height.reshape(x.shape).copy()
 
     def ground(self, x: Floats, y: Floats) -> Floats:
-        return self._evaluate(x, y, with_forest=False).height.astype(np.float64)
+        return self._evaluate(x, y, with_cover=False).height.astype(np.float64)
 
-    def patch(self, x: Floats, y: Floats) -> Patch:
-        patch = self._evaluate(x, y, with_forest=True)
-        can_grow = (1 - patch.cleared) * smoothstep(-0.8 - patch.water)
-        patch.forest = (
-            below_tree_line(patch.forest + 0.22 * patch.ridge, patch.height, self.climate) * can_grow
-        )
+    def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
+        patch = self._evaluate(x, y, with_cover)
+        if with_cover:
+            grow_forest(patch.points, 0.22, float(self.climate.tree_line))
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
@@ -69,35 +69,37 @@ class EndlessLand:
             self, key, heights, [np.array(each.probes(corner, end)) for each in self._regions]
         )
 
-    def _on_lattice(self, columns: Ints, rows: Ints) -> Floats32:
-        x, y = columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]
-        return self._evaluate(x, y, with_forest=False).height.reshape(columns.shape)
-
     def _lowland(self, x: Floats, y: Floats) -> tuple[Floats32, Floats32]:
         """Return the lowland's height, and the part of it that is fine detail: metres, each of shape (n,)."""
         detail = self._noise.fractal(x, y, 330.0, 3, gain=0.36) * (self._plan.hills * 0.085)
         return self._noise.fractal(x, y, 2900.0, 2) * self._plan.hills + self._plan.height + detail, detail
 
-    def _evaluate(self, x: Floats, y: Floats, with_forest: bool) -> Patch:
-        """Run every stage at the points (n,). Forest noise is left out when only heights are needed."""
+    def _evaluate(self, x: Floats, y: Floats, with_cover: bool) -> Patch:
+        """Run every stage at the points (n,). Without cover, only the heights come out right."""
+        x, y = as_points(x, y)
         height, detail = self._lowland(x, y)
-        patch = Patch.bare(x, y, height)
-        if not len(x):
-            return patch
-        if with_forest:
-            patch.forest = forest_noise(self._noise, x, y) - 0.14
+        patch = Patch(x, y, height)
+        patch.detail[:] = detail
+        if with_cover:
+            patch.forest[:] = forest_noise(self._noise, x, y) - 0.14
         sea_level = self._plan.sea_level if self._with_water else None
-        self._markers.shape(patch, detail, None if sea_level is None else np.full_like(height, sea_level))
+        self._markers.shape(patch, None if sea_level is None else np.full_like(height, sea_level), with_cover)
 
         if self._plan.sea_level is not None:
-            patch.water = np.maximum(patch.water, self._plan.sea_level - patch.height)
+            np.maximum(patch.water, self._plan.sea_level - patch.height, out=patch.water)
         if self._with_water:
             patch.height += np.maximum(patch.water, 0)
         else:
-            patch.water = np.minimum(patch.water, -0.3)
-        # A second pass restores each region's interior, which a neighbour's blend may have reached.
-        for inside_only in (False, True) if len(self._regions) > 1 else (False,):
-            for region in self._regions:
-                region.apply(patch, inside_only)
+            np.minimum(patch.water, -0.3, out=patch.water)
+        if self._regions:
+            self._protect_regions(patch)
         patch.height *= self._height_scale
         return patch
+
+    def _protect_regions(self, patch: Patch) -> None:
+        """Put the heights of the regions into a patch, in place."""
+        near = boxes_near(run_boxes(patch.x, patch.y), *self._region_boxes).tolist()
+        # A second pass restores each region's interior, which a neighbour's blend may have reached.
+        for inside_only in (False, True) if len(near) > 1 else (False,):
+            for number in near:
+                self._regions[number].apply(patch, inside_only)

@@ -32,33 +32,32 @@ class MarkedMap:
         columns, rows = np.broadcast_arrays(
             columns.clip(0, self.samples[0] - 1), rows.clip(0, self.samples[1] - 1)
         )
-        return self.patch(columns.ravel() * self.cell[0], rows.ravel() * self.cell[1]).height.reshape(
-            rows.shape
-        )
+        patch = self.patch(columns.ravel() * self.cell[0], rows.ravel() * self.cell[1], with_cover=False)
+        return patch.height.reshape(rows.shape).copy()
 
     def ground(self, x: Floats, y: Floats) -> Floats:
         return surface_at(self, x, y)
 
-    def patch(self, x: Floats, y: Floats) -> Patch:
-        patch = self._base.patch(x, y)
-        if not len(x):
-            return patch
+    def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
+        patch = self._base.patch(x, y, with_cover)
         # Markers work on the bed under any water, and on a signed forest value, as they do on endless land.
-        surface, water, forest = patch.height, patch.water, patch.forest
+        surface, water, forest = patch.height.copy(), patch.water.copy(), patch.forest.copy()
         bed, wooded = surface - np.maximum(water, 0), (forest - 0.5) / 2
-        patch.height, patch.water, patch.forest = bed.copy(), np.full_like(water, DRY), wooded.copy()
-        self._markers.shape(patch, np.zeros_like(bed), np.where(water > 0, surface, -np.inf))
+        patch.height[:], patch.water[:], patch.forest[:] = bed, DRY, wooded
+        self._markers.shape(patch, np.where(water > 0, surface, -np.inf), with_cover)
 
         marker_water = patch.water if self._with_water else np.minimum(patch.water, -0.3)
-        patch.water = np.maximum(marker_water, np.where(water > DRY, water - (patch.height - bed), DRY))
+        patch.water[:] = np.maximum(marker_water, np.where(water > DRY, water - (patch.height - bed), DRY))
         is_unchanged = (patch.height == bed) & (patch.water == water)
-        patch.height = np.where(is_unchanged, surface, patch.height + np.maximum(patch.water, 0))
+        patch.height[:] = np.where(is_unchanged, surface, patch.height + np.maximum(patch.water, 0))
+        if not with_cover:
+            return patch
         can_grow = (
             (1 - patch.cleared)
             * smoothstep(-0.8 - patch.water)
             * smoothstep((self.climate.tree_line - patch.height) / 90 + 2)
         )
-        patch.forest = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * can_grow
+        patch.forest[:] = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * can_grow
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:

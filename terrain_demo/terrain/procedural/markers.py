@@ -28,35 +28,35 @@ class MarkerStack:
         self._centres = np.reshape(
             [(*place, each.radius) for each in with_relief for place in each.places], (-1, 3)
         )
-        self._landforms: list[Landform] = []
-        self._centrelines = Centrelines([])
+        self._all = self._shaping = _indexed([])
         self._is_laid_out = False
 
     def lay_out(self, context: LayoutContext) -> None:
         """Create the landforms, kind by kind. Each may sample the ground that the earlier kinds leave."""
+        landforms: list[Landform] = []
         for kind, landform in LANDFORMS.items():
             # All markers of one kind sample the same ground, so their order in the file does not matter.
-            self._landforms += [
-                landform(marker, context) for marker in self._plan.markers if marker.kind == kind
-            ]
-            self._centrelines = Centrelines([each.centreline for each in self._landforms])
+            landforms += [landform(marker, context) for marker in self._plan.markers if marker.kind == kind]
+            self._all = _indexed(landforms.copy())
+            self._shaping = _indexed([each for each in landforms if not each.is_only_cover])
         self._is_laid_out = True
 
-    def shape(self, patch: Patch, detail: Floats32, water_level: Floats32 | None) -> None:
+    def shape(self, patch: Patch, water_level: Floats32 | None, with_cover: bool = True) -> None:
         """Apply every marker to a patch, in place.
 
-        `detail` (n,) is the part of its height that is fine detail. `water_level` (n,) is the height of the
-        sea, or of a map's own lake, at each point: -inf where there is none, or None if there is none at all.
+        `water_level` (n,) is the height of the sea, or of a map's own lake, at each point: -inf where there
+        is none, or None if there is none at all. Without cover, only the heights and water come out right.
         """
-        detail += self._uplift.apply(patch)
-        for number, near in self._centrelines.near(patch.x, patch.y):
-            landform = self._landforms[number]
+        self._uplift.apply(patch)
+        landforms, centrelines = self._all if with_cover else self._shaping
+        for number, near in centrelines.near(patch.x, patch.y):
+            landform = landforms[number]
             # Levels are taken from ground that is not yet trimmed at the shore. Otherwise trimming a river
             # would move the dry part of a road or a building that touches its banks.
             if landform.ends_at_shore and water_level is not None and self._is_laid_out:
-                _shape_up_to_shore(landform, patch, detail, near, water_level[near.index])
+                _shape_up_to_shore(landform, patch, near, water_level[near.hits["index"]])
             else:
-                landform.shape(patch, detail, near)
+                landform.shape(patch, near)
 
     def bounds(self, land: Land, key: TileKey, heights: Floats32, probes: list[np.ndarray]) -> TileBounds:
         """Estimate a tile's height range and error, without evaluating the ground at full resolution.
@@ -67,7 +67,10 @@ class MarkerStack:
         """
         residuals = np.abs(refined(heights[::2, ::2]) - heights)
         error = float(residuals.max())
-        lod_error = _ERROR_RATIO * max(float(np.percentile(residuals, 99)), error / _OUTLIER_FACTOR)
+        rank = 0.99 * (residuals.size - 1)
+        worst = np.partition(residuals.ravel(), int(rank))[int(rank) :]
+        percentile_99 = float(worst[0] + (worst[1:].min() - worst[0]) * (rank % 1))
+        lod_error = _ERROR_RATIO * max(percentile_99, error / _OUTLIER_FACTOR)
         low, high = float(heights.min()) - error, float(heights.max()) + error
         corner = np.multiply(key.origin, land.cell)
         end = corner + np.multiply(key.span, land.cell)
@@ -82,17 +85,20 @@ class MarkerStack:
         return TileBounds(float(low), float(high), error, lod_error)
 
 
-def _shape_up_to_shore(
-    landform: Landform, patch: Patch, detail: Floats32, near: NearPoints, level: Floats32
-) -> None:
+def _indexed(landforms: list[Landform]) -> tuple[list[Landform], Centrelines]:
+    """Return the landforms, together with their centrelines for culling."""
+    return landforms, Centrelines([each.centreline for each in landforms])
+
+
+def _shape_up_to_shore(landform: Landform, patch: Patch, near: NearPoints, level: Floats32) -> None:
     """Apply a landform, but let it add no ground or water where water stands at `level` (n,) already.
 
     It may still cut into the bed there, so that a river's channel runs on through the shallows.
     """
-    at, layers = near.index, (patch.height, patch.water)
+    at, layers = near.hits["index"], (patch.height, patch.water)
     before = [layer[at] for layer in layers]
     depth = level - patch.height[at]
     offshore = smoothstep(depth / _SHORE_DEPTH) * (depth >= patch.water[at])  # a higher lake is not the sea
-    landform.shape(patch, detail, near)
+    landform.shape(patch, near)
     for layer, old in zip(layers, before, strict=True):
         layer[at] -= np.maximum(layer[at] - old, 0) * offshore

@@ -1,117 +1,150 @@
 """Seeded 2D noise that keeps its precision far from the origin.
 
 The lattice cell is found in float64, and only the position within it is float32. Noise libraries take float32
-coordinates, which have half-metre steps at 5,000 km. Coordinates and wavelengths are in metres, and all
-arrays have shape (n,).
+coordinates, which have half-metre steps at 5,000 km. Coordinates and wavelengths are in metres.
+
+Numba widens float32 arithmetic that meets a plain number, so the hottest loops write their constants as f32.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy import float32 as f32
+from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Floats, Floats32, Ints
+from terrain_demo.base.geometry import Floats, Floats32
+from terrain_demo.base.kernels import Records, inlined, kernel
 
-_PERIOD = 256  # lattice cells after which the noise repeats
-_ROW_LENGTH = _PERIOD + 1  # the table repeats its first row and column, so that lookups need not wrap
+PERIOD = 256  # lattice cells after which the noise repeats
+_ROW_LENGTH = PERIOD + 1  # the table repeats its first row and column, so that lookups need not wrap
+_LACUNARITY = 2.3
+_BATCH = 256  # points whose working values fit the fastest cache
+_SCRATCH = np.dtype(
+    [("cell", "u4", _BATCH), ("u", "f4", _BATCH), ("v", "f4", _BATCH)]
+    + [(corner, "c8", _BATCH) for corner in ("south_west", "south_east", "north_west", "north_east")],
+    align=True,
+)
+
+Real = Any  # a float of either width, or outside a kernel an array of them
+Gradients = NDArray[np.complex64]  # x + iy for each lattice point, row by row
 
 
-def smoothstep(t: Floats32) -> Floats32:
+@inlined
+def clamp(value: Real, low: Real, high: Real) -> Real:
+    """Return the number, limited to the range from `low` to `high`."""
+    return min(max(value, low), high)
+
+
+@inlined
+def fraction(value: Real) -> Real:
+    """Return the part of a number that is above its floor, from 0 to 1."""
+    return value - np.floor(value)
+
+
+@inlined
+def smoothstep(t: Real) -> Real:
     """Return the smoothstep of `t`: 0 up to t = 0, 1 from t = 1, and 3t² - 2t³ between."""
-    t = np.minimum(np.maximum(t, 0), 1)
-    return np.asarray(t * t * (3 - 2 * t))
+    t = np.minimum(np.maximum(t, f32(0)), f32(1))
+    return t * t * (f32(3) - f32(2) * t)
 
 
-def lattice_hash(column: Ints, row: Ints, salt: int) -> Floats32:
-    """Return a repeatable pseudo-random number in [0, 1) for each lattice point.
+@inlined
+def lattice_hash(column: Any, row: Any, salt: int) -> Real:
+    """Return a repeatable pseudo-random float32 in [0, 1) for a lattice point.
 
     Each salt gives an independent sequence. The bits are mixed by the two multiply-xorshift rounds of
     lowbias32 (Wellons, "Prospecting for Hash Functions", 2018).
     """
-    bits = (column * 0x9E3779B1 + row * 0x85EBCA77 + salt * 0x27D4EB2F % 2**32).astype(np.uint32)
-    for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B)):
-        bits = (bits ^ bits >> shift) * np.uint32(factor)
-    return np.asarray((bits >> 8).astype(np.float32) / np.float32(2**24))
+    bits = (column * 0x9E3779B1 + row * 0x85EBCA77 + salt * 0x27D4EB2F) & 0xFFFFFFFF
+    bits = ((bits ^ bits >> 16) * 0x7FEB352D) & 0xFFFFFFFF
+    bits = ((bits ^ bits >> 15) * 0x846CA68B) & 0xFFFFFFFF
+    return f32(np.int32(bits >> 8)) * f32(1 / 2**24)
+
+
+@inlined
+def lattice_cell(x: float, y: float, wavelength: float) -> tuple[int, int, Real, Real]:
+    """Return the column and row of a point's cell within the period, and its place (u, v) there, 0 to 1.
+
+    The lattice is turned by `wavelength` radians, so that no two octaves align.
+    """
+    cos, sin = math.cos(wavelength) / wavelength, math.sin(wavelength) / wavelength
+    across, up = x * cos + y * sin + wavelength * 0.618, y * cos - x * sin + wavelength * 0.377
+    column, row = np.floor(across), np.floor(up)
+    return int(column) & PERIOD - 1, int(row) & PERIOD - 1, f32(across - column), f32(up - row)
+
+
+@inlined
+def _blend(south_west: Any, south_east: Any, north_west: Any, north_east: Any, u: Real, v: Real) -> Real:
+    """Return gradient noise at (u, v) in a cell with these gradients (Perlin, "Improving Noise", 2002)."""
+    back_u, back_v = u - f32(1), v - f32(1)
+    fade_u = u * u * u * (u * (u * f32(6) - f32(15)) + f32(10))
+    fade_v = v * v * v * (v * (v * f32(6) - f32(15)) + f32(10))
+    south = south_west.real * u + south_west.imag * v
+    north = north_west.real * u + north_west.imag * back_v
+    south += (south_east.real * back_u + south_east.imag * v - south) * fade_u
+    north += (north_east.real * back_u + north_east.imag * back_v - north) * fade_u
+    return south + (north - south) * fade_v
+
+
+@inlined
+def gradient_noise(gradients: Gradients, x: float, y: float, wavelength: float) -> Real:
+    """Return gradient noise at one point, from about -1 to 1. For many points, Noise is twice as fast."""
+    column, row, u, v = lattice_cell(x, y, wavelength)
+    south, north = row * _ROW_LENGTH + column, (row + 1) * _ROW_LENGTH + column
+    return _blend(gradients[south], gradients[south + 1], gradients[north], gradients[north + 1], u, v)
 
 
 class Noise:
-    """Gradient, fractal and phasor noise, from one seeded table of random angles."""
+    """Gradient noise and fBm for one seed. Points are as `as_points` gives them."""
 
     def __init__(self, seed: int) -> None:
-        self.seed = seed
-        lattice = np.arange(_ROW_LENGTH) % _PERIOD
-        self._angles = lattice_hash(lattice, lattice[:, None], seed).ravel() * np.float32(2 * math.pi)
-        self._east, self._north = 1.5 * np.cos(self._angles), 1.5 * np.sin(self._angles)
-
-    def __reduce__(self) -> tuple[type["Noise"], tuple[int]]:
-        """Pickle only the seed. Sending the tables would block the sender until a worker had started."""
-        return Noise, (self.seed,)
+        self.seed = seed % 2**32
+        lattice = np.arange(_ROW_LENGTH, dtype=np.int64) % PERIOD
+        angles = lattice_hash(lattice, lattice[:, None], self.seed).ravel() * f32(2 * math.pi)
+        self.gradients: Gradients = (1.5 * np.cos(angles) + 1.5j * np.sin(angles)).astype(np.complex64)
 
     def __call__(self, x: Floats, y: Floats, wavelength: float) -> Floats32:
-        """Return gradient noise from about -1 to 1 (Perlin, "Improving Noise", 2002)."""
-        corner, u, v = _lattice_cell(x, y, wavelength)
-
-        def gradient_dot(offset: int, east: Floats32, north: Floats32) -> Floats32:
-            rise: Floats32 = self._east[offset:].take(corner, mode="clip") * east
-            rise += self._north[offset:].take(corner, mode="clip") * north
-            return rise
-
-        fade_u, fade_v = (t * t * t * (t * (t * 6 - 15) + 10) for t in (u, v))
-        back_u, back_v = u - 1, v - 1
-        south, north = gradient_dot(0, u, v), gradient_dot(_ROW_LENGTH, u, back_v)
-        south += (gradient_dot(1, back_u, v) - south) * fade_u
-        north += (gradient_dot(_ROW_LENGTH + 1, back_u, back_v) - north) * fade_u
-        return np.asarray(south + (north - south) * fade_v)
+        """Return one octave of gradient noise at the points (n,), from about -1 to 1."""
+        return self.fractal(x, y, wavelength, 1)
 
     def fractal(self, x: Floats, y: Floats, wavelength: float, octaves: int, gain: float = 0.45) -> Floats32:
-        """Return fractional Brownian motion (fBm): a sum of octaves of gradient noise.
+        """Return fractional Brownian motion (fBm) at the points (n,): a sum of octaves of gradient noise.
 
-        The lacunarity is 2.3, and each octave has `gain` times the amplitude of the one before.
+        Each octave has `gain` times the amplitude of the one before.
         """
-        total = self(x, y, wavelength)
-        for octave in range(1, octaves):
-            total += self(x, y, wavelength / 2.3**octave) * gain**octave
+        total = np.zeros(len(x), f32)
+        _add_octaves(self.gradients, x, y, float(wavelength), octaves, gain, np.empty(1, _SCRATCH), total)
         return total
 
-    def phasor(
-        self, x: Floats, y: Floats, wavelength: float, east: Floats32, north: Floats32
-    ) -> tuple[Floats32, Floats32]:
-        """Return the cosine and sine of the phase of waves that advance along the vectors (east, north).
 
-        Each lattice point emits a wave with a random phase. The four nearest are blended as complex numbers,
-        and the sum is brought towards unit length, so the stripes fork and join as streams do. This is a
-        lattice form of phasor noise (Tricard et al., "Procedural Phasor Noise", 2019). A vector shorter than
-        1 lengthens the waves.
-        """
-        cell = 1.4 * wavelength
-        corner, u, v = _lattice_cell(x, y, cell)
-        cos, sin = (each * 2 * math.pi * 1.4 for each in _rotation(cell))
-        along_u, along_v = east * cos + north * sin, north * cos - east * sin
-        phase = u * along_u + v * along_v
-        fade_u, fade_v = (t * t * (3 - 2 * t) for t in (u, v))
-        rest_u, rest_v = 1 - fade_u, 1 - fade_v
-        real, imaginary = np.zeros((2, len(u)), np.float32)
-        for offset, start, weight in (
-            (0, phase, rest_u * rest_v),
-            (1, phase - along_u, fade_u * rest_v),
-            (_ROW_LENGTH, phase - along_v, rest_u * fade_v),
-            (_ROW_LENGTH + 1, phase - along_u - along_v, fade_u * fade_v),
-        ):
-            angle = start + self._angles[offset:].take(corner, mode="clip")
-            real += np.cos(angle) * weight
-            imaginary += np.sin(angle) * weight
-        size = np.sqrt(0.92 * (real * real + imaginary * imaginary) + 0.08)
-        return real / size, imaginary / size
-
-
-def _rotation(wavelength: float) -> tuple[float, float]:
-    """Return the cosine and sine of the lattice's angle. It varies by wavelength, so no octaves align."""
-    return math.cos(wavelength), math.sin(wavelength)
-
-
-def _lattice_cell(x: Floats, y: Floats, wavelength: float) -> tuple[Ints, Floats32, Floats32]:
-    """Return the table index of each point's cell, and its position (u, v) in the cell, from 0 to 1."""
-    cos, sin = (each / wavelength for each in _rotation(wavelength))
-    across, up = x * cos + y * sin + wavelength * 0.618, y * cos - x * sin + wavelength * 0.377
-    column, row = np.floor(across), np.floor(up)
-    corner = (row.astype(np.int64) & _PERIOD - 1) * _ROW_LENGTH + (column.astype(np.int64) & _PERIOD - 1)
-    return corner, (across - column).astype(np.float32), (up - row).astype(np.float32)
+@kernel
+def _add_octaves(
+    gradients: Gradients,
+    x: Floats,
+    y: Floats,
+    first_wavelength: float,
+    octaves: int,
+    gain: float,
+    scratch: Records,
+    total: Floats32,
+) -> None:
+    """Table lookups have a loop to themselves, so that the loops before and after it can use SIMD."""
+    batch, wavelength, amplitude = scratch[0], first_wavelength, 1.0
+    cell, u, v = batch.cell, batch.u, batch.v
+    south_west, south_east = batch.south_west, batch.south_east
+    north_west, north_east = batch.north_west, batch.north_east
+    for _ in range(octaves):
+        for start in range(0, len(total), _BATCH):
+            east, north, sums = x[start:], y[start:], total[start : start + _BATCH]
+            for i in range(len(sums)):
+                column, row, u[i], v[i] = lattice_cell(east[i], north[i], wavelength)
+                cell[i] = row * _ROW_LENGTH + column
+            for i in range(len(sums)):
+                below, above = cell[i], cell[i] + _ROW_LENGTH
+                south_west[i], south_east[i] = gradients[below], gradients[below + 1]
+                north_west[i], north_east[i] = gradients[above], gradients[above + 1]
+            for i in range(len(sums)):
+                value = _blend(south_west[i], south_east[i], north_west[i], north_east[i], u[i], v[i])
+                sums[i] += value * f32(amplitude)
+        wavelength, amplitude = wavelength / _LACUNARITY, amplitude * gain

@@ -18,6 +18,9 @@ class ProtectedRegion:
     def __init__(self, region: Region) -> None:
         self._region, self._map = region, Heightmap(region.heights, region.cell)
         self._extent = (np.array(self._map.samples) - 1) * region.cell
+        # The corners (x, y) of a box that holds all that the region changes.
+        self.low = np.subtract(region.at, region.blend + 1)
+        self.high = self._extent + region.at + region.blend + 1
 
     def apply(self, patch: Patch, inside_only: bool) -> None:
         """Put the region's heights into a patch, in place. With `inside_only`, leave out the blend."""

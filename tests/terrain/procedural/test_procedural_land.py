@@ -43,7 +43,9 @@ def land_of(world_of):
 
 def fields_of(land):
     parcels = land.parcels(X, Y)
-    return np.array([*vars(land.patch(X, Y)).values(), parcels.crop if parcels else 0 * X])
+    return np.array(
+        [*land.patch(X, Y).points.view("f4").reshape(len(X), -1).T, parcels.crop if parcels else 0 * X]
+    )
 
 
 def test_every_kind_is_tried_here():
