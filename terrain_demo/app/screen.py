@@ -9,7 +9,7 @@ import pyglet
 from terrain_demo.app.event_loop import EventLoop, restoring_signal_handlers
 from terrain_demo.base.errors import UserError
 from terrain_demo.engine import Engine
-from terrain_demo.render.gl.context import NoOpenGL, disable_shader_cache_if_disk_is_full, window_context
+from terrain_demo.render.gl.context import NoOpenGL, configure_mesa, window_context
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -43,7 +43,7 @@ class Screen:
     """The program's window, with its moderngl context. Window sizes are points on macOS, else pixels."""
 
     def __init__(self, size: tuple[int, int], fullscreen: bool, vsync: bool) -> None:
-        disable_shader_cache_if_disk_is_full()
+        configure_mesa()
         self._loop = EventLoop()
         try:
             # On macOS, importing pyglet.app makes SIGINT and SIGTERM exit at once, with status 0.

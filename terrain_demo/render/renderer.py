@@ -14,7 +14,6 @@ from terrain_demo.render import frame_block
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.context import is_software
 from terrain_demo.render.gl.device import BLOCKS, Device
-from terrain_demo.render.gl.memory import map_large_blocks
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.render.gl.timers import PassTimers
 from terrain_demo.render.passes.batches import BatchPass
@@ -23,6 +22,7 @@ from terrain_demo.render.passes.glows import GlowPass
 from terrain_demo.render.passes.material_state import Switches
 from terrain_demo.render.passes.overlay import OverlayPass
 from terrain_demo.render.passes.scene_colour import SceneColour
+from terrain_demo.render.passes.upscale import UpscalePass
 from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
 from terrain_demo.settings import Settings
@@ -51,15 +51,11 @@ class Renderer:
             int(info["GL_MAX_ARRAY_TEXTURE_LAYERS"]),
         )
         self.is_software = is_software(self.name)
-        map_large_blocks()
         self.device = device = Device(context, shader_source)
         self.target, self._output = (Target(device, self._format((1, 1), 0)) for _ in range(2))
         self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
-        self._scene_colour, self._decals, self._overlay = (
-            SceneColour(device),
-            DecalPass(device),
-            OverlayPass(device),
-        )
+        self._scene_colour, self._decals = SceneColour(device), DecalPass(device)
+        self._upscale, self._overlay = UpscalePass(device), OverlayPass(device)
         self._page_table = device.own(context.buffer(reserve=4 * MAX_TILES, dynamic=True))
         self._style = self._coming_style = self._wanted_style()
         self._compiling: Iterator[None] = iter(())
@@ -83,6 +79,9 @@ class Renderer:
             device.program(vertex, fragment)
             yield
         device.program("probe", "probe", MULTISAMPLED=resources.data.quality.samples > 0)
+        for is_averaged in (False, True):
+            self._upscale.program(is_averaged)
+            yield
         yield from resources.pages.compile()
 
     def style_for(self, resources: SceneResources, is_live: bool) -> Style:
@@ -149,9 +148,7 @@ class Renderer:
     def present(self, size: tuple[int, int]) -> None:
         """Put the last frame into the window's back buffer."""
         if self._unscaled:
-            window = self.device.context.screen
-            window.viewport = (0, 0, *size)
-            self._scale_into(window, self._unscaled, size)
+            self._scale_into(self.device.context.screen, self._unscaled, size)
         else:
             self.target.copy_to(0, size)
 
@@ -197,8 +194,8 @@ class Renderer:
         return new
 
     def _scale_into(self, framebuffer: moderngl.Framebuffer, canvas: Canvas, size: tuple[int, int]) -> None:
-        self.target.copy_to(framebuffer.glo, size)
         framebuffer.use()
+        self._upscale.draw(self.target.colour, self.target.format.size, size)
         self._overlay.draw(canvas)
 
     def _set_world_state(self, is_on: bool, style: Style) -> None:

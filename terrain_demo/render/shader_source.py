@@ -1,4 +1,4 @@
-"""Putting a shader's source together from its file, its includes, and the constants that Python declares.
+"""Assembles a shader's source from its file, its includes, and the constants that Python declares.
 
 A number that both languages need is declared in Python, where it belongs, and listed here. Each shader that
 mentions its name gets it as a `const`.
@@ -14,6 +14,7 @@ from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.terrain import cover, heightfield, tiles, vegetation
+from terrain_demo.terrain.dem import climate
 from terrain_demo.visibility import mip_requests
 
 _FILES = {file.name: file for file in Path(__file__).parent.rglob("*.glsl")}  # each name is used once
@@ -22,6 +23,7 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 # An int becomes a GLSL int, and a float a float.
 CONSTANTS: dict[str, int | float] = {
     "ATLAS_SIDE": ATLAS_SIDE,
+    "BARREN_OFFSET": climate.BARREN_OFFSET,
     "CLOUD_HEIGHT": mip_requests.CLOUD_HEIGHT,
     "CLOUD_PERIOD": mip_requests.CLOUD_PERIOD,
     "DRY_DEPTH": cover.DRY,
@@ -42,6 +44,7 @@ CONSTANTS: dict[str, int | float] = {
     **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},
     **{f"{name}_BITS": bits for name, (_, bits) in plant_mesh.PLANT_TAG.items()},
     **{name: getattr(glows, name) for name in ("STAR", "DISC", "RING")},
+    **{name: getattr(vegetation, name) for name in ("SPRUCE", "FIR", "BEECH", "BIRCH", "BUSH")},
 }
 
 

@@ -132,7 +132,7 @@ def test_the_anisotropic_shader_draws_the_same_land(camera, monkeypatch):
 
 def test_shaders_keep_to_what_glsl_defines():
     """Mesa forgives a smoothstep whose edges are the wrong way round. Other drivers need not."""
-    source = "".join(file.read_text() for file in (Path(raw.__file__).parent / "shaders").iterdir())
+    source = "".join(file.read_text() for file in Path(raw.__file__).parents[1].rglob("*.glsl"))
     edges = re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", source)
     assert edges
     assert [pair for pair in edges if float(pair[0]) >= float(pair[1])] == []

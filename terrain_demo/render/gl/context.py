@@ -1,10 +1,12 @@
 """Creates an OpenGL 3.3 core context, off screen or for a window."""
 
 import os
+import platform
 import re
 import shutil
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import moderngl
@@ -42,8 +44,29 @@ class NoOpenGL(UserError):
         super().__init__(f"no usable OpenGL 3.3 was found ({cause}).\n{_HOW_TO_GET_OPENGL}")
 
 
+def configure_mesa() -> None:
+    """Set the environment variables that Mesa reads as it loads. Call it before making any context."""
+    disable_shader_cache_if_disk_is_full()
+    if sys.platform == "linux" and platform.machine() == "aarch64":
+        _widen_llvmpipe_vectors()
+
+
+def _widen_llvmpipe_vectors() -> None:
+    """Have llvmpipe shade eight pixels at once, as it does with AVX. On Arm that saves a sixth of a frame."""
+    if "LP_NATIVE_VECTOR_WIDTH" in os.environ:
+        return
+    # Mesa's shader cache does not record the width, so it must not be shared with other programs.
+    chosen = os.environ.get("MESA_SHADER_CACHE_DIR")
+    folder = Path(chosen, "terrain-demo") if chosen else user_cache("shaders")
+    os.environ.update(LP_NATIVE_VECTOR_WIDTH="256", MESA_SHADER_CACHE_DIR=str(folder))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"  # or Mesa would print a complaint
+
+
 def disable_shader_cache_if_disk_is_full() -> None:
-    """Turn off Mesa's shader cache if the disk is full, when Mesa would crash. Call it before any context."""
+    """Turn off Mesa's shader cache if the disk is full, when Mesa would crash."""
     with suppress(OSError):
         if shutil.disk_usage(user_cache("").parent).free < _SHADER_CACHE_BYTES:
             os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
@@ -51,7 +74,7 @@ def disable_shader_cache_if_disk_is_full() -> None:
 
 def offscreen_context() -> Context:
     """Create a context that needs no window, and on Linux no display, and make it current."""
-    disable_shader_cache_if_disk_is_full()
+    configure_mesa()
     if sys.platform == "linux":
         return _egl_context(os.environ.get(_DEVICE_VARIABLE, "").strip())
     try:

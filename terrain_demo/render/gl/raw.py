@@ -10,7 +10,7 @@ from terrain_demo.render.gl.context import is_software
 
 TEXTURE_2D, TEXTURE_2D_ARRAY, TEXTURE_2D_MULTISAMPLE = 0x0DE1, 0x8C1A, 0x9100
 TEXTURE_BASE_LEVEL, TEXTURE_MAX_LEVEL, UNPACK_ALIGNMENT = 0x813C, 0x813D, 0x0CF5
-RENDERBUFFER, READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8D41, 0x8CA8, 0x8CA9
+READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8CA8, 0x8CA9
 COLOR_ATTACHMENT0, COLOR_BUFFER_BIT = 0x8CE0, 0x4000
 R8, RGB5, RGB565, RGBA8, R32F, DEPTH16, DEPTH24 = 0x8229, 0x8050, 0x8D62, 0x8058, 0x822E, 0x81A5, 0x81A6
 DEPTH, RED, RGBA, UNSIGNED_BYTE, UNSIGNED_INT = 0x1902, 0x1903, 0x1908, 0x1401, 0x1405
@@ -30,8 +30,6 @@ class RawGL:
         self._context = context
         draws_here = is_software(context.info["GL_RENDERER"])
         ints: list[type] = [ctypes.c_int]
-        self.bind_renderbuffer = self.function("glBindRenderbuffer", ints * 2)
-        self.renderbuffer_storage = self.function("glRenderbufferStorageMultisample", ints * 5)
         self.bind_framebuffer = self.function("glBindFramebuffer", ints * 2)
         self.attach_layer = self.function("glFramebufferTextureLayer", ints * 5)
         self.blit = self.function("glBlitFramebuffer", ints * 10, draws_here)

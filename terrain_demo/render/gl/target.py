@@ -26,7 +26,10 @@ class Format:
 
 
 class Target:
-    """A framebuffer with a depth texture, and a second one to resolve into if it is multisampled."""
+    """A framebuffer whose depth is in the texture `depth`, and its colour, after `resolve`, in `colour`.
+
+    A new size needs a new Target. That is cheap: under a millisecond in software.
+    """
 
     def __init__(self, device: Device, format: Format) -> None:
         self._device, self.format = device, format
@@ -37,15 +40,17 @@ class Target:
         samples = min(format.samples, device.context.max_samples)
         self.depth = self._depth_texture(samples)
         self.depth_step = 2.0**-16 if format.depth == raw.DEPTH16 else 2.0**-24
-        self.framebuffer = self._resolved = self._framebuffer(samples, self.depth)
-        if samples:
-            self._resolved = self._framebuffer(0, None)
+        self.colour = self._colour_texture(0)
+        self.framebuffer = self._framebuffer(
+            self._colour_texture(samples) if samples else self.colour, self.depth
+        )
+        self._resolved = self._framebuffer(self.colour, None) if samples else self.framebuffer
 
     def close(self) -> None:
         self._device.free(*self._parts)
 
     def resolve(self) -> None:
-        """Average the MSAA samples, so that `copy_to` and `read` see the frame."""
+        """Average the MSAA samples, so that `colour`, `copy_to` and `read` see the frame."""
         if self._resolved is not self.framebuffer:
             size = self.format.size
             self._device.raw.copy_colour(self.framebuffer.glo, size, self._resolved.glo, size)
@@ -60,30 +65,35 @@ class Target:
         pixels = np.frombuffer(data, np.uint8 if dtype == "f1" else np.float32)
         return pixels.reshape(*self.format.size[::-1], components)[::-1].copy()
 
-    # moderngl only makes 8-bit colour and 24-bit depth, so these two reallocate the storage.
+    def _colour_texture(self, samples: int) -> moderngl.Texture:
+        context, storage = self._device.context, self.format.colour
+        if storage == raw.RGB565 and not _has_rgb565(context):
+            storage = raw.RGB5  # OpenGL 3.3's own 16-bit format
+        texture = context.texture(self.format.size, 4, samples=samples)
+        if not samples:
+            texture.repeat_x = texture.repeat_y = False
+        return self._with_storage(texture, storage, raw.RGBA)
 
     def _depth_texture(self, samples: int) -> moderngl.Texture:
-        gl, size, storage = self._device.raw, self.format.size, self.format.depth
-        texture = self._device.own(self._device.context.depth_texture(size, samples=samples))
+        texture = self._device.context.depth_texture(self.format.size, samples=samples)
         if not samples:
             texture.compare_func, texture.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
+        return self._with_storage(texture, self.format.depth, raw.DEPTH)
+
+    def _with_storage(self, texture: moderngl.Texture, storage: int, channels: int) -> moderngl.Texture:
+        """Own a texture and reallocate it in a GL internal format, which moderngl may not offer."""
+        gl, size = self._device.raw, texture.size
+        self._parts.append(self._device.own(texture))
         texture.use(UNITS["scratch"])
-        if samples:
-            gl.texture_image_multisample(raw.TEXTURE_2D_MULTISAMPLE, samples, storage, *size, True)
+        if texture.samples:
+            gl.texture_image_multisample(raw.TEXTURE_2D_MULTISAMPLE, texture.samples, storage, *size, True)
         else:
-            gl.texture_image_2d(raw.TEXTURE_2D, 0, storage, *size, 0, raw.DEPTH, raw.UNSIGNED_BYTE, None)
-        self._parts.append(texture)
+            gl.texture_image_2d(raw.TEXTURE_2D, 0, storage, *size, 0, channels, raw.UNSIGNED_BYTE, None)
         return texture
 
-    def _framebuffer(self, samples: int, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
-        device, size, storage = self._device, self.format.size, self.format.colour
-        if storage == raw.RGB565 and not _has_rgb565(device.context):
-            storage = raw.RGB5  # OpenGL 3.3's own 16-bit format
-        colour = device.own(device.context.renderbuffer(size, samples=samples))
-        device.raw.bind_renderbuffer(raw.RENDERBUFFER, colour.glo)
-        device.raw.renderbuffer_storage(raw.RENDERBUFFER, samples, storage, *size)
-        framebuffer = device.own(device.context.framebuffer(colour, depth))
-        self._parts += [framebuffer, colour]
+    def _framebuffer(self, colour: moderngl.Texture, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
+        framebuffer = self._device.own(self._device.context.framebuffer(colour, depth))
+        self._parts.append(framebuffer)
         return framebuffer
 
 

@@ -9,7 +9,7 @@ from terrain_demo.assets.textures.texture import Chain, Role, Texture, Wrap
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import UNITS, Device
 
-_PLAIN: dict[Role, bytes] = {
+_NEUTRAL: dict[Role, bytes] = {
     "colour": b"\xff\xff\xff\xff",
     "normal": b"\x80\x80\xff\xff",
     "specular": bytes(4),
@@ -20,6 +20,8 @@ _WRAPS: dict[Wrap, int] = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
 
 @dataclass
 class Resident:
+    """A texture on the GPU. `level` is the level of detail that its finest mip level holds."""
+
     object: moderngl.Texture | moderngl.TextureArray
     target: int
     level: int
@@ -28,17 +30,20 @@ class Resident:
 
 
 class Textures:
+    """Holds each texture's coarsest level of detail, and at most one finer level beside it."""
+
     def __init__(self, device: Device, anisotropy: int) -> None:
         self._device, self._anisotropy = device, anisotropy
         # On a software renderer, blending two mip levels doubles the cost of a fetch.
         self._filter = moderngl.LINEAR_MIPMAP_LINEAR if anisotropy > 1 else moderngl.LINEAR_MIPMAP_NEAREST
-        self._plain = {
-            role: device.own(device.context.texture((1, 1), 4, each)) for role, each in _PLAIN.items()
+        self._neutral = {
+            role: device.own(device.context.texture((1, 1), 4, each)) for role, each in _NEUTRAL.items()
         }
         self.coarsest: dict[Texture, Resident] = {}
         self.finer: dict[Texture, Resident] = {}
 
     def upload(self, texture: Texture, level: int, chain: Chain) -> None:
+        """Upload a mip chain that starts at `level`, in place of any finer copy of the texture."""
         self.release(texture)  # first, or the two together could pass the budget
         context, gl, is_array = self._device.context, self._device.raw, len(texture.images) > 1
         # Sized only once its filter is set, or the driver allocates it twice: without mip levels, then with.
@@ -64,15 +69,16 @@ class Textures:
                 gl.texture_image_3d(raw.TEXTURE_2D_ARRAY, index, stored, columns, rows, layers, *pixels)
             else:
                 gl.texture_image_2d(raw.TEXTURE_2D, index, stored, columns, rows, *pixels)
-        shelf = self.coarsest if level == COARSEST else self.finer
-        shelf[texture] = Resident(self._device.own(made), target, level, len(chain))
+        residents = self.coarsest if level == COARSEST else self.finer
+        residents[texture] = Resident(self._device.own(made), target, level, len(chain))
 
     def release(self, texture: Texture) -> None:
+        """Free a texture's finer copy, if it has one. The coarsest stays."""
         if texture in self.finer:
             self._device.free(self.finer.pop(texture).object)
 
     def use(self, texture: Texture, sampler: str, level: int) -> None:
-        """As if nothing finer than `level` were loaded."""
+        """Bind a texture to a sampler's unit, with the mip levels finer than `level` hidden."""
         resident = self.finer.get(texture) or self.coarsest[texture]
         resident.object.use(UNITS[sampler])
         base = min(max(level - resident.level, 0), resident.mip_levels - 1)
@@ -81,5 +87,5 @@ class Textures:
             resident.base = base
 
     def use_plain(self, role: Role, sampler: str) -> None:
-        """For a material that lacks that map."""
-        self._plain[role].use(UNITS[sampler])
+        """Bind a neutral one-texel texture, for a material that lacks a map."""
+        self._neutral[role].use(UNITS[sampler])

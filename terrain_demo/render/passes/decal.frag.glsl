@@ -1,3 +1,4 @@
+// A scorch mark and a pool of light, both fading from the centre of a ball.
 #include "frame.glsl"
 
 uniform float soot;

@@ -1,3 +1,5 @@
+// A triangle of the ground or of a prop, drawn again inside a decal's ball. `offset` is from the ball's centre,
+// in radii. `pull` brings the depth nearer by that fraction, so that the triangle passes the depth test.
 #include "frame.glsl"
 #include "place.glsl"
 

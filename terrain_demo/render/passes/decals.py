@@ -1,4 +1,4 @@
-"""Drawing decals, and the lines of the debug views. Both are hidden by the world, and hide nothing."""
+"""Draws decals and the debug views' lines, both tested against the world's depth."""
 
 import moderngl
 import numpy as np
@@ -14,11 +14,14 @@ _CUBE_SIDES = [raw.CLIP_DISTANCE0 + side for side in range(6)]
 
 
 class DecalPass:
+    """Blends scorch marks and pools of light over the triangles that they touch."""
+
     def __init__(self, device: Device) -> None:
         self._device, self._vertices, self._lines = device, device.stream(), device.stream()
         self._sent: NDArray[np.void] | None = None
 
     def draw(self, decals: list[Decal], target: Target) -> None:
+        """Draw decals into the target, which must be bound. They write no depth."""
         device, context = self._device, self._device.context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         target.framebuffer.depth_mask = False
@@ -41,6 +44,7 @@ class DecalPass:
         target.framebuffer.depth_mask = True
 
     def draw_lines(self, lines: list[Floats32]) -> None:
+        """Draw lines from pairs of rows. A row is a position in metres from the eye, and a colour."""
         device, ends = self._device, np.concatenate(lines)
         if len(ends):
             device.context.enable_only(moderngl.DEPTH_TEST)

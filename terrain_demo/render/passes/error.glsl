@@ -3,7 +3,7 @@ uniform sampler2D tile_heights;
 uniform vec4 tile_place;  // its first sample, from the eye, and the metres between samples
 uniform float lod_error;
 
-// On the ground's own triangles, as terrain/heightfield.py has them.
+// The height between samples, on the same triangles that terrain/heightfield.py uses.
 float sampled_height(vec2 at) {
     ivec2 last = textureSize(tile_heights, 0) - 1, odd = clamp(ivec2(at), ivec2(0), last - 1) | 1;
     vec2 away = abs(at - vec2(odd));

@@ -1,9 +1,10 @@
+// The shapes of the sun's glare, the lens flare and the halos of lamps.
 in vec2 in_disc;
 flat in vec3 light;
 flat in int shape;
 out vec4 pixel;
 
-// How far the nearest of the three lines through a six-bladed iris's middle is, and how far its edge.
+// For a six-bladed iris: the distance to the nearest of its three diffraction spikes, and the hexagonal radius.
 vec2 blades(vec2 at) {
     vec3 along = abs(at * mat3x2(0.966, 0.259, 0.259, 0.966, -0.707, 0.707));
     return vec2(min(along.x, min(along.y, along.z)), max(along.x, max(along.y, along.z)));

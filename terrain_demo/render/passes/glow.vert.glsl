@@ -1,3 +1,4 @@
+// A square on screen for each glow, dimmed by its probe in the depth mask.
 #include "quad.glsl"
 
 uniform vec2 screen_size;
@@ -16,6 +17,6 @@ void main() {
     in_disc = quad_corner() * 2.0 - 1.0;
     light = colour * clear;
     shape = int(kind);
-    // A hidden one has no size, and so costs no pixels.
+    // A hidden glow gets no size, and so costs no pixels.
     gl_Position = vec4((disc.xy + in_disc * disc.z * sign(clear)) / screen_size * 2.0 - 1.0, 0.0, 1.0);
 }

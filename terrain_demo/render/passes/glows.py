@@ -1,4 +1,4 @@
-"""The depth mask's probes, and the glows that they let through. All of it stays on the GPU."""
+"""Tests the depth mask's probes against the depth buffer, and draws glows, with no read-back."""
 
 import moderngl
 import numpy as np
@@ -11,30 +11,33 @@ from terrain_demo.render.gl.target import WORLD_DEPTH, Target
 
 
 class GlowPass:
+    """Keeps the visible fraction of each probe in a texture, which dims glows and labels."""
+
     def __init__(self, device: Device) -> None:
         self._device, context = device, device.context
-        self._clear = device.own(context.texture((MAX_PROBES, 1), 1, bytes(MAX_PROBES)))  # a texel a probe
-        self._canvas = device.own(context.framebuffer(self._clear))
+        self._visible = device.own(context.texture((MAX_PROBES, 1), 1, bytes(MAX_PROBES)))
+        self._framebuffer = device.own(context.framebuffer(self._visible))
         self._probes, self._glows = device.stream(), device.stream()
 
     def examine(self, mask: DepthMask, target: Target, near: float) -> None:
-        """After the world is drawn. The clouds must be bound, if a probe is in the sky."""
+        """Measure the probes, once the world is drawn. A probe in the sky needs the clouds bound."""
         device, far = self._device, mask.view.far
         if mask.probes:
             probes = np.array(mask.probes)
-            # As the depth buffer has it, less what that rounds away.
+            # Convert metres to the depth buffer's values, less a margin for its rounding.
             stored = WORLD_DEPTH * far / (far - near) * (1 - near / probes[:, 3]) - 2 * target.depth_step
             probes[:, 3] = np.where(np.isinf(probes[:, 3]), 1.0, stored)
-            self._canvas.use()
+            self._framebuffer.use()
             target.depth.use(UNITS["world_depth"])
             device.context.enable_only(moderngl.NOTHING)
             program = device.program("probe", "probe", MULTISAMPLED=target.depth.samples > 0)
             layout = (device.send(self._probes, probes.astype(np.float32)), "4f/i", "posted")
             device.draw(program, 6, (layout,), instances=len(probes))
             target.framebuffer.use()
-        self._clear.use(UNITS["depth_mask"])
+        self._visible.use(UNITS["depth_mask"])
 
     def draw(self, glows: list[Glow], size: tuple[int, int]) -> None:
+        """Blend glows over a frame of `size` pixels. Call `examine` first."""
         device, context = self._device, self._device.context
         if not glows:
             return
@@ -49,5 +52,5 @@ class GlowPass:
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
 
     def read(self) -> Floats32:
-        """How clear each probe was. It waits for the GPU, so no frame calls it."""
-        return np.frombuffer(self._clear.read(), np.uint8) / np.float32(255)
+        """Return each probe's visible fraction, shape (MAX_PROBES,). This waits for the GPU."""
+        return np.frombuffer(self._visible.read(), np.uint8) / np.float32(255)

@@ -1,3 +1,4 @@
+// Dry ground: its surface page and detail texture, seen through fog.
 #include "frame.glsl"
 #include "fog.glsl"
 #include "surface.glsl"

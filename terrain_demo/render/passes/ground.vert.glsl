@@ -1,3 +1,4 @@
+// A vertex of a tile's mesh or of its skirt, placed relative to the eye, with its place in the tile's page.
 #include "frame.glsl"
 #include "fog.glsl"
 

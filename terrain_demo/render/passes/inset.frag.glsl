@@ -1,3 +1,4 @@
+// An inset picture, slightly transparent. It borrows the glyph atlas's texture unit.
 uniform sampler2D glyphs;
 
 in vec2 uv;

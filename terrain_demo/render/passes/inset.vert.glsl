@@ -1,3 +1,4 @@
+// The rectangle on screen of an inset picture, such as the minimap.
 #include "quad.glsl"
 
 uniform vec2 screen_size;

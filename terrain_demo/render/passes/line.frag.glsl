@@ -1,3 +1,4 @@
+// A debug line in one colour.
 flat in vec3 ink;
 out vec4 pixel;
 

@@ -1,3 +1,4 @@
+// An end of a debug line, in metres from the eye.
 #include "frame.glsl"
 
 in vec3 position, colour;

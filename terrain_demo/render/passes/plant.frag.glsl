@@ -1,3 +1,4 @@
+// A plant's impostor, cut out by alpha and lit through its normal map.
 #include "frame.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
@@ -8,7 +9,9 @@ in vec3 position;
 uniform sampler2D base_texture, normal_map;
 
 in vec2 atlas_uv;
-flat in vec3 sun_in_view, shaded, sunlit, veil;
+flat in vec3 sun_in_view;     // in the axes of the normal map
+flat in vec3 shaded, sunlit;  // factors on the atlas colour, already dimmed by fog
+flat in vec3 fog_light;       // the colour that fog adds
 out vec4 pixel;
 
 void main() {
@@ -30,6 +33,6 @@ void main() {
 #endif
     // Light passes through leaves, so it wraps further round than on a solid.
     float sunny = clamp(dot(normal, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
-    pixel = vec4(tinted(leaf.rgb * mix(shaded, sunlit, sqrt(sunny))) + veil, coverage);
+    pixel = vec4(tinted(leaf.rgb * mix(shaded, sunlit, sqrt(sunny))) + fog_light, coverage);
 #endif
 }

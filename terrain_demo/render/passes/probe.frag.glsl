@@ -1,4 +1,4 @@
-// The part of a probe's disc that the world leaves clear.
+// The fraction of a probe's disc that the world does not hide, sampled on a golden-angle spiral.
 #include "frame.glsl"
 #include "clouds.glsl"
 

@@ -1,7 +1,7 @@
 // Each probe of the depth mask covers one texel of a target that is one row high.
 #include "quad.glsl"
 
-in vec4 posted;  // x, y and radius in pixels, and depth as the buffer has it
+in vec4 posted;  // x, y and radius in pixels, and the depth buffer's value at its distance
 flat out vec4 probe;
 
 void main() {

@@ -17,7 +17,7 @@ in vec4 facing;
 in float fog;
 out vec4 pixel;
 
-// Which ways u and v run is worked out from the neighbouring pixels, so models need no tangents.
+// Apply the normal map. The tangents come from the neighbouring pixels, so models need none.
 vec3 bumped(vec3 normal) {
     vec3 off_down = cross(dFdy(position), normal), off_across = cross(normal, dFdx(position));
     vec2 across = dFdx(texture_uv), down = dFdy(texture_uv);

@@ -1,3 +1,4 @@
+// A vertex of a prop with a material from a materials file.
 #include "frame.glsl"
 #include "fog.glsl"
 #include "place.glsl"

@@ -120,7 +120,7 @@ vec3 lit(vec3 albedo) {
 #endif
 }
 
-// The colour as displayed, before haze.
+// The colour as displayed, before fog.
 vec3 shaded(vec3 albedo) {
     vec3 emitted = emissive_factor;
 #ifdef EMISSIVE_MAP

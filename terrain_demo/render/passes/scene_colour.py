@@ -11,11 +11,14 @@ from terrain_demo.render.gl.target import Target
 
 
 class SceneColour:
+    """A copy of the frame at a third of its width and height."""
+
     def __init__(self, device: Device) -> None:
         self._device = device
         self._copy: tuple[moderngl.Texture, moderngl.Framebuffer] | None = None
 
     def take(self, target: Target) -> None:
+        """Copy what the target holds so far, and bind the copy for the water shader."""
         device = self._device
         width, height = (max(side // 3, 1) for side in target.format.size)
         if self._copy is None or self._copy[0].size != (width, height):

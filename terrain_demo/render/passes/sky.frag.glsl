@@ -1,3 +1,4 @@
+// The sky: its gradient, the sun's disc and the clouds.
 #include "frame.glsl"
 #include "fog.glsl"
 #include "clouds.glsl"
@@ -19,7 +20,7 @@ void main() {
     vec3 cloud = sqrt(1.0 - exp(-1.05 * skylight - sunlight * (0.17 + 0.95 * bright * bright)));
     colour = mix(colour, cloud, cloud_cover(direction, density));
 
-    // One level of noise hides the bands in so smooth a gradient.
+    // Dithering by one 8-bit step hides the bands in the gradient.
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
     pixel = vec4(colour + dither / 255.0, 1.0);
 }

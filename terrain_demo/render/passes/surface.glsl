@@ -1,6 +1,6 @@
-// The ground's colour at a pixel: its surface page, and a grain that is finer than any page.
-// A page's alpha is 0 for sunlit water, 0.12 for shaded water, 0.3 for what is glossy and in the sun, a half
-// for soil and 1 for rock. On a draped map nothing is glossy, and 0.3 marks the user's image, which gets no grain.
+// The ground's colour at a pixel: its surface page, and a detail texture that is finer than any page.
+#include "fast_math.glsl"
+#include "page_alpha.glsl"
 #include "tint.glsl"
 #ifdef PIXEL_ERROR
 #include "error.glsl"
@@ -14,8 +14,8 @@ in vec3 page_uv;
 in float fog;
 flat in float page_slot;
 
-// A page's second mip level matches its parent's first. Fading to it before the parent takes over
-// means that neither the light nor the texture jumps.
+// Sample the tile's page. Its second mip level matches its parent's first, so fading to that level before
+// the parent takes over keeps the light and the texture from jumping.
 vec4 page() {
     float fade = clamp(page_uv.z, 0.0, 1.0);
     float texels = float(textureSize(pages, 0).x);
@@ -26,30 +26,38 @@ vec4 page() {
     return textureGrad(pages, vec3(page_uv.xy, page_slot), across * widen.x, down * widen.y);
 #else
     // Sharper than is strictly safe: at a glancing angle, blur is worse than a little shimmer.
-    float level = 0.5 * log2(max(footprint.x, footprint.y)) - 1.0;
+    float level = 0.5 * rough_log2(max(footprint.x, footprint.y)) - 1.0;
     level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);  // mostly whole: one fetch, not two
     return textureLod(pages, vec3(page_uv.xy, page_slot), max(level, fade));
 #endif
 }
 
-// Its scale follows the distance, in two sizes that fade into each other, so that it is always a few
-// pixels wide. It is projected along the axis nearest the normal, so that cliffs do not stretch it.
+// The detail texture's change in brightness, around 0. `rock` blends from its grass pattern to its rock pattern.
+// Two scales fade into each other with distance, so that its features are always a few pixels wide.
+// It is projected along the axis nearest the normal, so that cliffs do not stretch it.
 float detail_texture(float rock) {
     vec3 facing = abs(cross(dFdx(position), dFdy(position)));
     vec3 place = position + eye_in_detail;
-    vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // beds lie flat
+    vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // squashed, like rock strata
     vec2 uv = facing.z > 0.8 * max(facing.x, facing.y) ? place.xy : side;
-    float size = clamp(0.25 * log2(dot(position, position) / (focal * focal)) + 3.1, 0.0, 5.0);
-    float scale = exp2(-2.0 * floor(size) - 2.0), larger = fract(size);
+    float size = clamp(0.25 * rough_log2(dot(position, position) / (focal * focal)) + 3.1, 0.0, 5.0);
+    float scale = power_of_two(-2 * int(size) - 2), larger = fract(size);
     vec2 across = dFdx(uv) * 0.6 * scale, down = dFdy(uv) * 0.6 * scale;
-    vec2 grains = mix(
-        textureGrad(base_texture, uv * scale, across, down).rg,
-        textureGrad(base_texture, uv * scale / 4.0, across / 4.0, down / 4.0).rg,
-        larger
-    ) - 0.5;
-    return mix(0.75 * grains.r, 1.15 * grains.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));
+    uv *= scale;
+#ifdef ANISOTROPIC
+    vec2 fine = textureGrad(base_texture, uv, across, down).rg;
+    vec2 coarse = textureGrad(base_texture, uv / 4.0, across / 4.0, down / 4.0).rg;
+#else
+    // One mip level serves both fetches, where textureGrad would work out two.
+    float texels = float(textureSize(base_texture, 0).x);
+    float level = 0.5 * rough_log2(max(dot(across, across), dot(down, down)) * texels * texels);
+    vec2 fine = textureLod(base_texture, uv, level).rg, coarse = textureLod(base_texture, uv / 4.0, level - 2.0).rg;
+#endif
+    vec2 patterns = mix(fine, coarse, larger) - 0.5;
+    return mix(0.75 * patterns.r, 1.15 * patterns.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));
 }
 
+// The ground's colour before fog, and its page's alpha.
 vec4 surface() {
 #if defined(LIT) || defined(TEXTURED)
     vec4 colour = page();
@@ -60,18 +68,19 @@ vec4 surface() {
     colour.rgb *= 0.45;  // or the lines are lost against the sky
 #elif defined(TEXTURED)
 #ifdef DRAPED
-    float rough = smoothstep(0.32, 0.5, colour.a);
+    float rough = smoothstep(SMOOTH_GROUND + 0.02, SOFT_GROUND, colour.a);
 #else
-    float rough = smoothstep(0.15, 0.35, colour.a);
+    float rough = smoothstep(SHADED_WATER + 0.03, SMOOTH_GROUND + 0.05, colour.a);
 #endif
-    rough *= 1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b);  // snow, which is what is brightest, is nearly smooth
-    colour.rgb *= 1.0 + rough * detail_texture(max(2.0 * colour.a - 1.0, 0.0));
+    rough *= 1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b);  // the brightest ground is snow, which is smooth
+    colour.rgb *= 1.0 + rough * detail_texture(max(colour.a - SOFT_GROUND, 0.0) / (HARD_GROUND - SOFT_GROUND));
 #if defined(LIT) && !defined(DRAPED)
-    // A sheen, for whoever looks towards the sun. It takes the ground as level, so no mesh can show in it.
+    // A sheen towards the sun. It takes the ground as level, so that the mesh's facets cannot show in it.
     float sheen = max(dot(position, sun * vec3(1.0, 1.0, -1.0)), 0.0) * inversesqrt(dot(position, position));
     sheen *= sheen;
     sheen *= sheen * sheen;
-    colour.rgb += min(sunlight, 2.0) * sheen * 0.5 * max(0.2 - abs(colour.a - 0.3), 0.0) * (1.25 - colour.rgb);
+    float gloss = 0.5 * max(0.2 - abs(colour.a - SMOOTH_GROUND), 0.0);
+    colour.rgb += min(sunlight, 2.0) * sheen * gloss * (1.25 - colour.rgb);
 #endif
 #endif
 #ifdef PIXEL_ERROR

@@ -1,3 +1,4 @@
+// A glyph from the atlas. A label with a probe fades as the world hides it.
 uniform sampler2D glyphs, depth_mask;
 
 in vec2 in_atlas;

@@ -1,3 +1,4 @@
+// A rectangle on screen for each glyph or solid box.
 #include "quad.glsl"
 
 uniform vec2 screen_size, cell_size;

@@ -8,10 +8,11 @@
 #include "depth.glsl"
 #endif
 
-uniform sampler2D normal_map, mirror;
+uniform sampler2D normal_map, mirror;  // the ripples, and the copy of the frame from scene_colour.py
 
 out vec4 pixel;
 
+// The colour seen along a reflected ray. Above the top of the frame, the sky stands in.
 vec3 reflected(vec3 ray) {
     float depth = max(dot(ray, view_forward), 1e-3);
     vec2 in_picture = vec2(dot(ray, view_right), dot(ray, view_up))
@@ -40,18 +41,21 @@ void main() {
     vec3 onward = reflect(ray, normal);
     onward.z = abs(onward.z);
 
+    // A Fresnel term: water reflects most at a glancing angle.
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
-    float share = 0.16 + 0.74 * glancing * glancing * glancing * glancing;
+    float reflectance = 0.16 + 0.74 * glancing * glancing * glancing * glancing;
     // Far ripples are too small to see, and spread the sun into a wider, dimmer streak.
     float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
     float glint = spread / (spread + 1.0 - dot(onward, sun));
-    // What is mirrored wavers less than the glint, or a skyline breaks up into speckles.
+    // The reflection ripples less than the glint, or a skyline would break up into speckles.
     vec3 calm = normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35));
-    vec3 water = mix(ground.rgb, reflected(calm), share)
-        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * (1.0 - smoothstep(0.02, 0.12, ground.a));
+    float sunny = 1.0 - smoothstep(SUNLIT_WATER + 0.02, SHADED_WATER, ground.a);
+    vec3 water = mix(ground.rgb, reflected(calm), reflectance)
+        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * sunny;
 #ifdef TINTED
     water = ground.rgb;
 #endif
-    pixel = vec4(fogged(mix(ground.rgb, water, (1.0 - smoothstep(0.14, 0.3, ground.a))), position, fog), 1.0);
+    float wet = 1.0 - smoothstep(SHADED_WATER + 0.02, SMOOTH_GROUND, ground.a);
+    pixel = vec4(fogged(mix(ground.rgb, water, wet), position, fog), 1.0);
 #endif
 }

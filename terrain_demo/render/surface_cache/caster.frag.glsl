@@ -1,4 +1,4 @@
-// Only depth is wanted. What has too little alpha casts no shadow.
+// The shadow map keeps only depth. A fragment with too little alpha casts no shadow.
 #ifdef ALPHA
 uniform sampler2D base_texture;
 uniform float min_alpha;

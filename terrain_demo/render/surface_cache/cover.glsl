@@ -1,28 +1,32 @@
-// What lies where: the ground's layers, laid one over another by slope, height and the land's own cover.
+// Texture splatting: the ground's layers, blended by slope, height and the land's cover masks.
 uniform sampler2D variation;
 uniform sampler2DArray layer_colours, layer_normals, layer_speculars;
 uniform float layer_scales[LAYER_COUNT];
 uniform float tree_line, snow_line;
 
+// The land at one texel of a page.
 struct Ground {
-    vec2 place, slope;
-    float height, texel;
-    float forest, ridge, strata, depth, road, crop, hedge, furrow;
+    vec2 place, slope;  // metres east and north, and the height's gradient
+    float height, texel;  // metres; `texel` is the texel's width
+    float forest, ridge, strata, depth, road, crop, hedge, furrow;  // see terrain/cover.py; `depth` is the water's
 };
 
+// A layer's material, or a blend of several.
 struct Surface {
     vec3 albedo;
-    vec2 tilt;
-    float rock, canopy;
+    vec2 tilt;  // the normal map's x and y
+    float rock, canopy;  // from 0 to 1: how much it takes the rock detail texture, and how much is treetops
     int topmost;  // the layer that shows most
 };
 
+// Sample one layer at a place in metres.
 Surface layer(int which, vec2 place, float rock) {
     vec3 at = vec3(place * layer_scales[which], which);
     vec2 tilt = texture(layer_normals, at).xy * 2.0 - 1.0;
     return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST), which);
 }
 
+// Blend a tinted surface over another.
 void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.albedo = mix(under.albedo, over.albedo * tint, amount);
     under.tilt = mix(under.tilt, over.tilt, amount);
@@ -31,13 +35,13 @@ void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.topmost = amount > 0.5 ? over.topmost : under.topmost;
 }
 
-// From the topmost layer alone: a sheen is too faint for its edges to be worth eight fetches.
+// The specular map of the topmost layer alone. A sheen is too faint for its edges to be worth eight fetches.
 float gloss(Surface surface, vec2 place) {
     float scale = layer_scales[surface.topmost];
     return textureGrad(layer_speculars, vec3(place * scale, surface.topmost), dFdx(place) * scale, dFdy(place) * scale).r;
 }
 
-// Projected from the side, or a cliff would stretch it into streaks.
+// The rock layer, projected from the side, or a cliff would stretch it into streaks.
 Surface rock_face(vec2 place, Ground ground) {
     Surface facing_y = layer(ROCK, vec2(place.x, ground.height), 1.0);
     Surface facing_x = layer(ROCK, vec2(place.y, ground.height), 1.0);
@@ -48,12 +52,13 @@ Surface rock_face(vec2 place, Ground ground) {
     return facing_y;
 }
 
-// As factors on the grass: pasture, meadow, young corn, ripe barley, wheat, stubble, rape.
+// Factors on the grass's colour: pasture, meadow, young corn, ripe barley, wheat, stubble, rape.
 const vec3 CROPS[7] = vec3[](
     vec3(0.85, 1.0, 0.8), vec3(1.5, 1.35, 1.0), vec3(0.62, 0.82, 0.7), vec3(3.6, 2.1, 2.6),
     vec3(4.2, 2.0, 1.9), vec3(2.9, 1.75, 2.8), vec3(3.4, 2.3, 0.7)
 );
 
+// Blend a field's crop or ploughed soil over a surface.
 void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, float mottle) {
     float kind = (ground.crop - 0.1) * 10.0, sown = step(0.05, ground.crop) * (1.0 - smoothstep(0.15, 0.4, ground.hedge));
     // Rows, and the tracks of wheels. Each fades before it is too fine for the texels.
@@ -65,18 +70,19 @@ void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, flo
     lay(surface, soil, shade * vec3(1.05, 1.1, 1.1), sown * step(6.7, kind) * step(kind, 8.0));
 }
 
-// Level beds of sandstone, from cream to rust.
+// The tint of level beds of sandstone, from cream to rust.
 vec3 sandstone(float height) {
     vec3 beds = texture(variation, vec2(height / 1100.0, 0.37), -0.7).rgb * 2.0 - 1.0;
     vec3 hue = mix(vec3(1.4, 0.58, 0.29), vec3(1.85, 1.2, 0.66), smoothstep(-0.1, 0.35, beds.r));
     return hue * exp(1.1 * beds.g);
 }
 
+// Blend all the layers at one texel.
 Surface cover(Ground ground) {
     vec3 broad = texture(variation, ground.place / VARIATION_PERIOD).rgb * 2.0 - 1.0;
     vec3 near = texture(variation, ground.place.yx / 2048.0).rgb * 2.0 - 1.0;
     vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
-    // Bent a little, so that no texture repeats on a grid.
+    // The coordinates are warped a little, so that no texture repeats on a grid.
     vec2 place = ground.place + vec2(near.b * 9.0 + fine.b, broad.b * 70.0 - fine.b);
     Surface grass = layer(GRASS, place, 0.0), heath = layer(HEATH, place, 0.25);
     Surface rock = rock_face(place, ground);
@@ -100,7 +106,7 @@ Surface cover(Ground ground) {
     vec3 stone = mix(vec3(0.86, 0.89, 0.94) * exp(0.6 * near.r + vec3(0.3, 0.12, 0.0) * broad.g),
                      sandstone(ground.height + 6.0 * near.b), ground.strata);
     float loose = max(alpine * 0.75 - 0.9 * ground.ridge * smoothstep(-350.0, 100.0, above_trees), 0.7 * ground.strata);
-    float lifeless = step(5e6, above_trees);  // see barren_climate
+    float lifeless = step(0.5 * BARREN_OFFSET, above_trees);
     lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, 4.0 * lifeless + loose + 0.55 * steep + 0.25 * fine.r - 0.82));
     float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
     lay(surface, layer(FOREST, place, 1.0), dryness * vec3(1.2, 1.12, 0.85), wooded);

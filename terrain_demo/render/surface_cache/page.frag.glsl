@@ -1,6 +1,7 @@
-// Paints one surface page: lit colour, and in alpha what kind of surface it is (see surface.glsl).
+// Bakes one surface page: lit colour, and in alpha the kind of surface (see page_alpha.glsl).
 #include "frame.glsl"
 #include "light.glsl"
+#include "page_alpha.glsl"
 #include "cover.glsl"
 
 uniform sampler2D shape, shade;
@@ -13,7 +14,7 @@ out vec4 pixel;
 
 const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.014, 0.075, 0.07), MURK = vec3(0.75, 0.3, 0.28);
 
-// Greener over shoals, and paler in the streaks where the wind ruffles it.
+// The water's albedo: greener over shoals, and paler in the streaks where the wind ruffles it.
 vec3 water_colour(Ground ground) {
 #ifdef TEXTURED
     vec3 wind = texture(variation, ground.place / (VARIATION_PERIOD * vec2(1.0, 0.5))).rgb * 2.0 - 1.0;
@@ -27,10 +28,10 @@ vec3 water_colour(Ground ground) {
 void main() {
     vec4 form = texture(shape, uv), first = texture(page_cover, vec3(uv, 0)), second = texture(page_cover, vec3(uv, 1));
     ivec2 texels = textureSize(shape, 0), nearest = ivec2(uv * vec2(texels));
-    float tide = second.r * 2.0 - 1.0;
+    float packed_depth = second.r * 2.0 - 1.0;
     Ground ground = Ground(
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
-        first.g, first.b * 2.0 - 1.0, first.a, -DRY_DEPTH * tide / max(1.0 - abs(tide), 1e-3), second.g,
+        first.g, first.b * 2.0 - 1.0, first.a, -DRY_DEPTH * packed_depth / max(1.0 - abs(packed_depth), 1e-3), second.g,
         texelFetch(page_cover, ivec3(nearest, 1), 0).b, second.a, form.w
     );
 #ifdef TEXTURED
@@ -47,7 +48,7 @@ void main() {
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
     vec3 cast_on = is_shaded ? texture(shade, uv).rgb : vec3(1.0);
-    // A canopy is the trees' own tops, and has their shadows painted in it already.
+    // A canopy is the trees' own tops, and has their shadows baked into it already.
     float sunny = first.r * cast_on.b * mix(cast_on.r, 0.55 + 0.2 * cast_on.r, surface.canopy);
 #if defined(DRAPED) && defined(TEXTURED)
     // A user's image gets light and shadow, but none of the detail that is made up for bare ground.
@@ -65,6 +66,7 @@ void main() {
 #else
     vec3 light = vec3(1.2);
 #endif
-    float dry_kind = mix(0.5 + 0.5 * surface.rock, 0.3, smoothness);
-    pixel = vec4(to_display(surface.albedo * light), mix(dry_kind, 0.12 * (1.0 - sunny), wet));
+    float dry_kind = mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness);
+    float wet_kind = mix(SHADED_WATER, SUNLIT_WATER, sunny);
+    pixel = vec4(to_display(surface.albedo * light), mix(dry_kind, wet_kind, wet));
 }

@@ -1,4 +1,4 @@
-// Two soft spots on a page for each plant: its crown's shadow, and the gloom at its foot.
+// Two soft spots on a page for each plant: its crown's shadow, and the ambient occlusion at its foot.
 #include "frame.glsl"
 
 uniform vec2 page_extent;
@@ -11,12 +11,14 @@ const vec2 CORNERS[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(-1, 
 
 void main() {
     in_spot = CORNERS[gl_VertexID % 6];
-    float radius = plant.z * (plant.w < 1.5 ? 0.22 : plant.w < 4.5 ? 0.42 : 0.6);
+    int species = int(plant.w);
+    bool is_conifer = species == SPRUCE || species == FIR;
+    float radius = plant.z * (is_conifer ? 0.22 : species == BUSH ? 0.6 : 0.42);
     vec2 away = -normalize(sun.xy + 1e-6), place = plant.xy;
     if (gl_VertexID < 6) {
         float cast_length = plant.z * min(length(sun.xy) / max(sun.z, 0.01), 2.4);
         place += away * (0.52 * cast_length + in_spot.x * length(vec2(radius, 0.5 * cast_length)));
-        place += vec2(-away.y, away.x) * in_spot.y * radius * (plant.w < 1.5 ? 1.0 - 0.5 * in_spot.x : 1.0);
+        place += vec2(-away.y, away.x) * in_spot.y * radius * (is_conifer ? 1.0 - 0.5 * in_spot.x : 1.0);
         darkest = vec4(0.08, 1.0, 1.0, 1.0);
     } else {
         place += in_spot * radius;

@@ -1,4 +1,4 @@
-// One prop's shadow on a page, in blue.
+// One prop's shadow, from four taps of the shadow map, in the blue channel of a page's shadow mask.
 uniform sampler2D shape;
 uniform sampler2DShadow shadow_map;
 uniform mat4x3 to_shadow_map;  // from the page's u and v, and height

@@ -9,12 +9,12 @@ _LATITUDES = (0, 20, 30, 40, 46, 60, 70, 80)
 _TREE_LINES = (3700, 4000, 3900, 3200, 2200, 1000, 300, -200)
 _SNOW_LINES = (4700, 5300, 5000, 3800, 2750, 1500, 900, 500)
 _MIN_CLIMB_TO_SNOW = 800.0  # metres: what is flat stays clear at any height
-_OUT_OF_REACH = 1e7  # metres. The ground shader takes a tree line this far down to mean that nothing grows
+BARREN_OFFSET = 1e7  # metres. The ground shader takes a tree line this far down to mean that nothing grows
 
 
 def barren_climate(low: float, high: float) -> Climate:
     """Return lines so far below and above the ground that all of it is bare, as on the Moon."""
-    return Climate(tree_line=low - _OUT_OF_REACH, snow_line=high + _OUT_OF_REACH)
+    return Climate(tree_line=low - BARREN_OFFSET, snow_line=high + BARREN_OFFSET)
 
 
 def climate_for(low: float, high: float, latitude: float | None = None, stretch: float = 1.0) -> Climate:
