@@ -33,8 +33,8 @@ def main() -> None:
             for right, up in luck.uniform(-0.4, 0.4, (count, 2)):
                 mask.post(np.array([right, up, 1]) @ listed.view.axes * 500, 8)
 
-            def examine(mask=mask):
-                renderer.glows.examine(mask, renderer.target, listed.near)
+            def measure_probes(mask=mask):
+                renderer.glows.measure_probes(mask, renderer.target, listed.near)
 
             def read_back(mask=mask):
                 data = renderer.target.framebuffer.read(attachment=-1, dtype="f4")

@@ -50,6 +50,7 @@ need_environment() {
     echo "Setting up $venv ..." >&2
     [[ -x $venv/bin/pip ]] || "$python" -m venv --clear "$venv"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$1" >&2
+    "$venv/bin/python" -m terrain_demo.compiling
     cp "$root/pyproject.toml" "$stamp"
 }
 

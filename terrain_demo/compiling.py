@@ -1,4 +1,4 @@
-"""Compiling every kernel at once, the first time that the program is run after an install.
+"""Compiling every kernel at once, the first time that the program draws after an install.
 
 `python -m terrain_demo.compiling` does it ahead of time, as `scripts/run` does when it sets up.
 """
@@ -9,35 +9,52 @@ from functools import cache
 import numpy as np
 
 from terrain_demo.base.geometry import Pose, View
-from terrain_demo.base.progress import progress_bar
+from terrain_demo.base.kernels import showing_progress
+from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.edits import Edit
+from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.heightmap import Heightmap
+from terrain_demo.terrain.procedural.endless import EndlessLand
+from terrain_demo.terrain.procedural.landforms import LANDFORMS
+from terrain_demo.terrain.procedural.plan import Marker, Plan
+from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.world import World
+
+_SUN, _CRATER = (0.6, 0.0, 0.8), Edit("crater", 4.0, 4.0, 2.0, 1.0)
 
 
 @cache
 def compile_kernels() -> None:
-    """Take a tiny scene through a frame. With the machine code on disk already, that only loads it."""
-    world, settings = World.of_map(Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))), Settings(lod="off")
-    scene = Scene(world, (0.0, 0.6, 0.8), QUALITIES["low"], settings, settings)
+    """Call every kernel, so that no frame has to wait for one. If they are on disk, this only loads them."""
+    with showing_progress():
+        _make_a_tile_with_everything()
+        _take_a_scene_through_a_frame()
+
+
+def _make_a_tile_with_everything() -> None:
+    markers = tuple(Marker(kind, ((0.0, 0.0),), 300.0, 10.0, 5.0) for kind in ("mountain", *LANDFORMS))
+    land = EndlessLand(Plan(seed=0, clearing=0.0, markers=markers))
+    tile, _ = make_tile(land, TileOptions(_SUN), TileKey(-2, 0, 0), (_CRATER,))
+    mesh_plants(np.zeros(1, tile.plants.dtype))
+
+
+def _take_a_scene_through_a_frame() -> None:
+    world, settings = World.of_map(Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))), Settings()
+    scene = Scene(world, _SUN, QUALITIES["low"], settings, settings)
     view = View(Pose((4.0, 4.0, 99.0), 0, -90), (16, 9), 60.0, scene.far)
-    with progress_bar("compiling, which is needed once", 4, "steps") as bar:
+    try:
         for settings.lod in ("off", "error"):
-            while (status := scene.stream(selection := scene.select(view, False), None, 9)) and not (
-                status.full_detail and status.is_exact
-            ):
+            while not scene.stream(selection := scene.select(view, False), None, 9).full_detail:
                 scene.workers.wait(1)
                 scene.update(math.inf, False)
-            bar.update()
         scene.cull(selection)
-        bar.update()
-        world.history.add([Edit("crater", 4, 4, 1, 1)])
+        world.history.add([_CRATER])
         scene.update(math.inf, False)
-        bar.update()
-    scene.workers.close()
+    finally:
+        scene.workers.close()
 
 
 if __name__ == "__main__":

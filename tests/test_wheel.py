@@ -18,6 +18,7 @@ def test_the_wheel_runs_from_any_folder(tmp_path):
         "terrain-demo",
         next(tmp_path.glob("*.whl")).name.split("-")[1],
     ]
+    assert (site / "terrain_demo/py.typed").is_file()
     cfg = site / "terrain_demo/shipped/terrain.cfg"
     done = run(tmp_path, "shot", "-o", "a.png", "--config", cfg, "--size", "64x36", PYTHONPATH=str(site))
     assert done.returncode == 0, done.stderr

@@ -7,17 +7,21 @@ so that waits for the first call of a kernel.
 
 import hashlib
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, update_wrapper
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from terrain_demo.base.progress import progress_bar
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A structured array, or one element of it. Inside a kernel its fields are attributes: `points[i].height`.
 Records = Any
 Record = Any
+KERNELS: list["_Kernel"] = []  # of all the modules imported so far
 
 
 def kernel(function: Function) -> Function:
@@ -25,7 +29,7 @@ def kernel(function: Function) -> Function:
 
     Any constant or kernel that it takes from another file must be imported by name.
     """
-    return cast(Function, _Kernel(function, nogil=True, cache=True))
+    return cast(Function, _Kernel(function, nogil=True))
 
 
 def frame_kernel(function: Function) -> Function:
@@ -33,12 +37,32 @@ def frame_kernel(function: Function) -> Function:
 
     It may not allocate arrays. That spares it the reference counting of every array in every call.
     """
-    return cast(Function, _Kernel(function, _nrt=False, cache=True))
+    return cast(Function, _Kernel(function, _nrt=False))
 
 
 def inlined(function: Function) -> Function:
     """Let kernels call a small function, which is compiled into them. Python calls it uncompiled."""
     return cast(Function, _Inlined(function, forceinline=True, no_cpython_wrapper=True))
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Show a progress bar while the block compiles kernels. Loading them from the disk shows nothing."""
+    event: Any = importlib.import_module("numba.core.event")
+    total = sum(not isinstance(each, _Inlined) for each in KERNELS)
+    with progress_bar("compiling, which is needed only once", total, "kernels") as bar:
+
+        class Counter(event.Listener):  # type: ignore[misc]
+            """Hears of each function that Numba compiles, which includes its own."""
+
+            def on_start(self, _: object) -> None:
+                pass
+
+            def on_end(self, compiled: Any) -> None:
+                bar.update(compiled.data["dispatcher"].stats.cache_path is not None and bar.n < total)
+
+        with event.install_listener("numba:compile", Counter()):
+            yield
 
 
 class _Kernel:
@@ -47,6 +71,7 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         self.py_func, self._options = function, options
         update_wrapper(self, function)
+        KERNELS.append(self)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.dispatcher(*arguments)
@@ -61,7 +86,13 @@ class _Kernel:
         source = self.py_func
         renamed = FunctionType(source.__code__, source.__globals__, argdefs=source.__defaults__)
         renamed.__qualname__ += f"_{digest.hexdigest()[:8]}"
-        return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **self._options)(renamed)
+        dispatcher = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **self._options)(renamed)
+        if not isinstance(self, _Inlined):
+            with suppress(RuntimeError):  # no folder can be written, so every run compiles
+                dispatcher.enable_caching()
+                # Nor is a full disk a reason to stop.
+                dispatcher._cache.save_overload = _ignoring_os_errors(dispatcher._cache.save_overload)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:
@@ -74,6 +105,14 @@ class _Inlined(_Kernel):
 
     def __call__(self, *arguments: Any) -> Any:
         return self.py_func(*arguments)
+
+
+def _ignoring_os_errors(function: Callable[..., None]) -> Callable[..., None]:
+    def call(*arguments: object) -> None:
+        with suppress(OSError):
+            function(*arguments)
+
+    return call
 
 
 def _identity(value: object, callers: tuple[object, ...] = ()) -> object:

@@ -1,6 +1,5 @@
 """Opening the files that users give, and decoding text however their editor saved it."""
 
-import logging
 import stat
 from io import BufferedReader
 from pathlib import Path
@@ -10,7 +9,6 @@ from bs4.dammit import UnicodeDammit
 from terrain_demo.base.errors import UserError
 
 TEXT_LIMIT = 2 * 2**20  # bytes
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning about a binary file names no file
 
 
 def open_regular(file: Path) -> BufferedReader:

@@ -1,4 +1,5 @@
-"""Making files from a land: pictures, films and exported heights.
+"""Makes files from a land: pictures, films and exported heights.
 
-`shot.py`, `video.py` and `export.py` are the three places to start.
+Start with `shot.py`, `video.py` or `export.py`, which `api/terrain.py` calls. `offscreen.py` holds the engine
+and the OpenGL context that the first two draw with.
 """

@@ -17,6 +17,8 @@ from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.dem.placement import LOCAL, Placement, for_metres_up
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.heightmap import surface_at
+from terrain_demo.world.info import describe_overrides
+from terrain_demo.world.world import World
 
 MAX_SAMPLES = 16385**2
 _USUAL_SIDE = 1024  # cells, for land that has no size of its own
@@ -26,6 +28,18 @@ _CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cach
 def files_written(output: Path) -> list[Path]:
     """Return every file that exporting to `output` writes."""
     return [output, *side_files_written(output)]
+
+
+def export_world(world: World, file: Path, region: Floats | None, step: float | None, overwrite: bool) -> str:
+    """Write a world's heights as `export_heights` does. With no region, write all within its bounds."""
+    region = world.bounds if region is None else region
+    if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
+        east, north = world.bounds[1]
+        raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
+    summary = export_heights(
+        world.land, file, region, step, world.globe, world.holes, world.tile_folders, overwrite
+    )
+    return "\n".join([summary, *(f"The land was read with {line}" for line in describe_overrides(world))])
 
 
 def export_heights(

@@ -37,6 +37,7 @@ class Grid(NamedTuple):
 
 
 def side_files_written(file: Path) -> list[Path]:
+    """Return the files that are written beside an export."""
     return [file.with_name(file.name + AUX_XML)] if file.suffix.lower() in _LEVELS else []
 
 

@@ -1,10 +1,12 @@
-"""A flight as a film: settled frames at a fixed step, each a pure function of its number."""
+"""Films a flight at a fixed time step. Each frame is settled, so it depends only on its number."""
 
 import hashlib
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
@@ -15,9 +17,14 @@ from terrain_demo.base.progress import progress_bar
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.capture import video_folder, video_mp4, video_webp
-from terrain_demo.engine import Engine
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
+
+if TYPE_CHECKING:
+    from terrain_demo.engine import Engine
+
+# Draws one frame. It is given a function to call while it waits for detail.
+FrameJob = Callable[[Callable[[], None]], Image.Image]
 
 DEFAULT_FPS, MAX_FPS = 30, 240
 DEFAULT_ANTIALIAS, MAX_ANTIALIAS = 2, 4
@@ -26,6 +33,8 @@ MAX_FRAMES = 1_000_000
 
 @dataclass(frozen=True)
 class Film:
+    """What to film and where to write it. `size` is the width and height in pixels."""
+
     output: Path
     size: tuple[int, int]
     fps: float = DEFAULT_FPS
@@ -37,11 +46,11 @@ class Film:
 
     @property
     def kind(self) -> str:
-        """The ending of a file's name, and nothing for a folder."""
+        """The output's suffix in lower case, or an empty string for a folder."""
         return "" if self.output.is_dir() else self.output.suffix.lower()
 
     def times(self, path: FlightPath) -> list[float]:
-        """Seconds along the path, for every frame of the whole film."""
+        """Return the seconds along the path for every frame of the whole film."""
         if self.frames:
             return spread(path, self.frames)
         if (count := max(round(path.duration * self.fps), 1)) > MAX_FRAMES:
@@ -52,7 +61,7 @@ class Film:
 
 
 def check_film(film: Film) -> None:
-    """Refuse all that can be refused without the land, and warn of what may disappoint."""
+    """Refuse a film whose options or output are wrong, before the flight is planned."""
     _check(film, film.frames)
     if film.kind == ".mp4" and not video_mp4.plays_everywhere(film.size):
         say(
@@ -60,8 +69,17 @@ def check_film(film: Film) -> None:
         )
 
 
-def render_film(film: Film, engine: Engine, flight: Flight, settings: Settings) -> str:
-    """Returns a line that says what was written. `settings` are the frame's own."""
+def render_film(
+    film: Film,
+    engine: "Engine",
+    flight: Flight,
+    settings: Settings,
+    run: Callable[[FrameJob], Image.Image] = lambda job: job(lambda: None),
+) -> str:
+    """Draw and write a film, and return a line that says what was written.
+
+    `settings` is the object that the engine reads. `run` runs a job where the engine's context is current.
+    """
     times = film.times(flight.path)
     _check(film, len(times))
     _check_drawn_size(film, engine)
@@ -70,7 +88,7 @@ def render_film(film: Film, engine: Engine, flight: Flight, settings: Settings) 
     def rendered() -> Generator[Image.Image, None, None]:
         with progress_bar("filming", last - first + 1, "frames") as bar:
             for seconds in times[first : last + 1]:
-                yield _picture(film, engine, flight, settings, seconds)
+                yield run(partial(_picture, film, engine, flight, settings, seconds))
                 bar.update()
 
     with closing(rendered()) as pictures:
@@ -113,13 +131,14 @@ def _content_hash(file: Path) -> str:
 
 
 def _check(film: Film, frames: int | None) -> None:
-    for option, value, most in (
+    """Check the options and the output. `frames` is the whole film's length, if that is known yet."""
+    for option, value, limit in (
         ("--fps", film.fps, MAX_FPS),
         ("--frames", film.frames, MAX_FRAMES),
         ("--antialias", film.antialias, MAX_ANTIALIAS),
     ):
-        if value is not None and not 1 <= value <= most:
-            raise UserError(f"{option} cannot be {value}. It takes 1 to {most:,}.")
+        if value is not None and not 1 <= value <= limit:
+            raise UserError(f"{option} cannot be {value:.12g}. It takes 1 to {limit:,}.")
     if film.part:
         first, last = film.part
         if not 0 <= first <= last:
@@ -145,7 +164,7 @@ def _check(film: Film, frames: int | None) -> None:
         video_webp.check(film.output, film.size, frames or 1)
 
 
-def _check_drawn_size(film: Film, engine: Engine) -> None:
+def _check_drawn_size(film: Film, engine: "Engine") -> None:
     largest = engine.max_size
     if (fits := largest // max(film.size)) < film.antialias:
         either = f"--antialias {fits} or " if fits else ""
@@ -155,7 +174,15 @@ def _check_drawn_size(film: Film, engine: Engine) -> None:
         )
 
 
-def _picture(film: Film, engine: Engine, flight: Flight, settings: Settings, seconds: float) -> Image.Image:
+def _picture(
+    film: Film,
+    engine: "Engine",
+    flight: Flight,
+    settings: Settings,
+    seconds: float,
+    while_waiting: Callable[[], None],
+) -> Image.Image:
+    """Draw one frame at `antialias` times the film's size, and shrink it."""
     width, height = film.size
     lod_error = settings.lod_error
     settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
@@ -164,6 +191,7 @@ def _picture(film: Film, engine: Engine, flight: Flight, settings: Settings, sec
             engine.follow(flight, seconds),
             (width * film.antialias, height * film.antialias),
             seconds,
+            while_waiting=while_waiting,
         )
     finally:
         settings.lod_error = lod_error

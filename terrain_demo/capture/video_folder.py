@@ -1,4 +1,4 @@
-"""Pictures to a folder of numbered PNGs, which several runs of one film may share."""
+"""Writes frames to a folder of numbered PNGs, which several runs of one film may share."""
 
 import io
 import re
@@ -12,11 +12,12 @@ from terrain_demo.base.atomic_write import atomic_write, check_writable
 from terrain_demo.base.errors import UserError
 
 _NAME = re.compile(r"frame-\d{6}\.png")
-_BY_THE_SYSTEM = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # and another run's unfinished frame
-_MARK = "terrain-demo film"  # in each PNG, so that the folder needs no other file
+_IGNORED = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # system files, and other runs' unfinished frames
+_HASH_KEY = "terrain-demo film"  # a text chunk in each PNG, so that the folder needs no index
 
 
 def check(folder: Path) -> None:
+    """Refuse a folder that cannot be made, or that holds anything but frames."""
     if folder.is_dir():
         _frames(folder)
     elif folder.exists():
@@ -26,7 +27,7 @@ def check(folder: Path) -> None:
 
 
 def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) -> None:
-    """`film` is the same for the same pictures."""
+    """Write frames numbered from `first`. `film` is a hash that frames already there must have too."""
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
@@ -38,7 +39,7 @@ def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) 
                 "settings. Empty the folder, or give a new one."
             )
     notes = PngInfo()
-    notes.add_text(_MARK, film)
+    notes.add_text(_HASH_KEY, film)
     for number, picture in enumerate(pictures, first):
         picture.save(packed := io.BytesIO(), "PNG", pnginfo=notes, compress_level=3)
         with atomic_write(folder / f"frame-{number:06}.png") as stream:
@@ -46,8 +47,9 @@ def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) 
 
 
 def _frames(folder: Path) -> list[Path]:
+    """Return the folder's frames, and refuse it if it holds other files."""
     try:
-        files = sorted(file for file in folder.iterdir() if not _BY_THE_SYSTEM.fullmatch(file.name))
+        files = sorted(file for file in folder.iterdir() if not _IGNORED.fullmatch(file.name))
     except OSError as error:
         raise UserError(f"{folder}: cannot be read: {error.strerror}.") from error
     for file in files:
@@ -57,8 +59,9 @@ def _frames(folder: Path) -> list[Path]:
 
 
 def _film_of(file: Path) -> object:
+    """Return the film's hash that a frame holds, or None."""
     try:
         with Image.open(file) as picture:
-            return picture.info.get(_MARK)
+            return picture.info.get(_HASH_KEY)
     except (OSError, Image.DecompressionBombError):
         return None

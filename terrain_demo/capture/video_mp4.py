@@ -1,4 +1,4 @@
-"""Pictures to H.264 in an MP4, through the ffmpeg that imageio-ffmpeg brings."""
+"""Writes frames as H.264 in an MP4, through the ffmpeg that imageio-ffmpeg installs."""
 
 import signal
 import subprocess
@@ -13,7 +13,7 @@ from PIL import Image
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.outputs import write_output
 
-# Unless it is told, ffmpeg converts by one standard and players convert back by another.
+# By default ffmpeg converts colours by BT.601, and players convert them back by BT.709.
 _COLOURS = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
@@ -21,12 +21,12 @@ _COLOURS = (
 
 
 def plays_everywhere(size: tuple[int, int]) -> bool:
-    """The usual kind of H.264 has one colour for each square of four pixels."""
+    """Return whether the size allows 4:2:0 colour, which every player shows. It needs even sides."""
     return size[0] % 2 == size[1] % 2 == 0
 
 
 def check(file: Path, size: tuple[int, int], soundtrack: Path | None) -> None:
-    """Only trying it shows that this ffmpeg takes this size and this sound."""
+    """Encode one blank frame and a moment of sound, to find out early whether ffmpeg takes them."""
     with _scratch(file) as video:
         _encode(file, [Image.new("RGB", size)], size, 30, video)
     if soundtrack:
@@ -44,7 +44,10 @@ def write(
     first: int,
     overwrite: bool = False,
 ) -> None:
-    """The long part goes to a file with no name, of which even a killed process leaves nothing."""
+    """Encode the frames, then add any sound. `first` is the first frame's number in the whole film.
+
+    Encoding goes to a temporary file with no name, so that even a killed process leaves nothing behind.
+    """
     with _scratch(file) as video:
         count = _encode(file, pictures, size, fps, video)
         video.seek(0)
@@ -63,6 +66,7 @@ def write(
 def _encode(
     file: Path, pictures: Iterable[Image.Image], size: tuple[int, int], fps: float, to: IO[bytes]
 ) -> int:
+    """Encode the frames into a stream in the NUT container, and return their number."""
     words = ["-f", "rawvideo", "-pix_fmt", "rgb24"]
     words += ["-s", "{}x{}".format(*size), "-r", str(fps), "-i", "pipe:0"]
     words += ["-vf", _COLOURS, "-pix_fmt", "yuv420p" if plays_everywhere(size) else "yuv444p"]
@@ -78,7 +82,7 @@ def _encode(
 
 @contextmanager
 def _scratch(file: Path) -> Iterator[IO[bytes]]:
-    """Beside the film, since the system's own place for such files may be small."""
+    """Open a temporary file beside the film, since the system's temporary folder may be small."""
     try:
         with tempfile.TemporaryFile(dir=file.parent, buffering=0) as scratch:
             yield scratch
@@ -90,7 +94,7 @@ def _scratch(file: Path) -> Iterator[IO[bytes]]:
 def _ffmpeg(
     failure: str, words: list[str], source: int | IO[bytes], sink: int | IO[bytes] = subprocess.DEVNULL
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """It has ended, one way or the other, when the block is left."""
+    """Run ffmpeg for the length of the block. If it fails, raise a UserError that starts with `failure`."""
     with tempfile.TemporaryFile() as log:
         process = _start(["-v", "error", "-nostdin", *words], source, sink, log)
         try:

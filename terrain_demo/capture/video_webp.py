@@ -1,4 +1,4 @@
-"""Pictures to an animated WebP. Pillow holds them all in memory, so it is for short clips."""
+"""Writes frames as an animated WebP. Pillow holds them all in memory, so it is for short clips."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,21 +9,23 @@ from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.outputs import write_output
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
-_LONGEST_SIDE = 16383
+_MAX_SIDE = 16383
 
 
 def check(file: Path, size: tuple[int, int], frames: int) -> None:
-    if max(size) > _LONGEST_SIDE:
-        raise UserError(f"{file}: a WebP has at most {_LONGEST_SIDE} pixels a side. Give a smaller --size.")
-    if frames > (most := MEMORY_LIMIT // (4 * size[0] * size[1])):
+    """Refuse a film that is too large for the format, or for memory."""
+    if max(size) > _MAX_SIDE:
+        raise UserError(f"{file}: a WebP has at most {_MAX_SIDE} pixels a side. Give a smaller --size.")
+    if frames > (max_frames := MEMORY_LIMIT // (4 * size[0] * size[1])):
         raise UserError(
             f"{file}: a WebP is made in memory, and the limit of {MEMORY_LIMIT // 10**9} GB holds "
-            f"{counted(most, 'frame')} of this size, not {frames:,}. "
+            f"{counted(max_frames, 'frame')} of this size, not {frames:,}. "
             "Give --frames, --range or a smaller --size, or write an MP4."
         )
 
 
 def write(file: Path, pictures: Iterator[Image.Image], fps: float, overwrite: bool) -> None:
+    """Encode the frames as an animation that loops."""
     first, *rest = pictures
     with write_output(file, overwrite) as stream:
         first.save(

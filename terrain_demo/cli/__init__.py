@@ -1,27 +1,36 @@
-"""Arguments in, parts wired together: one small function for each command."""
+"""The command line: one small function for each command, which wires the other packages together.
 
+Start with `main` here. `arguments.py` lists the commands and the modules that hold them. Only this package
+may change the state of the whole process, such as its signal handlers.
+"""
+
+import logging
 import signal
 import sys
+import warnings
+
+from PIL import Image
 
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.cli.given_files import check_given_files
+from terrain_demo.render.gl.memory import map_large_blocks
+
+_COMMANDS_THAT_DRAW = ("fly", "shot", "video", "bench")
 
 
 def main(words: list[str] | None = None) -> int:
-    # So that a kill, or closing the terminal, tidies up as Ctrl-C does. Under nohup it stays ignored.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.platform == "win32":
-        signal.signal(signal.SIGBREAK, signal.default_int_handler)  # Ctrl+Break
-    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    """Run one command, and return its exit status: 0, 2 for bad input, or 130 if it was interrupted."""
+    _set_up_process()
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         for text in recover() if arguments.command != "fly" else ():  # the window shows these itself
             say(text)
         console = console_from(arguments)
         check_given_files(arguments, console.settings)
+        if arguments.command in _COMMANDS_THAT_DRAW:
+            map_large_blocks()
         arguments.run(arguments, console)
     except UserError as error:
         say(str(error))
@@ -35,3 +44,15 @@ def main(words: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _set_up_process() -> None:
+    """Set signal handlers and silence two libraries, which a program that imports us would not want."""
+    # A kill, or closing the terminal, then tidies up as Ctrl-C does. Under nohup SIGHUP stays ignored.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)  # Ctrl+Break
+    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its line about a binary file names no file
+    warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # our limit is above Pillow's warning

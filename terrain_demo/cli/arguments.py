@@ -1,4 +1,4 @@
-"""The command line's grammar, and the settings that it adds up to."""
+"""Parses the command line, and builds the settings from its options and cfg files."""
 
 import argparse
 from importlib import import_module
@@ -15,7 +15,7 @@ from terrain_demo.settings import Settings
 
 
 class Subcommand(NamedTuple):
-    """Its module has the functions NAME and NAME_options. Only that module is imported."""
+    """A command. Its module has the functions NAME and NAME_options, and is imported only when it runs."""
 
     module: str
     help: str
@@ -37,6 +37,7 @@ COMMANDS = {
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    """Parse a command line. The result's `run` is the command's function."""
     words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
@@ -73,7 +74,10 @@ def _takes_the_next_word(word: str) -> bool:
 
 
 def console_from(arguments: argparse.Namespace) -> Console:
-    """Later wins: the defaults, ./terrain.cfg or --config, the options, --exec."""
+    """Return a console that holds the settings, and has not started.
+
+    Each of these overrides the one before: the defaults, ./terrain.cfg or --config, the options, --exec.
+    """
     settings = Settings()
     console = new_console(settings)
     if not arguments.config and Path("terrain.cfg").is_file():

@@ -11,25 +11,26 @@ from terrain_demo.base.outputs import write_output
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.path_file import encode_path
 from terrain_demo.camera.tour.planner import plan_tour
-from terrain_demo.capture.export import export_heights, files_written
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
-from terrain_demo.cli.lands import check_files, open_land, start
+from terrain_demo.cli.lands import check_files, open_land, open_terrain
 from terrain_demo.console.interpreter import Console
-from terrain_demo.world.info import describe, describe_overrides
-from terrain_demo.world.world import open_world
+from terrain_demo.world.info import describe
 
 
 def info_options(parser: ArgumentParser) -> None:
+    """Add the options of `info` to its parser."""
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def info(arguments: Namespace, console: Console) -> None:
+    """Print what was read from the land, and what was assumed."""
     world = open_land(arguments, console)
     print(json.dumps(world.facts, indent=2) if arguments.json else describe(world))
 
 
 def export_options(parser: ArgumentParser) -> None:
+    """Add the options of `export` to its parser."""
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="F.npy|.tif|.png|.r16", help="first row north")
     add("--region", type=values.region, metavar="X0,Y0,X1,Y1", help="write it as --region=...")
@@ -37,34 +38,22 @@ def export_options(parser: ArgumentParser) -> None:
 
 
 def export(arguments: Namespace, console: Console) -> None:
-    world = open_world(arguments.land, console.settings, drains_sea=True)  # what is under a sea is data
-    start(console, world)
-    check_files(arguments, world, *files_written(arguments.output))
-    region = world.bounds if arguments.region is None else arguments.region
-    if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
-        east, north = world.bounds[1]
-        raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
-    print(
-        export_heights(
-            world.land,
-            arguments.output,
-            region,
-            arguments.step,
-            world.globe,
-            world.holes,
-            world.tile_folders,
-            arguments.overwrite,
+    """Save the land's heights."""
+    with open_terrain(arguments, console, drains_sea=True) as land:
+        print(
+            land.export(
+                arguments.output, region=arguments.region, step=arguments.step, overwrite=arguments.overwrite
+            )
         )
-    )
-    for line in describe_overrides(world):
-        print(f"The land was read with {line}")
 
 
 def tour_options(parser: ArgumentParser) -> None:
+    """Add the options of `tour` to its parser."""
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="F.pth", help="the path file")
 
 
 def tour(arguments: Namespace, console: Console) -> None:
+    """Save the planned tour, or the flight that the options name, as a path file."""
     file, settings = arguments.output, console.settings
     if file.suffix.lower() != ".pth":
         raise UserError(f"{file}: a path's name must end in .pth.")
@@ -80,12 +69,14 @@ def tour(arguments: Namespace, console: Console) -> None:
 
 
 def textures_options(parser: ArgumentParser) -> None:
+    """Add the options of `textures` to its parser."""
     parser.add_argument(
         "folder", nargs="?", type=Path, metavar="DIR", help="it holds LOD1; else here, or our own"
     )
 
 
 def textures(arguments: Namespace, console: Console) -> None:
+    """Build the texture LOD folders."""
     try:
         root = find_root(arguments.folder or Path())
     except UserError:

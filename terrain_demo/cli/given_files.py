@@ -1,12 +1,12 @@
-"""Checking the files that the command line names, so that a command that needs none cannot ignore one."""
+"""Checks the files that the command line names, even for a command that has no use for them."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from terrain_demo.base.document import read_document
-from terrain_demo.base.errors import UserError, say
+from terrain_demo.api.given_files import check_named_files
+from terrain_demo.base.errors import say
 from terrain_demo.camera.path_file import read_path
-from terrain_demo.settings import DECLARED, OptionalFile, Settings
+from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.tracks.formats import is_track, read_track
 
@@ -20,23 +20,11 @@ def is_given(setting: str, arguments: Namespace) -> bool:
 
 
 def check_given_files(arguments: Namespace, settings: Settings) -> None:
-    for name, field in DECLARED.items():
-        kind, value = field.metadata["kind"], getattr(settings, field.name)
-        is_file_name = isinstance(kind, OptionalFile) and value not in kind.words
-        if is_file_name and is_given(name, arguments) and not Path(value).exists():
-            raise UserError(f"{value}: there is no such file, for {name}.")
-    if is_given("DRAPE", arguments) and settings.drape != "none" and not _has_map(arguments):
-        raise UserError(f"{settings.drape}: a drape needs a map to lie on. Give an elevation file as LAND.")
-    if is_given("PATH", arguments):
+    """Refuse a missing or broken file that an option names, and warn of a path that will not be flown."""
+    given = [name for name in DECLARED if is_given(name, arguments)]
+    check_named_files(settings, given, getattr(arguments, "land", []))
+    if "PATH" in given:
         _check_path(find_path(settings.path, settings.path_folder), arguments)
-
-
-def _has_map(arguments: Namespace) -> bool:
-    lands: list[Path] = getattr(arguments, "land", [])
-    return any(
-        land.suffix.lower() not in (".yaml", ".yml") or "map" in read_document(land).entries()
-        for land in lands
-    )
 
 
 def _check_path(file: Path, arguments: Namespace) -> None:

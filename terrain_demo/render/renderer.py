@@ -131,7 +131,7 @@ class Renderer:
             self._draw_sky(resources)
         if water := draw_list.batches[len(solid) :]:
             timers.start("water")
-            self._scene_colour.take(self.target)
+            self._scene_colour.copy_from(self.target)
             self._set_world_state(True, style)
             self.batches.draw(resources, water, switches)
             self._set_world_state(False, style)
@@ -223,7 +223,7 @@ class Renderer:
         style: Style,
     ) -> None:
         """Draw all that hides nothing behind it: decals, debug lines, blended materials and glows."""
-        self.glows.examine(effects.mask, self.target, draw_list.near)
+        self.glows.measure_probes(effects.mask, self.target, draw_list.near)
         if effects.decals or effects.lines:
             self.device.raw.depth_range(0.0, WORLD_DEPTH)
             if effects.decals:

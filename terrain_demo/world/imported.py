@@ -1,4 +1,4 @@
-"""Opens a user's elevation files as a land."""
+"""Opens a user's elevation files, or an array of heights, as a land."""
 
 import math
 from dataclasses import dataclass, fields, replace
@@ -10,7 +10,8 @@ import numpy as np
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
 from terrain_demo.terrain.dem.drape import Drape
-from terrain_demo.terrain.dem.elevation import OpenMap, open_map
+from terrain_demo.terrain.dem.elevation import OpenMap, open_array, open_map
+from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.formats.raster import Reading
 from terrain_demo.terrain.dem.globe import Globe, MapGlobe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
@@ -26,7 +27,7 @@ _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
 
 @dataclass(frozen=True)
 class ImportedMap:
-    """A land made from elevation files, and what is known about it."""
+    """A land made from elevation files or an array, and what is known about it."""
 
     land: Land
     name: str
@@ -38,11 +39,15 @@ class ImportedMap:
     folders: list[Path]  # those that were searched for tiles
 
 
-def import_map(files: list[Path], settings: Settings, drains_sea: bool = False) -> ImportedMap:
+def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea: bool = False) -> ImportedMap:
     """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays."""
-    read = open_map(files, Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)}))
+    reading = Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)})
+    if isinstance(source, HeightArray):
+        read, name, files = open_array(source, reading), "array", []
+    else:
+        read, files = open_map(source, reading), source
+        name = files[0].absolute().name + f" and {len(files) - 1} more" * (len(files) > 1)
     found, (height, width) = read.findings, read.bed.levels[0].shape
-    name = files[0].absolute().name + f" and {len(files) - 1} more" * (len(files) > 1)
 
     placed = found.placement and MapGlobe.of(found.placement, (height, width), found.cell)
     globe = placed if found.is_on_earth else None

@@ -1,9 +1,11 @@
-"""Formats a world's facts as the table that `info` prints."""
+"""Formats a world's facts for people to read."""
 
+from terrain_demo.base.errors import counted
 from terrain_demo.world.world import World
 
 
 def describe(world: World) -> str:
+    """Return the table that `info` prints."""
     facts = world.facts
     east, north = facts["cell_size"]
     rows = [("land", world.name), ("format", facts["format"]), ("cell size", f"{east:.6g} x {north:.6g} m")]
@@ -27,6 +29,22 @@ def describe(world: World) -> str:
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]
     rows += [("set", line) for line in describe_overrides(world)]
     return "\n".join(f"{name:<14}{value}" for name, value in rows)
+
+
+def describe_briefly(world: World) -> str:
+    """Return one line with the land's name, size, heights and number of edits."""
+    facts = world.facts
+    parts = ["without end"]
+    if facts["width"]:
+        east, north = (f"{each:.6g}" for each in facts["cell_size"])
+        parts = [
+            f"{facts['width']} x {facts['height']} samples",
+            f"{east if east == north else f'{east} x {north}'} m apart",
+            f"heights {facts['min']:.6g} to {facts['max']:.6g} m",
+        ]
+    if edits := len(world.history.own):
+        parts.append(counted(edits, "edit"))
+    return f"{world.name}: {', '.join(parts)}"
 
 
 def describe_overrides(world: World) -> list[str]:

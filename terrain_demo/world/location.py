@@ -1,16 +1,20 @@
-"""Places as people type them: metres on the map, or latitude and longitude."""
+"""Places as people give them, in metres or as latitude and longitude, and the ground's height there."""
 
 import math
 import re
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.geometry import Point, Pose
+from terrain_demo.base.geometry import WORLD_LIMIT, Point, Pose
+from terrain_demo.terrain.heightmap import surface_at
 from terrain_demo.world.world import World
 
 _COORDINATE = re.compile(r"\s*(.+?)°?([NSEW]?),?\s*", re.IGNORECASE)
+_EDGE_TOLERANCE = 1e-6  # of a map's extent, for coordinates that were rounded to float32
+_CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cache
 
 
 class OffTheMap(UserError):
@@ -50,6 +54,28 @@ def camera_pose(world: World, camera: Sequence[str | float]) -> Pose:
         if a_side or b_side or not (a.is_integer() and b.is_integer()):
             raise
         return Pose((a, b, z), *angles)
+
+
+def ground_heights(world: World, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+    """Return the drawn surface's heights in metres, at x and y broadcast together. Off the land it is NaN."""
+    try:
+        east, north = np.broadcast_arrays(
+            *(np.ma.asarray(each, np.float64).filled(np.nan) for each in (x, y))
+        )
+    except (TypeError, ValueError) as error:
+        raise UserError(f"x and y must be numbers, or arrays whose shapes match: {error}") from None
+    low, high = np.full(2, -WORLD_LIMIT), np.full(2, WORLD_LIMIT)
+    if world.land.samples:
+        low, high = world.bounds + np.outer((-1, 1), _EDGE_TOLERANCE * world.bounds[1])
+    is_on_land = (low[0] <= east) & (east <= high[0]) & (low[1] <= north) & (north <= high[1])
+    east, north = east[is_on_land], north[is_on_land]
+    found = np.empty(len(east))
+    for first in range(0, len(found), _CHUNK):
+        part = slice(first, first + _CHUNK)
+        found[part] = surface_at(world.land, east[part], north[part])
+    heights = np.full(is_on_land.shape, np.nan)
+    heights[is_on_land] = found
+    return heights
 
 
 def _coordinate(word: str, name: str) -> tuple[float, str]:

@@ -13,6 +13,7 @@ from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Floats
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.edited import EditedLand
@@ -33,24 +34,28 @@ from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
 from terrain_demo.world.world_map import MapEntry
 
+LandSource = list[Path] | HeightArray  # no files means the built-in world
+
 BUILT_IN = SHIPPED / "data" / "world.yaml"
-_NAMELESS = Fingerprints("", "")
-_PLAIN_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
+_NO_FINGERPRINTS = Fingerprints("", "")
+_DEFAULT_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
 
 
 @dataclass(frozen=True)
 class World:
+    """An open land with its edits, props, materials and facts. `open_world` makes one."""
+
     land: EditedLand
     bounds: Floats  # south-west and north-east corners of the part worth seeing
     name: str = ""
-    fingerprints: Fingerprints = _NAMELESS
+    fingerprints: Fingerprints = _NO_FINGERPRINTS
     facts: dict[str, Any] = field(default_factory=dict)  # for `info`
     props: list[Prop] = field(default_factory=list)
     own_path: Path | None = None
     file: Path | None = None  # if it is a world file
     sources: list[Path] = field(default_factory=list)  # all that it was read from
     height_scale: float = 1.0
-    given: list[Path] = field(default_factory=list)  # what opens it again
+    given: LandSource = field(default_factory=list)  # what `open_world` was given, to open it again
     globe: Globe | None = None
     holes: HoleMask | None = None  # a map's samples that had no data
     tile_folders: list[Path] = field(default_factory=list)  # that a map was read from
@@ -70,7 +75,7 @@ class World:
 
     @property
     def is_procedural(self) -> bool:
-        """Whether its land is all noise and markers, which is slow work."""
+        """Whether the land is endless noise and markers, whose tiles are slow to make."""
         return self.land.samples is None
 
     @property
@@ -88,33 +93,39 @@ class World:
 
     @classmethod
     def of_map(cls, land: Land) -> "World":
+        """Return a world that is only this finite land."""
         assert land.samples
         return cls(EditedLand(land), np.array([(0, 0), (np.array(land.samples) - 1) * land.cell]))
 
 
 def open_world(
-    land: Path | list[Path] | None,
+    land: Path | LandSource | None,
     settings: Settings,
     named: list[Path] | None = None,
     drains_sea: bool = False,
 ) -> World:
-    """`named` collects the files that a world file names, whether or not it opens."""
-    files = [land] if isinstance(land, Path) else land or [BUILT_IN]
+    """Open a world file, elevation files or an array, or else the built-in world.
+
+    `named` collects the files that a world file names, whether or not it opens. With `drains_sea`, heights
+    under a map's sea are those of its bed.
+    """
+    source = [land] if isinstance(land, Path) else land or [BUILT_IN]
+    files = source if isinstance(source, list) else []
     if flight := next(filter(is_flight_file, files), None):
         raise UserError(f"{flight}: is a path or a track, not a land. Put it after --path, or open it alone.")
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea)
     else:
-        world = _of_import(import_map(files, settings, drains_sea), settings)
+        world = _imported_world(import_map(source, settings, drains_sea), settings)
     own_track = world.own_path if world.own_path and is_track(world.own_path) else None
     if file := find_track(settings.path, settings.path_folder) or own_track:
         track = world.load_track(file)
         tracked = EditedLand(TrackedLand(world.land.base, track.points))
         world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
-    return replace(world, given=files)
+    return replace(world, given=source)
 
 
-def _of_import(read: ImportedMap, settings: Settings) -> World:
+def _imported_world(read: ImportedMap, settings: Settings) -> World:
     world = World.of_map(read.land)
     return replace(
         world,
@@ -134,9 +145,9 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
     if read.map:
-        world = _over_a_map(read.map, read.lines, plan, settings, drains_sea)
+        world = _world_over_map(read.map, read.lines, plan, settings, drains_sea)
     else:
-        world = _without_end(plan, settings)
+        world = _endless_world(plan, settings)
     props = [placement.prop(world.land) for placement in read.placements]
     return replace(
         world,
@@ -152,7 +163,7 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
     )
 
 
-def _over_a_map(
+def _world_over_map(
     entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
 ) -> World:
     settings = entry.under(settings)
@@ -162,10 +173,10 @@ def _over_a_map(
     land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
     fingerprints = read.fingerprints.including(plan, climate, entry.has_trees)
     read = replace(read, land=land, fingerprints=fingerprints, facts=read.facts | vars(climate))
-    return _of_import(read, settings)
+    return _imported_world(read, settings)
 
 
-def _without_end(plan: Plan, settings: Settings) -> World:
+def _endless_world(plan: Plan, settings: Settings) -> World:
     land = EndlessLand(plan, settings.draw_water, settings.height_scale)
     facts = {
         "format": "world file, without end",
@@ -194,13 +205,14 @@ def _without_end(plan: Plan, settings: Settings) -> World:
 
 
 def _bounds(plan: Plan) -> Floats:
+    """Return the corners of a box round an endless world's markers and regions, shape (2, 2)."""
     corners = [np.add(marker.places, side * marker.radius) for marker in plan.markers for side in (-1, 1)]
     corners += [
         each.at + np.array([(0, 0), np.multiply(each.heights.shape[::-1], each.cell)])
         for each in plan.regions
     ]
     if not corners:
-        return _PLAIN_BOUNDS
+        return _DEFAULT_BOUNDS
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a tour can go round them
     return np.array([low - margin, high + margin])

@@ -75,8 +75,8 @@ def test_frames_are_settled_and_spread_over_the_path_and_smoothing_costs_few_tri
     report = made.engine.draw_settled(Flight(PATH, made.engine.land).pose(1), size, 1)
     assert (made.engine.picture() == plain).all()
 
-    draw = made.engine.draw
-    made.engine.draw = lambda *how: drawn.append(draw(*how))
+    draw = made.engine.draw_settled
+    made.engine.draw_settled = lambda *how, **more: drawn.append(draw(*how, **more))
     film = Film(tmp_path / "3", size, frames=2, antialias=3)
     render_film(film, made.engine, Flight(PATH, made.engine.land), made.settings)
     smooth = pictures(tmp_path / "3")["frame-000001.png"].astype(int)
@@ -195,7 +195,7 @@ from pathlib import Path
 from terrain_demo.camera.choice import path_for
 from terrain_demo.capture.video import Film, render_film
 from terrain_demo.base.errors import UserError
-from terrain_demo.engine import Frame
+from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
 from terrain_demo.camera.flight import Flight
@@ -210,7 +210,7 @@ def follow(flight, seconds):
 for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
     signal.signal(ending, signal.default_int_handler)
 world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
-frame, flight = Frame(offscreen_context(), world, settings), Flight(path_for(world), world.land)
+frame, flight = Engine(offscreen_context(), world, settings), Flight(path_for(world), world.land)
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 try:

@@ -76,7 +76,9 @@ def draw(name, more_arguments=""):
     """Return a view as 8-bit RGB, shape (rows, columns, 3). It is drawn where there is no terrain.cfg."""
     with TemporaryDirectory() as folder, chdir(folder):
         write_inputs(Path(folder))
-        status = main(shlex.split(f"shot -o shot.png --size {SIZE} {VIEWS[name]} {more_arguments}"))
+        status = main(
+            shlex.split(f"shot -o shot.png --size {SIZE} --set QUALITY=medium {VIEWS[name]} {more_arguments}")
+        )
         assert status == 0, f"`shot` ended with status {status} for the view {name}"
         return read_picture("shot.png")
 

@@ -15,7 +15,7 @@ EASTWARD = (
 )
 
 
-def _environment(**changes):
+def environment_with(**changes):
     inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     return {**inherited, "PYTHONPATH": str(SHIPPED), **changes}
 
@@ -23,7 +23,7 @@ def _environment(**changes):
 def run(folder, *words, module="terrain_demo", **environment):
     command = [sys.executable, "-m", module, *map(str, words)]
     return subprocess.run(
-        command, cwd=folder, env=_environment(**environment), capture_output=True, text=True, timeout=120
+        command, cwd=folder, env=environment_with(**environment), capture_output=True, text=True, timeout=120
     )
 
 
@@ -45,7 +45,7 @@ class Window:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "terrain_demo", *map(str, words)],
                 cwd=folder,
-                env=_environment(DISPLAY=display),
+                env=environment_with(DISPLAY=display),
                 stdout=output,
                 stderr=output,
             )
@@ -64,7 +64,7 @@ class Window:
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
         return subprocess.run(
-            command, env=_environment(DISPLAY=self.display), capture_output=True, text=True
+            command, env=environment_with(DISPLAY=self.display), capture_output=True, text=True
         ).stdout
 
     def ask(self, *words):

@@ -55,7 +55,7 @@ def test_bathymetry_is_flooded_and_can_be_drained(bounds):
     np.testing.assert_array_equal(heights_of(flooded.land), np.maximum(bed, 0))
     np.testing.assert_array_equal(water_of(flooded.land)[bed < 0], -bed[bed < 0])
     np.testing.assert_array_equal(heights_of(drained.land), bed)
-    assert (water_of(drained.land) < 0).all() and flooded.fingerprint != drained.fingerprint
+    assert (water_of(drained.land) < 0).all() and flooded.fingerprints != drained.fingerprints
     assert make_tile(flooded.land, TileOptions(), TileKey(1, 0, 0))[0].bounds.low == 0
 
 

@@ -1,7 +1,6 @@
 """Reading a texture's image, and downsampling it as colour, as normals or as plain numbers."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -128,6 +127,3 @@ def _encoded(level: Floats32, kind: Kind) -> Colours:
         lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
         level = np.where(lengths > 0.02, vectors / np.maximum(lengths, 0.02), (0, 0, 1)) * 0.5 + 0.5
     return np.asarray(np.rint(level * 255), np.uint8)
-
-
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # our own limit is above Pillow's warning

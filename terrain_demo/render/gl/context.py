@@ -5,7 +5,8 @@ import platform
 import re
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from terrain_demo.base.folders import user_cache
 
 Context = moderngl.Context
 _SHADER_CACHE_BYTES = 2**24
+_SHADER_CACHE, _NO_SHADER_CACHE = "MESA_SHADER_CACHE_DIR", "MESA_SHADER_CACHE_DISABLE"
+_VECTOR_WIDTH = "LP_NATIVE_VECTOR_WIDTH"
 _HOW_TO_GET_OPENGL = {
     "win32": "Install the driver from the maker of your graphics card. In a virtual machine, turn on 3D.",
     "darwin": "macOS has it built in, but not in every virtual machine or remote session.",
@@ -53,23 +56,35 @@ def configure_mesa() -> None:
 
 def _widen_llvmpipe_vectors() -> None:
     """Have llvmpipe shade eight pixels at once, as it does with AVX. On Arm that saves a sixth of a frame."""
-    if "LP_NATIVE_VECTOR_WIDTH" in os.environ:
+    if _VECTOR_WIDTH in os.environ:
         return
     # Mesa's shader cache does not record the width, so it must not be shared with other programs.
-    chosen = os.environ.get("MESA_SHADER_CACHE_DIR")
+    chosen = os.environ.get(_SHADER_CACHE)
     folder = Path(chosen, "terrain-demo") if chosen else user_cache("shaders")
-    os.environ.update(LP_NATIVE_VECTOR_WIDTH="256", MESA_SHADER_CACHE_DIR=str(folder))
+    os.environ.update({_VECTOR_WIDTH: "256", _SHADER_CACHE: str(folder)})
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
-        os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"  # or Mesa would print a complaint
+        os.environ[_NO_SHADER_CACHE] = "true"  # or Mesa would print a complaint
 
 
 def disable_shader_cache_if_disk_is_full() -> None:
     """Turn off Mesa's shader cache if the disk is full, when Mesa would crash."""
     with suppress(OSError):
         if shutil.disk_usage(user_cache("").parent).free < _SHADER_CACHE_BYTES:
-            os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
+            os.environ.setdefault(_NO_SHADER_CACHE, "true")
+
+
+@contextmanager
+def restoring_environment() -> Iterator[None]:
+    """Make a context within this to leave the environment as it was. Mesa has read it by then."""
+    before = {name: os.environ.get(name) for name in (_NO_SHADER_CACHE, _SHADER_CACHE, _VECTOR_WIDTH)}
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name, None)
+            os.environ.update({} if value is None else {name: value})
 
 
 def offscreen_context() -> Context:

@@ -14,10 +14,10 @@ _POINTER = np.dtype(np.intp).itemsize
 
 # Every sampler has one texture unit, in all programs.
 _SAMPLERS = [
-    *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "mirror", "clouds", "glyphs"),
+    *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "scene_colour", "clouds"),
     *("shape", "page_cover", "shade", "layer_colours", "layer_normals", "layer_speculars", "variation"),
     *("roughness_map", "occlusion_map", "emissive_map"),
-    *("world_depth", "depth_mask", "tile_heights", "scratch"),
+    *("world_depth", "depth_mask", "tile_heights", "glyphs", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 BLOCKS = {"Frame": 0, "PageTable": 1}  # and every uniform block one binding

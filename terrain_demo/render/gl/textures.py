@@ -86,6 +86,6 @@ class Textures:
             self._device.raw.texture_parameter(resident.target, raw.TEXTURE_BASE_LEVEL, base)
             resident.base = base
 
-    def use_plain(self, role: Role, sampler: str) -> None:
+    def use_neutral(self, role: Role, sampler: str) -> None:
         """Bind a neutral one-texel texture, for a material that lacks a map."""
         self._neutral[role].use(UNITS[sampler])

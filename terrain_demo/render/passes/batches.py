@@ -98,7 +98,7 @@ class BatchPass:
         for sampler, texture in state.textures:
             store.use(texture, sampler, resources.textures.shown(texture))
         for sampler, role in state.plain:
-            store.use_plain(role, sampler)
+            store.use_neutral(role, sampler)
         for uniform, value in state.uniforms:
             uniform.value = value
         return state

@@ -19,7 +19,7 @@ class GlowPass:
         self._framebuffer = device.own(context.framebuffer(self._visible))
         self._probes, self._glows = device.stream(), device.stream()
 
-    def examine(self, mask: DepthMask, target: Target, near: float) -> None:
+    def measure_probes(self, mask: DepthMask, target: Target, near: float) -> None:
         """Measure the probes, once the world is drawn. A probe in the sky needs the clouds bound."""
         device, far = self._device, mask.view.far
         if mask.probes:

@@ -17,7 +17,7 @@ class SceneColour:
         self._device = device
         self._copy: tuple[moderngl.Texture, moderngl.Framebuffer] | None = None
 
-    def take(self, target: Target) -> None:
+    def copy_from(self, target: Target) -> None:
         """Copy what the target holds so far, and bind the copy for the water shader."""
         device = self._device
         width, height = (max(side // 3, 1) for side in target.format.size)
@@ -30,4 +30,4 @@ class SceneColour:
         target.resolve()
         target.copy_to(framebuffer.glo, (width, height))
         target.framebuffer.use()
-        texture.use(UNITS["mirror"])
+        texture.use(UNITS["scene_colour"])

@@ -8,7 +8,7 @@
 #include "depth.glsl"
 #endif
 
-uniform sampler2D normal_map, mirror;  // the ripples, and the copy of the frame from scene_colour.py
+uniform sampler2D normal_map, scene_colour;  // the ripples, and the copy of the frame from scene_colour.py
 
 out vec4 pixel;
 
@@ -19,7 +19,7 @@ vec3 reflected(vec3 ray) {
         / (depth * vec2(dot(view_right, view_right), dot(view_up, view_up)));
     // Folded back at the picture's edge, where clamping would draw streaks.
     vec2 folded = clamp(in_picture, -1.0, 1.0) * 2.0 - in_picture;
-    vec3 seen = textureLod(mirror, folded * 0.5 + 0.5, 0.0).rgb;
+    vec3 seen = textureLod(scene_colour, folded * 0.5 + 0.5, 0.0).rgb;
 #ifdef SKY
     // Clouds that are above the picture, blurred as ripples would leave them.
     float cloudy = cloud_cover(ray, textureLod(clouds, cloud_place(ray), 2.0).r - CLEAR_SKY + 0.04);

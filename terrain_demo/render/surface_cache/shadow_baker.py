@@ -58,7 +58,7 @@ class ShadowBaker:
             textures.upload(texture, level, texture.load(level))
             textures.use(texture, "base_texture", level)
         else:
-            textures.use_plain("colour", "base_texture")
+            textures.use_neutral("colour", "base_texture")
         program = self._device.program("caster", "caster", ALPHA=True)
         set_uniforms(program, min_alpha=appearance.solid_alpha)
         self._draw_casters(program, meshes, "3f 2f f", "in_shadow_map", "uv", "alpha")

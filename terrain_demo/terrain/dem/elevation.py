@@ -1,14 +1,17 @@
-"""Opens elevation files as heights in metres: in memory, or in the disk cache if they are large."""
+"""Opens elevation files and arrays as heights in metres. Large files go into the disk cache."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from numpy.typing import DTypeLike
+
 from terrain_demo.base.geometry import Floats32
 from terrain_demo.terrain.dem import cache
 from terrain_demo.terrain.dem.coast import Coast
 from terrain_demo.terrain.dem.formats.formats import candidates, files_behind, open_raster
-from terrain_demo.terrain.dem.formats.raster import Reading, check_size
+from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
+from terrain_demo.terrain.dem.formats.raster import Raster, Reading, check_size
 from terrain_demo.terrain.dem.placement import Placement
 from terrain_demo.terrain.dem.prepare import Findings, level_water, prepare
 from terrain_demo.terrain.dem.pyramid import Pyramid, add_levels, levels_of
@@ -60,16 +63,7 @@ def open_map(paths: list[Path], reading: Reading) -> OpenMap:
         raster = open_raster(found, reading)
         count = raster.shape[0] * raster.shape[1]
         if count <= cache.MAX_IN_MEMORY:
-            findings, heights, holes = prepare(raster, reading, in_memory)
-            depths = level_water(findings, heights, in_memory)
-            return OpenMap(
-                findings,
-                Pyramid([heights]),
-                None if depths is None else Pyramid([depths]),
-                holes,
-                files,
-                False,
-            )
+            return _open_in_memory(raster, reading, files)
 
         def make(new: NewBuffer) -> dict[str, Any]:
             findings, heights, _ = prepare(raster, reading, new)
@@ -87,6 +81,32 @@ def open_map(paths: list[Path], reading: Reading) -> OpenMap:
         entry.sheets.get("holes"),
         files,
         True,
+    )
+
+
+def open_array(array: HeightArray, reading: Reading) -> OpenMap:
+    """Open an array as a map. It stays in memory, whatever its size."""
+    return _open_in_memory(array.raster(), reading, [])
+
+
+def _open_in_memory(raster: Raster, reading: Reading, files: list[Path]) -> OpenMap:
+    findings, heights, holes = prepare(raster, reading, in_memory)
+    depths = level_water(findings, heights, in_memory)
+    is_large = raster.shape[0] * raster.shape[1] > cache.MAX_IN_MEMORY
+
+    def pyramid(finest: RasterBuffer) -> Pyramid:
+        levels = [finest]
+
+        def new_level(name: str | None, shape: tuple[int, ...], dtype: DTypeLike) -> RasterBuffer:
+            levels.append(in_memory(name, shape, dtype))
+            return levels[-1]
+
+        if is_large:
+            add_levels("level", finest, new_level)
+        return Pyramid(levels)
+
+    return OpenMap(
+        findings, pyramid(heights), None if depths is None else pyramid(depths), holes, files, is_large
     )
 
 

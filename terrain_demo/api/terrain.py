@@ -1,0 +1,385 @@
+"""The public class. Modules that load OpenGL, pyglet or the music are imported only when they are needed."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from copy import copy, deepcopy
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+from terrain_demo.api import values
+from terrain_demo.api.given_files import check_changed_files
+from terrain_demo.api.keywords import file_name, land_source, naming_keywords, parsed, with_keywords
+from terrain_demo.api.worlds import Worlds
+from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.outputs import check_outputs
+from terrain_demo.base.pictures import check_picture_file
+from terrain_demo.capture.export import export_world, files_written
+from terrain_demo.capture.shot import Shot, draw_shot, write_shot
+from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.interpreter import Console, Origin
+from terrain_demo.console.land_commands import LandCommands
+from terrain_demo.quality import BEST, quality_for_renderer
+from terrain_demo.settings import Settings
+from terrain_demo.world.info import describe_briefly
+from terrain_demo.world.location import camera_pose, ground_heights, locate
+from terrain_demo.world.world import LandSource, World
+
+if TYPE_CHECKING:
+    from terrain_demo.capture.offscreen import Offscreen
+
+FileName: TypeAlias = str | os.PathLike[str]
+Camera: TypeAlias = Sequence[float | str] | NDArray[Any]
+
+
+class Terrain:
+    """A land to draw, film, edit, export or fly over.
+
+    Space is in metres: x east, y north and z up, with a map's south-west sample at 0, 0. Any method may raise
+    UserError, after which the Terrain is as it was. Calls from several threads take turns.
+
+    `**settings` are those of terrain.cfg in lower case, and `size=(width, height)` in pixels. Those given to
+    the constructor or to `set` stay, and those given to any other method last for that call.
+    """
+
+    def __init__(
+        self,
+        land: ArrayLike | FileName | Iterable[FileName] | None = None,
+        *,
+        config: FileName | None = None,
+        **settings: object,
+    ) -> None:
+        """Open a land: a 2D array of heights in metres with its first row north, files, or else our own.
+
+        An array is copied, and its NaNs and masked samples are holes. `config` is a cfg file to read first.
+        """
+        source, console = land_source(land), new_console(Settings(draw_stats=False))
+        config_file = None if config is None else file_name("config", config)
+        if config_file:
+            console.run_cfg(config_file)
+        console.lands.start(_files_of(source))
+        self._prepare(Worlds(source), console, [config_file], is_for_python=True)
+        with self._call():
+            _assign(console.settings, self._settings_with(settings))
+            self._start()
+
+    @classmethod
+    def for_command(
+        cls, land: list[Path], console: Console, inputs: list[Path | None], drains_sea: bool = False
+    ) -> Self:
+        """Open a land for the command line, whose options have filled a console that has not started.
+
+        No output may replace one of `inputs`. With `drains_sea`, the Terrain is for export only.
+        """
+        terrain = cls.__new__(cls)
+        terrain._prepare(Worlds(land, drains_sea), console, inputs, is_for_python=False)
+        terrain._start()
+        return terrain
+
+    def render(
+        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+    ) -> Image.Image:
+        """Return a view with all its detail, as an RGB image.
+
+        `camera` is (x, y, z, heading, pitch), and perhaps roll, with angles in degrees. On a georeferenced
+        map x and y may be a latitude and longitude. With no camera, the view is `at` seconds along the path.
+        """
+        with self._call():
+            return Image.fromarray(self._draw(camera, at, self._settings_with(settings), False).picture)
+
+    def depth(
+        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+    ) -> NDArray[np.float32]:
+        """Return metres along the view axis for `render`'s view, shape (rows, columns), with inf for sky."""
+        with self._call():
+            return np.asarray(self._draw(camera, at, self._settings_with(settings), True).depth, np.float32)
+
+    def shot(
+        self,
+        file: FileName,
+        camera: Camera | None = None,
+        *,
+        at: float | None = None,
+        depth: FileName | None = None,
+        overwrite: bool = False,
+        **settings: object,
+    ) -> None:
+        """Save `render`'s view as the `shot` command does, and its depth if `depth` names a .npy file."""
+        with self._call():
+            picture_file = self._output("file", file)
+            depth_file = None if depth is None else self._output("depth", depth)
+            check_picture_file(picture_file)
+            chosen = self._settings_with(settings)
+            self._check_outputs(self._worlds.for_call(chosen), [picture_file, depth_file], overwrite)
+            write_shot(self._draw(camera, at, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
+
+    def video(
+        self,
+        file: FileName,
+        *,
+        fps: float = DEFAULT_FPS,
+        frames: int | None = None,
+        range: tuple[int, int] | None = None,
+        antialias: int = DEFAULT_ANTIALIAS,
+        with_music: bool = False,
+        overwrite: bool = False,
+        **settings: object,
+    ) -> str:
+        """Film the path as an .mp4, a .webp or a folder of PNGs. Return a line that says what was written.
+
+        The keywords are the `video` command's options. `range` is the first and the last frame, from 0.
+        """
+        from terrain_demo.capture import video_music
+
+        with self._call():
+            chosen = self._settings_with(settings)
+            film = Film(
+                self._output("file", file),
+                chosen.size,
+                parsed("fps", fps, values.number),
+                None if frames is None else parsed("frames", frames, values.frames),
+                None if range is None else parsed("range", range, values.span),
+                parsed("antialias", antialias, values.whole_number),
+                overwrite=overwrite,
+            )
+            world = self._worlds.for_call(chosen)
+            self._check_outputs(world, [film.output if film.kind else None], overwrite)
+            check_film(film)
+            flight = self._worlds.flight(world, chosen)
+            scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
+            with scored as film:
+                offscreen = self._offscreen(world, chosen)
+                auto_quality = quality_for_renderer(offscreen.is_software)
+                if chosen.quality == "auto":
+                    say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
+                engine = offscreen.load(world, chosen, auto_quality)
+                return render_film(film, engine, flight, offscreen.settings, offscreen.run)
+
+    def export(
+        self,
+        file: FileName,
+        *,
+        region: Sequence[float] | NDArray[Any] | None = None,
+        step: float | None = None,
+        overwrite: bool = False,
+        **settings: object,
+    ) -> str:
+        """Save the heights, with edits, as a .tif, .npy, .png or .r16. Return lines that describe the file.
+
+        `region` is (x0, y0, x1, y1), and `step` is the distance between samples, all in metres.
+        """
+        with self._call():
+            output = self._output("file", file)
+            corners = None if region is None else parsed("region", region, values.region)
+            spacing = None if step is None else parsed("step", step, values.step)
+            world = self._worlds.for_call(self._settings_with(settings), drains_sea=True)
+            self._check_outputs(world, files_written(output), overwrite)
+            return export_world(world, output, corners, spacing, overwrite)
+
+    def fly(self, commands: str = "", **settings: object) -> None:
+        """Open the window, and return when it is closed. Console `commands` run in it first.
+
+        Edits that are made in the window stay, and settings that are changed there do not.
+        """
+        from terrain_demo.api.window import fly_in_window
+
+        with self._call():
+            chosen = self._settings_with(settings)
+            chosen.draw_stats |= "DRAW_STATS" not in chosen.sources  # only pictures leave them out unasked
+            # A copy, whose settings still say which of them belong to this land and not to one opened there.
+            settings_there, lands = deepcopy((self._console.settings, self._console.lands))
+            _assign(settings_there, chosen)
+            console = new_console(settings_there)
+            console.lands = lands
+            console.aliases, console.bindings = dict(self._console.aliases), dict(self._console.bindings)
+            console.run_script(commands, "fly", Origin(folder=Path.cwd()))
+            world = last = self._worlds.for_call(chosen)
+            try:
+                last = fly_in_window(world, self._worlds.flight(world, chosen).path, console)
+            finally:
+                self._world.history.replace((last if last.given == world.given else world).history.own)
+
+    @overload
+    def height(self, x: float, y: float) -> float: ...
+    @overload
+    def height(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]: ...
+    def height(self, x: ArrayLike, y: ArrayLike) -> float | NDArray[np.float64]:
+        """Return the height in metres of the ground, or of the water on it, at x and y in metres.
+
+        Arrays are broadcast together. A point that is off a map gives NaN. This needs no OpenGL.
+        """
+        with self._call():
+            heights = ground_heights(self._world, x, y)
+            return heights if heights.ndim else float(heights)
+
+    def locate(self, latitude: float, longitude: float) -> tuple[float, float]:
+        """Return x and y in metres for a place on a georeferenced map."""
+        with self._call():
+            north = parsed("latitude", latitude, values.number)
+            east = parsed("longitude", longitude, values.number)
+            return locate(self._world, f"{north}N", f"{east}E")[:2]
+
+    def set(self, **settings: object) -> None:
+        """Change settings, all or none. One such as `cell_size` opens the land again, and keeps its edits."""
+        with self._call():
+            chosen = self._settings_with(settings)
+            self._worlds.standing(chosen)
+            _assign(self._console.settings, chosen)
+
+    def run(self, commands: str) -> None:
+        """Run console commands, such as "crater 900 900 120 40; save mine".
+
+        If one fails, the settings and the edits go back to what they were before the first.
+        """
+        with self._call():
+            settings, edits = self._console.settings, self._world.history.own
+            before, self._console.has_quit = copy(settings), False
+            try:
+                self._console.run_script(commands, "run", Origin(folder=Path.cwd()))
+                check_changed_files(before, settings, self._worlds.source)
+                self._worlds.standing(settings)
+            except BaseException:
+                _assign(settings, before)
+                self._world.history.replace(edits)
+                raise
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The west, south, east and north edges in metres: of a map, or of an endless world's markers."""
+        with self._call():
+            (west, south), (east, north) = self._world.bounds.tolist()
+            return west, south, east, north
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """What was read and what was assumed, as `terrain-demo info --json` gives it."""
+        with self._call():
+            return deepcopy(self._world.facts)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash that is the same for the same heights, water and drape, whatever the edits."""
+        with self._call():
+            return self._world.fingerprint
+
+    @property
+    def settings(self) -> dict[str, float | str]:
+        """Every setting's value by its keyword, as a cfg file would give it."""
+        with self._call():
+            return {name.lower(): value for name, value in self._console.settings.listing().items()}
+
+    def close(self) -> None:
+        """Free the heights and all that OpenGL holds. Closing twice does no harm."""
+        with self._lock:
+            self._is_closed = True
+            for offscreen in self._offscreens.values():
+                offscreen.close()
+            self._worlds.close()
+
+    def __enter__(self) -> Self:
+        with self._call():
+            return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        world = self._worlds.current  # with no lock, so that a debugger can show a Terrain that is busy
+        return f"<Terrain {describe_briefly(world)}>" if world else "<Terrain, closed>"
+
+    def _prepare(
+        self, worlds: Worlds, console: Console, inputs: list[Path | None], is_for_python: bool
+    ) -> None:
+        """Set the fields, for both constructors. The command line's messages keep its options' names."""
+        self._worlds, self._console, self._inputs = worlds, console, inputs
+        self._is_for_python, self._is_closed = is_for_python, False
+        self._offscreens: dict[bool, Offscreen] = {}  # by whether it draws the standing scene
+        self._lock: threading.RLock = threading.RLock()
+        weakref.finalize(self, worlds.close).atexit = False
+
+    def _start(self) -> None:
+        """Open the land, and run the commands that were waiting for it."""
+        # The console must not refer to this Terrain, or dropping it would not free it at once.
+        world = partial(self._worlds.standing, self._console.settings)
+        world()
+        self._console.attach(LandCommands(self._console, world))
+        self._console.start()
+        world()
+
+    @property
+    def _world(self) -> World:
+        return self._worlds.standing(self._console.settings)
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        """Wrap one public call: wait for other threads' calls, and word its errors for Python."""
+        with self._lock:
+            if self._is_closed:
+                raise UserError("this Terrain is closed. Open a new one.")
+            try:
+                yield
+            except UserError as error:
+                if self._is_for_python:
+                    error.args = (naming_keywords(str(error)),)
+                raise
+            except OSError as error:  # such as a name that is too long
+                raise UserError(
+                    f"{error.filename}: {error.strerror}." if error.filename else error
+                ) from error
+            finally:
+                self._worlds.leave_path()
+
+    def _settings_with(self, keywords: Mapping[str, object]) -> Settings:
+        """Return the settings for one call, checked."""
+        chosen = with_keywords(self._console.settings, keywords)
+        check_changed_files(self._console.settings, chosen, self._worlds.source)
+        return chosen
+
+    def _output(self, keyword: str, name: FileName) -> Path:
+        """Return an output's path. A command's stays as it was typed, for its messages."""
+        return file_name(keyword, name) if self._is_for_python else Path(name)
+
+    def _check_outputs(self, world: World, outputs: Iterable[Path | None], overwrite: bool) -> None:
+        check_outputs(outputs, [*world.files, *self._inputs], overwrite)
+
+    def _offscreen(self, world: World, settings: Settings) -> "Offscreen":
+        """Return where to draw. Keywords that remake the scene get a second one, to spare the first."""
+        from terrain_demo.capture.offscreen import Offscreen
+
+        scene = self._console.settings.those_needing("scene")
+        is_standing = world is self._world and settings.those_needing("scene") == scene
+        if is_standing not in self._offscreens:
+            self._offscreens[is_standing] = offscreen = Offscreen()
+            weakref.finalize(self, offscreen.stop).atexit = False
+        return self._offscreens[is_standing]
+
+    def _draw(self, camera: Camera | None, at: float | None, settings: Settings, with_depth: bool) -> Shot:
+        if camera is not None and at is not None:
+            raise UserError("`camera` and `at` each give the view. Give only one.")
+        seconds = 0.0 if at is None else parsed("at", at, values.seconds)
+        words = None if camera is None else parsed("camera", camera, values.camera)
+        world = self._worlds.for_call(settings)
+        view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
+        offscreen = self._offscreen(world, settings)
+        engine = offscreen.load(world, settings, auto_quality=BEST)
+        return offscreen.run(partial(draw_shot, engine, view, seconds, settings.size, with_depth))
+
+
+def _files_of(source: LandSource) -> list[Path]:
+    """Return the files that a land's own settings are kept under. No files would mean the built-in world."""
+    return source if isinstance(source, list) else [Path("<array>")]
+
+
+def _assign(settings: Settings, other: Settings) -> None:
+    """Copy every value in place, since the console holds `settings`."""
+    for each in fields(Settings):
+        setattr(settings, each.name, getattr(other, each.name))
