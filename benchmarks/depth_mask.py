@@ -33,7 +33,7 @@ def main() -> None:
             for right, up in luck.uniform(-0.4, 0.4, (count, 2)):
                 mask.post(np.array([right, up, 1]) @ listed.view.axes * 500, 8)
 
-            def measure_probes(mask=mask):
+            def examine(mask=mask):
                 renderer.glows.measure_probes(mask, renderer.target, listed.near)
 
             def read_back(mask=mask):

@@ -38,7 +38,7 @@ def _make_a_tile_with_everything() -> None:
     markers = tuple(Marker(kind, ((0.0, 0.0),), 300.0, 10.0, 5.0) for kind in ("mountain", *LANDFORMS))
     land = EndlessLand(Plan(seed=0, clearing=0.0, markers=markers))
     tile, _ = make_tile(land, TileOptions(_SUN), TileKey(-2, 0, 0), (_CRATER,))
-    mesh_plants(np.zeros(1, tile.plants.dtype))
+    mesh_plants(np.ones(1, tile.plants.dtype))
 
 
 def _take_a_scene_through_a_frame() -> None:
