@@ -280,6 +280,11 @@ class Engine:
         """QUALITY, with "auto" worked out."""
         return self._loader.quality_name
 
+    def set_auto_quality(self, name: str) -> str:
+        """Change what QUALITY "auto" means, and return what it meant."""
+        old, self._loader.auto_quality = self._loader.auto_quality, name
+        return old
+
     @property
     def has_drawn(self) -> bool:
         """Whether there is a picture of this land yet."""

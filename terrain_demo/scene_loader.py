@@ -56,7 +56,7 @@ class SceneLoader:
         auto_quality: str | None,
     ) -> None:
         self._renderer, self._settings, self._statistics, self.world = renderer, settings, statistics, world
-        self._auto_quality = auto_quality or quality_for_renderer(renderer.is_software)
+        self.auto_quality = auto_quality or quality_for_renderer(renderer.is_software)
         self._steps: _Steps | None = None
         self._coming: LoadedScene | None = None
         self._coming_since = 0.0
@@ -69,7 +69,7 @@ class SceneLoader:
 
     @property
     def quality_name(self) -> str:
-        return self._auto_quality if self._settings.quality == "auto" else self._settings.quality
+        return self.auto_quality if self._settings.quality == "auto" else self._settings.quality
 
     def change_world(self, world: World, is_live: bool) -> None:
         """Go over to a world: now, or with `is_live` over the next frames. If it fails, the old stays."""
@@ -89,10 +89,8 @@ class SceneLoader:
         """Go on with any rebuild for one live frame. Return the new scene, once it is ready to load tiles."""
         if self._aim != (wanted := self._wanted()):
             self._drop_coming()
-            self._aim, self._steps = (
-                wanted,
-                None if wanted == self._shown_aim else self._build(self.world, False),
-            )
+            self._aim = wanted
+            self._steps = None if wanted == self._shown_aim else self._build(self.world, waits=False)
         if self._steps:
             deadline = time.perf_counter() + max(_STEP_SECONDS, 0.2 / (self._statistics.recent.fps or 100))
             with self.dropping_on_error():
@@ -123,21 +121,16 @@ class SceneLoader:
         self._drop_coming()
         self.shown.close()
 
-    def _wanted(self) -> tuple[int, list[object]]:
-        return id(self.world), self._settings.those_needing("scene")
+    def _wanted(self) -> tuple[int, str, list[object]]:
+        return id(self.world), self.quality_name, self._settings.those_needing("scene")
 
     def _show(self, loaded: LoadedScene, waits: bool = True) -> None:
         old, self.shown = self.shown, loaded
         old.close(waits)
 
     def _drop_coming(self) -> None:
-        steps, coming, self._steps, self._coming, self._aim = (
-            self._steps,
-            self._coming,
-            None,
-            None,
-            self._shown_aim,
-        )
+        steps, coming = self._steps, self._coming
+        self._steps, self._coming, self._aim = None, None, self._shown_aim
         if steps:
             steps.close()
         if coming:
@@ -185,9 +178,8 @@ class SceneLoader:
 
     def _quality(self) -> Quality:
         renderer, quality = self._renderer, QUALITIES[self.quality_name]
-        anisotropy = (
-            1 if renderer.is_software else quality.anisotropy
-        )  # llvmpipe takes a minute a frame over it
+        # llvmpipe takes a minute a frame over anisotropic filtering.
+        anisotropy = 1 if renderer.is_software else quality.anisotropy
         return replace(
             quality, anisotropy=anisotropy, page_slots=min(quality.page_slots, renderer.max_layers)
         )

@@ -159,7 +159,7 @@ class Terrain:
             with scored as film:
                 offscreen = self._offscreen(world, chosen)
                 auto_quality = quality_for_renderer(offscreen.is_software)
-                if chosen.quality == "auto":
+                if chosen.quality == "auto" and not self._is_for_python:
                     say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
                 engine = offscreen.load(world, chosen, auto_quality)
                 return render_film(film, engine, flight, offscreen.settings, offscreen.run)

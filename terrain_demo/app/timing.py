@@ -3,7 +3,7 @@
 from terrain_demo.app.input_router import InputRouter
 from terrain_demo.app.screen import TITLE, Screen
 from terrain_demo.base.errors import UserError
-from terrain_demo.bench.console_timedemo import LiveTimedemo, read_request
+from terrain_demo.bench.console_timedemo import ConsoleTimedemo, read_request
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.engine import Engine
@@ -17,7 +17,7 @@ class Timing:
     ) -> None:
         self._console, self._screen, self._engine = console, screen, engine
         self._pilot, self._router = pilot, router
-        self._demo: LiveTimedemo | None = None
+        self._demo: ConsoleTimedemo | None = None
 
     @property
     def is_running(self) -> bool:
@@ -30,7 +30,7 @@ class Timing:
             raise UserError("a timedemo cannot run during another, a recording or a shared flight.")
         path, frames = read_request(words, pilot.world, pilot.flight.path, statement.origin.folder)
         settings, set_vsync = self._console.settings, screen.window.set_vsync
-        self._demo = LiveTimedemo(
+        self._demo = ConsoleTimedemo(
             engine, settings, path, frames, screen.size, lambda: screen.show(engine), set_vsync
         )
         self._router.on_escape = self._cancel

@@ -49,7 +49,7 @@ def read_result(file: Path) -> Result:
         result = None
     if not (isinstance(result, dict) and result.keys() & {"renderer", *_REQUIRED}):
         raise UserError(f"{file}: is not a timedemo's result. {_ADVICE}")
-    if result.get("kind") in ("sweep", "peak"):
+    if result.get("kind") in ("sweep", "peak", "live"):
         raise UserError(f"{file}: is the result of --{result['kind']}. Only plain timedemos are compared.")
     if _is_number(result.get("version")) and result["version"] > VERSION:
         raise UserError(

@@ -11,6 +11,7 @@ from terrain_demo.bench.trials import Runs
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.engine import Engine
+from terrain_demo.quality import FIXED
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
@@ -29,7 +30,7 @@ def read_request(
     return path_for(world, names[0], folder) if names else playing, int(frames)
 
 
-class LiveTimedemo:
+class ConsoleTimedemo:
     """A timedemo that borrows the window's engine, and restores its state afterwards."""
 
     def __init__(
@@ -51,6 +52,7 @@ class LiveTimedemo:
         uncapped = replace(settings, screen_width=size[0], screen_heigth=size[1], vsync=False, max_fps=0)
         self._runs = Runs(engine, uncapped, path, present, spread(path, frames))
         self._steps = self._runs.steps()
+        self._auto_quality = engine.set_auto_quality(FIXED)
         set_vsync(False)
 
     @property
@@ -80,13 +82,12 @@ class LiveTimedemo:
         return summary
 
     def cancel(self) -> None:
-        """Restore vsync, and undo the edits that the path's events made."""
+        """Restore vsync and the quality, and undo the edits that the path's events made."""
         self._set_vsync(self._settings.vsync)
+        self._engine.set_auto_quality(self._auto_quality)
         history = self._engine.world.history
-        self._saved_history.own, self._saved_history.send = (
-            history.own,
-            history.send,
-        )  # keep edits made meanwhile
+        # Edits that were made meanwhile stay.
+        self._saved_history.own, self._saved_history.send = history.own, history.send
         history.leave_path()
         history.take_from(self._saved_history)
         self._engine.statistics.start_lap()

@@ -17,7 +17,7 @@ from terrain_demo.base.outputs import write_output
 from terrain_demo.bench.timedemo import Sample
 from terrain_demo.settings import Settings
 
-VERSION = 2  # of the JSON's names, and of the way that frames are timed
+VERSION = 3  # of the JSON's names, and of the way that frames are timed
 Result = dict[str, Any]
 LOWS = {"1": 100, "0_1": 1000}  # the 1% and 0.1% lows take the worst one frame in this many
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from terrain_demo.assets.materials import material_for
 from terrain_demo.assets.textures.folders import Source
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.camera.path import FlightPath
+from terrain_demo.quality import FIXED
 from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.world.world import World
 
@@ -32,9 +34,12 @@ def workload(world: World, path: FlightPath, times: list[float], settings: Setti
 
 def _picture_settings(world: World, settings: Settings) -> dict[str, str]:
     """Return the settings that affect the picture, except those that the land's fingerprint covers."""
-    written = settings.written() | {
-        "VIEW_DISTANCE": f"{settings.view_distance or world.land.view_distance:.12g}"
-    }
+    written = replace(
+        settings,
+        view_distance=settings.view_distance or world.land.view_distance,
+        quality=FIXED if settings.quality == "auto" else settings.quality,
+        render_scale=settings.render_scale or 1.0,
+    ).written()
     return {
         name: written[name]
         for name in settings.listing(picture_only=True)

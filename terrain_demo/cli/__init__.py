@@ -12,10 +12,10 @@ import warnings
 from PIL import Image
 
 from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.memory import map_large_blocks
 from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.cli.given_files import check_given_files
-from terrain_demo.render.gl.memory import map_large_blocks
 
 _COMMANDS_THAT_DRAW = ("fly", "shot", "video", "bench")
 

@@ -51,11 +51,12 @@ class RenderScale:
             self._change_to(dropped[0])
         elif usual > _TOO_SLOW * max(target, self._floor) and self._step:
             if self._clock < self._rose_at + _RISE_TRIAL:
-                self._wait = min(2 * self._wait, _MAX_WAIT)
+                self._wait, self._rose_at = min(2 * self._wait, _MAX_WAIT), -_RISE_TRIAL
+                self._change_to(self._step - 1)
             else:
                 self._before_drop = self._step, usual
-            fitting = [step for step in range(self._step) if usual * self._cost(step) <= target]
-            self._change_to(max(fitting, default=0))
+                fitting = [step for step in range(self._step) if usual * self._cost(step) <= target]
+                self._change_to(max(fitting, default=0))
         elif self._step < len(SCALES) - 1 and self._clock > self._changed_at + self._wait:
             # Vsync hides how much time is spare, so a frame that is just on time earns a trial.
             is_pinned = abs(usual / max(target, self._floor) - 1) < 0.02

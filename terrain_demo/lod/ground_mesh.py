@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from terrain_demo.base.geometry import Floats, Floats32, Ints, Records
 from terrain_demo.base.kernels import kernel
 from terrain_demo.lod.mesh import CLUSTER, GROUND, WATER, Mesh, morton_code
-from terrain_demo.lod.triangulation import Corners, triangulate
+from terrain_demo.lod.triangulation import BETWEEN_SAMPLES, Corners, triangulate
 from terrain_demo.terrain.heightfield import Land, refined
 from terrain_demo.terrain.tiles import Tile
 
@@ -29,7 +29,6 @@ _SOUTH, _EAST, _NORTH, _WEST = range(1, 5)
 
 _WET = 1 << 12  # in a triangle's sort key, above its Morton code
 _MIN_CLUSTER_TRIANGLES = 30  # on average; fewer would cost more to test than to draw
-_BETWEEN_SAMPLES = 2.0  # times its tolerance, a mesh may stray where the mesher does not measure
 SKIRT_LEAN, SKIRT_DROP = 0.01, 0.1  # of the tile's width: the room that a hem needs
 
 
@@ -72,7 +71,7 @@ def mesh_ground(tile: Tile, land: Land, detail: float) -> GroundMesh:
     )
     clusters = clusters[:cluster_count]
     clusters["material"] = np.where(keys[order[clusters["first_index"] // 3]] >= _WET, WATER, GROUND)
-    sag = _BETWEEN_SAMPLES * detail if detail > 0 else _grid_error(tile.heights, stride)
+    sag = BETWEEN_SAMPLES * detail if detail > 0 else _grid_error(tile.heights, stride)
     return GroundMesh(
         vertices[:vertex_count].copy(), indices, clusters, detail, edge_error + tile.bounds.error, sag
     )

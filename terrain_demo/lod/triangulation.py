@@ -5,8 +5,8 @@ This is greedy insertion (Garland and Heckbert, "Fast Polygonal Approximation of
 flips keep the mesh Delaunay. It is changed in two ways:
 
 - The priority queue is replaced by sweeps under a falling threshold, which inserts in nearly the same order.
-- The error is also measured at the centres of cells, and a cell's own diagonal wins a tie. So the mesh
-  converges on the ground's own triangles, and not only on its samples.
+- The error is also measured wherever an edge crosses one of the ground's own, and a cell's own diagonal wins
+  a tie. So the mesh converges on the ground's triangles, and no sliver can slip between its samples.
 
 The mesh is a table of half-edges. Row 3t + i starts at corner i of triangle t, and runs anticlockwise.
 A grid of 129 x 129 samples takes about a millisecond for 2,000 triangles.
@@ -15,8 +15,8 @@ A grid of 129 x 129 samples takes about a millisecond for 2,000 triangles.
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Floats32, Ints, Records
-from terrain_demo.base.kernels import kernel
+from terrain_demo.base.geometry import Bools, Floats32, Ints, Records
+from terrain_demo.base.kernels import Record, inlined, kernel
 
 Corners = NDArray[np.int32]  # shape (3 * triangles, 2): the column and row of each corner
 
@@ -24,6 +24,9 @@ _HALF_EDGE = np.dtype([("x", "i8"), ("y", "i8"), ("twin", "i8")])
 _CANDIDATE = np.dtype([("error", "f8"), ("x", "i8"), ("y", "i8")])  # a triangle's worst sample
 _BOUNDARY, _UNMEASURED = -1, -1.0
 _THRESHOLD_STEP = 0.8
+BETWEEN_SAMPLES = 1.3  # times its tolerance, a mesh may stray between the samples
+# The ground's edges lie along four families of lines. Each has a direction, and a distance between its lines.
+_LINES = np.array([[1, 0, 1], [0, 1, 1], [1, 1, 2], [1, -1, 2]])
 
 
 def triangulate(heights: Floats32, tolerance: float) -> Corners:
@@ -60,7 +63,7 @@ def _set_edge(edges: Records, edge: int, x: int, y: int, twin: int) -> None:
 def _must_flip(ax: int, ay: int, bx: int, by: int, qx: int, qy: int, starts_diagonals: bool) -> bool:
     """Return whether edge a-b must give way to one from the origin, on its left, to q on its right."""
     a, b, q = ax * ax + ay * ay, bx * bx + by * by, qx * qx + qy * qy
-    if a == b == 1 and q == 2:  # the four corners of one cell
+    if a == b == 1 and qx == ax + bx and qy == ay + by:  # the four corners of one cell
         return starts_diagonals
     return a * (qx * by - qy * bx) + q * (bx * ay - by * ax) + b * (ax * qy - ay * qx) > 0
 
@@ -114,31 +117,51 @@ def _insert(
 
 
 @kernel
-def _furthest(
-    edges: Records, triangle: int, heights: Floats32, targets: Floats32, offset: float
-) -> tuple[float, int, int]:
-    """Return the error, column and row of a triangle's worst target. They lie `offset` past samples."""
+def _worst_sample(edges: Records, triangle: int, heights: Floats32) -> tuple[float, int, int]:
+    """Return the error, column and row of the sample that is furthest from a triangle."""
     a, b, c = edges[3 * triangle], edges[3 * triangle + 1], edges[3 * triangle + 2]
     za, zb, zc = heights[a.y, a.x], heights[b.y, b.x], heights[c.y, c.x]
     area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
     east = ((zb - za) * (c.y - a.y) - (zc - za) * (b.y - a.y)) / area
     north = ((zc - za) * (b.x - a.x) - (zb - za) * (c.x - a.x)) / area
     worst, worst_x, worst_y = 0.0, 0, 0
-    for y in range(min(a.y, b.y, c.y), max(a.y, b.y, c.y) + (offset == 0)):
-        left, right = 0.0, float(len(targets) - 1)
+    for y in range(min(a.y, b.y, c.y), max(a.y, b.y, c.y) + 1):
+        left, right = 0.0, float(len(heights) - 1)
         for side in range(3):
             start, end = edges[3 * triangle + side], edges[3 * triangle + (side + 1) % 3]
-            crossing = start.x - offset + (y + offset - start.y) * (end.x - start.x) / (end.y - start.y)
+            crossing = start.x + (y - start.y) * (end.x - start.x) / (end.y - start.y)
             if end.y > start.y:
                 right = min(right, crossing)
             elif end.y < start.y:
                 left = max(left, crossing)
-        level = za + (offset - a.x) * east + (y + offset - a.y) * north
+        level = za - a.x * east + (y - a.y) * north
         for x in range(int(left + 0.9999), int(right + 1.0001)):
-            error = abs(level + x * east - targets[y, x])
+            error = abs(level + x * east - heights[y, x])
             if error > worst:
                 worst, worst_x, worst_y = error, x, y
     return worst, worst_x, worst_y
+
+
+@inlined
+def _check_crossings(a: Record, b: Record, heights: Floats32, is_vertex: Bools, best: Record) -> None:
+    """Where edge a-b passes too far from an edge of the ground, make an end of that the `best` candidate."""
+    across, up, rise = b.x - a.x, b.y - a.y, heights[b.y, b.x] - heights[a.y, a.x]
+    for family in range(len(_LINES)):
+        dx, dy, apart = _LINES[family, 0], _LINES[family, 1], _LINES[family, 2]
+        first, last = dx * a.y - dy * a.x, dx * b.y - dy * b.x  # the same all along one line
+        for line in range((min(first, last) // apart + 1) * apart, max(first, last), apart):
+            share = (line - first) / (last - first)
+            along = a.x + share * across if dx else a.y + share * up
+            whole = int(along)
+            past = along - whole
+            if 1e-6 < past < 1 - 1e-6:  # or else it is a sample
+                x, y = (whole, line + dy * whole) if dx else (-line, whole)
+                true = heights[y, x] + past * (heights[y + dy, x + dx] - heights[y, x])
+                error = abs(heights[a.y, a.x] + share * rise - true) / BETWEEN_SAMPLES
+                if is_vertex[y, x] or (past > 0.5 and not is_vertex[y + dy, x + dx]):
+                    x, y = x + dx, y + dy
+                if error > best.error and not is_vertex[y, x]:
+                    best.error, best.x, best.y = error, x, y
 
 
 @kernel
@@ -157,11 +180,6 @@ def _containing(edges: Records, triangle: int, x: int, y: int) -> int:
 def _refine(heights: Floats32, tolerance: float, edges: Records, candidates: Records) -> int:
     """Fill the table of half-edges. Return the number of triangles."""
     last = len(heights) - 1
-    centres = np.empty((last, last), np.float32)
-    for y in range(last):
-        for x in range(last):
-            odd = (x + y) & 1
-            centres[y, x] = (heights[y, x + odd] + heights[y + 1, x + 1 - odd]) / 2
     is_vertex = np.zeros((last + 1, last + 1), np.bool_)
     for edge in range(6):
         corner = (edge - edge // 3) % 4
@@ -176,13 +194,13 @@ def _refine(heights: Floats32, tolerance: float, edges: Records, candidates: Rec
         for triangle in range(count):
             best = candidates[triangle]
             if best.error == _UNMEASURED or (best.error > threshold and is_vertex[best.y, best.x]):
-                error, x, y = _furthest(edges, triangle, heights, heights, 0.0)
+                error, x, y = _worst_sample(edges, triangle, heights)
                 best.error, best.x, best.y = 0.0 if is_vertex[y, x] else error, x, y
-                if best.error <= tolerance:
-                    error, x, y = _furthest(edges, triangle, heights, centres, 0.5)
-                    for corner in range(4):  # a centre is no vertex, so one of its cell's corners goes in
-                        if error > best.error and not is_vertex[y + corner // 2, x + corner % 2]:
-                            best.error, best.x, best.y = error, x + corner % 2, y + corner // 2
+                for side in range(3 if best.error <= tolerance else 0):
+                    edge = 3 * triangle + side
+                    a, b = edges[edge], edges[3 * triangle + (side + 1) % 3]
+                    if (a.x, a.y) < (b.x, b.y):  # its twin runs the other way, and need not be checked too
+                        _check_crossings(a, b, heights, is_vertex, best)
             worst = max(worst, best.error)
             if best.error > threshold:
                 x, y, best.error = best.x, best.y, _UNMEASURED

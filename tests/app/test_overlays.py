@@ -49,7 +49,7 @@ def test_a_legend_can_be_read_however_dark_its_colour():
 def test_the_banner_explains_an_empty_picture(position, freeze, said):
     pilot = Pilot(World.of_map(lands.hills()), FlightPath("still", [Key(0, (0, 0, 600), 0, 0)], False))
     pilot.take_over(Pose(position, 0, 0))
-    assert "".join(text for text, _ in banner(pilot, Settings(freeze=freeze), 30_000)) == said
+    assert "".join(text for text, _ in banner(pilot, Settings(freeze=freeze), 30_000, False)) == said
 
 
 def boxes_of_letters(overlay, size):

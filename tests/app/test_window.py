@@ -2,7 +2,6 @@
 
 import json
 import signal
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -188,18 +187,11 @@ def test_saving_the_world_reloads_it_and_a_mistake_keeps_the_old_one(start, fold
     eventually(lambda: count(window.screen().crop((250, 200, 400, 300)), YELLOW) == 0)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_no_worker_outlives_the_program(start, folder, ending):
+def test_ctrl_c_ends_the_program_while_tiles_are_being_made(start, folder):
     (folder / "land.yaml").write_text("seed: 1")
     window = start(land="land.yaml")
-    tasks = Path(f"/proc/{window.process.pid}/task")
-    workers = [
-        Path(f"/proc/{pid}/cwd") for file in tasks.glob("*/children") for pid in file.read_text().split()
-    ]
-    assert len(workers) >= 2
-    window.process.send_signal(ending)
-    assert window.process.wait(30) in (130, -signal.SIGKILL)
-    eventually(lambda: not any(each.exists() for each in workers))
+    window.process.send_signal(signal.SIGINT)
+    assert window.process.wait(30) == 130
     assert "Traceback" not in window.output()
 
 
@@ -216,3 +208,11 @@ def test_a_minimised_or_dense_screen_and_the_windows_own_settings(folder, displa
 def test_starting_fullscreen_at_the_controls_does_not_swing_the_view(start):
     window = start("--exec", "FULLSCREEN 1; V_SHADING 0; DRAW_SKY 0; goto 600 300 400 20 -10")
     assert window.camera()[3:5] == window.camera()[3:5] == [20, -10]
+
+
+def test_a_real_flight_sets_off_after_its_first_complete_frame(folder, display):
+    words = "hills.npy", "--exec", "wait 8; quit"
+    done = run(folder, *words, module="tests.support.slow_land", DISPLAY=display)
+    places = [float(each) for each in done.stdout.split()]
+    assert places[:4] == [0] * 4
+    assert 0 < places[4] < places[5]

@@ -10,7 +10,7 @@ import pytest
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.bench import timedemo
-from terrain_demo.bench.console_timedemo import LiveTimedemo, read_request
+from terrain_demo.bench.console_timedemo import ConsoleTimedemo, read_request
 from terrain_demo.bench.limits import forced_rate, limits, pinned_rate
 from terrain_demo.bench.results import figures, figures_of_runs
 from terrain_demo.bench.timedemo import Sample, Timedemo
@@ -199,7 +199,7 @@ def live(camera, tmp_path):
     shot, vsync = camera(lands.flat(), **BARE, **SMALL), []
     path = read_path(tmp_path / "dig.pth")
     return (
-        LiveTimedemo(shot.engine, shot.settings, path, 3, (64, 40), lambda: None, vsync.append),
+        ConsoleTimedemo(shot.engine, shot.settings, path, 3, (64, 40), lambda: None, vsync.append),
         shot,
         vsync,
     )

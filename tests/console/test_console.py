@@ -79,7 +79,7 @@ def test_variables_are_set_shown_toggled_and_reset(session):
     assert "FOV is 70; the default is 60.\n  Vertical field" in session.type("fov")
     assert "* LOD_ERROR" in session.type("cvarlist lod") and "FOV" not in session.type("cvarlist lod")
     session.type("toggle fog; toggle quality; toggle fov 40 70 90; toggle time_of_day 6 12; noclip")
-    assert (settings.fog, settings.quality, settings.fov, settings.time_of_day) == (False, "high", 90, 6)
+    assert (settings.fog, settings.quality, settings.fov, settings.time_of_day) == (False, "low", 90, 6)
     assert not settings.collide
     assert "needs a restart" in session.type("TIME_DEMO 1")
     session.type("reset fov")
@@ -197,7 +197,7 @@ def test_keys_have_other_names():
         ("echo a; crat", "echo a; crater ", []),
         ("texture_l", "TEXTURE_LO", ["TEXTURE_LOADS_PER_FRAME", "TEXTURE_LOD"]),
         ("lod d", "lod distance ", []),
-        ("set quality ", "set quality ", ["high", "low", "medium"]),
+        ("set quality ", "set quality ", ["auto", "high", "low", "medium"]),
         ("toggle shad", "toggle SHADOWS ", []),
         ("bind mwheelu", "bind MWHEELUP ", []),
         ("bind x +forw", "bind x +forward ", []),

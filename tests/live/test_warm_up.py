@@ -1,7 +1,6 @@
 from types import SimpleNamespace
 
 from terrain_demo.live.warm_up import WarmUp
-from tests.support.program import run
 
 BLURRED, SHARP = (SimpleNamespace(full_detail=each, loading_seconds=1.0) for each in (False, True))
 
@@ -32,11 +31,3 @@ def test_only_a_slow_renderer_that_is_left_alone_waits_for_tiles():
     assert warm_up.timeout(is_first=False, is_in_use=True) == 0
     warm_up.note(BLURRED, 1.005, is_first=False)
     assert warm_up.timeout(is_first=False, is_in_use=False) == 0
-
-
-def test_a_real_flight_sets_off_after_its_first_complete_frame(folder, display):
-    words = "hills.npy", "--exec", "wait 8; quit"
-    done = run(folder, *words, module="tests.support.slow_land", DISPLAY=display)
-    places = [float(each) for each in done.stdout.split()]
-    assert places[:4] == [0] * 4
-    assert 0 < places[4] < places[5]

@@ -43,7 +43,7 @@ def step(scene, pose, ahead=None, pages=9):
 def settled(scene, pose, ahead=None):
     while True:
         selection, status = step(scene, pose, ahead)
-        if status.full_detail and status.is_exact and not status.pages:
+        if status.full_detail and (ahead or status.is_exact) and not status.pages:
             return selection
 
 
@@ -104,9 +104,9 @@ def test_an_edited_tile_is_drawn_as_it_was_until_it_has_been_made_again(scene_of
 
 def test_a_ridge_hides_the_land_behind_it_but_not_a_peak_that_stands_above(scene_of):
     heights = lands.fractal((513, 513), 60).astype(np.float32)
-    heights[40:90] = 400
-    heights[400:410, 250:260] = 4500
-    land, pose = Heightmap(heights, (10.0, 10.0)), Pose((2560, 100, 200), 0, 30)
+    heights[-90:-40] = 400  # the first row is north
+    heights[100:110, 250:260] = 4500
+    land, pose = Heightmap(heights, (10.0, 10.0)), Pose((2560, 100, 200), 0, 20)
     lists = {}
     for occlusion in (False, True):
         scene = scene_of(land, occlusion=occlusion)

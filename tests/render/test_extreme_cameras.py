@@ -30,12 +30,10 @@ def test_a_camera_at_the_limit_needs_few_tiles(camera, world_of, is_endless, vie
     assert shot.engine.tile_count < 100
 
 
-def test_flying_high_until_root_tiles_hold_every_page(camera, world_of, monkeypatch):
+def test_leaping_about_until_every_page_is_held(camera, world_of, monkeypatch):
     monkeypatch.setitem(QUALITIES, "low", replace(QUALITIES["low"], page_slots=40))
     shot = camera(world_of("seed: 1"), quality="low", view_distance=100, draw_props=False, **BARE, **SMALL)
     for leap in range(14):
-        for _ in range(2):
-            shot.draw((5120.0 * leap, 0, WORLD_LIMIT), live=True)
-            shot.engine.wait_for_workers()
+        shot.draw((5120.0 * leap, 0, 0, 0, 90))
     assert not shot.engine.loaded.scene.tree.free_pages
     assert shot.draw((0, 5000, float(height_at(shot.engine.land, 0, 5000)) + 50, 0, -90)).draw_list.triangles

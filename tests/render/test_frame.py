@@ -116,8 +116,8 @@ def test_a_picture_larger_than_gl_allows_is_a_message(camera):
 
 
 def test_on_a_full_disk_the_drivers_shader_cache_is_turned_off(monkeypatch):
-    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "false")
-    for free, expected in ((2**30, "false"), (4096, "true")):
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    for free, expected in ((2**30, None), (4096, "true")):
         monkeypatch.setattr("shutil.disk_usage", lambda _, free=free: SimpleNamespace(free=free))
         disable_shader_cache_if_disk_is_full()
-        assert os.environ["MESA_SHADER_CACHE_DISABLE"] == expected
+        assert os.environ.get("MESA_SHADER_CACHE_DISABLE") == expected

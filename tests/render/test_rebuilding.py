@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from terrain_demo import scene
+from terrain_demo import scene, scene_loader
 from terrain_demo.base.errors import UserError
 from terrain_demo.world.world import World
 from tests.support import lands
@@ -14,6 +14,10 @@ from tests.support.camera import BARE
 
 POSE = (100, 100, 300, 45, -20)
 DOWN = (320, 320, 300, 0, -90)
+
+
+def fail(*_):
+    raise MemoryError
 
 
 def live_until(shot, pose, is_done):
@@ -56,23 +60,19 @@ def test_a_leap_keeps_the_last_picture_until_there_is_land_to_draw(camera, world
 
 
 @pytest.mark.parametrize("is_live", [False, True])
-def test_a_refused_rebuild_leaks_nothing_and_keeps_the_old_scene(camera, is_live):
+def test_a_rebuild_that_fails_leaks_nothing_and_keeps_the_old_scene(camera, monkeypatch, is_live):
     shot = camera(lands.flat(), **BARE)
     before, world, device = shot.picture(POSE), shot.engine.world, shot.engine.renderer.device
-    objects, usual = device.object_count, shot.settings.texture_budget_mb
-    shot.settings.texture_budget_mb = 0.01
-    with pytest.raises(UserError, match="TEXTURE_BUDGET_MB"):
-        shot.engine.change_world(World.of_map(lands.hills()), keeps_picture=is_live)
+    objects = device.object_count
+    monkeypatch.setattr(scene_loader, "Instruments", fail)  # the last part to be made
+    with pytest.raises(MemoryError):
+        shot.engine.change_world(World.of_map(lands.flat(height=5.0)), keeps_picture=is_live)
         live_until(shot, POSE, lambda: not shot.engine.is_rebuilding)
-    assert (device.object_count, shot.engine.world) == (objects, world)
-    shot.settings.texture_budget_mb = usual
+    assert device.object_count == objects and shot.engine.world is world
     assert np.array_equal(shot.picture(POSE), before)
 
 
 def test_a_scene_that_fails_leaves_no_worker(camera, world_of, monkeypatch):
-    def fail(*_):
-        raise MemoryError
-
     camera(lands.flat())  # so that the kernels are compiled
     before = set(threading.enumerate())
     monkeypatch.setattr(scene, "PropMeshes", fail)

@@ -1,13 +1,11 @@
 """Made land, and what stands on it, on real GL."""
 
-import multiprocessing
 from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from terrain_demo.base.errors import UserError
 from terrain_demo.bench.pixel_error import drawn_points, pixel_errors
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
@@ -165,12 +163,3 @@ def test_no_tile_edge_shows_on_open_water(camera, world_of):
     assert [
         batch.material.name for batch in shot.draw((0, 0, 300, 30, -6)).draw_list.batches if batch.triangles
     ] == ["water"]
-
-
-def test_a_worker_that_is_killed_is_a_message(camera, world_of):
-    shot = camera(world_of(LEVEL), **BARE, view_distance=3000)
-    shot.draw((0, 0, 200, 0, 0))
-    for worker in multiprocessing.active_children():
-        worker.kill()
-    with pytest.raises(UserError, match="a process that makes tiles was ended"):
-        shot.draw((90_000, 0, 200, 0, 0))

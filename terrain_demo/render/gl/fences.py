@@ -11,6 +11,8 @@ _PATIENCE = 10**9  # nanoseconds
 
 
 class Fences:
+    """Marks in the GPU's queue of commands, which can be waited for."""
+
     def __init__(self, renderer: Renderer) -> None:
         function, fence, flags = renderer.device.raw.function, ctypes.c_void_p, ctypes.c_uint
         self._place, self._wait, self._delete, self._flush = (

@@ -60,6 +60,8 @@ class Atlas:
 
 
 class OverlayPass:
+    """Draws a canvas over whatever framebuffer is in use."""
+
     def __init__(self, device: Device) -> None:
         self._device = device
         self._quads = device.stream()

@@ -6,5 +6,5 @@ lowland, eroded mountains (`uplift.py`, `erosion.py`), the other markers (`landf
 protected regions (`regions.py`). `marked_map.py` applies the same markers to a user's heightmap.
 
 To add a kind of marker, write a Landform, list it in `landforms.LANDFORMS`, and give the world file's reader
-its keys. `terrain/warm_up.py` then compiles its kernel with the rest.
+its keys (`world/world_file.py`).
 """
