@@ -217,7 +217,9 @@ class Engine:
             draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
             overlays = [Names(shown, effects.mask), *overlays]
         draw_calls = self._last.draw_calls if self._last else 0
-        instruments = loaded.instruments.overlays(draw_list, self.path, draw_calls, view.size[1] / size[1])
+        instruments = loaded.instruments.overlays(
+            draw_list, self.path, draw_calls, view.size[1] / size[1], is_live
+        )
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
         clock.lap("hud")

@@ -16,6 +16,8 @@ class Quality:
     page_slots: int
     anisotropy: int  # above 1, mip levels are blended too
     samples: int  # for multisampling
+    # Fine culling leaves a fifth fewer triangles for twice the CPU. That pays in software, and not on a GPU.
+    culls_finely: bool = True
 
     def range_for(self, view: View) -> float:
         """Return the page range for a view. A small one needs fewer pages, and a large one gets no more."""
@@ -25,7 +27,9 @@ class Quality:
 QUALITIES = {
     "low": Quality(page_range=1.25, page_scale=1, page_slots=400, anisotropy=1, samples=0),
     "medium": Quality(page_range=2.0, page_scale=1, page_slots=560, anisotropy=1, samples=0),
-    "high": Quality(page_range=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4),
+    "high": Quality(
+        page_range=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4, culls_finely=False
+    ),
 }
 BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timedemo
 

@@ -47,7 +47,7 @@ class Scene:
         """`settings` are read every frame. Those that need a new scene are read once, from `built_with`."""
         self.world, self.quality, self._settings = world, quality, settings
         self.far = built_with.view_distance or world.land.view_distance
-        self.tree = Quadtree(world.land, self.far, quality.page_slots)
+        self.tree = Quadtree(world.land, self.far, quality.page_slots, quality.culls_finely)
         casts = built_with.shadows and built_with.v_shading and sun[2] > -0.04
         self.shadowing_sun = sun if casts else None
         options = TileOptions(self.shadowing_sun, with_plants=built_with.draw_props)

@@ -70,6 +70,14 @@ class Canvas:
         gap = self.line // 2
         self.box(x - gap, y - gap, width + 2 * gap, height + 2 * gap, DARK, alpha)
 
+    def add(self, other: "Canvas") -> None:
+        """Add all the text and boxes of another canvas of this size."""
+        self._rows += other._rows
+        self._texts += other._texts
+
+    def has_same_quads(self, other: "Canvas") -> bool:
+        return (self.font_size, self._rows, self._texts) == (other.font_size, other._rows, other._texts)
+
     def quads(self) -> Floats32:
         """Return a row for each character and box, shape (n, 10).
 

@@ -1,5 +1,7 @@
 """The overlays that settings switch on: statistics, the graph, the minimap and a debug view's legend."""
 
+import time
+
 import numpy as np
 
 from terrain_demo.assets.textures.cache import TextureCache
@@ -15,6 +17,8 @@ from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import DrawList
 
+_PANEL_SECONDS = 0.2  # figures that changed in every frame could not be read
+
 
 class Instruments:
     """Builds each frame's overlays from the settings, and keeps the minimap between frames."""
@@ -25,16 +29,20 @@ class Instruments:
         self._world, self._scene, self._textures = scene.world, scene, textures
         self._statistics, self._settings = statistics, settings
         self._minimap: Minimap | None = None
+        self._panel: tuple[float, Panel] | None = None  # the statistics, and until when they are shown
 
     def overlays(
-        self, draw_list: DrawList, path: FlightPath | None, draw_calls: int, scale: float
+        self, draw_list: DrawList, path: FlightPath | None, draw_calls: int, scale: float, is_live: bool
     ) -> list[Overlay]:
         """Return the overlays that are switched on, in the order in which to draw them."""
         settings, shown = self._settings, list[Overlay]()
         if settings.draw_stats:
-            more = [(f"render scale\t{scale:.0%}", WHITE)] if scale != 1 else []
-            more += self._position_lines(draw_list.view)
-            shown.append(statistics_panel(self._statistics, draw_list.triangles, more))
+            if not (is_live and self._panel and time.monotonic() < self._panel[0]):
+                more = [(f"render scale\t{scale:.0%}", WHITE)] if scale != 1 else []
+                more += self._position_lines(draw_list.view)
+                panel = statistics_panel(self._statistics, draw_list.triangles, more)
+                self._panel = time.monotonic() + _PANEL_SECONDS, panel
+            shown.append(self._panel[1])
         if settings.draw_graph:
             shown.append(Graph(self._statistics.history, self._figures(draw_list, draw_calls)))
         if settings.draw_map:

@@ -1,6 +1,7 @@
 """Panels of text on a dark backing, for statistics, legends, help and notices."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from textwrap import wrap
 from typing import Literal
 
@@ -22,7 +23,13 @@ class Panel:
     min_columns: int = 0  # keeps the width steady while figures change
     backing: float = BACKING_OPACITY
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.lines))
+
     def draw_on(self, canvas: Canvas) -> None:
+        canvas.add(_laid_out(self, (canvas.width, canvas.height)))
+
+    def lay_out(self, canvas: Canvas) -> None:
         margin = canvas.line
         max_columns = max((canvas.width - 2 * margin) // canvas.advance, 1)
         lines = self._fitted(max_columns, max_rows=max((canvas.height - margin) // canvas.line, 1))
@@ -52,6 +59,13 @@ class Panel:
             )
         ]
         return lines[-max_rows:] if "bottom" in self.place else lines[:max_rows]
+
+
+@lru_cache(16)
+def _laid_out(panel: Panel, size: tuple[int, int]) -> Canvas:
+    """Most panels stay the same for many frames."""
+    panel.lay_out(canvas := Canvas(size))
+    return canvas
 
 
 def _columns(text: str) -> int:

@@ -28,7 +28,6 @@ NODE_BITS, EAST_BIT, NORTH_BIT, HEM_SHIFT = 12, 12, 13, 14
 _SOUTH, _EAST, _NORTH, _WEST = range(1, 5)
 
 _WET = 1 << 12  # in a triangle's sort key, above its Morton code
-_MIN_CLUSTER_TRIANGLES = 30  # on average; fewer would cost more to test than to draw
 SKIRT_LEAN, SKIRT_DROP = 0.01, 0.1  # of the tile's width: the room that a hem needs
 
 
@@ -41,8 +40,11 @@ class GroundMesh(Mesh):
     sag: float  # the most metres that it strays from the tile's own samples
 
 
-def mesh_ground(tile: Tile, land: Land, detail: float) -> GroundMesh:
-    """Mesh a tile. A positive `detail` is a tolerance in metres, and -n keeps every nth sample."""
+def mesh_ground(tile: Tile, land: Land, detail: float, cluster_triangles: int) -> GroundMesh:
+    """Mesh a tile. A positive `detail` is a tolerance in metres, and -n keeps every nth sample.
+
+    Its clusters have at least `cluster_triangles` on average.
+    """
     cells, key = len(tile.heights) - 1, tile.key
     stride = min(int(-detail), cells // 2) if detail < 0 else 1
     corners = triangulate(tile.heights[::stride, ::stride], max(detail, 0.0)) * np.int32(stride)
@@ -58,7 +60,7 @@ def mesh_ground(tile: Tile, land: Land, detail: float) -> GroundMesh:
     keys = np.empty(len(triangles), np.uint16)
     count, edge_error = _add_skirts(corners, tile.heights, wet_sums, edges, triangles, keys)
 
-    halvings = min(max((count // _MIN_CLUSTER_TRIANGLES).bit_length() - 1, 0) // 2, 3)
+    halvings = min(max((count // cluster_triangles).bit_length() - 1, 0) // 2, 3)
     vertices, indices = (
         np.empty(min(3 * count, (cells + 5) ** 2), TILE_VERTEX),
         np.empty(3 * count, np.uint32),

@@ -13,7 +13,6 @@ import numpy as np
 from terrain_demo.base.geometry import Bools, Floats, Ints, Point, Records
 from terrain_demo.base.journal import common_prefix
 from terrain_demo.base.kernels import frame_kernel
-from terrain_demo.lod.ground_mesh import mesh_ground
 from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.lod.quadtree import Quadtree
 from terrain_demo.terrain.edited import EditedLand
@@ -90,7 +89,7 @@ class TileInvalidator:
             bounds = TileBounds(min(low, float(heights.min())), max(high, float(heights.max())), *errors)
             tile = replace(tile, heights=heights, plants=plants, bounds=bounds)
             tree.set_tile(node, tile, mesh_plants(plants) if len(plants) else None)
-            tree.set_ground(node, mesh_ground(tile, tree.land, float(tree.nodes[node]["detail"])))
+            tree.set_ground(node, tree.mesh(tile, float(tree.nodes[node]["detail"])))
 
     def _samples_under(self, tile: Tile, edits: Edits) -> tuple[Ints, Ints]:
         """Return the columns and rows of a tile's samples that lie in the edits' squares."""

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from terrain_demo.base.geometry import Floats, Ints
-from terrain_demo.lod.ground_mesh import NODE_BITS, TILE_VERTEX, GroundMesh
+from terrain_demo.lod.ground_mesh import NODE_BITS, TILE_VERTEX, GroundMesh, mesh_ground
 from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import FINEST_LEVEL, TILE_CELLS, Land, TileKey
@@ -53,8 +53,8 @@ NODE = np.dtype(
 class Quadtree:
     """The loaded tiles of one land, with their meshes and their slots in the surface cache."""
 
-    def __init__(self, land: Land, far: float, page_slots: int) -> None:
-        self.land, self.page_slots = land, page_slots
+    def __init__(self, land: Land, far: float, page_slots: int, culls_finely: bool) -> None:
+        self.land, self.page_slots, self.culls_finely = land, page_slots, culls_finely
         self._cell = math.sqrt(land.cell[0] * land.cell[1])
         cells_across = max(land.samples) - 1 if land.samples else 2 * far / min(land.cell)
         self.root_level = max(0, math.ceil(math.log2(cells_across / TILE_CELLS)))
@@ -79,6 +79,10 @@ class Quadtree:
         east, north = min(west + span, columns - 1), min(south + span, rows - 1)
         low, high = (west * cell_x, south * cell_y), (east * cell_x, north * cell_y)
         return np.array([*low, tile.bounds.low], float), np.array([*high, tile.bounds.high], float)
+
+    def mesh(self, tile: Tile, detail: float) -> GroundMesh:
+        """Mesh a tile for this tree. Any thread may call this."""
+        return mesh_ground(tile, self.land, detail, 30 if self.culls_finely else 120)
 
     def width(self, key: TileKey) -> float:
         return key.span * self._cell

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.lod.ground_mesh import GroundMesh, mesh_ground
+from terrain_demo.lod.ground_mesh import GroundMesh
 from terrain_demo.lod.invalidation import TileInvalidator
 from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.plant_mesh import mesh_plants
@@ -124,10 +124,10 @@ class Streamer:
         distance = nearest_approach(*tree.box(tile), forecast.eyes)
         detail = mesh_detail(rule, key.level, tree.width(key), tile.bounds.lod_error, distance)
         plants = mesh_plants(tile.plants) if len(tile.plants) else None
-        return _Made(tile, mesh_ground(tile, tree.land, detail), plants, source, edits)
+        return _Made(tile, tree.mesh(tile, detail), plants, source, edits)
 
     def _remesh(self, tile: Tile, detail: float) -> _Made:
-        return _Made(tile, mesh_ground(tile, self._tree.land, detail))
+        return _Made(tile, self._tree.mesh(tile, detail))
 
     def _accept(self, made: _Made) -> None:
         """Put a result in the quadtree, unless its tile has been dropped or edited since it was asked for."""

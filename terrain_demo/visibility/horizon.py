@@ -8,7 +8,6 @@ no difference.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -18,11 +17,8 @@ from terrain_demo.lod.quadtree import NO_PARENT, Quadtree
 from terrain_demo.lod.selection import LodSelection
 from terrain_demo.terrain.occluders import FINEST_OCCLUDER_LEVEL, OCCLUDER_BLOCKS
 
-_BINS, _RINGS_AN_OCTAVE = 512, 10
-_BIN_ANGLE = 2 * math.pi / _BINS
+_FINE, _COARSE = (512, 10), (256, 6)  # bins, and rings for each doubling of distance
 _MAX_HALF_ANGLE = 0.5  # radians; a cluster that is wider than this is too near to be worth testing
-# An occluder height also holds for one block round its own. That covers a bin's width out to this many tiles.
-_TILES_OUT = _BINS / math.pi / OCCLUDER_BLOCKS
 _BIN = np.dtype([("rings", "i8"), ("node", "i8")])  # how far a bin has been walked, and where that ended
 
 
@@ -35,13 +31,11 @@ def hidden(
     for each metre of distance.
     """
     view, (cell_x, cell_y) = selection.view, tree.land.cell
-    rings = max(math.ceil(_RINGS_AN_OCTAVE * math.log2(view.far / first_radius)), 1)
-    radii = first_radius * np.exp2(np.arange(rings) / _RINGS_AN_OCTAVE)
-    horizon, bins, is_hidden = (
-        np.empty((_BINS, rings)),
-        np.zeros(_BINS, _BIN),
-        np.zeros(len(clusters), np.bool_),
-    )
+    bin_count, rings_an_octave = _FINE if tree.culls_finely else _COARSE
+    rings = max(math.ceil(rings_an_octave * math.log2(view.far / first_radius)), 1)
+    radii = first_radius * np.exp2(np.arange(rings + 1) / rings_an_octave)
+    horizon, bins = np.empty((bin_count, len(radii))), np.zeros(bin_count, _BIN)
+    is_hidden = np.zeros(len(clusters), np.bool_)
     terrain = tree.nodes, selection.choices, selection.roots, tree.occluders, math.sqrt(cell_x / cell_y)
     _find_hidden(clusters, *terrain, view.eye, radii, sag, horizon, bins, is_hidden)
     return is_hidden
@@ -92,16 +86,18 @@ def _walk_bin(
     eye: Floats,
     radii: Floats,
     sag: float,
-    azimuth: float,
-    slopes: Floats,
-    bin: Any,
+    at: int,
+    horizon: Floats,
+    bins: Records,
     last_ring: int,
     enough: float,
 ) -> float:
     """Carry a bin's horizon outward to a ring, or until it passes `enough`. Return its slope there."""
+    bin, slopes, azimuth = bins[at], horizon[at], 2 * math.pi * at / len(bins)
     ring, index = bin.rings, bin.node if bin.rings else NO_PARENT
     steepest, east, north = slopes[ring - 1] if ring else -np.inf, math.sin(azimuth), math.cos(azimuth)
-    width_a_metre = max(aspect, 1 / aspect) / _TILES_OUT
+    # An occluder's height holds for one block round its own, and that must cover half a bin to each side.
+    width_a_metre = max(aspect, 1 / aspect) * OCCLUDER_BLOCKS * math.pi / len(bins)
     while ring <= last_ring and steepest <= enough:
         x, y, min_width = (
             eye[0] + radii[ring] * east,
@@ -154,6 +150,7 @@ def _find_hidden(
     is_hidden: Bools,
 ) -> None:
     """Each bin is walked only as far as some cluster asks."""
+    bin_angle, rings_an_octave = 2 * math.pi / len(bins), 1 / math.log2(radii[1] / radii[0])
     for number, cluster in enumerate(clusters):
         half_x, half_y = (cluster.high[0] - cluster.low[0]) / 2, (cluster.high[1] - cluster.low[1]) / 2
         x, y, top = (
@@ -167,12 +164,12 @@ def _find_hidden(
         if nearest <= radii[0] or aside >= _MAX_HALF_ANGLE * along:
             continue
         slope = top / (nearest if top > 0 else math.sqrt((abs(x) + half_x) ** 2 + (abs(y) + half_y) ** 2))
-        ring = min(int(_RINGS_AN_OCTAVE * math.log2(nearest / radii[0])), len(radii) - 1)
-        middle, spread = math.atan2(x, y) / _BIN_ANGLE + _BINS + 0.5, aside / along / _BIN_ANGLE
+        ring = min(int(rings_an_octave * math.log2(nearest / radii[0])), len(radii) - 1)
+        middle, spread = math.atan2(x, y) / bin_angle + len(bins) + 0.5, aside / along / bin_angle
 
         is_hidden[number] = True
         for turn in range(int(middle - spread), int(middle + spread) + 1):
-            at = turn % _BINS
+            at = turn % len(bins)
             steepest = horizon[at, min(bins[at].rings - 1, ring)] if bins[at].rings else -np.inf
             if steepest <= slope and bins[at].rings <= ring:
                 steepest = _walk_bin(
@@ -184,9 +181,9 @@ def _find_hidden(
                     eye,
                     radii,
                     sag,
-                    at * _BIN_ANGLE,
-                    horizon[at],
-                    bins[at],
+                    at,
+                    horizon,
+                    bins,
                     ring,
                     slope,
                 )

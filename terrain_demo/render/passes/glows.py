@@ -37,7 +37,7 @@ class GlowPass:
         self._visible.use(UNITS["depth_mask"])
 
     def draw(self, glows: list[Glow], size: tuple[int, int]) -> None:
-        """Blend glows over a frame of `size` pixels. Call `examine` first."""
+        """Blend glows over a frame of `size` pixels. Call `measure_probes` first."""
         device, context = self._device, self._device.context
         if not glows:
             return

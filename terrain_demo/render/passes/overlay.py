@@ -66,6 +66,8 @@ class OverlayPass:
         self._device = device
         self._quads = device.stream()
         self._atlas: Atlas | None = None
+        self._sent: Canvas | None = None
+        self._count = 0  # of its quads
         self._inset: tuple[Image.Image, moderngl.Texture] | None = None
 
     def draw(self, canvas: Canvas) -> None:
@@ -76,21 +78,29 @@ class OverlayPass:
             program = device.program("inset", "inset")
             set_uniforms(program, screen_size=size, box=inset.box)
             device.draw(program, 6)
+        if not (self._sent and canvas.has_same_quads(self._sent)):
+            self._sent, self._count = canvas, self._send(canvas)
+        if self._atlas and self._count:
+            self._atlas.texture.use(UNITS["glyphs"])
+            program = device.program("text", "text")
+            set_uniforms(program, screen_size=size, cell_size=self._atlas.cell_size)
+            layout = (self._quads, "4f f f 4f/i", "box", "glyph", "probe", "colour")
+            device.draw(program, 6, (layout,), instances=self._count)
+
+    def _send(self, canvas: Canvas) -> int:
+        """Upload a canvas's quads, and any glyphs that are new. Return the number of quads."""
         if not len(quads := canvas.quads()):
-            return
+            return 0
         if self._atlas is None or self._atlas.font_size != canvas.font_size:
-            device.free(*[self._atlas.texture] if self._atlas else [])
-            self._atlas = Atlas(device, canvas.font_size)
+            self._device.free(*[self._atlas.texture] if self._atlas else [])
+            self._atlas = Atlas(self._device, canvas.font_size)
         boxes, codes = quads[:, BOX], quads[:, CODE_POINT].astype(np.int64)
         cells, is_glyph = self._atlas.cells(codes), codes != SOLID
         ink = self._atlas.ink_boxes[cells[is_glyph]]
         boxes[is_glyph] = np.hstack([boxes[is_glyph, :2] + ink[:, :2], ink[:, 2:]])
         quads[:, CODE_POINT] = cells
-        self._atlas.texture.use(UNITS["glyphs"])
-        program = device.program("text", "text")
-        set_uniforms(program, screen_size=size, cell_size=self._atlas.cell_size)
-        layout = (device.send(self._quads, quads), "4f f f 4f/i", "box", "glyph", "probe", "colour")
-        device.draw(program, 6, (layout,), instances=len(quads))
+        self._device.send(self._quads, quads)
+        return len(quads)
 
     def _use_inset(self, inset: Inset) -> None:
         device, picture = self._device, inset.picture
