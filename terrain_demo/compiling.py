@@ -54,7 +54,7 @@ def _take_a_scene_through_a_frame() -> None:
         world.history.add([_CRATER])
         scene.update(math.inf, False)
     finally:
-        scene.workers.close()
+        scene.close()
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 A scene makes no OpenGL call, so it can be built on another thread, and tested with no GPU.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ from terrain_demo.world.world import World
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
 _ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
 _NO_NODES = np.empty(0, np.int64)
+
+_view = lru_cache(1)(View)  # the view ahead stays the same for some frames
 
 
 class Ahead(NamedTuple):
@@ -64,6 +66,11 @@ class Scene:
         self._streamer = Streamer(self.tree, maker, self._invalidator)  # last, since it starts threads
         self.workers = self._streamer.workers
 
+    def close(self) -> None:
+        """End the workers, and free the tiles. On another thread, that never keeps the GIL for long."""
+        self.workers.close()
+        self.tree.clear()
+
     @property
     def textures(self) -> list[Texture]:
         """All that may be drawn with."""
@@ -90,12 +97,12 @@ class Scene:
     def stream(self, selection: LodSelection, ahead: Ahead | None, max_pages: int) -> StreamStatus:
         """Send for what the selection lacks and, given `ahead`, for what the camera will need next."""
         view = selection.view
-        forecast = Forecast(view.eye[None], view.planes, bool(ahead))
-        if ahead and ahead.pose != view.pose:
-            eyes = view.eye + _ALONG_THE_WAY * (ahead.pose.position - view.eye)
-            forecast = Forecast(
-                eyes, View(ahead.pose, view.size, view.fov, view.far).planes, not ahead.is_certain
-            )
+        if not ahead or ahead.pose == view.pose:
+            forecast = Forecast(view.eye[None], view.planes, bool(ahead))
+        else:
+            later = _view(ahead.pose, view.size, view.fov, view.far)
+            eyes = view.eye + _ALONG_THE_WAY * (later.eye - view.eye)
+            forecast = Forecast(eyes, later.planes, not ahead.is_certain)
         status = self._streamer.stream(
             selection, self._missing_roots, forecast, self._settings.cull, max_pages
         )

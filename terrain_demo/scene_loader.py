@@ -7,12 +7,13 @@ made.
 
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from terrain_demo.base.background import in_background
 from terrain_demo.effects.builder import EffectBuilder
 from terrain_demo.effects.daylight import Daylight, daylight
 from terrain_demo.hud.instruments import Instruments
@@ -37,7 +38,7 @@ class LoadedScene(NamedTuple):
     instruments: Instruments
 
     def close(self, waits: bool = True) -> None:
-        self.scene.workers.close(waits)
+        _close(self.scene, waits)
         self.resources.close(waits)
 
 
@@ -147,15 +148,13 @@ class SceneLoader:
                 scene = _new_scene(world, light, quality, settings, built_with)
             else:
                 with ExitStack() as unfinished:
-                    pool = ThreadPoolExecutor(1, thread_name_prefix="scene")
-                    job = pool.submit(_new_scene, world, light, quality, settings, built_with)
-                    pool.shutdown(wait=False)
+                    job = in_background(_new_scene, world, light, quality, settings, built_with)
                     unfinished.callback(job.add_done_callback, _discard)
                     while not wait([job], 0).done:
                         yield False
                     unfinished.pop_all()
                 scene = job.result()
-            made.callback(scene.workers.close, waits)
+            made.callback(_close, scene, waits)
             data = SceneData(
                 world.land,
                 scene.builder.materials,
@@ -194,6 +193,13 @@ def _new_scene(
     return scene
 
 
+def _close(scene: Scene, waits: bool) -> None:
+    if waits:
+        scene.close()
+    else:
+        in_background(scene.close)
+
+
 def _discard(job: Future[Scene]) -> None:
     if not job.exception():
-        job.result().workers.close()
+        job.result().close()

@@ -4,7 +4,7 @@ Reopening a land or finding a path can take a second, so it is done on a thread 
 """
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from copy import copy
 from dataclasses import fields
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.screen import Screen
+from terrain_demo.base.background import in_background
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
@@ -148,16 +149,12 @@ class Changes:
 
         path, self._reopening = None if has_new_path else old_path, None
         if has_new_path or needs_world:
-            thread = ThreadPoolExecutor(1, thread_name_prefix="world")
-            self._reopening = _Reopening(thread.submit(make), settings, has_new_path, is_reload, named)
-            thread.shutdown(wait=False)
+            self._reopening = _Reopening(in_background(make), settings, has_new_path, is_reload, named)
 
     def _finish(self, reopening: _Reopening) -> None:
         (world, flight), pilot = reopening.job.result(), self._pilot
-        if (
-            not reopening.has_new_path and flight.path is not pilot.flight.path
-        ):  # another was played meanwhile
-            flight = Flight(pilot.flight.path, world.land)
+        if not reopening.has_new_path and flight.path is not pilot.flight.path:
+            flight = Flight(pilot.flight.path, world.land)  # it was played meanwhile
         self._change_world(world, flight)
         self._opened = reopening.settings
         if reopening.has_new_path:

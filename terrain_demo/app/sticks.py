@@ -76,6 +76,8 @@ class Sticks:
     def read(self) -> Controls:
         """Return the sum of every device's axes, mapped by the JOY_ settings, each from -1 to 1."""
         self._forget_unplugged()
+        if not self._open:
+            return Controls()
         totals = dict.fromkeys(AXES, 0.0)
         for stick in self._open.values():
             for axis, value in stick.axes().items():

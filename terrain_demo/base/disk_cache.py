@@ -6,7 +6,6 @@ any time. An entry's modification time records its last use.
 """
 
 import hashlib
-import io
 import os
 import re
 import shutil
@@ -22,6 +21,8 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import msgpack
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 
 from terrain_demo.base.folders import user_cache
@@ -127,22 +128,19 @@ class DiskCache:
 
     def _read(self, key: str) -> Arrays | None:
         try:
-            stream = io.BytesIO(data := (self.folder / key).read_bytes())
+            data = (self.folder / key).read_bytes()
         except OSError:
             return None
-        if stream.read(_CHECKSUM_BYTES) != _checksum(key, data[_CHECKSUM_BYTES:]):
+        if data[:_CHECKSUM_BYTES] != _checksum(key, packed := data[_CHECKSUM_BYTES:]):
             return None
         self._touch(key)
-        arrays = []
-        while stream.tell() < len(data):
-            arrays.append(np.load(stream))
-        return arrays
+        stored = msgpack.decode(packed, type=list[tuple[Any, list[int], bytearray]])
+        return [np.frombuffer(values, descr_to_dtype(kind)).reshape(shape) for kind, shape, values in stored]
 
     def _write(self, key: str, arrays: Arrays) -> None:
-        stream = io.BytesIO()
-        for array in arrays:
-            np.save(stream, array)
-        data = _checksum(key, stream.getvalue()) + stream.getvalue()
+        # Not .npy, whose reader parses Python. On 3.11 that can fail when two threads do it at once.
+        packed = msgpack.encode([(dtype_to_descr(each.dtype), each.shape, each.tobytes()) for each in arrays])
+        data = _checksum(key, packed) + packed
         if len(data) > self._max_bytes:
             return
         self.folder.mkdir(parents=True, exist_ok=True)  # the user may delete it at any time

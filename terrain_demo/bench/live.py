@@ -94,9 +94,7 @@ class LiveBench:
             "triangles_mean": float(flown["triangles"].mean()),
             "stage_ms_mean": {name: float(flown[name].mean()) for name in STAGES},
             "gpu_pass_ms_mean": {
-                name: 1000 * total / len(frames)
-                for name, total in engine.renderer.timers.seconds.items()
-                if total
+                name: 1000 * each for name, each in engine.renderer.timers.mean_seconds.items() if each
             },
             "peak_rss_mb": results.peak_rss_mb(),
         }

@@ -21,6 +21,7 @@ class Flight:
         self._times = np.linspace(0, path.duration, count + 1)
         x, y, z = path.sample(self._times)[:, :3].T
         self._lift = _smooth_lift(np.maximum(height_at(land, x, y) + CLEARANCE - z, 0), path.loop)
+        self._is_lifted = bool(self._lift.any())
 
     def pose(self, seconds: float) -> Pose:
         """Return the camera's pose at a time. A loop repeats, and any other path holds its ends."""
@@ -28,7 +29,8 @@ class Flight:
             seconds %= self.path.duration
         pose = self.path.pose(seconds)
         x, y, z = pose.position
-        z += float(np.interp(seconds, self._times, self._lift))
+        if self._is_lifted:
+            z += float(np.interp(seconds, self._times, self._lift))
         # A spike can stand between two probes.
         z = max(z, float(height_at(self._land, x, y)) + CLEARANCE)
         return Pose((x, y, z), pose.heading, pose.pitch, pose.roll)

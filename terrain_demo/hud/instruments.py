@@ -1,10 +1,12 @@
 """The overlays that settings switch on: statistics, the graph, the minimap and a debug view's legend."""
 
 import time
+from concurrent.futures import Future
 
 import numpy as np
 
 from terrain_demo.assets.textures.cache import TextureCache
+from terrain_demo.base.background import in_background
 from terrain_demo.base.geometry import View
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.effects.debug_views import legend
@@ -29,6 +31,7 @@ class Instruments:
         self._world, self._scene, self._textures = scene.world, scene, textures
         self._statistics, self._settings = statistics, settings
         self._minimap: Minimap | None = None
+        self._coming_map: Future[Minimap] | None = None
         self._panel: tuple[float, Panel] | None = None  # the statistics, and until when they are shown
 
     def overlays(
@@ -49,8 +52,8 @@ class Instruments:
             if self._minimap:
                 self._minimap.view = draw_list.view
             if not (self._minimap and self._minimap.is_current(path)):
-                self._minimap = Minimap(self._world.land, path, draw_list.view)
-            shown.append(self._minimap)
+                self._renew_minimap(path, draw_list.view, waits=not is_live)
+            shown += [self._minimap] if self._minimap else []
         if settings.debug_view != "none" and (entries := legend(draw_list, self._scene.tree, settings)):
             lines = [
                 (f"{SWATCH} {text}", (int(255 * r), int(255 * g), int(255 * b)))
@@ -58,6 +61,16 @@ class Instruments:
             ]
             shown.append(Panel("top left", lines))
         return shown
+
+    def _renew_minimap(self, path: FlightPath | None, view: View, waits: bool) -> None:
+        """Make the map on a thread, since it takes longer than a frame. The old one stays meanwhile."""
+        if waits:
+            self._minimap, self._coming_map = Minimap(self._world.land, path, view), None
+        elif self._coming_map is None:
+            self._coming_map = in_background(Minimap, self._world.land, path, view)
+        elif self._coming_map.done():
+            self._minimap, self._coming_map = self._coming_map.result(), None
+            self._minimap.view = view
 
     def _position_lines(self, view: View) -> list[tuple[str, Colour]]:
         """Return lines for the camera's latitude, longitude and height, if the map is georeferenced."""

@@ -39,9 +39,7 @@ class Statistics:
         self._settings = settings
         self._queue: deque[tuple[float, int]] = deque()
         self.recent = Tally()
-        self.history: deque[tuple[float, ...]] = deque(
-            maxlen=HISTORY
-        )  # each frame's seconds, and its stages'
+        self.history = deque[tuple[float, ...]](maxlen=HISTORY)  # each frame's seconds, and its stages'
         self.last_lap: Tally | None = None
         self._lap: Tally | None = None
 

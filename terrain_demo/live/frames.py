@@ -38,9 +38,8 @@ class LiveFrames:
         self.seconds = 0.0  # since the start, by which clouds and ripples drift
         self._warm_up, self._scale = WarmUp(), RenderScale(starts_low=engine.is_software)
         self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
-        self._shown: tuple[FrameReport, float] | None = (
-            None  # the last frame and its scale, if it is to count
-        )
+        self._shown: tuple[FrameReport, float] | None = None  # the last frame and its scale, if it counts
+        self._ahead, self._look_again = Ahead(pilot.pose, pilot.on_path), 0.0
         self._pose, self._is_resting = pilot.pose, False
         self.skip()
 
@@ -91,10 +90,15 @@ class LiveFrames:
         engine, pilot, started = self._engine, self._pilot, time.perf_counter()
         is_first, engine.path = not engine.has_drawn, pilot.flight.path
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
-        ahead = Ahead(pilot.pose if self._is_held else pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
-        self._is_resting, self._pose = pilot.pose == self._pose and not self._is_held, pilot.pose
+        is_still, self._pose = pilot.pose == self._pose, pilot.pose
+        self._is_resting = is_still and not self._is_held
+        if is_still or self.seconds >= self._look_again:
+            self._ahead = Ahead(pilot.pose if is_still else pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
+            self._look_again = self.seconds + (0 if is_still else _LOOK_AHEAD / 10)
         scale = self._settings.render_scale or self._scale.scale
-        report = engine.draw_live(pilot.pose, size, self.seconds, overlays, visitors, timeout, ahead, scale)
+        report = engine.draw_live(
+            pilot.pose, size, self.seconds, overlays, visitors, timeout, self._ahead, scale
+        )
         present()
         report.stages["present"] = (
             time.perf_counter() - started - report.loading_seconds - sum(report.stages.values())

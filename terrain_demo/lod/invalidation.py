@@ -22,7 +22,7 @@ from terrain_demo.terrain.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
 
 _SHADOW_LENGTHS = 2.5  # times its length on level ground, since it may fall down a hill
 # More than this would hold up the frame, and is left to the workers.
-_MAX_EDITS_AT_ONCE, _MAX_SAMPLES_AT_ONCE, _MAX_TRIANGLES_AT_ONCE = 8, 20_000, 12_000
+_MAX_EDITS_AT_ONCE, _MAX_TILES_AT_ONCE, _MAX_SAMPLES_AT_ONCE, _MAX_TRIANGLES_AT_ONCE = 8, 6, 10_000, 12_000
 
 
 class TileInvalidator:
@@ -49,7 +49,7 @@ class TileInvalidator:
     def catch_up(self, in_sight: Ints) -> Ints:
         """Take in the edits that have come or gone, and return the nodes that they made stale.
 
-        The heights of the nodes `in_sight` are corrected now, if that is quick.
+        The heights of the nearest nodes `in_sight` are corrected now, if that is quick.
         """
         changed, self._edits = _difference(self._edits, self._land.edits), self._land.edits
         self._index, nodes = EditIndex(self._edits, self._throw), self._tree.nodes
@@ -64,7 +64,7 @@ class TileInvalidator:
         # Longer skirts close the gaps between tiles that have the change and tiles that lack it.
         nodes["edge_error"][is_moved] += max((edit.relief for edit in moving.edits), default=0.0)
         if len(moving.edits) <= _MAX_EDITS_AT_ONCE:
-            self._correct(in_sight[is_moved[in_sight]].tolist(), moving.edits)
+            self._correct(in_sight[is_moved[in_sight]][:_MAX_TILES_AT_ONCE].tolist(), moving.edits)
         return np.flatnonzero(is_stale)
 
     def _correct(self, nodes: list[int], edits: Edits) -> None:

@@ -160,6 +160,11 @@ class Quadtree:
         record["is_loaded"] = record["is_stale"] = False
         self._free_nodes.append(node)
 
+    def clear(self) -> None:
+        """Drop every tile, one at a time."""
+        for node in self.by_key.copy().values():
+            self.drop(node)
+
     def give_page(self, node: int) -> int:
         """Return the slot to bake a node's page into. It must have one already, or one must be free."""
         record = self.nodes[node]

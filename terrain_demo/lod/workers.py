@@ -64,12 +64,15 @@ class Workers(Generic[Result]):
             self._queue.clear()
             self._changed.wait_for(lambda: len(self._done) == len(self.started))
 
-    def close(self, waits: bool = True) -> None:
+    def close(self) -> None:
+        """Drop all work, and wait for the threads to end."""
         with self._changed:
+            self._queue.clear()
             self._is_closed = True
             self._changed.notify_all()
-        for thread in self._threads if waits else ():
+        for thread in self._threads:
             thread.join()
+        self._done.clear()
 
     def _work(self) -> None:
         if sys.platform == "linux":  # where each thread has a priority of its own

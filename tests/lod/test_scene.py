@@ -30,7 +30,7 @@ def scene_of():
 
     yield make
     for scene in scenes:
-        scene.workers.close()
+        scene.close()
 
 
 def step(scene, pose, ahead=None, pages=9):

@@ -35,7 +35,7 @@ def test_a_hill_that_is_taken_away_leaves_no_shadow_on_a_prop(world):
     def sunlight():
         settings = Settings(cache_mb=0)
         scene = Scene(world, (0.8, 0.0, 0.6), QUALITIES["low"], settings, settings)
-        scene.workers.close()
+        scene.close()
         world.history.replace(())
         return np.concatenate(
             [mesh.vertices["normal"][:, 3] for mesh in next(iter(scene.props.meshes.values()))]

@@ -83,9 +83,10 @@ class Device:
         if any(isinstance(each, moderngl.Framebuffer) for each in objects):
             self.context.extra = self.context.extra or self.context.simple_framebuffer((1, 1))
             self.context.extra.use()
+        freed = set(map(id, objects))
+        for key in [key for key in self._arrays if freed.intersection(map(id, key))]:
+            self._arrays.pop(key).release()
         for each in objects:
-            for key in [key for key in self._arrays if any(each is part for part in key)]:
-                self._arrays.pop(key).release()
             self._in_scope.discard(id(each))
             self._owned.pop(id(each)).release()
 
