@@ -36,7 +36,7 @@ def shots(engine: Engine, settings: Settings) -> None:
         first, frames = time.perf_counter() - started, 1
         deeper = (engine.depth(report) - before)[settings.size[1] // 2, settings.size[0] // 2]
         started = time.perf_counter()
-        while not engine.draw_live(pose, settings.size).settled:
+        while not engine.draw_live(pose, settings.size).full_detail:
             engine.finish()
             frames += 1
         rows.append((deeper, 1000 * first, frames + 1, first + time.perf_counter() - started))

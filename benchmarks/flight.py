@@ -21,7 +21,7 @@ def watched_program(words: list[str]) -> None:
     from terrain_demo.cli import main
     from terrain_demo.engine import Engine
 
-    draw, show, reports = Engine.draw, Screen.show, []
+    draw, show, reports = Engine.draw_live, Screen.show, []
 
     def noting_draw(*arguments):
         reports[:] = [draw(*arguments)]
@@ -29,9 +29,9 @@ def watched_program(words: list[str]) -> None:
 
     def noting_show(*arguments):
         show(*arguments)
-        print(time.time(), int(reports[0].settled), flush=True)
+        print(time.time(), int(reports[0].full_detail), flush=True)
 
-    Engine.draw, Screen.show = noting_draw, noting_show
+    Engine.draw_live, Screen.show = noting_draw, noting_show
     main(words)
 
 

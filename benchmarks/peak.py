@@ -9,6 +9,7 @@ import argparse
 import time
 from collections.abc import Callable
 from contextlib import closing
+from ctypes import c_int32, c_ssize_t
 from pathlib import Path
 from unittest.mock import patch
 
@@ -41,7 +42,7 @@ def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]
         engine.renderer.target.framebuffer,
         engine.picture(),
     )
-    context, real_draw, calls = device.context, device.draw_runs, device.draw_calls
+    context, real_draw, calls = device.context, device.draw_ranges, device.draw_calls
     draws, buffers, background, timed = [], [], [], []
 
     def loop(frames: int) -> float:
@@ -53,24 +54,33 @@ def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]
         context.finish()
         return time.perf_counter() - started
 
-    def copying(program, content, indices, runs):
+    def copying(array, addresses, start, stop):
         if not draws:
             background.extend(np.frombuffer(target.read((0, 0, 1, 1), components=4), np.uint8) / 255)
-        ((vertices, *layout),) = content
-        pool = np.frombuffer(indices.read(), np.uint32)
+        pool_buffers = engine.loaded.resources.buffers(engine.loaded.scene.tree.pool)
+        ((vertices, *layout),), pool = (
+            pool_buffers.content,
+            np.frombuffer(pool_buffers.indices.read(), np.uint32),
+        )
+        counts, offsets, bases = (
+            (kind * stop).from_address(address)[start:]
+            for kind, address in zip((c_int32, c_ssize_t, c_int32), addresses, strict=True)
+        )
         listed = np.concatenate(
-            [pool[first : first + count] + base for first, count, base, _ in runs.T.tolist()]
+            [pool[at // 4 :][:count] + base for count, at, base in zip(counts, offsets, bases, strict=True)]
         )
         buffers.extend([context.buffer(vertices.read()), context.buffer(listed)])
-        array = context.vertex_array(program, [(buffers[-2], *layout)], buffers[-1], skip_errors=True)
-        draws.append((array, len(listed)))
+        content = [(buffers[-2], *layout)]
+        draws.append(
+            (context.vertex_array(array.program, content, buffers[-1], skip_errors=True), len(listed))
+        )
         if len(draws) < calls:
-            real_draw(program, content, indices, runs)
+            real_draw(array, addresses, start, stop)
         else:
             frames = max(2, round(MIN_SECONDS / loop(1)))  # and that one is its warm-up
             timed.append((frames * sum(count for _, count in draws) // 3, loop(frames)))
 
-    with patch.object(device, "draw_runs", copying):
+    with patch.object(device, "draw_ranges", copying):
         redraw()
     for each in (*(array for array, _ in draws), *buffers):
         each.release()

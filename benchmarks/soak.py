@@ -30,14 +30,14 @@ def main() -> None:
     started = reloaded = time.monotonic()
     seen: list[list[tuple[float, int]]] = [[] for _ in range(ROWS)]
 
-    def watched(screen, renderer):
+    def watched(screen, engine):
         nonlocal reloaded
-        show(screen, renderer)
+        show(screen, engine)
         if (now := time.monotonic()) > started + seconds:
             screen.stop()
             return
         seen[int((now - started) / seconds * ROWS)].append(
-            (resident_mb(os.getpid(), "VmRSS")[0], renderer.device.object_count)
+            (resident_mb(os.getpid(), "VmRSS")[0], engine.renderer.device.object_count)
         )
         if now > reloaded + RELOAD_EVERY:
             reloaded = now

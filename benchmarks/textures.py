@@ -68,7 +68,7 @@ def fly(folder: Path, up_front: bool) -> str:
     with closing(
         Engine(offscreen_context(), open_world(folder / "world.yaml", settings), settings)
     ) as engine:
-        cache, store, uploads = engine.textures, engine.renderer.textures, []
+        cache, store, uploads = engine.textures, engine.loaded.resources.store, []
         if up_front:
             cache.settle(dict.fromkeys(cache.entries, math.inf))
         at_start = sum(
@@ -77,10 +77,8 @@ def fly(folder: Path, up_front: bool) -> str:
         engine.draw_live(Pose((100, 20, 8)), settings.size)
         engine.finish()
         first_frame, upload = time.perf_counter() - started, store.upload
-        while not engine.draw_live(
-            Pose((100, 20, 8)), settings.size, timeout=1
-        ).settled:  # the ground is not what is measured
-            pass
+        while not engine.draw_live(Pose((100, 20, 8)), settings.size, timeout=1).full_detail:
+            pass  # the ground is not what is measured
 
         def timed_upload(*arguments):
             begun = time.perf_counter()
@@ -92,7 +90,7 @@ def fly(folder: Path, up_front: bool) -> str:
             report = engine.draw_live(Pose((100, north, 8)), settings.size)
             engine.finish()
             rows.append(
-                (time.perf_counter() - begun, report.texture_seconds, report.texture_loads, cache.bytes)
+                (time.perf_counter() - begun, report.stages["textures"], report.texture_loads, cache.bytes)
             )
     frame_ms, work_ms = 1000 * np.array(rows)[:, :2].T
     loads, held = np.array(rows)[:, 2:].T

@@ -1,9 +1,9 @@
 """Our terrain beside Panda3D's ShaderTerrainMesh: untextured, same heights and views, equal pixel error.
 
-Each engine's detail setting is searched until its measured error is next to TARGET: ours just under,
+Each engine's detail setting is searched until its measured error is next to a target: ours just under,
 and Panda's just over. Panda is tried at each chunk size, and its fastest is reported. Each engine is
-scored against its own way of cutting a cell in two. Both are timed in turn, CPU work and all, with
-the camera moving. Its older GeoMipTerrain is tuned and timed in the same way.
+scored against its own way of cutting a cell in two. Both are timed in turn, with the camera moving and all
+CPU work counted, our workers' included. Its older GeoMipTerrain is tuned and timed in the same way.
 """
 
 import argparse
@@ -32,7 +32,7 @@ from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
-TARGET = 1.5  # pixels, at the 99.9th percentile
+TARGETS = (1.5, 0.7)  # pixels, at the 99.9th percentile
 CHUNK_SIZES = (8, 16, 32, 64, 128)
 GEOMIP_BLOCK = 64
 FRAMES, ROUNDS = 4, 3  # for each view
@@ -79,23 +79,25 @@ def measured_error(
     return np.mean(worst, axis=0)
 
 
-def around_target(error_at: Callable[[float], Floats], fine: float, coarse: float) -> tuple[float, float]:
-    """Two settings, 3% apart, whose errors are under and over TARGET."""
+def around(
+    target: float, error_at: Callable[[float], Floats], fine: float, coarse: float
+) -> tuple[float, float]:
+    """Two settings, 3% apart, whose errors are under and over the target."""
     while coarse > 1.03 * fine:
         middle = math.sqrt(fine * coarse)
-        fine, coarse = (fine, middle) if error_at(middle)[0] >= TARGET else (middle, coarse)
+        fine, coarse = (fine, middle) if error_at(middle)[0] >= target else (middle, coarse)
     return fine, coarse
 
 
-def milliseconds(draw: Callable[[View], float], views: list[View]) -> float:
-    """`draw` returns any seconds that are not to count. The camera flies a metre a frame."""
+def milliseconds(draw: Callable[[View], None], views: list[View]) -> float:
+    """The camera flies a metre a frame."""
     total = 0.0
     for view in views:
         draw(view)
         started = time.perf_counter()
         for step in range(1, FRAMES + 1):
             pose = replace(view.pose, position=tuple(view.eye + step * view.axes[2]))
-            total -= draw(replace(view, pose=pose))
+            draw(replace(view, pose=pose))
         total += time.perf_counter() - started
     return 1000 * total / (FRAMES * len(views))
 
@@ -110,10 +112,9 @@ class Ours:
             self.depth, self._views, lambda x, y, drawn: height_at(land, x, y), land.cell[0]
         )
 
-    def draw(self, view: View) -> float:
+    def draw(self, view: View) -> None:
         self._report = self._engine.draw_settled(view.pose, SIZE)
         self._engine.finish()
-        return self._report.loading_seconds
 
     def depth(self, view: View) -> Floats32:
         self.draw(view)
@@ -152,17 +153,17 @@ class Rival:
         rising = np.where(u > v, sw + (se - sw) * u + (ne - se) * v, sw + (nw - sw) * v + (ne - nw) * u)
         return np.where(np.abs(rising - drawn) < np.abs(falling - drawn), rising, falling)
 
-    def match(self, chunk: int) -> tuple[float, Floats, float]:
-        """The triangle width whose error is just over TARGET, that error, and its triangles."""
-        _, coarse = around_target(
-            partial(self._error, chunk), *((0.5, 16.0) if self._is_geomip else (2.0, 12.0))
+    def match(self, chunk: int, target: float) -> tuple[float, Floats, float]:
+        """The triangle width whose error is just over the target, that error, and its triangles."""
+        _, coarse = around(
+            target, partial(self._error, chunk), *((0.5, 16.0) if self._is_geomip else (1.0, 12.0))
         )
         found = self._error(chunk, coarse)
         return coarse, found, statistics.mean(map(self._panda.triangles, self._views))
 
     def time(self, chunk: int, width: float, lit: bool) -> float:
         self._panda.configure(chunk, width, lit)
-        return milliseconds(lambda view: self._panda.draw(view) or 0.0, self._views)
+        return milliseconds(self._panda.draw, self._views)
 
     def _error(self, chunk: int, width: float) -> Floats:
         self._panda.configure(chunk, width, lit=False)
@@ -178,7 +179,7 @@ def _call_rival(samples: Path, name: str, is_geomip: bool, method: str, *argumen
     return getattr(_rival(samples, name, is_geomip), method)(*arguments)
 
 
-def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> None:
+def compare(samples: Path, name: str, target: float, processes: list[ProcessPoolExecutor]) -> None:
     def rival(*call: Any, is_geomip: bool = False) -> Any:
         return processes[is_geomip].submit(_call_rival, samples, name, is_geomip, *call).result()
 
@@ -194,6 +195,7 @@ def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> N
         settings = Settings(
             v_shading=lit,
             shadows=False,
+            quality="low",
             texture_0=False,
             fog=False,
             draw_sky=False,
@@ -202,11 +204,11 @@ def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> N
         )
         with closing(Engine(context, World.of_map(land), settings)) as engine:
             ours = Ours(engine, settings, views)
-            lod_error = lod_error or around_target(ours.error, 2.0, 5.0)[0]
+            lod_error = lod_error or around(target, ours.error, target, 4 * target)[0]
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
-            matches = matches or {chunk: rival("match", chunk) for chunk in CHUNK_SIZES}
-            geomip = geomip or rival("match", GEOMIP_BLOCK, is_geomip=True)
+            matches = matches or {chunk: rival("match", chunk, target) for chunk in CHUNK_SIZES}
+            geomip = geomip or rival("match", GEOMIP_BLOCK, target, is_geomip=True)
             rounds = [
                 [
                     milliseconds(ours.draw, views),
@@ -219,7 +221,7 @@ def compare(samples: Path, name: str, processes: list[ProcessPoolExecutor]) -> N
         chunk = CHUNK_SIZES[int(np.argmin(their_ms))]
         _, their_error, their_triangles = matches[chunk]
         print(
-            f"| {name} | {'lit' if lit else 'unlit'} | {side(our_ms, triangles, error)} "
+            f"| {name} | {target} | {'lit' if lit else 'unlit'} | {side(our_ms, triangles, error)} "
             f"| {side(min(their_ms), their_triangles, their_error)} | {chunk} | {min(their_ms) / our_ms:.2f} "
             f"| {'' if lit else side(geomip_ms, geomip[2], geomip[1])} |",
             flush=True,
@@ -232,14 +234,15 @@ def main() -> None:
     samples = parser.parse_args().samples
     print("Each has its frame time, triangles, and pixel error at the 99.9th / 99th percentile.\n")
     print(
-        "| Land | Shading | Ours | ShaderTerrainMesh | Its chunk | Ratio | GeoMipTerrain |\n"
-        + "|---" * 7
+        "| Land | Error | Shading | Ours | ShaderTerrainMesh | Its chunk | Ratio | GeoMipTerrain |\n"
+        + "|---" * 8
         + "|"
     )
     process = partial(ProcessPoolExecutor, 1, multiprocessing.get_context("spawn"))
     for name in lands(samples):
         with process() as first, process() as second:
-            compare(samples, name, [first, second])
+            for target in TARGETS:
+                compare(samples, name, target, [first, second])
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ class Changes:
         self._watch = _watch(pilot.world)
         self._reopening: _Reopening | None = None
         self._is_proven = True
+        in_background(pilot.world.solids.prepare)
 
     @property
     def is_busy(self) -> bool:
@@ -131,6 +132,7 @@ class Changes:
         self._opened, self._reopening, self._watch = settings, None, _watch(world)
         self._pilot.change_world(world, Flight(path, world.land))
         self._pilot.restart()
+        in_background(world.solids.prepare)
         for line in describe_overrides(world):
             self._console.print(f"{world.name} is read with {line}")
 
@@ -190,7 +192,7 @@ def _with_flight(
     """Lay `path`, or else the one that the settings name, over a world with the old one's edits."""
     if world is not old:
         world.history.take_from(old.history)
-        _ = world.solids  # built here, so that the frame thread need not
+        world.solids.prepare()
     return world, Flight(path or path_for(world, settings.path, settings.path_folder), world.land)
 
 

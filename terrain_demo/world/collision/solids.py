@@ -15,6 +15,7 @@ from terrain_demo.world.collision.shapes import box_interval, face_normals
 from terrain_demo.world.collision.sliding import SKIN, Contact, deflected, first_contact
 from terrain_demo.world.props import Prop
 
+_MAX_PREPARED_TRIANGLES = 100_000
 _MAX_SLIDES = 6  # in one move; what is left of the move after those is dropped
 _MIN_MOVE = 1e-9  # metres
 
@@ -159,6 +160,14 @@ class Solids:
             for grid, origin in map(self._grid, np.flatnonzero(enter <= leave).tolist())
         ]
         return first_contact(np.concatenate(found), end - start, radius) if any(map(len, found)) else None
+
+    def prepare(self) -> None:
+        """Build the props' grids now, up to a limit on memory, so that no frame has to."""
+        room = _MAX_PREPARED_TRIANGLES
+        for index, prop in enumerate(self._props):
+            room -= sum(len(part.triangles) for part in prop.parts)
+            if room >= 0:
+                self._grid(index)
 
     def _grid(self, index: int) -> tuple[Grid, Floats]:
         """Return a prop's grid, building it on first use, and the origin that it is relative to."""
