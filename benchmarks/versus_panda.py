@@ -3,7 +3,8 @@
 Each engine's detail setting is searched until its measured error is next to a target: ours just under,
 and Panda's just over. Panda is tried at each chunk size, and its fastest is reported. Each engine is
 scored against its own way of cutting a cell in two. Both are timed in turn, with the camera moving and all
-CPU work counted, our workers' included. Its older GeoMipTerrain is tuned and timed in the same way.
+CPU work counted, our workers' included. Its older GeoMipTerrain is tuned and timed in the same way, at the
+first target only, since it takes minutes to tune for the second.
 """
 
 import argparse
@@ -33,7 +34,7 @@ from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
 TARGETS = (1.5, 0.7)  # pixels, at the 99.9th percentile
-CHUNK_SIZES = (8, 16, 32, 64, 128)
+CHUNK_SIZES = (16, 32, 64)
 GEOMIP_BLOCK = 64
 FRAMES, ROUNDS = 4, 3  # for each view
 # East and north as parts of the map, metres above the ground, heading and pitch.
@@ -190,7 +191,7 @@ def compare(samples: Path, name: str, target: float, processes: list[ProcessPool
     land = Heightmap(heights, (cell, cell))
     views, context = views_of(land), offscreen_context()
     matches: dict[int, tuple[float, Floats, float]] = {}
-    lod_error, geomip = 0.0, None
+    lod_error = 0.0
     for lit in (False, True):
         settings = Settings(
             v_shading=lit,
@@ -208,11 +209,12 @@ def compare(samples: Path, name: str, target: float, processes: list[ProcessPool
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
             matches = matches or {chunk: rival("match", chunk, target) for chunk in CHUNK_SIZES}
-            geomip = geomip or rival("match", GEOMIP_BLOCK, target, is_geomip=True)
+            has_geomip = not lit and target == TARGETS[0]
+            geomip = rival("match", GEOMIP_BLOCK, target, is_geomip=True) if has_geomip else None
             rounds = [
                 [
                     milliseconds(ours.draw, views),
-                    0 if lit else rival("time", GEOMIP_BLOCK, geomip[0], lit, is_geomip=True),
+                    rival("time", GEOMIP_BLOCK, geomip[0], lit, is_geomip=True) if geomip else 0,
                     *(rival("time", c, matches[c][0], lit) for c in CHUNK_SIZES),
                 ]
                 for _ in range(ROUNDS)
@@ -223,7 +225,7 @@ def compare(samples: Path, name: str, target: float, processes: list[ProcessPool
         print(
             f"| {name} | {target} | {'lit' if lit else 'unlit'} | {side(our_ms, triangles, error)} "
             f"| {side(min(their_ms), their_triangles, their_error)} | {chunk} | {min(their_ms) / our_ms:.2f} "
-            f"| {'' if lit else side(geomip_ms, geomip[2], geomip[1])} |",
+            f"| {side(geomip_ms, geomip[2], geomip[1]) if geomip else ''} |",
             flush=True,
         )
 

@@ -1,7 +1,8 @@
 """A tile's mesh: its triangles with skirts, sorted into clusters, in the vertex format of ground.vert.glsl.
 
 Neighbours share their edge samples but may keep different ones, so each edge gets a skirt (Ulrich, "Rendering
-Massive Terrains using Chunked Level of Detail Control", 2002). The vertex shader decides how far skirts hang.
+Massive Terrains using Chunked Level of Detail Control", 2002). `visibility/builder.py` sets how far skirts
+hang, from the worst `edge_error` in sight, and the vertex shader applies that.
 
 Triangles are in Morton order. That keeps a cluster compact, and lets a GPU reuse the vertices that it has
 just shaded. Triangles that touch water come last, because they cost more to shade.
@@ -35,7 +36,7 @@ SKIRT_LEAN, SKIRT_DROP = 0.01, 0.1  # of the tile's width: the room that a hem n
 class GroundMesh(Mesh):
     """One tile's ground at one level of detail."""
 
-    detail: float  # see `rules.mesh_detail`
+    detail: float  # as `rules.mesh_detail` gives it: the further from zero, the coarser
     edge_error: float  # the most metres that its edges stray from the full-resolution ground
     sag: float  # the most metres that it strays from the tile's own samples
 

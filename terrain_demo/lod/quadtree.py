@@ -28,7 +28,7 @@ NODE = np.dtype(
         ("high", "f8", 3),
         ("width", "f8"),  # metres
         ("max_error", "f8"),  # as in TileBounds
-        ("lod_error", "f8"),
+        ("split_error", "f8"),
         ("detail", "f8"),  # of its mesh, as in GroundMesh
         ("edge_error", "f8"),
         ("sag", "f8"),
@@ -127,7 +127,7 @@ class Quadtree:
         """Replace a node's tile and plants. Its ground mesh stays until `set_ground`."""
         record, self.tiles[node] = self.nodes[node], tile
         record["low"], record["high"] = self.box(tile)
-        record["max_error"], record["lod_error"] = tile.bounds.error, tile.bounds.lod_error
+        record["max_error"], record["split_error"] = tile.bounds.error, tile.bounds.split_error
         if len(tile.occluders):
             self.occluders[node] = tile.occluders
         if node in self._plants:

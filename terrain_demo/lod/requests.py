@@ -153,12 +153,14 @@ def _walk(
                 elif (has_slot or unwanted_pages > _SPARE_PAGES) and (len(eyes) > 1 or looks_round):
                     count = _ask(queue, count, index, PAGE, later, rank, 0.0)
 
-        split = split_distance(rule, node.level, node.width, node.lod_error)
+        split = split_distance(rule, node.level, node.width, node.split_error)
         if distance < far and (choice.is_drawn or box_distance(node.low, node.high, eyes[-1]) >= split):
-            detail = mesh_detail(rule, node.level, node.width, node.lod_error, distance)
+            detail = mesh_detail(rule, node.level, node.width, node.split_error, distance)
             excess = node.detail / detail  # above 1 it is too coarse, and below 0 it is of another LOD mode
             if choice.is_drawn and is_shown and not choice.must_split:
-                now = node.detail / mesh_detail(rule, node.level, node.width, node.lod_error, choice.distance)
+                now = node.detail / mesh_detail(
+                    rule, node.level, node.width, node.split_error, choice.distance
+                )
                 is_exact &= now == 1
                 if not 0 < now <= 1:
                     count = _ask(queue, count, index, MESH, NOW, rank, detail)
@@ -169,7 +171,7 @@ def _walk(
 
         is_urgent = choice.must_split and is_shown
         if is_urgent and choice.distance > node.width and not has_all_children(node):
-            foreseen += tiles_foreseen(rule, node.level, node.lod_error, choice.distance)
+            foreseen += tiles_foreseen(rule, node.level, node.split_error, choice.distance)
         if is_urgent or distance < min(split, far):
             for quadrant in range(4):
                 child = node.children[quadrant]

@@ -66,23 +66,23 @@ def page_distance(rule: LodRule, level: int, width: float) -> float:
 
 
 @frame_kernel
-def split_distance(rule: LodRule, level: int, width: float, lod_error: float) -> float:
+def split_distance(rule: LodRule, level: int, width: float, split_error: float) -> float:
     """Return the metres within which a tile gives way to its children, for their pages or their samples."""
     if rule.error_slope:
-        too_coarse = lod_error / rule.error_slope
+        too_coarse = split_error / rule.error_slope
     else:
         too_coarse = rule.full_resolution * 2.0**level / 2 if level > 0 else 0.0
     return max(too_coarse if too_coarse > _MIN_DISTANCE else 0.0, page_distance(rule, level, width))
 
 
 @frame_kernel
-def mesh_detail(rule: LodRule, level: int, width: float, lod_error: float, distance: float) -> float:
+def mesh_detail(rule: LodRule, level: int, width: float, split_error: float, distance: float) -> float:
     """Return the mesh that a tile needs: a tolerance in metres, or -n for a grid of every nth sample.
 
     A tile that should split only stands in for its children, so it gets no finer mesh than it had before
     that.
     """
-    distance = max(distance, split_distance(rule, level, width, lod_error), _MIN_DISTANCE)
+    distance = max(distance, split_distance(rule, level, width, split_error), _MIN_DISTANCE)
     if rule.error_slope:
         steps = math.floor(_STEPS_AN_OCTAVE * math.log2(rule.error_slope * distance))
         return float(2.0 ** (steps / _STEPS_AN_OCTAVE))
@@ -91,8 +91,8 @@ def mesh_detail(rule: LodRule, level: int, width: float, lod_error: float, dista
 
 
 @frame_kernel
-def tiles_foreseen(rule: LodRule, level: int, lod_error: float, distance: float) -> float:
+def tiles_foreseen(rule: LodRule, level: int, split_error: float, distance: float) -> float:
     """Return roughly how many tiles this one will become, so that a hopeless setting is refused at once."""
     if rule.error_slope:  # a tile that is n times too coarse becomes n along a cliff, and n² on rough ground
-        return float(min((lod_error / (rule.error_slope * distance)) ** 1.5, 4.0**level))
+        return float(min((split_error / (rule.error_slope * distance)) ** 1.5, 4.0**level))
     return float(4.0 ** (level - math.floor(math.log2(max(2 * distance / rule.full_resolution, 1.0))) - 1))

@@ -119,7 +119,7 @@ def _walk(
         choice.is_needed, choice.distance = True, distance
         choice.in_sight = in_range and is_in_sight(node, overhang, planes)
         choice.must_split = in_range and distance < split_distance(
-            rule, node.level, node.width, node.lod_error
+            rule, node.level, node.width, node.split_error
         )
         choice.is_drawn = choice.is_reached and in_range and not (choice.must_split and is_whole)
         if node.parent == NO_PARENT:  # everything falls back on a root's page

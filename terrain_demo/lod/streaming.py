@@ -122,7 +122,7 @@ class Streamer:
         if not with_meshes:
             return _Made(tile, None, None, source, edits)
         distance = nearest_approach(*tree.box(tile), forecast.eyes)
-        detail = mesh_detail(rule, key.level, tree.width(key), tile.bounds.lod_error, distance)
+        detail = mesh_detail(rule, key.level, tree.width(key), tile.bounds.split_error, distance)
         plants = mesh_plants(tile.plants) if len(tile.plants) else None
         return _Made(tile, tree.mesh(tile, detail), plants, source, edits)
 

@@ -151,9 +151,9 @@ class EditedLand:
             max(unedited.high, float(heights.max()), float(true.max())) + curvature_error,
             max(unedited.error + curvature_error, probe_error),
             max(
-                unedited.lod_error,
+                unedited.split_error,
                 curvature_error,
-                probe_error * (unedited.lod_error + 1e-9) / (unedited.error + 1e-9),
+                probe_error * (unedited.split_error + 1e-9) / (unedited.error + 1e-9),
             ),
         )
 

@@ -68,7 +68,7 @@ class TileBounds(NamedTuple):
     low: float  # the lowest height
     high: float  # the highest
     error: float  # the greatest vertical distance from it to the tile's own triangles
-    lod_error: float  # the error that LOD selection uses, which may leave out a few outliers
+    split_error: float  # what decides when it splits: the same on a map, and elsewhere less a few outliers
 
 
 class Land(Protocol):

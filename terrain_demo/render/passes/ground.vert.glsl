@@ -37,6 +37,7 @@ void main() {
     uvec2 far_edge = uvec2(tag >> EAST_BIT, tag >> NORTH_BIT) & 1u;
     vec2 in_page = vec2((place - far_edge & span - 1u) + far_edge) / float(span);
     page_uv.xy = (in_page * PAGE_CELLS + PAGE_BORDER) / (PAGE_CELLS + 2.0 * PAGE_BORDER);
+    // This is 0 at 1.5 times the page range, and 1 at twice it, where the parent stops splitting.
     page_uv.z = 2.0 * distance / (page_range * float(span) * sqrt(cell.x * cell.y)) - 3.0;
     page_slot = float(page & (1u << PAGE_LEVEL_SHIFT) - 1u);
     fog = optical_depth(position);

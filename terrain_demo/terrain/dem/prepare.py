@@ -11,7 +11,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Floats32
 from terrain_demo.terrain.dem.coast import Coast, find_coast
 from terrain_demo.terrain.dem.formats.heights import TAKEN_AS_METRES
-from terrain_demo.terrain.dem.formats.markers import blank, find_markers, may_have_markers
+from terrain_demo.terrain.dem.formats.no_data import blank, find_markers, may_have_markers
 from terrain_demo.terrain.dem.formats.raster import Raster, Reading, Rows
 from terrain_demo.terrain.dem.hole_mask import pack_holes
 from terrain_demo.terrain.dem.holes import fill_holes

@@ -70,7 +70,7 @@ class MarkerStack:
         rank = 0.99 * (residuals.size - 1)
         worst = np.partition(residuals.ravel(), int(rank))[int(rank) :]
         percentile_99 = float(worst[0] + (worst[1:].min() - worst[0]) * (rank % 1))
-        lod_error = _ERROR_RATIO * max(percentile_99, error / _OUTLIER_FACTOR)
+        split_error = _ERROR_RATIO * max(percentile_99, error / _OUTLIER_FACTOR)
         low, high = float(heights.min()) - error, float(heights.max()) + error
         corner = np.multiply(key.origin, land.cell)
         end = corner + np.multiply(key.span, land.cell)
@@ -81,8 +81,8 @@ class MarkerStack:
             drawn, true = height_at(tile, x - corner[0], y - corner[1]), land.ground(x, y)
             low, high = min(low, true.min()), max(high, true.max())
             probe_error = float(np.abs(true - drawn).max())
-            error, lod_error = max(error, probe_error), max(lod_error, probe_error)
-        return TileBounds(float(low), float(high), error, lod_error)
+            error, split_error = max(error, probe_error), max(split_error, probe_error)
+        return TileBounds(float(low), float(high), error, split_error)
 
 
 def _indexed(landforms: list[Landform]) -> tuple[list[Landform], Centrelines]:

@@ -1,7 +1,8 @@
 """Turns the files, zips and folders that a user names into one raster, north up.
 
 A file's content picks its reader. To add a format that GDAL reads, list its driver in gdal_file.DRIVERS.
-For any other, write a function from a Source to Bands, and add it to _SIGNATURES and _OPENERS.
+For any other, write a function from a Source to Bands, give it a Reader, and list that in _SIGNATURES,
+_SUFFIXES and _OPENERS.
 """
 
 import os

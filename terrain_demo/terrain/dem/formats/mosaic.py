@@ -7,7 +7,7 @@ import numpy as np
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Floats, Floats32
-from terrain_demo.terrain.dem.formats.markers import without_markers
+from terrain_demo.terrain.dem.formats.no_data import without_markers
 from terrain_demo.terrain.dem.formats.raster import Raster, Rows, check_size
 from terrain_demo.terrain.dem.placement import LOCAL, Placement, system, x_period
 
