@@ -147,9 +147,9 @@ class Engine:
             loaded.scene.workers.wait(0 if status.pages else _WAIT_SECONDS)
             clock = Stopwatch()
             selection, status = self._load(loaded, lod_view, ahead, _UNHURRIED, clock)
+        report = self._cull(loaded, selection, status, clock, is_live=True)  # pages may wait on its textures
         if self._last and not status.can_draw:
             return FrameReport(self._last.draw_list, False, False, clock.seconds)
-        report = self._cull(loaded, selection, status, clock, is_live=True)
         report.loading_seconds = clock.started - started
         self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=not timeout)
         return report

@@ -7,7 +7,7 @@ made.
 
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
@@ -58,6 +58,7 @@ class SceneLoader:
     ) -> None:
         self._renderer, self._settings, self._statistics, self.world = renderer, settings, statistics, world
         self.auto_quality = auto_quality or quality_for_renderer(renderer.is_software)
+        self._builder = ThreadPoolExecutor(1, thread_name_prefix="scene")  # so rebuilds cannot pile up
         self._steps: _Steps | None = None
         self._coming: LoadedScene | None = None
         self._coming_since = 0.0
@@ -74,8 +75,8 @@ class SceneLoader:
 
     def change_world(self, world: World, is_live: bool) -> None:
         """Go over to a world: now, or with `is_live` over the next frames. If it fails, the old stays."""
+        self._drop_coming()
         if not is_live:
-            self._drop_coming()
             self._show(self._built_now(world))
         self.world = world
         self._aim = self._shown_aim = self._shown_aim if is_live else self._wanted()
@@ -120,6 +121,7 @@ class SceneLoader:
 
     def close(self) -> None:
         self._drop_coming()
+        self._builder.shutdown(wait=False)
         self.shown.close()
 
     def _wanted(self) -> tuple[int, str, list[object]]:
@@ -148,8 +150,9 @@ class SceneLoader:
                 scene = _new_scene(world, light, quality, settings, built_with)
             else:
                 with ExitStack() as unfinished:
-                    job = in_background(_new_scene, world, light, quality, settings, built_with)
+                    job = self._builder.submit(_new_scene, world, light, quality, settings, built_with)
                     unfinished.callback(job.add_done_callback, _discard)
+                    unfinished.callback(job.cancel)
                     while not wait([job], 0).done:
                         yield False
                     unfinished.pop_all()
@@ -201,5 +204,5 @@ def _close(scene: Scene, waits: bool) -> None:
 
 
 def _discard(job: Future[Scene]) -> None:
-    if not job.exception():
+    if not (job.cancelled() or job.exception()):
         job.result().close()

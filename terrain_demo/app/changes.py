@@ -4,7 +4,7 @@ Reopening a land or finding a path can take a second, so it is done on a thread 
 """
 
 import math
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import fields
 from pathlib import Path
@@ -54,6 +54,7 @@ class Changes:
         self._seen, self._opened, self._proven = (copy(self._settings) for _ in range(3))
         self._watch = _watch(pilot.world)
         self._reopening: _Reopening | None = None
+        self._opener = ThreadPoolExecutor(1, thread_name_prefix="world")  # so reopenings cannot pile up
         self._is_proven = True
         in_background(pilot.world.solids.prepare)
 
@@ -149,9 +150,11 @@ class Changes:
                 return _with_flight(open_world(world.given, settings, named), world, settings, path)
             return _with_flight(world, world, settings, path)
 
+        if self._reopening:
+            self._reopening.job.cancel()
         path, self._reopening = None if has_new_path else old_path, None
         if has_new_path or needs_world:
-            self._reopening = _Reopening(in_background(make), settings, has_new_path, is_reload, named)
+            self._reopening = _Reopening(self._opener.submit(make), settings, has_new_path, is_reload, named)
 
     def _finish(self, reopening: _Reopening) -> None:
         (world, flight), pilot = reopening.job.result(), self._pilot

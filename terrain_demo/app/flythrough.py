@@ -55,10 +55,8 @@ class Flythrough:
         )
         console.on_print = self._notify
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
-        self._music, self.frames = (
-            MusicPlayer(console.settings),
-            LiveFrames(engine, self._pilot, console.settings),
-        )
+        self._music = MusicPlayer(console.settings)
+        self.frames = LiveFrames(engine, self._pilot, console.settings)
         self._dropped: list[Path] = []
         self._handovers, self._size = 0, console.settings.size
 
@@ -126,6 +124,8 @@ class Flythrough:
             if is_plain or not isinstance(error, TooMuchDetail):
                 raise error
             settings.lod, settings.lod_error = usual.lod, usual.lod_error
+        if isinstance(error, TooMuchDetail):  # the meshes that it has made would still be too many
+            self._engine.change_world(self._engine.world)
         self._console.print(error, is_error=True)
 
     def _draw(self, seconds: float) -> None:
@@ -142,11 +142,16 @@ class Flythrough:
 
     def _redraw(self, is_settled: bool) -> Pose:
         """Draw the frame again at full size, with no help, console or notice. Return the camera's pose."""
-        self._changes.follow(0.0, waits=True)
-        frame = self._pilot.pose, self._size, self.frames.seconds, (), self._shared_flight.visitors()
-        self._engine.draw_settled(*frame) if is_settled else self._engine.draw_live(
-            *frame, _SCREENSHOT_TIMEOUT
-        )
+        try:
+            self._changes.follow(0.0, waits=True)
+            frame = self._pilot.pose, self._size, self.frames.seconds, (), self._shared_flight.visitors()
+            if is_settled:
+                self._engine.draw_settled(*frame)
+            else:
+                self._engine.draw_live(*frame, _SCREENSHOT_TIMEOUT)
+        except UserError:
+            self._changes.take_back()
+            raise
         return self._pilot.pose
 
     def _overlays(self, seconds: float) -> list[Overlay]:
@@ -160,15 +165,15 @@ class Flythrough:
             self._messages.show(text, is_error)
 
     def _hand_over(self) -> None:
-        pilot, hands = self._pilot, self._input
-        self._handovers, hands.is_flying = pilot.handovers, not pilot.on_path
-        hands.grab_mouse(True)
+        pilot = self._pilot
+        self._handovers, self._input.is_flying = pilot.handovers, not pilot.on_path
+        self._input.grab_mouse(True)
         doing = pilot.flight.path.name if pilot.on_path else "free flight"
         self._screen.window.set_caption(f"{TITLE}: {pilot.world.name}, {doing}")
         if pilot.on_path:
             self._engine.statistics.start_lap()
         else:
-            found = "".join(f" Found {name}." for name in hands.sticks.rescan())
+            found = "".join(f" Found {name}." for name in self._input.sticks.rescan())
             self._messages.clear()
             self._notify(
                 f"You have the controls. H shows the keys, and Escape frees the mouse.{found}", False

@@ -216,3 +216,29 @@ def test_a_real_flight_sets_off_after_its_first_complete_frame(folder, display):
     places = [float(each) for each in done.stdout.split()]
     assert places[:4] == [0] * 4
     assert 0 < places[4] < places[5]
+
+
+def test_a_change_that_fails_in_a_screenshot_is_taken_back(folder, display):
+    script = "wait 2; PATH nowhere; screenshot a.png; wait 2; DRAW_WATER 0; wait 2; screenshot b.png; quit"
+    done = run(folder, "hills.npy", "--exec", script, DISPLAY=display)
+    assert (done.returncode, [file.name for file in folder.glob("*.png")]) == (0, ["b.png"]), done.stderr
+
+
+@pytest.mark.parametrize("where", [[], ["--headless"]])
+def test_the_live_bench_counts_every_frame_of_real_time(folder, display, where):
+    words = "bench", "hills.npy", "--live", "--seconds", "0.5", "--json", "a.json", "--csv", "a.csv", *where
+    done = run(folder, *words, "--set", "MAX_FPS=30", "--set", "RENDER_SCALE=0.75", DISPLAY=display)
+    assert done.returncode == 0, done.stderr
+    result, rows = (
+        json.loads((folder / "a.json").read_text()),
+        np.genfromtxt(folder / "a.csv", delimiter=",", names=True),
+    )
+    flown = rows[rows["held"] == 0]
+    assert (result["window"], result["quality"], result["frames"]) == (not where, "medium", len(flown))
+    assert (
+        result["seconds"] == pytest.approx(flown["frame_ms"].sum() / 1000, rel=0.01)
+        and result["seconds"] >= 0.5
+    )
+    assert 0 < result["cpu_ms_p99"] <= result["cpu_ms_max"] and 0 < result["full_detail_share"] <= 1
+    assert result["render_scale_mean"] == pytest.approx(0.75)
+    assert "--live" in run(folder, "compare", "a.json", "a.json").stderr

@@ -8,6 +8,7 @@ import pytest
 
 from terrain_demo import scene, scene_loader
 from terrain_demo.base.errors import UserError
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.world import World
 from tests.support import lands
 from tests.support.camera import BARE
@@ -89,3 +90,30 @@ def test_a_refused_size_can_be_taken_back(camera):
         shot.draw(POSE)
     shot.settings.screen_width = 320
     assert np.array_equal(shot.picture(POSE), before)
+
+
+def test_a_leap_while_the_grounds_textures_are_loading_does_not_freeze_the_picture(camera, world_of):
+    shot = camera(world_of("seed: 2"), view_distance=500, draw_props=False)
+    shot.draw((0, 0, 30_000, 0, -60))
+    for _ in range(3):  # low down, the pages need finer textures
+        shot.draw((0, 0, float(height_at(shot.engine.land, 0, 0)) + 3, 0, -60), live=True)
+    live_until(shot, (90_000, 0, 900, 0, -60), lambda: shot.view.pose.position[0] == 90_000)
+
+
+def test_a_reload_that_is_taken_back_never_reaches_the_screen(camera):
+    shot = camera(lands.flat(), **BARE)
+    before, world = shot.picture(DOWN), shot.engine.world
+    shot.engine.change_world(World.of_map(lands.flat(height=150.0)), keeps_picture=True)
+    shot.draw(DOWN, live=True)
+    shot.engine.change_world(world, keeps_picture=True)
+    for _ in range(150):
+        assert np.array_equal(shot.picture(DOWN, live=True), before)
+    assert shot.engine.loaded.scene.world is world
+
+
+def test_the_render_scale_sizes_the_world_and_not_the_picture(camera):
+    whole = camera(lands.hills()).picture(POSE)
+    for scale, size in ((0.5, (160, 90)), (2.0, (640, 360))):
+        shot = camera(lands.hills(), render_scale=scale)
+        assert 0 < np.abs(shot.picture(POSE) - whole).mean() < 6
+        assert shot.view.size == size
