@@ -3,8 +3,7 @@
 Each engine's detail setting is searched until its measured error is next to a target: ours just under,
 and Panda's just over. Panda is tried at each chunk size, and its fastest is reported. Each engine is
 scored against its own way of cutting a cell in two. Both are timed in turn, with the camera moving and all
-CPU work counted, our workers' included. Its older GeoMipTerrain is tuned and timed in the same way, at the
-first target only, since it takes minutes to tune for the second.
+CPU work counted, our workers' included.
 """
 
 import argparse
@@ -34,8 +33,7 @@ from terrain_demo.world.world import World
 
 SIZE, FOV, FAR = (1280, 720), 60.0, 50_000.0
 TARGETS = (1.5, 0.7)  # pixels, at the 99.9th percentile
-CHUNK_SIZES = (16, 32, 64)
-GEOMIP_BLOCK = 64
+CHUNK_SIZES = (8, 16, 32, 64)
 FRAMES, ROUNDS = 4, 3  # for each view
 # East and north as parts of the map, metres above the ground, heading and pitch.
 VIEWS = [
@@ -74,9 +72,7 @@ def measured_error(
     for view in views:
         points = drawn_points(depth_of(view), view)[::3]
         points = points[(points[:, :2] < 1023 * cell).all(axis=1)]
-        worst.append(
-            np.percentile(pixel_errors(points, view, partial(ground, drawn=points[:, 2])), (99.9, 99))
-        )
+        worst.append(np.percentile(pixel_errors(points, view, ground), (99.9, 99)))
     return np.mean(worst, axis=0)
 
 
@@ -109,9 +105,7 @@ class Ours:
 
     def error(self, lod_error: float) -> Floats:
         self._settings.lod_error, land = lod_error, self._engine.land
-        return measured_error(
-            self.depth, self._views, lambda x, y, drawn: height_at(land, x, y), land.cell[0]
-        )
+        return measured_error(self.depth, self._views, partial(height_at, land), land.cell[0])
 
     def draw(self, view: View) -> None:
         self._report = self._engine.draw_settled(view.pose, SIZE)
@@ -129,36 +123,25 @@ class Ours:
 class Rival:
     """Lives in the other process."""
 
-    def __init__(self, heights: Floats32, cell: float, is_geomip: bool) -> None:
-        from benchmarks.panda_geomip import PandaGeoMip
+    def __init__(self, heights: Floats32, cell: float) -> None:
         from benchmarks.panda_terrain import PandaTerrain
 
-        self._panda, self._is_geomip = (
-            (PandaGeoMip if is_geomip else PandaTerrain)(heights, cell, SIZE),
-            is_geomip,
-        )
+        self._panda = PandaTerrain(heights, cell, SIZE)
         self._south_first, self._cell = heights[::-1].astype(np.float64), cell
         self._views = views_of(Heightmap(heights, (cell, cell)))
 
-    def ground(self, x: Floats, y: Floats, drawn: Floats) -> Floats:
+    def ground(self, x: Floats, y: Floats) -> Floats:
         (column, u), (row, v) = (np.divmod(np.clip(each / self._cell, 0, 1023), 1) for each in (x, y))
         sw, se, nw, ne = (
             self._south_first[row.astype(int) + j, column.astype(int) + i] for j in (0, 1) for i in (0, 1)
         )
-        falling = np.where(
+        return np.where(
             u + v < 1, sw + (se - sw) * u + (nw - sw) * v, ne + (nw - ne) * (1 - u) + (se - ne) * (1 - v)
         )
-        if not self._is_geomip:
-            return falling
-        # GeoMipTerrain cuts its cells both ways, so it is scored against whichever cut is nearer.
-        rising = np.where(u > v, sw + (se - sw) * u + (ne - se) * v, sw + (nw - sw) * v + (ne - nw) * u)
-        return np.where(np.abs(rising - drawn) < np.abs(falling - drawn), rising, falling)
 
     def match(self, chunk: int, target: float) -> tuple[float, Floats, float]:
         """The triangle width whose error is just over the target, that error, and its triangles."""
-        _, coarse = around(
-            target, partial(self._error, chunk), *((0.5, 16.0) if self._is_geomip else (1.0, 12.0))
-        )
+        _, coarse = around(target, partial(self._error, chunk), 2.0, 12.0)
         found = self._error(chunk, coarse)
         return coarse, found, statistics.mean(map(self._panda.triangles, self._views))
 
@@ -172,17 +155,17 @@ class Rival:
 
 
 @cache
-def _rival(samples: Path, name: str, is_geomip: bool) -> Rival:
-    return Rival(*lands(samples)[name], is_geomip)
+def _rival(samples: Path, name: str) -> Rival:
+    return Rival(*lands(samples)[name])
 
 
-def _call_rival(samples: Path, name: str, is_geomip: bool, method: str, *arguments: Any) -> Any:
-    return getattr(_rival(samples, name, is_geomip), method)(*arguments)
+def _call_rival(samples: Path, name: str, method: str, *arguments: Any) -> Any:
+    return getattr(_rival(samples, name), method)(*arguments)
 
 
-def compare(samples: Path, name: str, target: float, processes: list[ProcessPoolExecutor]) -> None:
-    def rival(*call: Any, is_geomip: bool = False) -> Any:
-        return processes[is_geomip].submit(_call_rival, samples, name, is_geomip, *call).result()
+def compare(samples: Path, name: str, target: float, process: ProcessPoolExecutor) -> None:
+    def rival(*call: Any) -> Any:
+        return process.submit(_call_rival, samples, name, *call).result()
 
     def side(milliseconds: float, triangles: float, errors: Floats) -> str:
         return f"{milliseconds:.1f} ms, {triangles / 1000:.0f}k, {errors[0]:.2f} / {errors[1]:.2f} px"
@@ -192,7 +175,7 @@ def compare(samples: Path, name: str, target: float, processes: list[ProcessPool
     views, context = views_of(land), offscreen_context()
     matches: dict[int, tuple[float, Floats, float]] = {}
     lod_error = 0.0
-    for lit in (False, True):
+    for lit in (False, True) if target == TARGETS[0] else (False,):
         settings = Settings(
             v_shading=lit,
             shadows=False,
@@ -209,23 +192,20 @@ def compare(samples: Path, name: str, target: float, processes: list[ProcessPool
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
             matches = matches or {chunk: rival("match", chunk, target) for chunk in CHUNK_SIZES}
-            has_geomip = not lit and target == TARGETS[0]
-            geomip = rival("match", GEOMIP_BLOCK, target, is_geomip=True) if has_geomip else None
             rounds = [
                 [
                     milliseconds(ours.draw, views),
-                    rival("time", GEOMIP_BLOCK, geomip[0], lit, is_geomip=True) if geomip else 0,
                     *(rival("time", c, matches[c][0], lit) for c in CHUNK_SIZES),
                 ]
                 for _ in range(ROUNDS)
             ]
-        our_ms, geomip_ms, *their_ms = np.median(rounds, axis=0)
+        our_ms, *their_ms = np.median(rounds, axis=0)
         chunk = CHUNK_SIZES[int(np.argmin(their_ms))]
         _, their_error, their_triangles = matches[chunk]
         print(
             f"| {name} | {target} | {'lit' if lit else 'unlit'} | {side(our_ms, triangles, error)} "
-            f"| {side(min(their_ms), their_triangles, their_error)} | {chunk} | {min(their_ms) / our_ms:.2f} "
-            f"| {side(geomip_ms, geomip[2], geomip[1]) if geomip else ''} |",
+            f"| {side(min(their_ms), their_triangles, their_error)} | {chunk} "
+            f"| {min(their_ms) / our_ms:.2f} |",
             flush=True,
         )
 
@@ -235,16 +215,12 @@ def main() -> None:
     parser.add_argument("samples", type=Path, help="a folder with N44W072.hgt and panda_heightfield.png")
     samples = parser.parse_args().samples
     print("Each has its frame time, triangles, and pixel error at the 99.9th / 99th percentile.\n")
-    print(
-        "| Land | Error | Shading | Ours | ShaderTerrainMesh | Its chunk | Ratio | GeoMipTerrain |\n"
-        + "|---" * 8
-        + "|"
-    )
+    print("| Land | Error | Shading | Ours | ShaderTerrainMesh | Its chunk | Ratio |\n" + "|---" * 7 + "|")
     process = partial(ProcessPoolExecutor, 1, multiprocessing.get_context("spawn"))
     for name in lands(samples):
-        with process() as first, process() as second:
+        with process() as other:
             for target in TARGETS:
-                compare(samples, name, target, [first, second])
+                compare(samples, name, target, other)
 
 
 if __name__ == "__main__":

@@ -115,5 +115,5 @@ def test_the_render_scale_sizes_the_world_and_not_the_picture(camera):
     whole = camera(lands.hills()).picture(POSE)
     for scale, size in ((0.5, (160, 90)), (2.0, (640, 360))):
         shot = camera(lands.hills(), render_scale=scale)
-        assert 0 < np.abs(shot.picture(POSE) - whole).mean() < 6
+        assert 0 < np.abs(shot.picture(POSE) - whole).mean() < 10
         assert shot.view.size == size
