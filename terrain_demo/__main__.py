@@ -6,7 +6,7 @@ import sys
 
 def run() -> int:
     try:
-        # Imported here because every worker process runs the top of the main script, and needs none of this.
+        # Imported here, so that Ctrl-C during the slow imports is caught too.
         from terrain_demo.cli import main
     except KeyboardInterrupt:
         return 130

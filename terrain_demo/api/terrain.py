@@ -162,7 +162,8 @@ class Terrain:
                 if chosen.quality == "auto" and not self._is_for_python:
                     say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
                 engine = offscreen.load(world, chosen, auto_quality)
-                return render_film(film, engine, flight, offscreen.settings, offscreen.run)
+                written = render_film(film, engine, flight, offscreen.settings, offscreen.run)
+                return f'{written} (QUALITY "{engine.quality_name}")' if self._is_for_python else written
 
     def export(
         self,

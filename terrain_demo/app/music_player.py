@@ -27,14 +27,14 @@ class MusicPlayer:
     def follow(self, world: World, position: Point, seconds: float) -> None:
         """Update the music for a frame that lasted `seconds`, with the camera at `position`."""
         self._since_update += seconds
-        if self._since_update < _UPDATE_SECONDS:
-            return
         if (file := module_file(self._settings)) != self._file:
             if file and file != self._checked:
                 check_module(file)
             self._checked = file
             self.close()
             self._file, self._sound = file, Sound(file) if file else None
+        if self._since_update < _UPDATE_SECONDS:
+            return
         if self._sound:
             speed = math.dist(position, self._position or position) / self._since_update
             self._sound.follow(

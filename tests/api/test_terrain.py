@@ -322,8 +322,6 @@ def test_a_terrain_that_is_dropped_frees_its_thread_context_and_heights(hills):
 
 def test_automatic_quality_is_high_for_pictures_and_medium_for_films_in_software(land, capsys):
     films = {"frames": 1, "antialias": 1}
-    land._console.settings.quality = "auto"
     assert land.render(CAMERA) == land.render(CAMERA, quality="high")
-    land.video("a", **films)
-    assert 'QUALITY "medium"' in capsys.readouterr().err
+    assert 'QUALITY "medium"' in land.video("a", **films)
     land.video("a", quality="medium", **films)  # a folder takes only frames of the same film

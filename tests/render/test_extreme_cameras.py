@@ -34,6 +34,6 @@ def test_leaping_about_until_every_page_is_held(camera, world_of, monkeypatch):
     monkeypatch.setitem(QUALITIES, "low", replace(QUALITIES["low"], page_slots=40))
     shot = camera(world_of("seed: 1"), quality="low", view_distance=100, draw_props=False, **BARE, **SMALL)
     for leap in range(14):
-        shot.draw((5120.0 * leap, 0, 0, 0, 90))
+        shot.draw((5120.0 * leap, 0, float(height_at(shot.engine.land, 5120.0 * leap, 0.0)) + 20, 0, -20))
     assert not shot.engine.loaded.scene.tree.free_pages
     assert shot.draw((0, 5000, float(height_at(shot.engine.land, 0, 5000)) + 50, 0, -90)).draw_list.triangles

@@ -131,7 +131,7 @@ def test_creeping_over_thresholds_moves_neither_the_ground_nor_the_light(camera)
         # Neither frame is further from the true ground than this, so no point can move more than the sum.
         assert sum(errors_in(shot, land, pose(y))[1].max() for y in (before, after)) <= 2 * 2
         change = np.abs(shot.picture(pose(before)) - shot.picture(pose(after))).max(axis=2)
-        # Several tiles may change at one step of the vantage, and each moves some pixels by a fraction.
+        # Several tiles may change at once, and each moves some pixels by a fraction.
         assert (change > 12).mean() < 0.01 and change.mean() < 0.5
 
 

@@ -16,7 +16,7 @@ from terrain_demo.cli import main
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Line
-from terrain_demo.hud.canvas import Canvas
+from terrain_demo.hud.panels import Panel
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world import imported
@@ -87,7 +87,9 @@ def test_goto_takes_what_the_overlay_shows(place, camera, monkeypatch):
     assert "latitude 10, longitude 10 is not on this map" in console.log[-1][0]
     assert height_at(world.land, *pilot.pose.position[:2]) == pytest.approx(HEIGHTS[50, 120], abs=0.01)
     shown = []
-    monkeypatch.setattr(Canvas, "text", lambda self, x, y, text, *_: shown.append(" ".join(text.split())))
+    monkeypatch.setattr(
+        Panel, "draw_on", lambda self, _: shown.extend(" ".join(text.split()) for text, _ in self.lines)
+    )
     camera(world, draw_stats=True, texture_0=False, v_shading=False).draw(pilot.pose)
     assert shown[-3:] == ["latitude 46.05000° N", "longitude 8.02000° E", "height 2,500 m"]
 
