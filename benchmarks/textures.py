@@ -19,6 +19,7 @@ from PIL import Image
 
 from terrain_demo.assets.textures.folders import build_folders
 from terrain_demo.base.geometry import Pose
+from terrain_demo.base.memory import map_large_blocks
 from terrain_demo.bench.results import peak_rss_mb
 from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
@@ -63,6 +64,7 @@ def generate(folder: Path) -> None:
 
 
 def fly(folder: Path, up_front: bool) -> str:
+    map_large_blocks()  # as the command line does
     settings = Settings(texture_budget_mb=1e5, texture_timeout=1e6) if up_front else Settings()
     started = time.perf_counter()
     with closing(

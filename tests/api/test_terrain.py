@@ -59,7 +59,8 @@ def test_video_and_export_are_what_the_commands_save(land, capsys):
     command = "video hills.npy -o a --size 48x28 --frames 5 --range 1-2 --antialias 1 --fps 5"
     main(command.split())
     said = land.video("b", size=(48, 28), frames=np.int64(5), range=(1, 2), antialias=1, fps=5)
-    assert said.endswith(capsys.readouterr().out[1:].strip())
+    out, err = capsys.readouterr()
+    assert said.endswith(f'{out[1:].strip()} (QUALITY "medium")') and 'QUALITY "medium"' in err
     for name in ("frame-000001.png", "frame-000002.png"):
         assert np.array_equal(Image.open(f"a/{name}"), Image.open(f"b/{name}"))
     command = "export hills.npy -o a.tif --region=10,20,500,300 --step 5"
