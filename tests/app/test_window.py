@@ -19,24 +19,24 @@ def count(picture, ink):
 def test_f1_f2_f3_and_alt_f4(start):
     window = start()
     assert window.box()[2:] == (400, 300)
-    assert window.title().endswith("hills.npy, east.pth")
+    eventually(lambda: window.title().endswith("hills.npy, east.pth"))
     eventually(lambda: window.camera()[X] > 30)
 
     window.xdotool("key", "F2")
     held = window.camera()
-    assert window.title().endswith("free flight")
+    eventually(lambda: window.title().endswith("free flight"))
     assert held[X] > 30
     assert held[Y:] == [600, 500, 90, 0, 0]
     assert window.camera() == held
 
     eventually(lambda: window.xdotool("key", "F3") or window.camera()[X] < held[X])
-    assert window.title().endswith("east.pth")
+    eventually(lambda: window.title().endswith("east.pth"))
 
     window.xdotool("key", "F1")
     assert window.camera()[Y] != 600
     window.xdotool("key", "F2", "F3")
-    window.camera()
-    assert window.title().endswith("a tour")
+    window.camera()  # the keys have been read, though the title follows only after the next frame
+    eventually(lambda: window.title().endswith("a tour"))
 
     window.xdotool("key", "F4", "F4", "Escape")
     window.camera()  # neither of those closes it
@@ -47,7 +47,7 @@ def test_f1_f2_f3_and_alt_f4(start):
 
 def test_keys_that_change_the_picture(start):
     window = start("--set", "AUTO_FLY=0")
-    assert window.title().endswith("free flight")
+    eventually(lambda: window.title().endswith("free flight"))
     eventually(lambda: count(window.screen().crop((200, 0, 400, 40)), BLUE) > 20)
     window.xdotool("key", "F6")
     eventually(lambda: count(window.screen().crop((200, 0, 400, 100)), GREEN) == 0)
