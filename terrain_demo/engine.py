@@ -27,6 +27,7 @@ from terrain_demo.render.renderer import Renderer
 from terrain_demo.scene import Ahead
 from terrain_demo.scene_loader import LoadedScene, SceneLoader
 from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import Sky
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.visibility.draw_list import DrawList
 from terrain_demo.world.visitor import Visitor
@@ -73,6 +74,7 @@ class Engine:
         """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
         self._settings, self.statistics = settings, Statistics(settings)
         self.path: FlightPath | None = None  # for the minimap
+        self.sky = Sky(settings)
         compile_kernels()
         self.renderer = Renderer(context, settings)
         try:
@@ -95,6 +97,7 @@ class Engine:
         """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted."""
         started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
         view, lod_view = self._views(loaded, pose, size, self._settings.render_scale or 1.0)
+        self.conditions = self.sky.conditions(self.world.site.latitude, seconds, is_live=False)
         while True:
             clock = Stopwatch()  # only the last pass counts as the frame's own work
             selection, status = self._load(loaded, lod_view, None, _UNHURRIED, clock)
@@ -129,6 +132,7 @@ class Engine:
         """
         clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget()
         started, scale = clock.started, self._settings.render_scale or scale
+        self.conditions = self.sky.conditions(self.world.site.latitude, seconds, is_live=True)
         if coming := self._loader.advance():  # a rebuilt scene loads unseen, until it is as sharp as the old
             lod_view = self._views(coming, pose, size, scale)[1]
             with self._loader.dropping_on_error():

@@ -144,7 +144,7 @@ class SceneLoader:
 
     def _build(self, world: World, waits: bool) -> _Steps:
         settings, renderer = self._settings, self._renderer
-        built_with, light, quality = copy(settings), daylight(settings.time_of_day), self._quality()
+        built_with, light, quality = copy(settings), daylight(16.6), self._quality()
         with ExitStack() as made:
             if waits:
                 scene = _new_scene(world, light, quality, settings, built_with)

@@ -1,8 +1,10 @@
 """Every setting, declared once: its type, range, default and help."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Protocol, get_args
 
@@ -107,6 +109,42 @@ class Level(Number):
         return -math.inf if text.lower() == "none" else super().parse(text)
 
 
+class Hour(Number):
+    """A setting that is an hour: a number, a time such as 18:30, or a word."""
+
+    words = ("sunrise", "golden", "sunset")
+
+    @property
+    def allowed(self) -> str:
+        return f'{super().allowed}, a time such as "18:30", "sunrise", "golden" or "sunset"'
+
+    def parse(self, text: str) -> float | str | None:  # type: ignore[override]
+        if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", text):
+            text = str(int(clock[1]) + int(clock[2]) / 60)
+        return text.lower() if text.lower() in self.words else super().parse(text)
+
+
+class Date:
+    """A setting that is a date, or "auto", which is stored as None."""
+
+    allowed = 'a date such as "2026-06-21", or "auto"'
+
+    def parse(self, text: str) -> str | None:
+        return None if text.lower() == "auto" else date.fromisoformat(text).isoformat()
+
+
+class Bearing:
+    """A setting that is an azimuth and an elevation in degrees, or "auto", which is stored as None."""
+
+    allowed = '"AZIMUTH,ELEVATION" in degrees, such as "250,15", or "auto"'
+
+    def parse(self, text: str) -> str | None:
+        if text.lower() == "auto":
+            return None
+        azimuth, elevation = text.split(",")
+        return f"{Number(-360, 360).parse(azimuth):.10g},{Number(-90, 90).parse(elevation):.10g}"
+
+
 SWITCH = Choice(False, True)
 PIXELS = Number(1, 16384, whole=True)
 AXIS = Choice(*(sign + axis for axis in ("x", "y", "z", "rx", "ry", "rz") for sign in ("", "-")), "none")
@@ -157,7 +195,15 @@ class Settings:
     shadows: bool = _setting(True, SWITCH, "Shadows of the land, of buildings and of trees", remakes="scene")
     draw_props: bool = _setting(True, SWITCH, "Buildings, models, trees and hedges", remakes="scene")
     draw_water: bool = _setting(True, SWITCH, "Lakes and rivers; 0 drains them", remakes="land")
-    time_of_day: float = _setting(16.6, Number(0, 24), "The hour, which places the sun", remakes="scene")
+    time_of_day: float | str = _setting(16.6, Hour(0, 24), "The hour by the sun, which is highest at 12")
+    date: str | None = _setting(None, Date(), "The day, which sets the sun's course; auto is late summer")
+    time_speed: float = _setting(0.0, Number(-1440, 1440), "Hours that pass in a minute")
+    sun: str | None = _setting(None, Bearing(), "A fixed place for the sun, clockwise from north and up")
+    weather: str = _setting(
+        "fair", Choice("clear", "fair", "overcast", "rain", "snow", "fog"), "Clouds, rain, snow and fog"
+    )
+    wind: float = _setting(6.0, Number(0, 200), "Metres a second, which move the clouds, rain and waves")
+    exposure: float = _setting(0.0, Number(-8, 8), "Stops brighter than the exposure that suits the hour")
     wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
     occlusion: bool = _setting(True, SWITCH, "Leave out what is behind nearer ground")

@@ -1,0 +1,70 @@
+"""The places of the sun, the moon and the stars in the sky.
+
+These are the low-precision formulae of the Astronomical Almanac: a hundredth of a degree for the sun, and
+about a degree for the moon. Time is local solar time, so the sun is on the meridian at 12.
+"""
+
+import math
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from terrain_demo.base.geometry import Point
+
+_J2000 = date(2000, 1, 1)
+_OBLIQUITY = math.radians(23.439)
+
+
+class Heavens(NamedTuple):
+    """Unit vectors, in x east, y north and z up."""
+
+    sun: Point
+    moon: Point
+    pole: Point  # that the stars turn round: the north celestial pole
+    equinox: Point  # a point on the celestial equator that turns with them
+
+
+@lru_cache(4)
+def heavens(day: date, hour: float, latitude: float) -> Heavens:
+    """Return the sky at a latitude in degrees. Hours past 24 run on into the following days."""
+    days = (day - _J2000).days + hour / 24 - 0.5
+    sun, moon = _equatorial(_sun_longitude(days), 0.0), _equatorial(*_moon_on_ecliptic(days))
+    sidereal = math.radians(15 * (hour - 12)) + sun[0]
+    sin, cos = math.sin(math.radians(latitude)), math.cos(math.radians(latitude))
+
+    def direction(ascension: float, declination: float) -> Point:
+        turn, to_pole, radius = sidereal - ascension, math.sin(declination), math.cos(declination)
+        to_noon = radius * math.cos(turn)
+        return -radius * math.sin(turn), to_pole * cos - to_noon * sin, to_pole * sin + to_noon * cos
+
+    return Heavens(direction(*sun), direction(*moon), (0.0, cos, sin), direction(0.0, 0.0))
+
+
+def evening_hour(day: date, latitude: float, elevation: float) -> float:
+    """Return the hour at which the sun sinks to an elevation in degrees, or else comes nearest to it."""
+    declination = _equatorial(_sun_longitude((day - _J2000).days), 0.0)[1]
+    north = math.radians(latitude)
+    turn = (math.sin(math.radians(elevation)) - math.sin(north) * math.sin(declination)) / (
+        math.cos(north) * math.cos(declination)
+    )
+    return 12 + math.degrees(math.acos(min(max(turn, -1.0), 1.0))) / 15
+
+
+def _sun_longitude(days: float) -> float:
+    anomaly = math.radians(357.528 + 0.9856003 * days)
+    return math.radians(280.46 + 0.9856474 * days + 1.915 * math.sin(anomaly) + 0.02 * math.sin(2 * anomaly))
+
+
+def _moon_on_ecliptic(days: float) -> tuple[float, float]:
+    def term(degrees: float, phase: float, rate: float) -> float:
+        return degrees * math.sin(math.radians(phase + rate * days))
+
+    anomalies = term(6.29, 135.0, 13.064993) + term(-1.27, 259.3, -11.316506) + term(0.66, 235.7, 24.381498)
+    return math.radians(218.32 + 13.176396 * days + anomalies), math.radians(term(5.13, 93.3, 13.22935))
+
+
+def _equatorial(longitude: float, latitude: float) -> tuple[float, float]:
+    """Convert ecliptic coordinates to right ascension and declination, all in radians."""
+    x, y = math.cos(latitude) * math.cos(longitude), math.cos(latitude) * math.sin(longitude)
+    z, sin, cos = math.sin(latitude), math.sin(_OBLIQUITY), math.cos(_OBLIQUITY)
+    return math.atan2(y * cos - z * sin, x), math.asin(y * sin + z * cos)
