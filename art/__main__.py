@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from art import detail, ground, plants, sky, variation, water
 from art.buildings import castle, farm, textures
@@ -38,11 +39,11 @@ CHANNEL_MAPS = {
 RIPPLES, TREES = "water/ripples", "plants/trees"
 ENDINGS = dict.fromkeys(CHANNEL_MAPS, "_data") | {RIPPLES: "_normal"}  # which tell how each is scaled
 MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
-MUSIC = "music/updraught"
+MUSIC, BILLOWS = "music/updraught", "billows"
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC]
+    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC, BILLOWS]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
@@ -53,13 +54,16 @@ def main() -> None:
     for name in arguments.names or known:
         # Seeded by name, so adding or changing one leaves the others as they are.
         rng = np.random.default_rng(zlib.crc32(name.encode()))
-        stem = arguments.out / ("" if name in (*MODELS, MUSIC) else "textures/LOD1") / name
+        stem = arguments.out / ("" if name in (*MODELS, MUSIC, BILLOWS) else "textures/LOD1") / name
         stem = stem.with_name(stem.name + ENDINGS.get(name, ""))
         stem.parent.mkdir(parents=True, exist_ok=True)
         if name in MODELS:
             save_model(MODELS[name](), rng, stem.with_suffix(".glb"))
         elif name == MUSIC:
             stem.with_suffix(".it").write_bytes(piece.module(rng))
+        elif name == BILLOWS:
+            cube = np.rint(255 * sky.billow_cube(rng)).astype(np.uint8)
+            Image.fromarray(cube.reshape(-1, len(cube))).save(stem.with_suffix(".png"), optimize=True)
         elif name in SURFACES:
             save_surface(SURFACES[name](rng), stem)
         elif name == RIPPLES:

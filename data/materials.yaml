@@ -24,3 +24,4 @@ materials:
   plaster: {colour: buildings/plaster.jpg, normal: buildings/plaster_normal.jpg, specular: buildings/plaster_specular.jpg}
   planks: {colour: buildings/planks.jpg, normal: buildings/planks_normal.jpg, specular: buildings/planks_specular.jpg}
   cobbles: {colour: buildings/cobbles.jpg, normal: buildings/cobbles_normal.jpg, specular: buildings/cobbles_specular.jpg}
+  lit_window: {colour: buildings/slate.jpg, normal: buildings/slate_normal.jpg, specular: buildings/slate_specular.jpg}   # glows at night

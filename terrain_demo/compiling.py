@@ -37,18 +37,18 @@ def compile_kernels() -> None:
 def _make_a_tile_with_everything() -> None:
     markers = tuple(Marker(kind, ((0.0, 0.0),), 300.0, 10.0, 5.0) for kind in ("mountain", *LANDFORMS))
     land = EndlessLand(Plan(seed=0, clearing=0.0, markers=markers))
-    tile, _ = make_tile(land, TileOptions(_SUN), TileKey(-2, 0, 0), (_CRATER,))
+    tile, _ = make_tile(land, TileOptions(), TileKey(-2, 0, 0), (_CRATER,))
     mesh_plants(np.ones(1, tile.plants.dtype))
 
 
 def _take_a_scene_through_a_frame() -> None:
     world, settings = World.of_map(Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))), Settings()
-    scene = Scene(world, _SUN, QUALITIES["low"], settings, settings)
+    scene = Scene(world, QUALITIES["low"], settings, settings)
     view = View(Pose((4.0, 4.0, 99.0), 0, -90), (16, 9), 60.0, scene.far)
     try:
         for settings.lod in ("off", "error"):
-            while not scene.stream(selection := scene.select(view, False), None, 9).full_detail:
-                scene.workers.wait(1)
+            while not scene.stream(selection := scene.select(view, False), None, _SUN, 9).full_detail:
+                scene.wait(1)
                 scene.update(math.inf, False)
         scene.cull(selection)
         world.history.add([_CRATER])

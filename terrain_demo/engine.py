@@ -108,7 +108,7 @@ class Engine:
                     break
                 loads = max(loads, loaded.resources.settle_textures(report.draw_list.requests))
             elif not status.pages:
-                loaded.scene.workers.wait(_WAIT_SECONDS)
+                loaded.scene.wait(_WAIT_SECONDS)
             while_waiting()
         report.loading_seconds, report.texture_loads = clock.started - started, loads
         self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=False)
@@ -148,7 +148,7 @@ class Engine:
         while (must_draw and not status.can_draw) or (
             not status.full_detail and clock.last < started + timeout
         ):
-            loaded.scene.workers.wait(0 if status.pages else _WAIT_SECONDS)
+            loaded.scene.wait(0 if status.pages else _WAIT_SECONDS)
             clock = Stopwatch()
             selection, status = self._load(loaded, lod_view, ahead, _UNHURRIED, clock)
         report = self._cull(loaded, selection, status, clock, is_live=True)  # pages may wait on its textures
@@ -169,7 +169,7 @@ class Engine:
         clock.lap("select")
         # Pages wait the few frames that their textures take, or they would all be baked twice.
         is_held = is_live and self._last is not None and resources.page_textures_are_rising
-        status = scene.stream(selection, ahead, 0 if is_held else budget.pages)
+        status = scene.stream(selection, ahead, self.conditions.key_light, 0 if is_held else budget.pages)
         resources.upload(scene.tree.pool)
         resources.bake(status.pages, status.finest_page, is_live)
         clock.lap("stream")
@@ -216,7 +216,8 @@ class Engine:
             draw_list = debug_views.tinted(
                 draw_list, loaded.scene.tree, levels, style.debug_view, self._settings
             )
-        effects, canvas = loaded.effects.effects(view, lod_view, seconds), Canvas(size)
+        effects = loaded.effects.effects(view, lod_view, seconds, self.conditions, is_live)
+        canvas = Canvas(size)
         if visitors:
             draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
             overlays = [Names(shown, effects.mask), *overlays]
@@ -227,7 +228,7 @@ class Engine:
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
         clock.lap("hud")
-        report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, seconds, style)
+        report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, style)
         report.draw_list, self._last = draw_list, report
         clock.lap("draw")
 
@@ -236,7 +237,7 @@ class Engine:
     ) -> tuple[View, View]:
         """Return the view to draw, and the one to choose detail for, which FREEZE leaves behind."""
         scaled = max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
-        view = View(pose, scaled, self._settings.fov, loaded.scene.far)
+        view = View(pose, scaled, self._settings.fov, loaded.scene.far_from(pose.position[2]))
         self._frozen = (self._frozen or pose) if self._settings.freeze else None
         return view, replace(view, pose=self._frozen) if self._frozen else view
 
@@ -345,6 +346,8 @@ class Engine:
     def wait_for_workers(self) -> None:
         """Wait until no thread is loading. Even a settled frame may leave work on its way."""
         self.loaded.scene.workers.pause()
+        if caster := self.loaded.scene.caster:
+            caster.wait()
         self.loaded.resources.wait_for_decoders()
 
     def close(self) -> None:

@@ -9,15 +9,26 @@ _FULL_FOCAL = 620  # 720 rows at 60 degrees
 
 @dataclass(frozen=True)
 class Quality:
-    """How sharp the ground is, and how the picture is filtered."""
+    """How sharp the ground is, and how the picture is filtered, and how much the light may cost."""
 
     page_range: float  # a page gives way to four finer ones within this many of its widths
     page_scale: int  # texels in a page for each cell of its tile
     page_slots: int
     anisotropy: int  # above 1, mip levels are blended too
     samples: int  # for multisampling
+    shadow_texels: int  # along the side of each cascade
+    cloud_steps: int  # along a ray; 0 for flat clouds
+    cloud_divisor: int  # the clouds' rays are this many pixels apart
+    reflection_steps: int
+    raindrops: int
     # Fine culling leaves a fifth fewer triangles for twice the CPU. That pays in software, and not on a GPU.
     culls_finely: bool = True
+    shadow_turn: float = 0.0  # radians that a moving sun turns, in live frames, before cascades are redrawn
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether each surface is finished as it is drawn, with no pass over the whole picture."""
+        return not self.cloud_steps
 
     def range_for(self, view: View) -> float:
         """Return the page range for a view. A small one needs fewer pages, and a large one gets no more."""
@@ -25,15 +36,22 @@ class Quality:
 
 
 QUALITIES = {
-    "low": Quality(page_range=1.25, page_scale=1, page_slots=400, anisotropy=1, samples=0),
-    "medium": Quality(page_range=2.0, page_scale=1, page_slots=560, anisotropy=1, samples=0),
-    "high": Quality(
-        page_range=2.5, page_scale=2, page_slots=900, anisotropy=8, samples=4, culls_finely=False
+    "low": Quality(
+        page_range=1.6, page_scale=1, page_slots=400, anisotropy=1, samples=0, shadow_texels=768,
+        cloud_steps=0, cloud_divisor=1, reflection_steps=5, raindrops=2500, shadow_turn=0.012,
     ),
-}
+    "medium": Quality(
+        page_range=2.0, page_scale=1, page_slots=500, anisotropy=1, samples=0, shadow_texels=1024,
+        cloud_steps=32, cloud_divisor=3, reflection_steps=12, raindrops=8000,
+    ),
+    "high": Quality(
+        page_range=2.5, page_scale=2, page_slots=700, anisotropy=8, samples=4, shadow_texels=2048,
+        cloud_steps=64, cloud_divisor=2, reflection_steps=24, raindrops=16000, culls_finely=False,
+    ),
+}  # fmt: skip
 BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timedemo
 
 
 def quality_for_renderer(is_software: bool) -> str:
     """Return what "auto" means for the window and for films."""
-    return "medium" if is_software else "high"
+    return "low" if is_software else "high"

@@ -18,6 +18,7 @@ from terrain_demo.lod.selection import LodSelection, select
 from terrain_demo.lod.streaming import Streamer, StreamStatus, TileMaker
 from terrain_demo.quality import Quality
 from terrain_demo.settings import Settings
+from terrain_demo.shadows.caster import ShadowCaster
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
@@ -27,6 +28,8 @@ from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.world.world import World
 
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
+# From 12 km up, flat land that ends at this distance meets the round Earth's horizon exactly.
+_FAR_PER_HEIGHT, _MAX_FAR = 16.0, 240_000.0
 _ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
 _NO_NODES = np.empty(0, np.int64)
 
@@ -43,24 +46,23 @@ class Ahead(NamedTuple):
 class Scene:
     """Update, select, stream and cull, for one world under the settings that it was built with."""
 
-    def __init__(
-        self, world: World, sun: Point, quality: Quality, settings: Settings, built_with: Settings
-    ) -> None:
+    def __init__(self, world: World, quality: Quality, settings: Settings, built_with: Settings) -> None:
         """`settings` are read every frame. Those that need a new scene are read once, from `built_with`."""
         self.world, self.quality, self._settings = world, quality, settings
         self.far = built_with.view_distance or world.land.view_distance
         self.tree = Quadtree(world.land, self.far, quality.page_slots, quality.culls_finely)
-        casts = built_with.shadows and built_with.v_shading and sun[2] > -0.04
-        self.shadowing_sun = sun if casts else None
-        options = TileOptions(self.shadowing_sun, with_plants=built_with.draw_props)
+        options = TileOptions(with_plants=built_with.draw_props)
         maker: TileMaker = partial(make_tile, world.land.base, options)
         if world.is_procedural and built_with.cache_mb:  # a heightmap's tiles are as quick to make as to read
             maker = TileCache(world.land.base, world.fingerprint, options, built_with.cache_mb * 2**20).tile
-        self._invalidator = TileInvalidator(world.land, self.tree, options.sun)
-        # Props are lit once, so by the land without its edits, which come and go.
+        self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
-        self.props = PropMeshes(props, world.land.base, world.materials, options.sun)
+        self.props = PropMeshes(props, world.materials)
         self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with.texture_0)
+        self._widens, self.caster = built_with.view_distance is None, None
+        if built_with.shadows and built_with.v_shading:
+            plants = world.materials["plants"] if built_with.draw_props and world.land.has_trees else None
+            self.caster = ShadowCaster(world.land, self.far, self.props, plants, quality)
         self._in_sight = _NO_NODES
         self._missing_roots: list[TileKey] = []
         self._streamer = Streamer(self.tree, maker, self._invalidator)  # last, since it starts threads
@@ -69,7 +71,22 @@ class Scene:
     def close(self) -> None:
         """End the workers, and free the tiles. On another thread, that never keeps the GIL for long."""
         self.workers.close()
+        if self.caster:
+            self.caster.close()
         self.tree.clear()
+
+    def wait(self, timeout: float) -> None:
+        """Wait until a tile is ready or, with none to come, until the shadows are."""
+        if self.workers.is_busy or not self.caster:
+            self.workers.wait(timeout)
+        else:
+            self.caster.wait(timeout)
+
+    def far_from(self, height: float) -> float:
+        """Return the draw distance for an eye at a height. From high up, the land goes on to the horizon."""
+        if not self._widens:
+            return self.far
+        return max(self.far, min(_FAR_PER_HEIGHT * (height - self.world.site.floor), _MAX_FAR))
 
     @property
     def textures(self) -> list[Texture]:
@@ -94,7 +111,9 @@ class Scene:
         rule = lod_rule(self._settings, view, tree.land, self.quality.range_for(view), tree.finest_level)
         return select(tree, roots, view, rule, is_live)
 
-    def stream(self, selection: LodSelection, ahead: Ahead | None, max_pages: int) -> StreamStatus:
+    def stream(
+        self, selection: LodSelection, ahead: Ahead | None, light: Point, max_pages: int
+    ) -> StreamStatus:
         """Send for what the selection lacks and, given `ahead`, for what the camera will need next."""
         view = selection.view
         if not ahead or ahead.pose == view.pose:
@@ -108,6 +127,10 @@ class Scene:
         )
         if status.is_too_much:
             raise TooMuchDetail(self._settings)
+        if self.caster:
+            is_sharp, is_exact = self.caster.stream(view.pose.position, light)
+            if not is_exact:
+                status = status._replace(full_detail=status.full_detail and is_sharp, is_exact=False)
         if not self._can_draw(selection):
             return status._replace(can_draw=False, full_detail=False)
         return status

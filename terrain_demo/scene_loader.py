@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 from terrain_demo.base.background import in_background
 from terrain_demo.effects.builder import EffectBuilder
-from terrain_demo.effects.daylight import Daylight, daylight
 from terrain_demo.hud.instruments import Instruments
 from terrain_demo.hud.statistics import Statistics
 from terrain_demo.quality import QUALITIES, Quality, quality_for_renderer
 from terrain_demo.render.renderer import Renderer
 from terrain_demo.render.resources import SceneData, SceneResources
+from terrain_demo.render.surface_cache.pages import PAGE_LAYERS
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
@@ -144,13 +144,13 @@ class SceneLoader:
 
     def _build(self, world: World, waits: bool) -> _Steps:
         settings, renderer = self._settings, self._renderer
-        built_with, light, quality = copy(settings), daylight(16.6), self._quality()
+        built_with, quality = copy(settings), self._quality()
         with ExitStack() as made:
             if waits:
-                scene = _new_scene(world, light, quality, settings, built_with)
+                scene = _new_scene(world, quality, settings, built_with)
             else:
                 with ExitStack() as unfinished:
-                    job = self._builder.submit(_new_scene, world, light, quality, settings, built_with)
+                    job = self._builder.submit(_new_scene, world, quality, settings, built_with)
                     unfinished.callback(job.add_done_callback, _discard)
                     unfinished.callback(job.cancel)
                     while not wait([job], 0).done:
@@ -164,7 +164,9 @@ class SceneLoader:
                 world.materials["sky"],
                 scene.textures,
                 scene.props,
-                light,
+                world.site,
+                world.facts.get("sea_level") is not None,
+                scene.caster.squares if scene.caster else None,
                 quality,
             )
             resources = SceneResources(renderer.device, data, settings, built_with)
@@ -173,7 +175,7 @@ class SceneLoader:
                 yield True
             for _ in renderer.compile(resources):
                 yield True
-            effects = EffectBuilder(world, scene, light, settings)
+            effects = EffectBuilder(world, scene, settings)
             instruments = Instruments(scene, resources.textures, self._statistics, settings)
             made.pop_all()
         yield LoadedScene(scene, resources, effects, instruments)
@@ -183,14 +185,15 @@ class SceneLoader:
         # llvmpipe takes a minute a frame over anisotropic filtering.
         anisotropy = 1 if renderer.is_software else quality.anisotropy
         return replace(
-            quality, anisotropy=anisotropy, page_slots=min(quality.page_slots, renderer.max_layers)
+            quality,
+            anisotropy=anisotropy,
+            page_slots=min(quality.page_slots, renderer.max_layers // PAGE_LAYERS),
         )
 
 
-def _new_scene(
-    world: World, light: Daylight, quality: Quality, settings: Settings, built_with: Settings
-) -> Scene:
-    scene = Scene(world, light.sun, quality, settings, built_with)
+def _new_scene(world: World, quality: Quality, settings: Settings, built_with: Settings) -> Scene:
+    scene = Scene(world, quality, settings, built_with)
+    _ = world.site
     for texture in scene.textures:
         _ = texture.coarsest  # decoded here, so that the frame thread has only to upload it
     return scene

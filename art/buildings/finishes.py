@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from art.patterns import Colour
 
-METRES_PER_REPEAT = {"stone": 6.0, "slate": 4.0, "tile": 4.0, "plaster": 4.0, "planks": 3.0, "cobbles": 5.0}
+METRES_PER_REPEAT = {
+    "stone": 6.0,
+    "slate": 4.0,
+    "tile": 4.0,
+    "plaster": 4.0,
+    "planks": 3.0,
+    "cobbles": 5.0,
+    "lit_window": 4.0,
+}
 
 
 @dataclass(frozen=True)

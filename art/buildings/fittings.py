@@ -42,9 +42,17 @@ def opening(
     inner = arch(*size, steps)
     outer = [(x, z - border) for x, z in arch(size[0] + 2 * border, size[1] + 2.2 * border, steps)]
     with mesh.at(place[0], 0, place[1]):
-        panel(mesh, fill, inner, 0.16)
+        panel(mesh, _glazing(mesh, fill), inner, 0.16)
         for (a, b), (c, d) in zip(edges(outer), edges(inner), strict=True):
             mesh.face(surround, [(a[0], 0, a[1]), (b[0], 0, b[1]), (d[0], -0.16, d[1]), (c[0], -0.16, c[1])])
+
+
+def _glazing(mesh: Mesh, fill: Finish) -> Finish:
+    """Light about three windows in five, each a little differently, by the number of faces so far."""
+    chance = len(mesh.patches) * 0.618034 % 1
+    if fill is not finishes.GLASS or chance > 0.6:
+        return fill
+    return Finish("lit_window", (0.07 + 0.14 * chance, 0.1 + 0.1 * chance, 0.15))
 
 
 def loophole(mesh: Mesh, x: float, z: float) -> None:

@@ -56,21 +56,19 @@ def colour_of(visitor: Visitor) -> Point:
 class Craft:
     """Meshes the other players' gliders afresh for each frame."""
 
-    def __init__(self, land: Land, sun: Point | None) -> None:
-        """With no sun, nothing casts a shadow."""
-        self._land, self._sun, self._pool = land, sun, MeshPool(PROP_VERTEX)
+    def __init__(self, land: Land) -> None:
+        self._land, self._pool = land, MeshPool(PROP_VERTEX)
 
-    def drawn(self, visitors: Sequence[Visitor], eye: Floats) -> tuple[Batch, list[Decal]]:
-        """Return the gliders as one batch, and their shadows."""
+    def drawn(self, visitors: Sequence[Visitor], eye: Floats, sun: Point | None) -> tuple[Batch, list[Decal]]:
+        """Return the gliders as one batch, and their shadows. With no sun, they have none."""
         places = np.array([each.pose.position for each in visitors], float)
         axes = np.array([each.pose.axes() for each in visitors])
-        is_sunlit, shadows = np.ones(len(visitors), np.bool_), []
-        if self._sun:
-            towards, away = self._heights_along(places, np.array(self._sun))
-            is_sunlit = (towards > 0).all(axis=1)
-            casts = is_sunlit & (away <= 0).any(axis=1)
+        shadows = []
+        if sun:
+            towards, away = self._heights_along(places, np.array(sun))
+            casts = (towards > 0).all(axis=1) & (away <= 0).any(axis=1)
             if casts.any():
-                shadows = [self._shadows(places[casts], axes[casts], away[casts], np.array(self._sun))]
+                shadows = [self._shadows(places[casts], axes[casts], away[casts], np.array(sun))]
 
         corners = _BODY @ axes[:, None] + places[:, None, None]
         normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
@@ -81,7 +79,6 @@ class Craft:
         vertices = np.zeros(corners.shape[:3], PROP_VERTEX)
         vertices["place"], vertices["height"] = fixed_point(corners[..., :2]), corners[..., 2]
         vertices["normal"][..., :3] = np.rint(normals * 127.5 + 127.5)[:, :, None]
-        vertices["normal"][..., 3] = 255 * is_sunlit[:, None, None]
         vertices["colour"][..., :3] = np.rint(225 * paints[:, _PAINTS, None])
         for old in list(self._pool.slots):
             self._pool.remove(old)

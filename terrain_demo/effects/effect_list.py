@@ -6,13 +6,20 @@ from terrain_demo.base.geometry import Floats32
 from terrain_demo.effects.decals import Decal
 from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.effects.glows import Glow
+from terrain_demo.shadows.caster import Shadows
+from terrain_demo.sky.conditions import Conditions
+from terrain_demo.world.lamps import Lamp
 
 
 @dataclass
 class Effects:
-    """All that is drawn after the land and the props: glows, decals and debug lines, with their probes."""
+    """All that a frame has besides the land and the props: its light, and what is drawn over them."""
 
     mask: DepthMask
+    seconds: float
+    conditions: Conditions
+    shadows: Shadows | None = None
+    lights: list[Lamp] = field(default_factory=list)  # the lamps that light what is round them, nearest first
     glows: list[Glow] = field(default_factory=list)
     decals: list[Decal] = field(default_factory=list)
     lines: list[Floats32] = field(default_factory=list)

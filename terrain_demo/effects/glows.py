@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Point
-from terrain_demo.effects.daylight import Daylight
 from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.world.lamps import Lamp
 
 STAR, DISC, RING, HALO = range(4)
-_SUN_RADIUS = 0.02  # radians; as wide as the sky's shader draws its core
+_SUN_RADIUS = 0.012  # radians; as wide as the sky's shader draws its core
 # Reflections between the lens's elements: place (1 at the sun, 0 at the middle), size, shape and colour.
 _GHOSTS = (
     (1.0, 0.62, STAR, (0.8, 0.72, 0.56)),
@@ -24,6 +23,7 @@ _GHOSTS = (
     (-0.56, 0.02, HALO, (0.2, 0.45, 0.4)),
     (-0.85, 0.22, RING, (0.12, 0.11, 0.13)),
 )
+_REDDENING = np.array([0.01, 0.04, 0.09])  # of the flare, for each thickness of the air
 _HALO_RADII = 7.0  # a halo's radius, as a multiple of its lamp's
 _MIN_HALO_RADIUS = 0.011  # of the picture's height
 
@@ -41,14 +41,14 @@ class Glow(NamedTuple):
     blue: float
 
 
-def sun_flare(mask: DepthMask, light: Daylight) -> list[Glow]:
+def sun_flare(mask: DepthMask, direction: Point) -> list[Glow]:
     """Return the sprites of the lens flare, or none if the sun is down or off screen."""
-    number = mask.post(np.array(light.sun), _SUN_RADIUS, is_in_sky=True) if max(light.sunlight) else None
+    number = mask.post(np.array(direction), _SUN_RADIUS, is_in_sky=True) if direction[2] > 0 else None
     if number is None:
         return []
     (width, height), sun = mask.view.size, mask.probes[number]
     across, up = sun.x - width / 2, sun.y - height / 2
-    tint = np.divide(light.sunlight, max(*light.sunlight, 1.5)) ** 0.6
+    tint = np.exp(-_REDDENING / (direction[2] + 0.04)) * min(30 * direction[2], 0.7)
     # It fades towards the picture's edge, so that it does not blink out there.
     tint *= min(1.0, 0.25 + 5 * (1 - max(abs(across) / width, abs(up) / height) * 2))
     return [

@@ -1,8 +1,8 @@
 """Keeping the loaded tiles in step with a land's edits.
 
-Every tile that a changed edit touches or shades is marked stale, and the streamer generates it again. In a
+Every tile that a changed edit touches is marked stale, and the streamer generates it again. In a
 live frame a small edit also corrects the heights of the tiles in sight at once, so the very next frame has
-the new shape and no crack. Light, shadows and cover follow.
+the new shape and no crack. Normals, cover and shadows follow.
 """
 
 import math
@@ -10,17 +10,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from terrain_demo.base.geometry import Bools, Floats, Ints, Point, Records
-from terrain_demo.base.journal import common_prefix
+from terrain_demo.base.geometry import Bools, Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.lod.quadtree import Quadtree
 from terrain_demo.terrain.edited import EditedLand
-from terrain_demo.terrain.edits import EDIT_EXTENT, EditIndex, Edits
+from terrain_demo.terrain.edits import EDIT_EXTENT, EditIndex, Edits, changed_edits
 from terrain_demo.terrain.heightfield import TileBounds, TileKey
 from terrain_demo.terrain.tiles import PAGE_BORDER, SHADING_MARGIN, Tile
 
-_SHADOW_LENGTHS = 2.5  # times its length on level ground, since it may fall down a hill
 # More than this would hold up the frame, and is left to the workers.
 _MAX_EDITS_AT_ONCE, _MAX_TILES_AT_ONCE, _MAX_SAMPLES_AT_ONCE, _MAX_TRIANGLES_AT_ONCE = 8, 6, 10_000, 12_000
 
@@ -28,11 +26,9 @@ _MAX_EDITS_AT_ONCE, _MAX_TILES_AT_ONCE, _MAX_SAMPLES_AT_ONCE, _MAX_TRIANGLES_AT_
 class TileInvalidator:
     """Knows the edits that each tile is made from, and notices when those change."""
 
-    def __init__(self, land: EditedLand, tree: Quadtree, sun: Point | None) -> None:
+    def __init__(self, land: EditedLand, tree: Quadtree) -> None:
         self._land, self._tree, self._edits = land, tree, land.edits
-        length = -_SHADOW_LENGTHS / max(sun[2], 0.08) if sun else 0.0
-        self._throw = (sun[0] * length, sun[1] * length) if sun else (0.0, 0.0)
-        self._index = EditIndex(land.edits, self._throw)
+        self._index = EditIndex(land.edits)
 
     def edits_for(self, key: TileKey) -> Edits:
         """Return the edits that a tile depends on. Any thread may call this."""
@@ -51,12 +47,12 @@ class TileInvalidator:
 
         The heights of the nearest nodes `in_sight` are corrected now, if that is quick.
         """
-        changed, self._edits = _difference(self._edits, self._land.edits), self._land.edits
-        self._index, nodes = EditIndex(self._edits, self._throw), self._tree.nodes
-        shading, moving = EditIndex(changed, self._throw), EditIndex(changed)
+        changed, self._edits = changed_edits(self._edits, self._land.edits), self._land.edits
+        self._index, nodes = EditIndex(self._edits), self._tree.nodes
+        moving = EditIndex(changed)
         is_stale, is_moved = np.zeros((2, len(nodes)), np.bool_)
         _mark_touched(
-            nodes, shading.low, shading.high, SHADING_MARGIN, PAGE_BORDER * max(self._land.cell), is_stale
+            nodes, moving.low, moving.high, SHADING_MARGIN, PAGE_BORDER * max(self._land.cell), is_stale
         )
         nodes["is_stale"] |= is_stale
         nodes["page_is_stale"] |= is_stale
@@ -117,11 +113,3 @@ def _mark_touched(
             if is_across and low[1, box] <= node.high[1] + room and high[1, box] >= node.low[1] - room:
                 is_touched[index] = True
                 break
-
-
-def _difference(old: Edits, new: Edits) -> Edits:
-    """Return what is left of two lists when the start and the end that they share are cut off."""
-    start = common_prefix(old, new)
-    old, new = old[start:][::-1], new[start:][::-1]
-    end = common_prefix(old, new)
-    return old[end:] + new[end:]

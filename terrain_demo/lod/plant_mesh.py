@@ -13,8 +13,7 @@ PLANT_TAG = {
     "SPECIES": (2, 3),
     "SIZE": (5, 7),
     "TINT": (12, 6),
-    "SUN": (18, 5),
-    "RANGE": (23, 9),
+    "RANGE": (18, 9),
 }
 _QUAD = np.array([0, 1, 2, 2, 1, 3], np.uint32)
 _BELOW, _ABOVE = np.array([1, 1, 0.4]), np.array([1, 1, 1.35])  # in sizes from its foot, however it faces
@@ -40,7 +39,6 @@ def mesh_plants(plants: Records) -> Mesh:
     for name, fraction in (
         ("SIZE", plants["size"] / MAX_PLANT_HEIGHT),
         ("TINT", plants["tint"]),
-        ("SUN", plants["sunlight"]),
         ("RANGE", plants["draw_distance"] / MAX_DRAW_DISTANCE),
     ):
         shift, bits = PLANT_TAG[name]

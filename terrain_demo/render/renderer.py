@@ -13,15 +13,17 @@ from terrain_demo.lod.quadtree import MAX_TILES
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.context import is_software
-from terrain_demo.render.gl.device import BLOCKS, Device
+from terrain_demo.render.gl.device import BLOCKS, Device, Switches
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.render.gl.timers import PassTimers
+from terrain_demo.render.light.atmosphere import Atmosphere
 from terrain_demo.render.passes.batches import BatchPass
 from terrain_demo.render.passes.decals import DecalPass
 from terrain_demo.render.passes.glows import GlowPass
-from terrain_demo.render.passes.material_state import Switches
 from terrain_demo.render.passes.overlay import OverlayPass
 from terrain_demo.render.passes.scene_colour import SceneColour
+from terrain_demo.render.passes.sky import SkyPass
+from terrain_demo.render.passes.tone_map import ToneMapPass
 from terrain_demo.render.passes.upscale import UpscalePass
 from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
@@ -29,6 +31,10 @@ from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import DrawList
 
 _SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
+_NEEDING_LIGHT = frozenset(("LIT", "FOG", "SKY"))
+_FIRST_STARS = 0.12  # the sine of the sun's elevation, below which the moon and stars are drawn
+# The albedo of the planet beyond the land.
+_LAND, _SEA, _MIST = (0.075, 0.1, 0.05), (0.012, 0.035, 0.06), (0.16, 0.19, 0.21)
 
 
 class Style(NamedTuple):
@@ -53,6 +59,9 @@ class Renderer:
         self.is_software = is_software(self.name)
         self.device = device = Device(context, shader_source)
         self.target, self._output = (Target(device, self._format((1, 1), 0)) for _ in range(2))
+        self._world = self.target  # with HDR, the world is drawn into a target of its own
+        self._block = device.own(context.buffer(reserve=frame_block.BLOCK_BYTES, dynamic=True))
+        self._atmosphere, self._sky, self._tone_map = Atmosphere(device), SkyPass(device), ToneMapPass(device)
         self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
         self._scene_colour, self._decals = SceneColour(device), DecalPass(device)
         self._upscale, self._overlay = UpscalePass(device), OverlayPass(device)
@@ -71,14 +80,22 @@ class Renderer:
     def compile(self, resources: SceneResources) -> Iterator[None]:
         """Compile each program that a scene needs under the settings, one a step, so that no frame has to."""
         switches, device = _switches(resources, self._wanted_style()), self.device
+        if switches & _NEEDING_LIGHT:
+            yield from self._atmosphere.compile()
         for material in resources.data.materials:
             self.batches.prepare(resources, material, switches)
             yield
-        names = [("screen", "sky"), *zip(_SMALL_PROGRAMS, _SMALL_PROGRAMS, strict=True)]
-        for vertex, fragment in names:
-            device.program(vertex, fragment)
+        if "SKY" in switches:
+            yield from self._sky.compile(switches)
+        if "HDR" in switches:
+            yield from self._tone_map.compile()
+        for name in _SMALL_PROGRAMS:
+            device.program(name, name)
             yield
-        device.program("probe", "probe", MULTISAMPLED=resources.data.quality.samples > 0)
+        for name in ("probe", "precipitation"):
+            device.variant(name, name, switches)
+            yield
+        self._scene_colour.program(switches)
         for is_averaged in (False, True):
             self._upscale.program(is_averaged)
             yield
@@ -100,19 +117,14 @@ class Renderer:
         draw_list: DrawList,
         effects: Effects,
         canvas: Canvas,
-        seconds: float,
         style: Style,
     ) -> int:
         """Draw a frame. Return its number of draw calls."""
         device, timers, switches = self.device, self.timers, _switches(resources, style)
-        self.target = self._fitted(
-            self.target, self._format(draw_list.view.size, resources.data.quality.samples)
-        )
-        device.draw_calls = 0
-        resources.block.write(
-            frame_block.view_bytes(draw_list, resources.data.land, seconds), frame_block.LIGHT_BYTES
-        )
-        resources.block.bind_to_uniform_block(BLOCKS["Frame"])
+        self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
+        device.draw_calls, world = 0, self._world
+        timers.start("light")
+        self._set_light(resources, draw_list, effects, switches)
         self._page_table.orphan()
         self._page_table.write(draw_list.page_table)
         self._page_table.bind_to_uniform_block(BLOCKS["PageTable"])
@@ -121,23 +133,28 @@ class Renderer:
         solid = [batch for batch in draw_list.batches if batch.material.shader != "water"]
 
         timers.start("world")
-        self.target.framebuffer.use()
-        self.target.framebuffer.clear(*resources.data.light.horizon, 1.0)
+        world.framebuffer.use()
+        world.framebuffer.clear(*frame_block.plain_sky(effects.conditions), 1.0)
         self._set_world_state(True, style)
         self.batches.draw(resources, solid, switches)
         self._set_world_state(False, style)
+        world.framebuffer.depth_mask = False  # all the rest is blended over that
         if style.draw_sky:
-            timers.start("sky")
-            self._draw_sky(resources)
+            self._draw_sky(resources, draw_list, effects, switches)
         if water := draw_list.batches[len(solid) :]:
             timers.start("water")
-            self._scene_colour.copy_from(self.target)
+            self._scene_colour.copy_from(world, switches)
             self._set_world_state(True, style)
-            self.batches.draw(resources, water, switches)
+            self.batches.draw_water(resources, water, switches)
             self._set_world_state(False, style)
         timers.start("effects")
         self._draw_effects(resources, effects, draw_list, switches, style)
+        world.framebuffer.depth_mask = True
+        if world is not self.target:
+            timers.start("tone map")
+            self._tone_map.draw(world, self.target)
         timers.start("overlay")
+        self.glows.draw(effects.glows, draw_list.view.size)
         self._unscaled = canvas if (canvas.width, canvas.height) != draw_list.view.size else None
         if not self._unscaled:
             self._overlay.draw(canvas)
@@ -172,7 +189,8 @@ class Renderer:
         target.framebuffer.use()
         target.framebuffer.clear()
         bounded = ("BOUNDED",) if resources.data.land.samples else ()
-        self.batches.draw(resources, draw_list.batches, frozenset(("DEPTH", *bounded)))
+        solid = [batch for batch in draw_list.batches if batch.material.shader != "water"]
+        self.batches.draw(resources, solid, frozenset(("DEPTH", *bounded)))
         depth = target.read(1, "f4")[..., 0]
         target.close()
         return np.where(depth > 0, depth, np.float32(np.inf))
@@ -184,6 +202,18 @@ class Renderer:
     def _format(self, size: tuple[int, int], samples: int) -> Format:
         colour = raw.RGB565 if self._settings.screen_depth == 16 else raw.RGBA8
         return Format(size, colour, raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24, samples)
+
+    def _fit_targets(self, size: tuple[int, int], samples: int, is_hdr: bool) -> None:
+        display, linear = (
+            self._format(size, 0 if is_hdr else samples),
+            None if self._world is self.target else self._world,
+        )
+        self._world = self.target = self._fitted(self.target, display)
+        if is_hdr:
+            wanted = Format(size, raw.RGBA16F, display.depth, samples)
+            self._world = self._fitted(linear, wanted) if linear else Target(self.device, wanted)
+        elif linear:
+            linear.close()
 
     def _fitted(self, old: Target, wanted: Format) -> Target:
         """Return a target of this format. The old one is freed, unless it serves or the new is refused."""
@@ -204,15 +234,39 @@ class Renderer:
         if style.wireframe:
             self.device.context.wireframe = is_on
 
-    def _draw_sky(self, resources: SceneResources) -> None:
-        """Draw the sky late, so that only the pixels that nothing covered are shaded."""
-        context, clouds = self.device.context, resources.data.sky.colour
-        assert clouds
-        context.enable_only(moderngl.DEPTH_TEST)
-        resources.store.use(clouds, "clouds", resources.textures.shown(clouds))
-        context.depth_func = "<="
-        self.device.draw(self.device.program("screen", "sky"), 3)
-        context.depth_func = "<"
+    def _set_light(
+        self, resources: SceneResources, draw_list: DrawList, effects: Effects, switches: Switches
+    ) -> None:
+        """Write the frame's uniforms, and bring the atmosphere and the shadow maps up to date."""
+        data = resources.data
+        sky = frame_block.sky_bytes(effects.conditions, data.site)
+        self._block.orphan()
+        self._block.write(
+            sky + frame_block.view_bytes(draw_list, effects, data.land, data.site, data.quality)
+        )
+        self._block.bind_to_uniform_block(BLOCKS["Frame"])
+        if "SKY" in switches:
+            assert data.sky.colour
+            resources.store.use(data.sky.colour, "clouds", resources.textures.shown(data.sky.colour))
+        if switches & _NEEDING_LIGHT:
+            albedo = _SEA if data.has_sea else _MIST if data.land.samples else _LAND
+            self._atmosphere.update(sky, frame_block.sky_height(draw_list.view, data.site), albedo)
+        if effects.shadows:
+            self.timers.start("shadows")
+            resources.shadows.update(effects.shadows)
+
+    def _draw_sky(
+        self, resources: SceneResources, draw_list: DrawList, effects: Effects, switches: Switches
+    ) -> None:
+        conditions, is_volume = effects.conditions, "HDR" in switches
+        if is_volume:
+            self.timers.start("clouds")
+            self._sky.march(self._world, switches, resources.data.quality.cloud_divisor)
+        self.timers.start("sky")
+        self._sky.draw(switches, has_stars=conditions.heavens.sun[2] < _FIRST_STARS)
+        base = frame_block.cloud_layer(conditions.weather, resources.data.site)[0]
+        if is_volume or (conditions.weather.cloud and draw_list.view.pose.position[2] > base):
+            self._sky.draw_over_land(switches)
 
     def _draw_effects(
         self,
@@ -222,33 +276,37 @@ class Renderer:
         switches: Switches,
         style: Style,
     ) -> None:
-        """Draw all that hides nothing behind it: decals, debug lines, blended materials and glows."""
-        self.glows.measure_probes(effects.mask, self.target, draw_list.near)
-        if effects.decals or effects.lines:
-            self.device.raw.depth_range(0.0, WORLD_DEPTH)
-            if effects.decals:
-                self._decals.draw(effects.decals, self.target)
-            if effects.lines:
-                self._decals.draw_lines(effects.lines)
-            self.device.raw.depth_range(0.0, 1.0)
+        """Draw decals, debug lines, blended materials, and rain or snow."""
+        device, weather = self.device, effects.conditions.weather
+        self.glows.measure_probes(effects.mask, self._world, draw_list.near, switches)
+        device.raw.depth_range(0.0, WORLD_DEPTH)
+        if effects.decals:
+            self._decals.draw(effects.decals)
+        if effects.lines:
+            self._decals.draw_lines(effects.lines)
         if blended := [batch for batch in draw_list.batches if batch.material.is_blended]:
-            self.target.framebuffer.depth_mask = False
-            self._set_world_state(True, style)
+            device.context.wireframe = style.wireframe
             self.batches.draw_blended(resources, blended, draw_list.view, switches)
-            self._set_world_state(False, style)
-            self.target.framebuffer.depth_mask = True
-        self.glows.draw(effects.glows, draw_list.view.size)
+            device.context.wireframe = False
+        if drops := round(resources.data.quality.raindrops * (weather.rain + weather.snow)) * style.draw_sky:
+            device.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+            device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+            device.draw(device.variant("precipitation", "precipitation", switches), 6 * drops)
+        device.raw.depth_range(0.0, 1.0)
 
 
 def _switches(resources: SceneResources, style: Style) -> Switches:
     """Return the names that the world's shaders are compiled with."""
-    data = resources.data
+    data, is_plain = resources.data, style.wireframe or style.debug_view != "none" or not style.draw_sky
     switches = {
+        "HDR": not (is_plain or data.quality.is_simple),
+        "SIMPLE": data.quality.is_simple,
         "BOUNDED": data.land.samples is not None,
         "DRAPED": data.land.is_draped,
         "LIT": resources.is_lit,
         "TEXTURED": resources.is_textured,
-        "SHADOW_MAP": bool(data.props.casters),
+        "SHADOWS": data.shadow_squares is not None,
+        "CASCADES": bool(data.shadow_squares),
         "ANISOTROPIC": data.quality.anisotropy > 1,
         "MULTISAMPLED": data.quality.samples > 0,
         "FOG": style.fog,

@@ -1,4 +1,4 @@
-"""What the GPU holds for one scene: its mesh buffers, its textures, its surface cache and its shadow map."""
+"""What the GPU holds for one scene: its mesh buffers, its textures, its surface cache and its shadow maps."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -10,20 +10,20 @@ from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests, TextureCache
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints
-from terrain_demo.effects.daylight import Daylight
 from terrain_demo.effects.debug_views import TextureLevels
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.lod.streaming import PageRequest
 from terrain_demo.quality import Quality
-from terrain_demo.render import frame_block
 from terrain_demo.render.gl.buffers import PoolBuffers
-from terrain_demo.render.gl.device import BLOCKS, Device
+from terrain_demo.render.gl.device import Device
 from terrain_demo.render.gl.textures import Textures
+from terrain_demo.render.light.shadow_maps import ShadowMaps
 from terrain_demo.render.surface_cache.levels import PageLevels
 from terrain_demo.render.surface_cache.pages import SurfaceCache
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.visibility.prop_meshes import PropMeshes
+from terrain_demo.world.site import Site
 
 _NO_SLOTS = np.empty(0, np.int64)
 
@@ -36,7 +36,9 @@ class SceneData(NamedTuple):
     sky: Material
     textures: list[Texture]
     props: PropMeshes
-    light: Daylight
+    site: Site
+    has_sea: bool
+    shadow_squares: int | None  # in the shadow map; None if nothing casts a shadow, not even the land
     quality: Quality
 
 
@@ -56,21 +58,18 @@ class SceneResources:
         device, data = self.device, self.data
         layers = data.materials[0].layers
         assert layers is not None
-        self.block = device.own(
-            device.context.buffer(frame_block.light_bytes(data.light).ljust(frame_block.BLOCK_BYTES))
-        )
         self.store = Textures(device, data.quality.anisotropy)
         self.textures = TextureCache(data.textures, self.store, self._settings, self._decoders)
         yield
-        self.pages = SurfaceCache(
-            device, self.store, data.quality, data.land, layers, self.is_lit, self.is_textured
-        )
+        self.pages = SurfaceCache(device, self.store, data.quality, data.land, layers, self.is_textured)
         self._levels = PageLevels(layers, data.land, data.quality)
         yield
         for pool in dict.fromkeys(data.props.pools):
             self.upload(pool)
             yield
-        yield from self.pages.shadows.cast(data.props, self.store)
+        if data.shadow_squares is not None:
+            self.shadows = ShadowMaps(device, self.buffers, data.quality.shadow_texels, data.shadow_squares)
+            yield from self.shadows.build(data.materials)
 
     def close(self, waits: bool = True) -> None:
         self._decoders.shutdown(waits, cancel_futures=True)
@@ -96,7 +95,6 @@ class SceneResources:
         if pages and (self.is_lit or self.is_textured):
             if not is_live:
                 self.textures.settle(self._page_requests)
-            self.block.bind_to_uniform_block(BLOCKS["Frame"])
             self.pages.bake([(page, self._levels.choose(page, self.textures.shown)) for page in pages])
 
     def update_textures(self, requests: MipRequests, is_live: bool) -> tuple[int, bool, Ints]:

@@ -13,6 +13,8 @@ from terrain_demo.effects import depth_mask, glows
 from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
+from terrain_demo.render.gl.target import WORLD_DEPTH
+from terrain_demo.shadows import cascades, clipmap, sweep
 from terrain_demo.terrain import cover, heightfield, tiles, vegetation
 from terrain_demo.terrain.dem import climate
 from terrain_demo.visibility import mip_requests
@@ -24,7 +26,16 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 CONSTANTS: dict[str, int | float] = {
     "ATLAS_SIDE": ATLAS_SIDE,
     "BARREN_OFFSET": climate.BARREN_OFFSET,
-    "CLOUD_HEIGHT": mip_requests.CLOUD_HEIGHT,
+    "BILLOW_PERIOD": frame_block.BILLOW_PERIOD,
+    "CASCADE_DEPTH": cascades.DEPTH,
+    "CASCADE_MARGIN": cascades.MARGIN,
+    "FIRST_CASCADE": cascades.RADII[0],
+    "KEY_HIGH": frame_block.KEY_HIGH,
+    "LAND_RADIUS": clipmap.RADIUS,
+    "LAND_SIDE": float(sweep.SIDE),
+    "NEARNESS": frame_block.NEARNESS,
+    "ROOF_RADIUS": cascades.ROOF_RADIUS,
+    "WORLD_DEPTH": WORLD_DEPTH,
     "CLOUD_PERIOD": mip_requests.CLOUD_PERIOD,
     "DRY_DEPTH": cover.DRY,
     "FIXED_POINT_STEPS": float(mesh.FIXED_POINT_STEPS),
@@ -39,6 +50,7 @@ CONSTANTS: dict[str, int | float] = {
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,
+    **{f"AT_{name.upper()}": member for member, name in enumerate(frame_block.DAYLIGHT)},
     **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS)},
     **{name: getattr(ground_mesh, name) for name in ("NODE_BITS", "EAST_BIT", "NORTH_BIT", "HEM_SHIFT")},
     **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},
@@ -57,7 +69,7 @@ def shader_source(name: str, switches: tuple[str, ...]) -> str:
 
 @cache
 def _with_constants(name: str) -> str:
-    source = _with_includes(name)
+    source = _with_includes(name, set())
     words = set(re.findall(r"\w+", source))
     used = {name: value for name, value in CONSTANTS.items() if name in words}
     return (
@@ -65,7 +77,13 @@ def _with_constants(name: str) -> str:
     )
 
 
-def _with_includes(name: str) -> str:
-    if name == "frame.glsl":
-        return frame_block.DECLARATION
-    return _INCLUDE.sub(lambda match: _with_includes(match[1]), _FILES[name].read_text(encoding="utf-8"))
+def _with_includes(name: str, included: set[str]) -> str:
+    """A file is included only where it is first named, so every file can name all that it needs."""
+    if name in included:
+        return ""
+    included.add(name)
+    if name in frame_block.DECLARATIONS:
+        return frame_block.DECLARATIONS[name]
+    return _INCLUDE.sub(
+        lambda match: _with_includes(match[1], included), _FILES[name].read_text(encoding="utf-8")
+    )

@@ -20,9 +20,9 @@ class Weather(NamedTuple):
 
 WEATHERS = {
     "clear": Weather(),
-    "fair": Weather(cloud=0.3, haze=0.04),
-    "overcast": Weather(cloud=1.0, gloom=0.3, haze=0.25),
-    "rain": Weather(cloud=1.0, gloom=1.0, haze=0.75, rain=1.0),
-    "snow": Weather(cloud=1.0, gloom=0.6, haze=1.0, snow=1.0),
+    "fair": Weather(cloud=0.25, haze=0.02),
+    "overcast": Weather(cloud=1.0, gloom=0.3, haze=0.15),
+    "rain": Weather(cloud=1.0, gloom=1.0, haze=0.45, rain=1.0),
+    "snow": Weather(cloud=1.0, gloom=0.6, haze=0.65, snow=1.0),
     "fog": Weather(cloud=0.08, haze=0.15, fog=1.0),
 }

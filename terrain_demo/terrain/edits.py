@@ -10,6 +10,7 @@ import numpy as np
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import WORLD_LIMIT, Floats, Ints
+from terrain_demo.base.journal import common_prefix
 
 # The name of each kind's amount, for messages. A scorch is a mark on a wall, and changes no height.
 AMOUNTS = {"crater": "DEPTH", "raise": "HEIGHT", "flatten": "HEIGHT", "scorch": "HEIGHT"}
@@ -69,14 +70,21 @@ def checked_edit(kind: str, x: float, y: float, radius: float, amount: float) ->
     return Edit(kind, *(round(float(value), 3) + 0.0 for value in (x, y, radius, amount)))
 
 
+def changed_edits(old: Edits, new: Edits) -> Edits:
+    """Return what is left of two lists when the start and the end that they share are cut off."""
+    start = common_prefix(old, new)
+    old, new = old[start:][::-1], new[start:][::-1]
+    end = common_prefix(old, new)
+    return old[end:] + new[end:]
+
+
 class EditIndex:
     """The edits that change heights, with their bounding boxes `low` and `high`, each of shape (2, n).
 
     `brushes` holds the same edits as BRUSH records, and `relief` (n,) each one's `Edit.relief`.
     """
 
-    def __init__(self, edits: Edits, shadow_offset: tuple[float, float] = (0.0, 0.0)) -> None:
-        """`shadow_offset` (x, y) stretches each box to hold its shadow, in metres per metre of relief."""
+    def __init__(self, edits: Edits) -> None:
         self.edits = tuple([edit for edit in edits if edit.kind != "scorch"])
         self.brushes = brushes = np.zeros(len(self.edits), BRUSH)
         if self.edits:
@@ -84,9 +92,9 @@ class EditIndex:
             brushes["kind"] = [_KINDS[kind] for kind in kinds]
             brushes["x"], brushes["y"], brushes["radius"], brushes["amount"] = numbers
         self.relief = np.where(brushes["kind"] == FLATTEN, brushes["radius"] / 2, np.abs(brushes["amount"]))
-        middles, shadows = np.array([brushes["x"], brushes["y"]]), np.outer(shadow_offset, self.relief)
-        self.low = middles - EDIT_EXTENT * brushes["radius"] + np.minimum(shadows, 0)
-        self.high = middles + EDIT_EXTENT * brushes["radius"] + np.maximum(shadows, 0)
+        middles = np.array([brushes["x"], brushes["y"]])
+        self.low = middles - EDIT_EXTENT * brushes["radius"]
+        self.high = middles + EDIT_EXTENT * brushes["radius"]
 
     def overlapping(self, low: Floats, high: Floats) -> Ints:
         """Return the indices of the edits whose boxes overlap the box with these corners (x, y)."""

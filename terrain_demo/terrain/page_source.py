@@ -15,7 +15,7 @@ from terrain_demo.terrain.procedural.noise import Real, clamp
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 # The planes of a page's cover, in the order in which the page shader unpacks them.
-SUNLIGHT, FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE = range(8)
+FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE = range(7)
 _MAX_DEPTH = 20.0  # metres, below which all water looks the same
 _FIELDS = GROUND.itemsize // 4
 
@@ -47,13 +47,11 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
     return texels
 
 
-def page_cover(
-    texels: Records, sunlight: Floats32, parcels: Parcels | None, texel: float
-) -> NDArray[np.uint8]:
-    """Return a page's eight planes of cover, shape (8, PAGE_TEXELS²). `texel` is a texel's width, metres."""
+def page_cover(texels: Records, parcels: Parcels | None, texel: float) -> NDArray[np.uint8]:
+    """Return a page's planes of cover and one spare, shape (8, PAGE_TEXELS²). `texel` is in metres."""
     cover = np.zeros((8, len(texels)), np.uint8)
     crop, hedge = (parcels.crop, parcels.hedge) if parcels else np.empty((2, 0), f32)
-    _write_cover(texels, sunlight, crop, hedge, texel, cover)
+    _write_cover(texels, crop, hedge, texel, cover)
     return cover
 
 
@@ -122,7 +120,6 @@ def _byte(value: Real) -> int:
 @kernel
 def _write_cover(
     texels: Records,
-    sunlight: Floats32,
     crop: Floats32,
     hedge: Floats32,
     size: float,
@@ -131,7 +128,6 @@ def _write_cover(
     """`crop` and `hedge` are empty if there is no farmland."""
     for i in range(len(texels)):
         texel = texels[i]
-        cover[SUNLIGHT, i] = _byte(sunlight[i])
         cover[FOREST, i] = _byte(texel.forest)
         cover[RIDGE, i] = _byte(f32(texel.ridge * 0.5 + 0.5))
         cover[STRATA, i] = _byte(texel.strata)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Bools, Colours, Floats, Floats32, Point
+from terrain_demo.base.geometry import Bools, Colours, Floats, Floats32
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edits
 from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileKey
@@ -20,12 +20,11 @@ from terrain_demo.terrain.page_source import PAGE_BORDER as PAGE_BORDER
 from terrain_demo.terrain.page_source import PAGE_TEXELS as PAGE_TEXELS
 from terrain_demo.terrain.page_source import ground_at_texels, page_cover, page_shape
 from terrain_demo.terrain.points import grid_points
-from terrain_demo.terrain.shadows import Shadows
 from terrain_demo.terrain.vegetation import plants_in
 
 PLANT_RANGE = 2.0  # a tile lists the plants that are seen from this many of its widths away
 _INNER = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
-SHADING_MARGIN = 48.0  # metres round a page in which plants may shade it
+SHADING_MARGIN = 16.0  # metres round a page in which plants may hide some of its sky
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,6 @@ class PageSource:
 class TileOptions:
     """The settings that affect what a tile holds."""
 
-    sun: Point | None = None  # the unit vector towards the sun; with None, nothing casts a shadow
     with_plants: bool = True
 
 
@@ -93,7 +91,7 @@ def unpack(land: Land, key: TileKey, packed: PackedTile) -> tuple[Tile, PageSour
 
 
 def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
-    """Sample the land for one tile: its heights, bounds, cover, plants and shadows."""
+    """Sample the land for one tile: its heights, bounds, cover and plants."""
     cells = key.span // key.stride
     steps = np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1) * key.stride
     patch = land.patch(
@@ -117,19 +115,13 @@ def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
     plants = plants_in(land, low - SHADING_MARGIN, high + SHADING_MARGIN, seen_from, parcels is not None)
     east, north = plants["x"], plants["y"]
     own = plants.compress((east >= low[0]) & (east < high[0]) & (north >= low[1]) & (north < high[1]))
-    sunlight = np.ones(len(texels), np.float32)
-    if options.sun:
-        border = PAGE_BORDER * texel
-        shadows = Shadows(land, options.sun, low - border, high + border, math.sqrt(texel.prod()))
-        sunlight = shadows.sunlight(x, y, texels["height"])
-        own["sunlight"] = shadows.sunlight(own["x"], own["y"], own["z"] + 0.6 * own["size"])
     return PackedTile(
         samples,
         np.array(bounds, np.float64),
         wet if wet.any() else wet[:0],
         parcels.furrow if parcels else np.empty(0, np.float32),
-        page_cover(texels, sunlight, parcels, float(texel[0])),
+        page_cover(texels, parcels, float(texel[0])),
         own,
-        plants if options.sun else plants[:0],
+        plants,
         np.empty(0, np.uint8) if paint is None else paint,
     )

@@ -19,10 +19,10 @@ from terrain_demo.terrain.points import as_points
 from terrain_demo.terrain.procedural.noise import Noise, fraction, lattice_hash, smoothstep
 
 SPRUCE, FIR, OAK, BEECH, BIRCH, BUSH = range(6)
-# Position, height ("size") and draw distance are in metres. Tint and sunlight run from 0 to 1.
+# Position, height ("size") and draw distance are in metres. Tint runs from 0 to 1.
 PLANT = np.dtype(
     [("x", "f8"), ("y", "f8"), ("z", "f4"), ("size", "f4"), ("draw_distance", "f4"), ("tint", "f4"),
-     ("sunlight", "f4"), ("species", "u1")]
+     ("species", "u1")]
 )  # fmt: skip
 MAX_PLANT_HEIGHT = 32.0  # metres: no plant is taller
 MAX_DRAW_DISTANCE = 3800.0  # metres: no plant is drawn further away
@@ -37,8 +37,7 @@ def plants_in(
 ) -> NDArray[np.void]:
     """Return the plants in a box whose draw distance exceeds `min_distance` metres, as PLANT records.
 
-    `low` and `high` are the box's corners (x, y), and `is_farmed` says whether it has any farmland. Sunlight
-    is left at 1.
+    `low` and `high` are the box's corners (x, y), and `is_farmed` says whether it has any farmland.
     """
     if not land.has_trees or min_distance >= MAX_DRAW_DISTANCE:
         return np.empty(0, PLANT)
@@ -112,7 +111,6 @@ def _scatter(
                 plant.tint, ranks[count] = lattice_hash(column, row, salt + 4), rank
                 longest = 1 - 20 * min(rank, 0.02)
             plant.draw_distance = min(shortest / math.sqrt(rank + 1e-6), longest * MAX_DRAW_DISTANCE)
-            plant.sunlight = 1.0
             is_inside = (plant.x >= west) & (plant.x < east) & (plant.y >= south) & (plant.y < north)
             count += is_inside & (plant.draw_distance > min_distance)
     return count

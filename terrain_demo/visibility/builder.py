@@ -14,7 +14,7 @@ from terrain_demo.base.geometry import Bools, Floats, Ints, Records, View
 from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.lod.boxes import box_distance
 from terrain_demo.lod.ground_mesh import SKIRT_DROP, SKIRT_LEAN
-from terrain_demo.lod.mesh import CLUSTER
+from terrain_demo.lod.mesh import CLUSTER, WATER
 from terrain_demo.lod.quadtree import Quadtree
 from terrain_demo.lod.selection import LodSelection, page_table
 from terrain_demo.settings import Settings
@@ -22,7 +22,7 @@ from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.tiles import PLANT_RANGE
 from terrain_demo.visibility.draw_list import Batch, DrawList
 from terrain_demo.visibility.horizon import hidden
-from terrain_demo.visibility.mip_requests import CLOUD_HEIGHT, mip_requests
+from terrain_demo.visibility.mip_requests import mip_requests
 from terrain_demo.visibility.octree import Octree
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material, round_up_pixels
@@ -49,6 +49,7 @@ class DrawListBuilder:
         self._order = sorted(
             range(len(self.materials)), key=lambda at: SHADERS.index(self.materials[at].shader)
         )
+        self._shows_water = is_textured or settings.v_shading
         self._sky = materials["sky"]
         self.tile_octree, self.prop_octree = (
             Octree(props.low[:0], props.high[:0]),
@@ -100,7 +101,7 @@ class DrawListBuilder:
         filled, batches = queues.tolist(), []
         for at in self._order:
             start, stop, indices = filled[at]
-            if indices:
+            if indices and (at != WATER or self._shows_water):
                 batches.append(Batch(self.materials[at], self.pools[at], ranges, start, stop, indices // 3))
         to_props = _nearest_box(props.low, props.high, prop_in_sight, view.eye)
         return DrawList(
@@ -130,7 +131,7 @@ class DrawListBuilder:
 
     def _mip_requests(self, angles: Floats, view: View) -> MipRequests:
         round_up_pixels(angles, view.focal)
-        sky = self._settings.draw_sky * view.focal / CLOUD_HEIGHT
+        sky = float(self._settings.draw_sky)
         if self._sizes != (key := angles.tobytes() + sky.hex().encode()):
             sizes = [*zip(self.materials, angles.tolist(), strict=True), (self._sky, sky)]
             self._sizes, self._requests = key, mip_requests(sizes, self._is_textured)

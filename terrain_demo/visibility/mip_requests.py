@@ -7,10 +7,10 @@ from terrain_demo.assets.textures.cache import MipRequests
 
 # Metres to one copy of each texture.
 VARIATION_PERIOD, RIPPLE_PERIOD, CLOUD_PERIOD, _PLANT_ATLAS = 16384.0, 128.0, 32768.0, 240.0
-CLOUD_HEIGHT = 3200.0  # above the eye, however high that is
 SLANT = 1.5  # a surface in a corner of the picture, or a stretched part of it, is this much larger
-_DETAIL_PIXELS = 1024.0  # the detail texture's scale follows the distance, so its size on screen is fixed
-_METRES_A_COPY = {"plant": _PLANT_ATLAS, "water": RIPPLE_PERIOD, "sky": CLOUD_PERIOD}
+# The detail texture's scale follows the distance, and the clouds' map gives them their shape in any view.
+_FIXED_PIXELS = 1024.0
+_METRES_A_COPY = {"plant": _PLANT_ATLAS, "water": RIPPLE_PERIOD}
 
 
 def mip_requests(sizes: Iterable[tuple[Material, float]], is_textured: bool) -> MipRequests:
@@ -23,9 +23,7 @@ def mip_requests(sizes: Iterable[tuple[Material, float]], is_textured: bool) -> 
         # A cut-out's shape is in its texture, so it is needed even with TEXTURE_0 off.
         if size and (is_textured or material.has_alpha or material.shader not in ("ground", "prop")):
             for texture in material.maps:
-                is_detail = texture is material.colour and material.shader in ("ground", "water")
-                pixels = (
-                    _DETAIL_PIXELS if is_detail else SLANT * size * _METRES_A_COPY.get(material.shader, 1)
-                )
+                is_fixed = texture is material.colour and material.shader in ("ground", "water", "sky")
+                pixels = _FIXED_PIXELS if is_fixed else SLANT * size * _METRES_A_COPY.get(material.shader, 1)
                 requests[texture] = max(requests.get(texture, 0.0), pixels)
     return requests

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from terrain_demo.base.geometry import Bools, Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
+from terrain_demo.lod.mesh import GROUND, WATER
 from terrain_demo.visibility.draw_list import INDEX_BYTES, DrawRanges
 
 SPAN = np.dtype([("first", "i8"), ("count", "i8")])  # of a table of clusters
@@ -50,9 +51,9 @@ def gather_clusters(
 
 def queue_by_material(clusters: Records, is_hidden: Bools, materials: int) -> tuple[DrawRanges, Records]:
     """Return the clusters' draw ranges, and a QUEUE for each material. Contiguous ranges are merged."""
-    counts, bases, owners = np.empty((3, len(clusters)), np.int32)
+    counts, bases, owners = np.empty((3, 2 * len(clusters)), np.int32)
     ranges, queues = (
-        DrawRanges(counts, np.empty(len(clusters), np.intp), bases, owners),
+        DrawRanges(counts, np.empty(len(counts), np.intp), bases, owners),
         np.zeros(materials, QUEUE),
     )
     _queue(clusters, is_hidden, counts, ranges.offsets, bases, owners, queues)
@@ -69,31 +70,30 @@ def _queue(
     owners: NDArray[np.int32],
     queues: Records,
 ) -> None:
-    """This is a counting sort, so each material's ranges stay in their order from near to far."""
+    """This is a counting sort, so each material's ranges stay in their order from near to far.
+
+    Ground that touches water is queued twice: as ground, which shows the bed, and as the water over it.
+    """
     for cluster in clusters:
         queues[cluster.material].stop += 1
+        queues[GROUND].stop += cluster.material == WATER
     start = 0
     for queue in queues:
         queue.start, queue.stop, start = start, start, start + queue.stop
     for number, cluster in enumerate(clusters):
-        if is_hidden[number]:
-            continue
-        queue, offset = queues[cluster.material], INDEX_BYTES * cluster.first_index
-        last = queue.stop - 1
-        if (
-            last < queue.start
-            or bases[last] != cluster.base_vertex
-            or offsets[last] + INDEX_BYTES * counts[last] != offset
-        ):
-            last, queue.stop = queue.stop, queue.stop + 1
-            counts[last], offsets[last], bases[last], owners[last] = (
-                0,
-                offset,
-                cluster.base_vertex,
-                cluster.owner,
-            )
-        counts[last] += cluster.index_count
-        queue.indices += cluster.index_count
+        for turn in range(0 if is_hidden[number] else 1 + (cluster.material == WATER)):
+            queue, offset = queues[GROUND if turn else cluster.material], INDEX_BYTES * cluster.first_index
+            last = queue.stop - 1
+            if (
+                last < queue.start
+                or bases[last] != cluster.base_vertex
+                or offsets[last] + INDEX_BYTES * counts[last] != offset
+            ):
+                last, queue.stop = queue.stop, queue.stop + 1
+                counts[last], offsets[last] = 0, offset
+                bases[last], owners[last] = cluster.base_vertex, cluster.owner
+            counts[last] += cluster.index_count
+            queue.indices += cluster.index_count
 
 
 @frame_kernel

@@ -8,7 +8,7 @@ from terrain_demo.base.geometry import Floats, Point
 
 @dataclass(frozen=True, eq=False)
 class Lamp:
-    """A point that glows with a halo, steadily or blinking. It lights nothing around it."""
+    """A point that glows with a halo, steadily or blinking. After dark it lights what is round it."""
 
     at: Floats
     colour: Point = (1.0, 0.7, 0.35)

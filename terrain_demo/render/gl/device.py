@@ -17,10 +17,12 @@ _SAMPLERS = [
     *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "scene_colour", "clouds"),
     *("shape", "page_cover", "shade", "layer_colours", "layer_normals", "layer_speculars", "variation"),
     *("roughness_map", "occlusion_map", "emissive_map"),
+    *("transmittance", "multiple_scattering", "daylight", "sky_view", "land_shadows"),
+    *("billows", "cloud_view", "scene_nearness", "bloom"),
     *("world_depth", "depth_mask", "tile_heights", "glyphs", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
-BLOCKS = {"Frame": 0, "PageTable": 1}  # and every uniform block one binding
+BLOCKS = {"Frame": 0, "PageTable": 1, "Daylight": 2}  # and every uniform block one binding
 
 
 class Releasable(Protocol):
@@ -30,6 +32,7 @@ class Releasable(Protocol):
 
 
 Content = tuple[tuple[Any, ...], ...]  # the vertex buffer, if any: it, its format, and its attributes' names
+Switches = frozenset[str]  # the names that a shader is compiled with
 Made = TypeVar("Made", bound=Releasable)
 
 
@@ -46,6 +49,7 @@ class Device:
         self._owned: dict[int, Releasable] = {}
         self._root, self._in_scope = self, set[int]()
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
+        self._variants: dict[tuple[str, str, Switches], moderngl.Program] = {}
         self._arrays: dict[tuple[object, ...], moderngl.VertexArray] = {}
 
     def own(self, made: Made) -> Made:
@@ -107,6 +111,12 @@ class Device:
                     block.binding = binding
             self._programs[key] = self._root.own(program)
         return self._programs[key]
+
+    def variant(self, vertex: str, fragment: str, switches: Switches) -> moderngl.Program:
+        """Return a program as `program` does, given a set of switches."""
+        if (key := (vertex, fragment, switches)) not in self._variants:
+            self._variants[key] = self.program(vertex, fragment, **dict.fromkeys(sorted(switches), True))
+        return self._variants[key]
 
     def draw(
         self,

@@ -1,4 +1,4 @@
-"""The off-screen framebuffer that frames are drawn into. Unlike a window's, its bit depths are ours."""
+"""The off-screen framebuffers that frames are drawn into. Unlike a window's, their bit depths are ours."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -95,6 +95,37 @@ class Target:
         framebuffer = self._device.own(self._device.context.framebuffer(colour, depth))
         self._parts.append(framebuffer)
         return framebuffer
+
+
+class Buffer2D:
+    """A texture that one pass draws and others sample, by the name `sampler`. `dtype` is moderngl's."""
+
+    def __init__(self, device: Device, sampler: str, dtype: str, channels: int = 4) -> None:
+        self._device, self._unit, self._dtype, self._channels = device, UNITS[sampler], dtype, channels
+        self._size = (0, 0)
+
+    def fit(self, size: tuple[int, int]) -> "Buffer2D":
+        """Give it a size, which it must have before any other use. A new size loses what it held."""
+        if size != self._size:
+            device = self._device
+            if any(self._size):
+                device.free(self.framebuffer, self.texture)
+            self.texture: moderngl.Texture = device.own(
+                device.context.texture(size, self._channels, dtype=self._dtype)
+            )
+            self.texture.repeat_x = self.texture.repeat_y = False
+            self.framebuffer: moderngl.Framebuffer = device.own(device.context.framebuffer(self.texture))
+            self._size = size
+        return self
+
+    def fill(self, program: moderngl.Program) -> None:
+        """Draw a program over all of it, and bind the result."""
+        self.framebuffer.use()
+        self._device.draw(program, 3)
+        self.use()
+
+    def use(self) -> None:
+        self.texture.use(self._unit)
 
 
 def _has_rgb565(context: moderngl.Context) -> bool:

@@ -6,8 +6,8 @@ import moderngl
 
 from terrain_demo.assets.materials import Material
 from terrain_demo.base.geometry import View
-from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
-from terrain_demo.render.passes.material_state import MaterialState, Switches, material_state
+from terrain_demo.render.gl.device import UNITS, Device, Switches, set_uniforms
+from terrain_demo.render.passes.material_state import MaterialState, material_state
 from terrain_demo.render.resources import SceneResources
 from terrain_demo.visibility.draw_list import Batch, DrawRanges, Tinted
 from terrain_demo.visibility.transparency import BlendedTriangles
@@ -61,6 +61,13 @@ class BatchPass:
             for capability in state.capabilities:
                 context.disable_direct(capability)
 
+    def draw_water(self, resources: SceneResources, batches: list[Batch], switches: Switches) -> None:
+        """Blend the water over its bed, which has the same depth."""
+        context = self._device.context
+        context.blend_func, context.depth_func = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA), "<="
+        self.draw(resources, batches, switches)
+        context.depth_func = "<"
+
     def draw_blended(
         self, resources: SceneResources, batches: list[Batch], view: View, switches: Switches
     ) -> None:
@@ -81,7 +88,6 @@ class BatchPass:
             )
             ranges = DrawRanges.of([draw.first_index], [draw.index_count], [0])
             device.draw_ranges(array, ranges.addresses, 0, 1)
-        context.blend_func = _OVER
 
     def _state(self, resources: SceneResources, material: Material, switches: Switches) -> MaterialState:
         states = self._states.get(resources) or self._states.setdefault(resources, {})

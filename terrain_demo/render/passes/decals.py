@@ -8,7 +8,6 @@ from terrain_demo.base.geometry import Floats32
 from terrain_demo.effects.decals import Decal
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import Device, set_uniforms
-from terrain_demo.render.gl.target import Target
 
 _CUBE_SIDES = [raw.CLIP_DISTANCE0 + side for side in range(6)]
 
@@ -20,11 +19,10 @@ class DecalPass:
         self._device, self._vertices, self._lines = device, device.stream(), device.stream()
         self._sent: NDArray[np.void] | None = None
 
-    def draw(self, decals: list[Decal], target: Target) -> None:
-        """Draw decals into the target, which must be bound. They write no depth."""
+    def draw(self, decals: list[Decal]) -> None:
+        """Draw decals into the framebuffer that is bound. Depth writes must be off."""
         device, context = self._device, self._device.context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        target.framebuffer.depth_mask = False
         for side in _CUBE_SIDES:
             context.enable_direct(side)
         program = device.program("decal", "decal")
@@ -40,8 +38,6 @@ class DecalPass:
                 device.draw(program, len(decal.triangles), content)
         for side in _CUBE_SIDES:
             context.disable_direct(side)
-        context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        target.framebuffer.depth_mask = True
 
     def draw_lines(self, lines: list[Floats32]) -> None:
         """Draw lines from pairs of rows. A row is a position in metres from the eye, and a colour."""

@@ -6,7 +6,7 @@ import numpy as np
 from terrain_demo.base.geometry import Floats32
 from terrain_demo.effects.depth_mask import MAX_PROBES, DepthMask
 from terrain_demo.effects.glows import Glow
-from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.render.gl.device import UNITS, Device, Switches, set_uniforms
 from terrain_demo.render.gl.target import WORLD_DEPTH, Target
 
 
@@ -19,7 +19,7 @@ class GlowPass:
         self._framebuffer = device.own(context.framebuffer(self._visible))
         self._probes, self._glows = device.stream(), device.stream()
 
-    def measure_probes(self, mask: DepthMask, target: Target, near: float) -> None:
+    def measure_probes(self, mask: DepthMask, target: Target, near: float, switches: Switches) -> None:
         """Measure the probes, once the world is drawn. A probe in the sky needs the clouds bound."""
         device, far = self._device, mask.view.far
         if mask.probes:
@@ -30,7 +30,7 @@ class GlowPass:
             self._framebuffer.use()
             target.depth.use(UNITS["world_depth"])
             device.context.enable_only(moderngl.NOTHING)
-            program = device.program("probe", "probe", MULTISAMPLED=target.depth.samples > 0)
+            program = device.variant("probe", "probe", switches)
             layout = (device.send(self._probes, probes.astype(np.float32)), "4f/i", "posted")
             device.draw(program, 6, (layout,), instances=len(probes))
             target.framebuffer.use()

@@ -1,6 +1,5 @@
 // A vertex of a tile's mesh or of its skirt, placed relative to the eye, with its place in the tile's page.
-#include "frame.glsl"
-#include "fog.glsl"
+#include "haze.glsl"
 
 in uvec2 place;
 in float height;
@@ -8,9 +7,10 @@ in uint tag;  // lod/ground_mesh.py packs it
 
 layout(std140) uniform PageTable { uvec4 page_table[MAX_TILES / 4]; };  // lod/selection.py fills it
 
+invariant gl_Position;  // water is drawn again over the same triangles
 out vec3 position;
 out vec3 page_uv;  // z runs from 0 to 1 as the parent's page comes to take over
-out float fog;
+out vec2 air;
 flat out float page_slot;
 
 void main() {
@@ -40,5 +40,5 @@ void main() {
     // This is 0 at 1.5 times the page range, and 1 at twice it, where the parent stops splitting.
     page_uv.z = 2.0 * distance / (page_range * float(span) * sqrt(cell.x * cell.y)) - 3.0;
     page_slot = float(page & (1u << PAGE_LEVEL_SHIFT) - 1u);
-    fog = optical_depth(position);
+    air = air_depths(position);
 }

@@ -9,9 +9,7 @@ from terrain_demo.assets.appearance import Appearance, Slot
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.texture import Role, Texture
 from terrain_demo.render.gl import raw
-from terrain_demo.render.gl.device import Device
-
-Switches = frozenset[str]  # the names that are #defined
+from terrain_demo.render.gl.device import Device, Switches
 
 _SAMPLERS: dict[Role, str] = {"colour": "base_texture", "normal": "normal_map", "specular": "specular_map"}
 _MODEL_SAMPLERS: dict[Slot, str] = {
@@ -21,6 +19,7 @@ _MODEL_SAMPLERS: dict[Slot, str] = {
     "occlusion": "occlusion_map",
     "emissive": "emissive_map",
 }
+_FLAGS = {"prop": 0, "water": moderngl.CULL_FACE | moderngl.BLEND}  # many models are not closed
 # A blended material is drawn twice. From this alpha up it counts as opaque, writes depth and needs no
 # sorting: exporters often mark a whole model as blended for the sake of a few leaves or windows.
 _OPAQUE_ALPHA = 0.995
@@ -30,7 +29,7 @@ class MaterialState(NamedTuple):
     """All that is set before a material's draw call."""
 
     program: moderngl.Program
-    flags: int  # moderngl's: the depth test, and face culling
+    flags: int  # moderngl's: the depth test, face culling and blending
     capabilities: list[int]  # those that moderngl has no flag for
     textures: list[tuple[str, Texture]]  # by sampler
     plain: list[tuple[str, Role]]  # samplers that get a plain texture, for want of a map
@@ -51,7 +50,7 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
     is_mapped = shader == "prop" and "TEXTURED" in switches and bool(material.normal or material.specular)
     return MaterialState(
         device.program(shader, shader, MAPPED=is_mapped, **on),
-        moderngl.DEPTH_TEST | (0 if shader == "prop" else moderngl.CULL_FACE),  # many models are not closed
+        moderngl.DEPTH_TEST | _FLAGS.get(shader, moderngl.CULL_FACE),
         capabilities,
         [(_SAMPLERS[role], texture) for role, texture in maps.items() if texture],
         [(_SAMPLERS[role], role) for role, texture in maps.items() if not texture and shader == "prop"],

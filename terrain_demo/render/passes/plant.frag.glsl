@@ -1,17 +1,20 @@
 // A plant's impostor, cut out by alpha and lit through its normal map.
-#include "frame.glsl"
+#include "light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
 #include "depth.glsl"
-in vec3 position;
 #endif
 
 uniform sampler2D base_texture, normal_map;
 
 in vec2 atlas_uv;
-flat in vec3 sun_in_view;     // in the axes of the normal map
-flat in vec3 shaded, sunlit;  // factors on the atlas colour, already dimmed by fog
-flat in vec3 fog_light;       // the colour that fog adds
+flat in vec3 key_in_view, up_in_view;
+in vec3 ambient, direct;
+flat in vec3 glow;
+flat in vec3 hue;
+#if defined(DEPTH) || !defined(SIMPLE)
+in vec3 position;
+#endif
 out vec4 pixel;
 
 void main() {
@@ -31,8 +34,15 @@ void main() {
 #ifndef TEXTURED
     leaf.rgb = vec3(0.4);
 #endif
-    // Light passes through leaves, so it wraps further round than on a solid.
-    float sunny = clamp(dot(normal, sun_in_view) * 0.85 + 0.2, 0.0, 1.0);
-    pixel = vec4(tinted(leaf.rgb * mix(shaded, sunlit, sqrt(sunny))) + fog_light, coverage);
+    vec3 albedo = hue * to_linear(leaf.rgb);
+#ifdef LIT
+    albedo = weathered(albedo, 0.42 + 0.36 * dot(normal, up_in_view));
+#endif
+    // Light passes through leaves, so it wraps further round than on a solid, and shines through from behind.
+    float sunny = clamp(dot(normal, key_in_view) * 0.85 + 0.25, 0.0, 1.0) + 0.25 * max(-key_in_view.z, 0.0) * (1.0 - normal.z);
+#ifndef SIMPLE
+    sunny *= 0.12 + 0.88 * object_shade(position, vec3(0.0), 0.0);
+#endif
+    pixel = vec4(finished(tinted(albedo * (ambient + direct * sunny)) + glow), coverage);
 #endif
 }

@@ -1,14 +1,10 @@
 // The fraction of a probe's disc that the world does not hide, sampled on a golden-angle spiral.
-#include "frame.glsl"
 #include "clouds.glsl"
+#include "haze.glsl"
+#include "screen_ray.glsl"
+#include "world_depth.glsl"
 
-#ifdef MULTISAMPLED
-uniform sampler2DMS world_depth;
-#define SIZE textureSize(world_depth)
-#else
-uniform sampler2D world_depth;
-#define SIZE textureSize(world_depth, 0)
-#endif
+uniform sampler2D cloud_view;
 
 flat in vec4 probe;
 out vec4 pixel;
@@ -21,10 +17,19 @@ void main() {
     for (int tap = 0; tap < TAPS; tap++) {
         float turn = GOLDEN_ANGLE * float(tap);
         vec2 at = probe.xy + probe.z * sqrt((float(tap) + 0.5) / float(TAPS)) * vec2(cos(turn), sin(turn));
-        ivec2 texel = ivec2(floor(at)), inside = clamp(texel, ivec2(0), SIZE - 1);
+        ivec2 texel = ivec2(floor(at)), inside = clamp(texel, ivec2(0), DEPTH_SIZE - 1);
         clear += float(texel == inside && texelFetch(world_depth, inside, 0).r >= probe.w);
     }
-    // The sun is also dimmed by clouds, which leave no depth.
-    float cloud = probe.w < 1.0 ? 0.0 : cloud_cover(sun, textureLod(clouds, cloud_place(sun), 0.0).r - CLEAR_SKY);
-    pixel = vec4(clear / float(TAPS) * (1.0 - 0.75 * cloud));
+    // Clouds and fog leave no depth, but they dim what is behind them.
+    float distance = probe.w < 1.0 ? near / (1.0 - probe.w / WORLD_DEPTH * (1.0 - near / far)) : far;
+    vec2 uv = probe.xy / vec2(DEPTH_SIZE);
+    vec3 position = ray_through(uv) * distance;
+#ifdef FOG
+    clear /= 1.0 + fog_depth(position, distance, 0.0) + murk * air_depths(position).y;
+#endif
+#ifdef HDR
+    clear *= textureLod(cloud_view, uv, 0.0).a;
+#endif
+    if (probe.w == 1.0) clear *= past_clouds(vec3(0.0));
+    pixel = vec4(clear / float(TAPS));
 }

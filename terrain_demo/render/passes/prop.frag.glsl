@@ -1,7 +1,5 @@
 // A prop with a material from a materials file: colour, normal and specular maps.
-#include "frame.glsl"
-#include "fog.glsl"
-#include "light.glsl"
+#include "haze.glsl"
 #include "prop_light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
@@ -9,12 +7,10 @@
 #endif
 
 uniform sampler2D base_texture, normal_map, specular_map;
-uniform sampler2DShadow shadow_map;
 
-in vec2 texture_uv;
-in vec3 position, shadow_at, tint;
+in vec2 texture_uv, air;
+in vec3 position, tint;
 in vec4 facing;
-in float fog;
 out vec4 pixel;
 
 // Apply the normal map. The tangents come from the neighbouring pixels, so models need none.
@@ -37,24 +33,20 @@ void main() {
     vec3 albedo = tint * 0.4;
 #endif
 #ifdef LIT
-    float sunny = facing.w;
-#ifdef SHADOW_MAP
-    sunny *= texture(shadow_map, shadow_at);
-#endif
+    vec3 face = normalize(facing.xyz);
+    Light light = light_on_prop(position, face);
 #ifdef MAPPED
-    vec3 normal = normalize(bumped(facing.xyz));
-    // No bump catches the sun on a wall that faces away from it.
-    sunny *= smoothstep(-0.05, 0.1, dot(facing.xyz, sun));
+    vec3 normal = normalize(bumped(face));
     float gloss = texture(specular_map, texture_uv).r;
-    float aligned = max(dot(normal, normalize(sun - normalize(position))), 0.0);
-    vec3 shine = sunlight * sunny * gloss * gloss * 1.6 * pow(aligned, 8.0 + 70.0 * gloss);
 #else
-    vec3 normal = normalize(facing.xyz), shine = vec3(0.0);
+    vec3 normal = face;
+    float gloss = 0.0;
 #endif
-    vec3 colour = albedo * (light_on(normal, sunny, PROP_OPEN_SKY) + light_from_land(normal, sunny)) + shine;
+    vec3 colour = lit(weathered(albedo, 0.2 + 0.8 * normal.z), normal, position, light, LAND_ALBEDO)
+        + sheen(normal, position, light, gloss, 0.5 * rain * max(face.z, 0.2)) + WINDOW_LIGHT * tint * (facing.w * darkness);
 #else
-    vec3 colour = albedo * 1.2;
+    vec3 colour = albedo * UNLIT_LIGHT;
 #endif
-    pixel = vec4(fogged(tinted(to_display(colour)), position, fog), 1.0);
+    pixel = vec4(finished(through(haze_before(position, air), tinted(colour))), 1.0);
 #endif
 }

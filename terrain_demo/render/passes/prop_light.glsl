@@ -1,10 +1,13 @@
-// The light that falls on a prop. Needs frame.glsl and light.glsl.
+// The light that falls on a prop.
+#include "light.glsl"
 
-const float PROP_OPEN_SKY = 1.15;
+const vec3 WINDOW_LIGHT = vec3(12.0, 5.0, 1.2);  // times the tint of the glass, which is dark
 
-// A building stands clear of the ground, and its walls see far more sunlit land than a slope does.
-vec3 light_from_land(vec3 normal, float sunny) {
-    float seen = 1.0 - 0.6 * abs(normal.z) + 0.6 * dot(normal.xy, vec2(-sun.y, sun.x));
-    seen *= smoothstep(0.0, 0.3, sun.z) * (1.0 - sunny * max(dot(normal, sun), 0.0));
-    return sunlight * vec3(0.08, 0.092, 0.105) * seen;
+// `face` is the normal without any normal map. No bump catches the light on a wall that faces away from it.
+Light light_on_prop(vec3 position, vec3 face) {
+    float noise = pixel_noise(gl_FragCoord.xy);
+    Light light = light_at(position + vec3(0.0, 0.0, 0.5), noise);
+    light.key *= object_shade(position, face, noise) * smoothstep(-0.05, 0.1, dot(face, key));
+    light.open *= 1.15 * open_between_props(position, face);
+    return light;
 }

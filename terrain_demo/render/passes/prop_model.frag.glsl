@@ -1,7 +1,5 @@
 // glTF 2.0's material model, under our sun and sky. Each feature is compiled in only for materials that use it.
-#include "frame.glsl"
-#include "fog.glsl"
-#include "light.glsl"
+#include "haze.glsl"
 #include "prop_light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
@@ -9,15 +7,14 @@
 #endif
 
 uniform sampler2D base_texture, normal_map, roughness_map, occlusion_map, emissive_map;
-uniform sampler2DShadow shadow_map;
 uniform vec2 alpha_range;  // fragments are drawn from the first value up to, but not at, the second
 uniform float normal_scale, roughness_factor, metallic_factor, occlusion_strength;
 uniform vec3 emissive_factor, reflectance;
 
 in vec2 colour_at, normal_at, roughness_at, occlusion_at, emissive_at;
-in vec3 position, shadow_at, shadow_offset;
+in vec3 position;
 in vec4 facing, tint;
-in float fog;
+in vec2 air;
 out vec4 pixel;
 
 // The exact sRGB curves, so that a texel and the linear factor of the same colour look alike.
@@ -51,8 +48,8 @@ vec3 mapped_normal(vec3 normal) {
 // The sun's highlight, less the Fresnel term: GGX with Smith's height-correlated visibility.
 float highlight(vec3 normal, vec3 to_eye, float roughness) {
     float width = max(roughness * roughness, 0.02), spread = width * width;
-    float to_sun = max(dot(normal, sun), 0.0), seen = max(dot(normal, to_eye), 1e-3);
-    float halfway = max(dot(normal, unit_or_zero(sun + to_eye)), 0.0);
+    float to_sun = max(dot(normal, key), 0.0), seen = max(dot(normal, to_eye), 1e-3);
+    float halfway = max(dot(normal, unit_or_zero(key + to_eye)), 0.0);
     float falloff = halfway * halfway * (spread - 1.0) + 1.0;
     float hidden = to_sun * sqrt(mix(seen * seen, 1.0, spread)) + seen * sqrt(mix(to_sun * to_sun, 1.0, spread));
     return spread / (falloff * falloff) * 0.5 / hidden * to_sun;
@@ -60,15 +57,15 @@ float highlight(vec3 normal, vec3 to_eye, float roughness) {
 
 // What a surface mirrors: the sky's gradient over plain land, blurred by its roughness.
 vec3 surroundings(vec3 ray, float roughness) {
-    vec3 land = vec3(0.12, 0.15, 0.09) * light_on(vec3(0.0, 0.0, 1.0), 1.0, 1.0);
+    vec3 land = vec3(0.12, 0.15, 0.09) * land_light;
     float blur = 0.03 + roughness * roughness;
-    vec3 sharp = mix(land, 1.3 * to_linear(sky_colour(ray)), smoothstep(-blur, blur, ray.z));
-    return mix(sharp, light_on(ray, 0.0, PROP_OPEN_SKY), roughness);
+    vec3 sharp = mix(land, backdrop(vec3(ray.xy, abs(ray.z))), smoothstep(-blur, blur, ray.z));
+    return mix(sharp, ambient_on(ray, 1.0, LAND_ALBEDO), roughness);
 }
 
 // Add reflection to a matte surface. As it roughens, the reflection gives way to the matte shading,
 // which stands in for light that bounces several times between its facets.
-vec3 with_gloss(vec3 albedo, vec3 matte_light, vec3 normal, float sunny, float open_sky) {
+vec3 with_gloss(vec3 albedo, vec3 matte_light, vec3 normal, Light light) {
     float roughness = roughness_factor, metallic = metallic_factor;
     vec3 head_on = reflectance;
 #ifdef ROUGHNESS_MAP
@@ -89,49 +86,45 @@ vec3 with_gloss(vec3 albedo, vec3 matte_light, vec3 normal, float sunny, float o
     // Schlick's approximation of the Fresnel term.
     vec3 to_eye = -normalize(position), glancing = min(50.0 * head_on, 1.0);
     float to_sky = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 5.0) * (1.0 - roughness);
-    float to_sun = pow(1.0 - clamp(dot(to_eye, unit_or_zero(sun + to_eye)), 0.0, 1.0), 5.0);
-    vec3 mirrored = mix(head_on, glancing, to_sky) * surroundings(reflect(-to_eye, normal), roughness) * open_sky
-        + mix(head_on, glancing, to_sun) * sunlight * sunny * highlight(normal, to_eye, roughness);
+    float to_sun = pow(1.0 - clamp(dot(to_eye, unit_or_zero(key + to_eye)), 0.0, 1.0), 5.0);
+    vec3 mirrored = mix(head_on, glancing, to_sky) * surroundings(reflect(-to_eye, normal), roughness) * light.open
+        + mix(head_on, glancing, to_sun) * light.key * highlight(normal, to_eye, roughness);
     return mix(albedo * absorbed * matte_light + mirrored, albedo * matte_light, roughness * roughness);
 }
 
-vec3 lit(vec3 albedo) {
-    float side = 1.0, open_sky = 1.0;
+vec3 lit_model(vec3 albedo) {
+    float side = 1.0;
 #ifdef REVERSED_BACK
     side = gl_FrontFacing ? 1.0 : -1.0;
 #endif
-    vec3 normal = side * mapped_normal(normalize(facing.xyz));
-    float sunny = facing.w;
-#ifdef SHADOW_MAP
-    sunny *= texture(shadow_map, shadow_at + side * shadow_offset);
-#endif
-#ifdef NORMAL_MAP
-    // No bump catches the sun on a wall that faces away from it.
-    sunny *= smoothstep(-0.05, 0.1, side * dot(facing.xyz, sun));
-#endif
+    vec3 face = normalize(facing.xyz), normal = side * mapped_normal(face);
+    Light light = light_on_prop(position, side * face);
+    float unoccluded = 1.0;
 #ifdef OCCLUSION_MAP
-    open_sky = mix(1.0, texture(occlusion_map, occlusion_at).r, occlusion_strength);
+    unoccluded = mix(1.0, texture(occlusion_map, occlusion_at).r, occlusion_strength);
 #endif
-    vec3 light = light_on(normal, sunny, PROP_OPEN_SKY * open_sky) + light_from_land(normal, sunny) * open_sky;
+    light.open *= unoccluded;
+    albedo = weathered(albedo, 0.2 + 0.8 * normal.z);
+    vec3 matte_light = lit(vec3(1.0), normal, position, light, LAND_ALBEDO * unoccluded);
 #ifdef GLOSSY
-    return with_gloss(albedo, light, normal, sunny, open_sky);
+    return with_gloss(albedo, matte_light, normal, light);
 #else
-    return albedo * light;
+    return albedo * matte_light;
 #endif
 }
 
-// The colour as displayed, before fog.
+// The radiance before haze.
 vec3 shaded(vec3 albedo) {
     vec3 emitted = emissive_factor;
 #ifdef EMISSIVE_MAP
     emitted *= from_srgb(texture(emissive_map, emissive_at).rgb);
 #endif
 #if defined(UNLIT)
-    return to_srgb(albedo);
+    return from_display(to_srgb(albedo));
 #elif defined(LIT)
-    return to_display(lit(albedo) + emitted);
+    return lit_model(albedo) + emitted + WINDOW_LIGHT * tint.rgb * (facing.w * darkness);
 #else
-    return to_display(albedo * 1.2 + emitted);
+    return albedo * UNLIT_LIGHT + emitted;
 #endif
 }
 
@@ -149,7 +142,7 @@ void main() {
 #ifdef DEPTH
     pixel = depth_pixel(position);
 #else
-    pixel = vec4(fogged(tinted(shaded(base.rgb)), position, fog), 1.0);
+    pixel = vec4(finished(through(haze_before(position, air), tinted(shaded(base.rgb)))), 1.0);
 #endif
 #ifdef BLENDED
     pixel.a = base.a;

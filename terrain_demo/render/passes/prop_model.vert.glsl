@@ -1,28 +1,24 @@
 // A prop with a material from its model's file. Each map has texture coordinates of its own.
-#include "frame.glsl"
-#include "fog.glsl"
+#include "haze.glsl"
 #include "place.glsl"
 
 in uvec2 place;
 in float height, alpha;
 in vec2 uv, normal_uv, roughness_uv, occlusion_uv, emissive_uv;
-in vec4 normal;  // and in w, how much of the sun the land lets through
+in vec4 normal;  // and in w, 1 for a window that is lit at night
 in vec4 colour;  // the square root of the linear colour, which spends the bits better
-in vec3 in_shadow_map, off_surface;
 
 out vec2 colour_at, normal_at, roughness_at, occlusion_at, emissive_at;
-out vec3 position, shadow_at, shadow_offset;
+out vec3 position;
 out vec4 facing, tint;
-out float fog;
+out vec2 air;
 
 void main() {
     position = from_eye(place, height);
     gl_Position = clip_matrix * vec4(position, 1.0);
-    fog = optical_depth(position);
+    air = air_depths(position);
     facing = vec4(normal.xyz * 2.0 - 1.0, normal.w);
     tint = vec4(colour.rgb * colour.rgb, 1.0);
-    shadow_at = in_shadow_map;
-    shadow_offset = off_surface;
     colour_at = uv;
 #ifdef ALPHA
     tint.a = alpha;

@@ -1,33 +1,29 @@
-"""What water reflects: a small copy of the frame, taken when everything else is drawn.
+"""What water reflects: a small copy of the picture and its depth, taken when all else is drawn.
 
-Looking a reflected ray up in it is right for the sky, and near enough for hills. It saves drawing the
-whole land a second time.
+Following reflected rays across it saves drawing the whole land a second time.
 """
 
 import moderngl
 
-from terrain_demo.render.gl.device import UNITS, Device
-from terrain_demo.render.gl.target import Target
+from terrain_demo.render.gl.device import UNITS, Device, Switches
+from terrain_demo.render.gl.target import Buffer2D, Target
 
 
 class SceneColour:
-    """A copy of the frame at a third of its width and height."""
+    """A copy of the picture, with each pixel's nearness in alpha."""
 
     def __init__(self, device: Device) -> None:
-        self._device = device
-        self._copy: tuple[moderngl.Texture, moderngl.Framebuffer] | None = None
+        self._device, self._copy = device, Buffer2D(device, "scene_colour", "f2")
 
-    def copy_from(self, target: Target) -> None:
+    def program(self, switches: Switches) -> moderngl.Program:
+        return self._device.variant("screen", "scene_copy", switches | {"COLOUR"})
+
+    def copy_from(self, target: Target, switches: Switches) -> None:
         """Copy what the target holds so far, and bind the copy for the water shader."""
-        device = self._device
-        width, height = (max(side // 3, 1) for side in target.format.size)
-        if self._copy is None or self._copy[0].size != (width, height):
-            device.free(*self._copy or ())
-            texture = device.own(device.context.texture((width, height), 4))
-            texture.repeat_x = texture.repeat_y = False
-            self._copy = texture, device.own(device.context.framebuffer(texture))
-        texture, framebuffer = self._copy
+        width, height = (max(side // 2, 1) for side in target.format.size)
         target.resolve()
-        target.copy_to(framebuffer.glo, (width, height))
+        target.colour.use(UNITS["base_texture"])
+        target.depth.use(UNITS["world_depth"])
+        self._device.context.enable_only(moderngl.NOTHING)
+        self._copy.fit((width, height)).fill(self.program(switches))
         target.framebuffer.use()
-        texture.use(UNITS["scene_colour"])

@@ -1,34 +1,30 @@
-// The ground's colour at a pixel: its surface page, and a detail texture that is finer than any page.
+// The ground's material at a pixel: its surface page, and a detail texture that is finer than any page.
 #include "fast_math.glsl"
 #include "page_alpha.glsl"
-#include "tint.glsl"
-#ifdef PIXEL_ERROR
-#include "error.glsl"
-#endif
 
 uniform sampler2DArray pages;
 uniform sampler2D base_texture;
 
 in vec3 position;
 in vec3 page_uv;
-in float fog;
+in vec2 air;
 flat in float page_slot;
 
-// Sample the tile's page. Its second mip level matches its parent's first, so fading to that level before
+// Sample a layer of the tile's page. Its second mip level matches its parent's first, so fading to that level before
 // the parent takes over keeps the light and the texture from jumping.
-vec4 page() {
+vec4 page(float layer) {
     float fade = clamp(page_uv.z, 0.0, 1.0);
     float texels = float(textureSize(pages, 0).x);
     vec2 across = dFdx(page_uv.xy) * texels, down = dFdy(page_uv.xy) * texels;
     vec2 footprint = vec2(dot(across, across), dot(down, down));
 #ifdef ANISOTROPIC
     vec2 widen = max(exp2(fade) * inversesqrt(footprint + 1e-12), 1.0) / texels;
-    return textureGrad(pages, vec3(page_uv.xy, page_slot), across * widen.x, down * widen.y);
+    return textureGrad(pages, vec3(page_uv.xy, 2.0 * page_slot + layer), across * widen.x, down * widen.y);
 #else
     // Sharper than is strictly safe: at a glancing angle, blur is worse than a little shimmer.
     float level = 0.5 * rough_log2(max(footprint.x, footprint.y)) - 1.0;
     level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);  // mostly whole: one fetch, not two
-    return textureLod(pages, vec3(page_uv.xy, page_slot), max(level, fade));
+    return textureLod(pages, vec3(page_uv.xy, 2.0 * page_slot + layer), max(level, fade));
 #endif
 }
 
@@ -55,38 +51,4 @@ float detail_texture(float rock) {
 #endif
     vec2 patterns = mix(fine, coarse, larger) - 0.5;
     return mix(0.75 * patterns.r, 1.15 * patterns.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));
-}
-
-// The ground's colour before fog, and its page's alpha.
-vec4 surface() {
-#if defined(LIT) || defined(TEXTURED)
-    vec4 colour = page();
-#else
-    vec4 colour = vec4(0.55);
-#endif
-#ifdef WIREFRAME
-    colour.rgb *= 0.45;  // or the lines are lost against the sky
-#elif defined(TEXTURED)
-#ifdef DRAPED
-    float rough = smoothstep(SMOOTH_GROUND + 0.02, SOFT_GROUND, colour.a);
-#else
-    float rough = smoothstep(SHADED_WATER + 0.03, SMOOTH_GROUND + 0.05, colour.a);
-#endif
-    rough *= 1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b);  // the brightest ground is snow, which is smooth
-    colour.rgb *= 1.0 + rough * detail_texture(max(colour.a - SOFT_GROUND, 0.0) / (HARD_GROUND - SOFT_GROUND));
-#if defined(LIT) && !defined(DRAPED)
-    // A sheen towards the sun. It takes the ground as level, so that the mesh's facets cannot show in it.
-    float sheen = max(dot(position, sun * vec3(1.0, 1.0, -1.0)), 0.0) * inversesqrt(dot(position, position));
-    sheen *= sheen;
-    sheen *= sheen * sheen;
-    float gloss = 0.5 * max(0.2 - abs(colour.a - SMOOTH_GROUND), 0.0);
-    colour.rgb += min(sunlight, 2.0) * sheen * gloss * (1.25 - colour.rgb);
-#endif
-#endif
-#ifdef PIXEL_ERROR
-    colour.rgb = tinted(colour.rgb, error_colour(position));
-#else
-    colour.rgb = tinted(colour.rgb);
-#endif
-    return colour;
 }

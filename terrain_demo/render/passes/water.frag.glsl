@@ -1,61 +1,102 @@
-// Ground that touches water. The water is the ground's own surface, and its edge comes from the page,
-// so there is no second sheet to fight the shore for depth.
-#include "frame.glsl"
-#include "fog.glsl"
-#include "clouds.glsl"
+// The surface of water, blended over its bed. It is the ground's own mesh drawn again, and its edge comes
+// from the page, so there is no second sheet to fight the shore for depth.
+#include "light.glsl"
+#include "haze.glsl"
 #include "surface.glsl"
-#ifdef DEPTH
-#include "depth.glsl"
-#endif
+#include "screen_ray.glsl"
 
-uniform sampler2D normal_map, scene_colour;  // the ripples, and the copy of the frame from scene_colour.py
+uniform sampler2D normal_map;    // the ripples
+uniform sampler2D scene_colour;  // the picture so far, with each pixel's nearness in alpha
+uniform sampler2D cloud_view;
 
 out vec4 pixel;
 
-// The colour seen along a reflected ray. Above the top of the frame, the sky stands in.
-vec3 reflected(vec3 ray) {
-    float depth = max(dot(ray, view_forward), 1e-3);
-    vec2 in_picture = vec2(dot(ray, view_right), dot(ray, view_up))
-        / (depth * vec2(dot(view_right, view_right), dot(view_up, view_up)));
-    // Folded back at the picture's edge, where clamping would draw streaks.
-    vec2 folded = clamp(in_picture, -1.0, 1.0) * 2.0 - in_picture;
-    vec3 seen = textureLod(scene_colour, folded * 0.5 + 0.5, 0.0).rgb;
+const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.2;
+
+vec3 reflected_sky(vec3 ray, Haze haze) {
+    vec3 sky = backdrop(ray);
 #ifdef SKY
-    // Clouds that are above the picture, blurred as ripples would leave them.
-    float cloudy = cloud_cover(ray, textureLod(clouds, cloud_place(ray), 2.0).r - CLEAR_SKY + 0.04);
-    return mix(seen, mix(sky_colour(ray), horizon, 0.8 * cloudy), smoothstep(0.9, 1.35, in_picture.y));
-#else
-    return mix(seen, horizon, smoothstep(0.9, 1.35, in_picture.y));
+    vec3 on_sheet = position + ray * (cloud_base + 200.0 - eye_height - position.z) / (ray.z + 0.03);
+    vec4 cloud = cloud_sheet(vec3(on_sheet.xy, 2000.0), ray, false);
+    sky = mix(sky, cloud.rgb, 0.85 * cloud.a * smoothstep(0.02, 0.2, ray.z));
 #endif
+    return finished(through(haze, sky));
+}
+
+// Follow a ray across the picture until it passes behind something (McGuire and Mara, 2014). On the screen
+// it runs from this pixel to its vanishing point, while its nearness falls evenly to 0.
+vec3 reflected(vec3 ray, Haze haze) {
+    float nearness = NEARNESS / dot(position, view_forward), steps = reflection_steps;
+    vec2 start = in_picture(position), span = in_picture(ray) - start;
+    // Start a texel along, or far water would meet itself.
+    start += 1.2 * normalize(span + 1e-9) / vec2(textureSize(scene_colour, 0));
+    float before = 0.0, gap = -0.02 * nearness, found = 1.0;
+    for (float at = 1.0; at <= steps; at++) {
+        float part = at / steps;
+        part *= 0.3 + 0.7 * part;
+        float there = textureLod(scene_colour, start + span * part, 0.0).a, ahead = there - nearness * (1.0 - part);
+        // What is nearer than the ray was a step ago only stands in front of it.
+        if (ahead > 0.0 && there < nearness * (1.12 - before)) {
+            found = mix(part, before, ahead / (ahead - gap));
+            break;
+        }
+        gap = min(ahead, -1e-6);
+        before = part;
+    }
+    vec2 at = start + span * found, folded = 2.0 * clamp(at, 0.0, 1.0) - at;  // clamping would draw streaks
+    vec4 seen = textureLod(scene_colour, vec2(folded.x, at.y), 0.0);
+    float unseen = max(smoothstep(0.94, 1.1, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
+    unseen = max(unseen, max(smoothstep(1.0, 1.15, seen.a / nearness), step(dot(ray, view_forward), 0.05)));
+    return mix(seen.rgb, reflected_sky(ray, haze), unseen);
+}
+
+// The slope of the ripples. A current carries two copies along, which fade in turn (Vlachos, 2010).
+vec2 ripples(vec2 place, vec2 current) {
+    vec2 swell = texture(normal_map, place.yx / RIPPLE_PERIOD - seconds * vec2(0.0, 0.01)).yx;
+    vec2 blown = place / 32.0 + seconds * vec2(0.02, 0.01), carried = current * (FLOW_SPEED * FLOW_SECONDS / 32.0);
+    float phase = fract(seconds / FLOW_SECONDS);
+    vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
+    vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
+    return swell + mix(first, second, abs(2.0 * phase - 1.0)) - 1.004;
 }
 
 void main() {
-#ifdef DEPTH
-    pixel = depth_pixel(position);
-#else
-    vec4 ground = surface();
-    vec2 place = position.xy + eye_in_detail.xy;
-    vec2 ripple = texture(normal_map, place / 32.0 + seconds * vec2(0.02, 0.01)).xy
-        + texture(normal_map, place.yx / RIPPLE_PERIOD - seconds * vec2(0.0, 0.01)).yx - 1.004;
-    vec3 ray = normalize(position), normal = normalize(vec3(ripple * 0.2 / (1.0 + length(position) / 500.0), 1.0));
+    float wet = wetness_of(page(0.0).a);
+    vec4 form = page(1.0);
+    vec2 current = (form.xy * 2.0 - 1.004) * step(0.99, wet), ripple = ripples(position.xy + eye_in_detail.xy, current);
+    if (wet == 0.0) discard;
+    float distance = length(position), rough = roughness + 0.1 * length(current);
+    vec3 ray = position / distance, normal = normalize(vec3(ripple * rough / (1.0 + distance / 700.0), 1.0));
     vec3 onward = reflect(ray, normal);
     onward.z = abs(onward.z);
 
-    // A Fresnel term: water reflects most at a glancing angle.
-    float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
-    float reflectance = 0.16 + 0.74 * glancing * glancing * glancing * glancing;
-    // Far ripples are too small to see, and spread the sun into a wider, dimmer streak.
-    float spread = 0.0004 + 0.008 * smoothstep(0.0, 2500.0, length(position));
-    float glint = spread / (spread + 1.0 - dot(onward, sun));
-    // The reflection ripples less than the glint, or a skyline would break up into speckles.
-    vec3 calm = normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35));
-    float sunny = 1.0 - smoothstep(SUNLIT_WATER + 0.02, SHADED_WATER, ground.a);
-    vec3 water = mix(ground.rgb, reflected(calm), reflectance)
-        + min(sunlight, 1.0) * glint * glint * (0.5 + 0.0012 / spread) * sunny;
-#ifdef TINTED
-    water = ground.rgb;
+    // Schlick's Fresnel term. The reflection ripples less than the glitter, or a skyline would break up.
+    float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0), squared = glancing * glancing;
+#ifdef HDR
+    float reflectance = 0.05 + 0.8 * squared * squared * glancing;
+#else
+    float reflectance = 0.14 + 0.74 * squared * squared;  // more, since the display's values are blended
 #endif
-    float wet = 1.0 - smoothstep(SHADED_WATER + 0.02, SMOOTH_GROUND, ground.a);
-    pixel = vec4(fogged(mix(ground.rgb, water, wet), position, fog), 1.0);
+    Haze haze = haze_before(position, air);
+    float seen = wet * smoothstep(0.0, 0.15, haze.clear.r);
+    pixel = vec4(reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze), 1.0) * reflectance * seen;
+#ifdef LIT
+    float noise = pixel_noise(gl_FragCoord.xy);
+    Light light = light_at(position, noise);
+#ifndef SIMPLE
+    light.key *= object_shade(position, vec3(0.0), noise);
+#endif
+    // Far ripples are too small to see, and spread the light into a wider, dimmer streak.
+    float spread = 0.0002 + 0.04 * rough * smoothstep(0.0, 2500.0, distance), glint = spread / (spread + 1.0 - dot(onward, key));
+    vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * (2.0 + 0.012 / spread));
+    // Foam laps at the shore, and streaks a current.
+    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x + 0.3 * length(current) * abs(ripple.y);
+    float foam = 0.55 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
+    vec3 white = finished(through(haze, lit(vec3(0.6), vec3(0.0, 0.0, 1.0), position, light, LAND_ALBEDO)));
+    pixel.rgb += wet * finished(glitter) * (1.0 - foam);
+    pixel = mix(pixel, vec4(white, 1.0), foam);
+#endif
+#ifdef HDR
+    pixel *= textureLod(cloud_view, in_picture(position), 0.0).a;
 #endif
 }

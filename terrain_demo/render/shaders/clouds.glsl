@@ -1,15 +1,39 @@
-// One flat layer of clouds, shared by the sky, reflections in water and the sun's probe.
+// The map of where clouds are, which their volume, their shadows and their reflections all share.
+#include "frame.glsl"
+#include "daylight.glsl"
+#include "air.glsl"
+
 uniform sampler2D clouds;
 
-const float CLEAR_SKY = 0.66;  // the texture's value at a cloud's edge
-
-// The texture coordinates seen in a direction. The layer curves down to the horizon, as a real one does.
-vec2 cloud_place(vec3 direction) {
-    vec2 overhead = direction.xy * CLOUD_HEIGHT / (max(direction.z, 0.0) + 0.11);
-    return (eye_in_clouds + overhead) / CLOUD_PERIOD + seconds * vec2(0.0, 0.0005);
+// How strong the cloud over a place is: up to 1 where it is tallest, and negative in clear sky.
+float cloud_strength(vec2 place, float level) {
+    return (textureLod(clouds, (place + eye_in_clouds) / CLOUD_PERIOD, level).r - cloud_edge) * cloud_gain;
 }
 
-// How much of the sky a cloud hides, from 0 to 1. `density` is the texture's value less CLEAR_SKY.
-float cloud_cover(vec3 direction, float density) {
-    return smoothstep(0.0, 0.16, density) * smoothstep(0.015, 0.2, direction.z);
+// The part of the sun or moon that the clouds let through to a point.
+float past_clouds(vec3 position) {
+    float below = mix(cloud_base, cloud_top, 0.25) - eye_height - position.z;
+#if defined(SKY) && defined(SHADOWS)
+    float shade = smoothstep(0.03, 0.4, cloud_strength(position.xy + key.xy * max(below, 0.0) / max(key.z, 0.15), 0.0));
+#else
+    float shade = 0.0;
+#endif
+    return 1.0 - max(0.8 * shade, overcast) * clamp(1.0 + 2.0 * below / (cloud_top - cloud_base), 0.0, 1.0);
+}
+
+// The clouds as one flat sheet at a point on it: their light, and in alpha how much they hide.
+vec4 cloud_sheet(vec3 position, vec3 direction, bool is_frayed) {
+    float level = max(log2(dot(position, position) / (abs(position.z) + 100.0) / (focal * 150.0)), 0.0);
+    float strength = cloud_strength(position.xy, level), fray = 0.0, beyond = strength;
+    if (is_frayed) {
+        fray = textureLod(clouds, (position.yx + eye_in_clouds.yx) * (4.0 / CLOUD_PERIOD), level + 1.5).r - 0.5;
+        // Where there is more cloud towards the light, or nearer the eye, this is its shaded side.
+        beyond = cloud_strength(position.xy + 170.0 * (key.xy + 0.8 * sign(-position.z) * direction.xy), level);
+    }
+    float thick = strength + 0.3 * fray, bright = clamp(0.85 + 1.1 * (strength - beyond) + 0.25 * fray, 0.0, 1.0);
+    vec3 key_light = mix(key_low, key_high, 0.7), above = 0.9 * open_sky_light + key_light * bright * (0.2 + 0.55 * max(key.z, 0.0));
+    float lit = bright * (1.0 - 0.62 * clamp(thick, 0.0, 1.0));
+    vec3 under = 0.75 * open_sky_light + key_light * (0.06 + lit * lit * (0.42 + 0.5 * phases(dot(direction, key)).y));
+    under = mix(under, sky_light * (1.55 - 0.75 * thick + 0.3 * (bright - 0.8)), overcast);
+    return vec4(position.z > 0.0 ? under : above, smoothstep(0.03, 0.35, thick));
 }

@@ -1,4 +1,12 @@
-// A page's alpha says what kind of surface a texel is. Values between these blend two kinds.
-const float SUNLIT_WATER = 0.0, SHADED_WATER = 0.12;
-const float SMOOTH_GROUND = 0.3;  // glossy and in the sun; on a draped map, the user's image
+// A page is two layers of the surface cache's array. The first holds the square root of the albedo, and in
+// alpha the kind of surface. The second holds the normal's x and y, the open sky, and how much is treetops.
+// On water it holds the current, and in alpha the nearness of the shore.
+
+// The kinds. Values between these blend two.
+const float WATER = 0.0;
+const float SMOOTH_GROUND = 0.3;  // glossy; on a draped map, the user's image
 const float SOFT_GROUND = 0.5, HARD_GROUND = 1.0;  // these get the detail texture's grass and rock
+
+float wetness_of(float kind) {
+    return 1.0 - smoothstep(WATER + 0.04, SMOOTH_GROUND - 0.02, kind);
+}

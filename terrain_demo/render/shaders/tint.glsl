@@ -1,14 +1,17 @@
 // The debug views: a surface keeps its light and shade, and takes another colour.
+#include "air.glsl"
+#include "tone.glsl"
+
 uniform vec3 debug_tint;
 
-vec3 tinted(vec3 colour, vec3 tint) {
-    return tint * (0.35 + 1.3 * dot(colour, vec3(0.3, 0.55, 0.15)));
+vec3 tinted(vec3 light, vec3 tint) {
+    return from_display(min(tint * (0.35 + 1.3 * luminance(to_display(light))), 0.93));
 }
 
-vec3 tinted(vec3 colour) {
+vec3 tinted(vec3 light) {
 #ifdef TINTED
-    return tinted(colour, debug_tint);
+    return tinted(light, debug_tint);
 #else
-    return colour;
+    return light;
 #endif
 }

@@ -1,4 +1,4 @@
-"""The surface cache: the ground's layers, light and shadows, baked once for each tile into a page.
+"""The surface cache: the ground's layers, blended and baked once for each tile into a page.
 
-Start at `pages.py`. `shadow_baker.py` draws the shadows of props and plants that go into a page.
+Start at `pages.py`. A page holds material and no light, so the sun can move without any being baked again.
 """

@@ -1,6 +1,5 @@
-// Bakes one surface page: lit colour, and in alpha the kind of surface (see page_alpha.glsl).
-#include "frame.glsl"
-#include "light.glsl"
+// Bakes one surface page: the ground's material, with no light in it (see page_alpha.glsl).
+#include "tone.glsl"
 #include "page_alpha.glsl"
 #include "cover.glsl"
 
@@ -10,7 +9,8 @@ uniform vec2 page_corner, page_extent;
 uniform bool is_shaded, is_painted;
 
 in vec2 uv;
-out vec4 pixel;
+layout(location = 0) out vec4 material;
+layout(location = 1) out vec4 relief;
 
 const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.014, 0.075, 0.07), MURK = vec3(0.75, 0.3, 0.28);
 
@@ -28,11 +28,11 @@ vec3 water_colour(Ground ground) {
 void main() {
     vec4 form = texture(shape, uv), first = texture(page_cover, vec3(uv, 0)), second = texture(page_cover, vec3(uv, 1));
     ivec2 texels = textureSize(shape, 0), nearest = ivec2(uv * vec2(texels));
-    float packed_depth = second.r * 2.0 - 1.0;
+    float packed_depth = first.a * 2.0 - 1.0;
     Ground ground = Ground(
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
-        first.g, first.b * 2.0 - 1.0, first.a, -DRY_DEPTH * packed_depth / max(1.0 - abs(packed_depth), 1e-3), second.g,
-        texelFetch(page_cover, ivec3(nearest, 1), 0).b, second.a, form.w
+        first.r, first.g * 2.0 - 1.0, first.b, -DRY_DEPTH * packed_depth / max(1.0 - abs(packed_depth), 1e-3), second.r,
+        texelFetch(page_cover, ivec3(nearest, 1), 0).g, second.b, form.w
     );
 #ifdef TEXTURED
     Surface surface = cover(ground);
@@ -47,26 +47,20 @@ void main() {
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
-    vec3 cast_on = is_shaded ? texture(shade, uv).rgb : vec3(1.0);
-    // A canopy is the trees' own tops, and has their shadows baked into it already.
-    float sunny = first.r * cast_on.b * mix(cast_on.r, 0.55 + 0.2 * cast_on.r, surface.canopy);
 #if defined(DRAPED) && defined(TEXTURED)
-    // A user's image gets light and shadow, but none of the detail that is made up for bare ground.
-    ground.strata *= 1.0 - paint.a;
-    float smoothness = paint.a;
+    float smoothness = paint.a;  // a user's image gets none of the detail that is made up for bare ground
 #else
-    float smoothness = glossy * sunny;
+    float smoothness = glossy;
 #endif
-#ifdef LIT
-    vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt * (1.0 - wet), 0.0));
-    vec3 light = light_on(normal, sunny, cast_on.g * (1.0 + 0.45 * min(ground.ridge, 0.3)));
-    // In sandstone country, a wall in shade faces one in the sun, and glows with its light.
-    float shade = 1.0 - sunny * smoothstep(0.0, 0.5, dot(normal, sun));
-    light += sunlight * vec3(0.12, 0.1, 0.09) * ground.strata * shade * (1.4 - normal.z) * smoothstep(0.0, 0.3, sun.z);
-#else
-    vec3 light = vec3(1.2);
-#endif
-    float dry_kind = mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness);
-    float wet_kind = mix(SHADED_WATER, SUNLIT_WATER, sunny);
-    pixel = vec4(to_display(surface.albedo * light), mix(dry_kind, wet_kind, wet));
+    // Eight bits would show as bands on smooth snow under a low sun.
+    float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0;
+    material = vec4(sqrt(surface.albedo), mix(mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness), WATER, wet));
+
+    vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt, 0.0));
+    float open = (is_shaded ? texture(shade, uv).r : 1.0) * (1.0 + 0.45 * min(ground.ridge, 0.3));
+    // Water runs down its own surface. Anything steeper is a bank.
+    float fall = length(ground.slope);
+    vec2 current = -ground.slope / (fall + 0.0004) * (1.0 - smoothstep(0.05, 0.15, fall)) * smoothstep(0.0, 0.8, ground.depth);
+    float shore = 1.0 - smoothstep(0.0, 0.9, ground.depth);
+    relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open, mix(surface.canopy, shore, wet));
 }

@@ -1,6 +1,6 @@
-"""The surface cache: the ground's layers and light, baked once for each tile into a page.
+"""The surface cache: the ground's layers, blended and baked once for each tile into a page.
 
-A frame then needs one fetch for all of that, where blending as it drew would need twenty. The idea and the
+A frame then needs two fetches for all of that, where blending as it drew would need twenty. The idea and the
 name are Quake's (Abrash, "Graphics Programming Black Book", chapter 68).
 """
 
@@ -16,16 +16,17 @@ from terrain_demo.quality import Quality
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.textures import Textures
-from terrain_demo.render.surface_cache.shadow_baker import ShadowBaker
+from terrain_demo.render.surface_cache.plant_shade import PlantShade
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 
 _PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
+PAGE_LAYERS = 2  # of the array, as page_alpha.glsl describes them
 _LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variation"
 
 
 class SurfaceCache:
-    """An array texture with one page in each layer, and the pass that bakes them."""
+    """An array texture with each page in two of its layers, and the pass that bakes them."""
 
     def __init__(
         self,
@@ -34,11 +35,10 @@ class SurfaceCache:
         quality: Quality,
         land: Land,
         layers: Layers,
-        is_lit: bool,
         is_textured: bool,
     ) -> None:
         self._device, self._textures, self._land, self._layers = device, textures, land, layers
-        self._switches = {"LIT": is_lit, "TEXTURED": is_textured, "DRAPED": land.is_draped}
+        self._switches = {"TEXTURED": is_textured, "DRAPED": land.is_draped}
         context, gl = device.context, device.raw
         size = PAGE_TEXELS * quality.page_scale
         self._sizes = [
@@ -59,7 +59,7 @@ class SurfaceCache:
                 raw.RGBA8,
                 side,
                 side,
-                quality.page_slots,
+                PAGE_LAYERS * quality.page_slots,
                 0,
                 raw.RGBA,
                 raw.UNSIGNED_BYTE,
@@ -71,23 +71,24 @@ class SurfaceCache:
             device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
             for side in self._sizes
         ]
+        self._both = device.own(
+            context.framebuffer([device.own(context.renderbuffer((size, size))) for _ in range(PAGE_LAYERS)])
+        )
         self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
         self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 3), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
-        self.shadows = ShadowBaker(device, size)
+        self._shade = PlantShade(device, size)
 
     def compile(self) -> Iterator[None]:
         """Compile the programs that baking needs, one a step."""
-        for vertex, fragment in (("plant_shade", "plant_shade"), ("screen", "prop_shade")):
-            self._device.program(vertex, fragment)
-            yield
+        self._device.program("plant_shade", "plant_shade")
+        yield
         self._device.program("screen", "page", **self._switches)
         yield
 
     def use(self) -> None:
-        """Bind the pages and the props' shadow map, for drawing the world."""
+        """Bind the pages, for drawing the world."""
         self.texture.use(UNITS["pages"])
-        self.shadows.use_map()
 
     def bake(self, orders: list[tuple[PageRequest, list[int]]]) -> None:
         """Bake pages, each from the given levels of the layers' textures."""
@@ -112,7 +113,7 @@ class SurfaceCache:
             self._cover.write(order.source.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
             if is_painted := len(order.source.paint) > 0:
                 self._cover.write(order.source.paint, (0, 0, 2, PAGE_TEXELS, PAGE_TEXELS, 1))
-            is_shaded = self.shadows.use_mask(corner, extent, order.source.plants)
+            is_shaded = self._shade.use_mask(corner, extent, order.source.plants)
             set_uniforms(
                 program,
                 page_corner=tuple(corner % _PERIOD),
@@ -120,17 +121,18 @@ class SurfaceCache:
                 is_shaded=is_shaded,
                 is_painted=is_painted,
             )
-            self._attach(0, order.slot)
-            self._canvases[0].use()
+            self._both.use()
+            for layer in range(PAGE_LAYERS):
+                self._attach(self._both, 0, PAGE_LAYERS * order.slot + layer, layer)
             device.draw(program, 3)
         # Mip levels last: each copy waits for the one before it, and would hold up the baking.
         for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
-            for order, _ in orders:
-                self._attach(level, order.slot)
-                self._attach(level + 1, order.slot)
+            for (order, _), layer in itertools.product(orders, range(PAGE_LAYERS)):
+                self._attach(larger, level, PAGE_LAYERS * order.slot + layer)
+                self._attach(smaller, level + 1, PAGE_LAYERS * order.slot + layer)
                 gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)
 
-    def _attach(self, level: int, slot: int) -> None:
+    def _attach(self, canvas: moderngl.Framebuffer, level: int, layer: int, output: int = 0) -> None:
         gl = self._device.raw
-        gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, self._canvases[level].glo)
-        gl.attach_layer(raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0, self.texture.glo, level, slot)
+        gl.bind_framebuffer(raw.DRAW_FRAMEBUFFER, canvas.glo)
+        gl.attach_layer(raw.DRAW_FRAMEBUFFER, raw.COLOR_ATTACHMENT0 + output, self.texture.glo, level, layer)

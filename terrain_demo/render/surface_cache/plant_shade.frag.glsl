@@ -1,8 +1,7 @@
-// A soft round spot in a page's shadow mask.
+// A soft round spot, which multiplies a page's open sky.
 in vec2 in_spot;
-flat in vec4 darkest;
-out vec4 pixel;  // multiplies the page's light: red the sun past plants, green the sky, blue the sun past props
+out vec4 pixel;
 
 void main() {
-    pixel = mix(darkest, vec4(1.0), smoothstep(0.4, 1.0, dot(in_spot, in_spot)));
+    pixel = vec4(mix(0.6, 1.0, smoothstep(0.2, 1.0, dot(in_spot, in_spot))));
 }

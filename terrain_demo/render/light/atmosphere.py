@@ -1,0 +1,63 @@
+"""The atmosphere, after Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering Technique".
+
+Two tables are made once. From them come the Daylight uniform block, whenever the sun or the weather changes,
+and the view of the sky, which also follows the eye's height. Nothing is read back to the CPU.
+"""
+
+from collections.abc import Iterator
+
+import moderngl
+
+from terrain_demo.base.geometry import Point
+from terrain_demo.render.frame_block import DAYLIGHT
+from terrain_demo.render.gl.device import BLOCKS, Device, set_uniforms
+from terrain_demo.render.gl.target import Buffer2D
+
+_SIZES = {"transmittance": (128, 48), "multiple_scattering": (128, 12), "daylight": (len(DAYLIGHT), 1)}
+_SKY_VIEW_SIZE = (48, 96)
+
+
+class Atmosphere:
+    """Holds the tables, each under the name of its sampler and of the shader that fills it."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._tables = {name: Buffer2D(device, name, "f4").fit(size) for name, size in _SIZES.items()}
+        self._tables["sky_view"] = Buffer2D(device, "sky_view", "f2").fit(_SKY_VIEW_SIZE)
+        self._block = device.own(device.context.buffer(reserve=16 * len(DAYLIGHT), dynamic=True))
+        self._unfilled = ["transmittance", "multiple_scattering"]
+        self._sky = b""
+        self._seen_from: tuple[float, Point] | None = None
+
+    def compile(self) -> Iterator[None]:
+        """Compile the programs and fill the fixed tables, one a step."""
+        for name in self._tables:
+            self._device.program("screen", name)
+            if name in self._unfilled:
+                self._fill(name)
+                self._unfilled.remove(name)
+            yield
+
+    def update(self, sky: bytes, height: float, planet_albedo: Point) -> None:
+        """Bring the light up to date, and bind it. `sky` is the frame block's part that it depends on.
+
+        `height` is the eye's, in kilometres above the valley floors.
+        """
+        self._block.bind_to_uniform_block(BLOCKS["Daylight"])
+        if sky != self._sky:
+            self._fill("daylight")
+            self._tables["daylight"].framebuffer.read_into(self._block, components=4, dtype="f4")
+            self._sky, self._seen_from = sky, None
+        if self._seen_from != (height, planet_albedo):
+            set_uniforms(
+                self._device.program("screen", "sky_view"), height=height, planet_albedo=planet_albedo
+            )
+            self._fill("sky_view")
+            self._seen_from = height, planet_albedo
+        self._tables["sky_view"].use()
+
+    def _fill(self, name: str) -> None:
+        self._device.context.enable_only(moderngl.NOTHING)
+        for each in ("transmittance", "multiple_scattering"):
+            self._tables[each].use()
+        self._tables[name].fill(self._device.program("screen", name))

@@ -1,0 +1,32 @@
+// The table of what is seen in every direction with no land and no clouds: the sky, and the planet below it.
+#include "frame.glsl"
+#include "daylight.glsl"
+#include "atmosphere.glsl"
+
+uniform float height;  // kilometres
+uniform vec3 planet_albedo;
+
+in vec2 uv;
+out vec4 pixel;
+
+void main() {
+    // This is the inverse of the mapping in backdrop.glsl.
+    float dip = dip_at(height), above = (2.0 * uv.y - 1.0) * abs(2.0 * uv.y - 1.0);
+    float rise = clamp(above * (1.0 + dip) - dip, -1.0, 1.0), turn = 2.0 * asin(uv.x);
+    vec3 ray = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - rise * rise), rise);
+    Gathered sum = march(height, ray, vec3(length(sun.xy), 0.0, sun.z), 20);
+    vec3 colour = sum.radiance * exposure + night_glow * sum.scattering;
+
+    float over_deck = smoothstep(cloud_base, cloud_top, height * 1000.0 + floor_height);
+    if (sum.meets_ground) {
+        vec3 deck = 0.75 * (key_high * max(key.z, 0.0) + open_sky_light);
+        vec3 land = mix(planet_albedo, vec3(0.6), snow) * land_light;
+        colour += sum.transmittance * mix(land, deck, over_deck * cloud_cover * cloud_cover);
+    }
+    // Bad weather's haze lies low, and is lit by the sky. Under a deck of cloud, that is all there is.
+    float whole = path_length(height, rise, sum.meets_ground);
+    float slant = sum.meets_ground ? whole * (1.0 - exp(-height / MIE_HEIGHT)) * MIE_HEIGHT / height
+        : exp(-height / MIE_HEIGHT) * MIE_HEIGHT / (max(rise, 0.0) + 0.02);
+    float hidden = max(1.0 - exp(-murk * slant * (1.0 - overcast)), overcast * (1.0 - over_deck));
+    pixel = vec4(min(mix(colour, haze_ambient + haze_key * phases(dot(ray.xz, vec2(sqrt(1.0 - key.z * key.z), key.z))).y, hidden), 1e3), 1.0);
+}

@@ -1,0 +1,92 @@
+// Aerial perspective: the air, bad weather and valley fog between the eye and a point.
+#include "frame.glsl"
+#include "daylight.glsl"
+#include "backdrop.glsl"
+#include "clouds.glsl"
+
+// A colour is seen as colour * clear + glow.
+struct Haze {
+    vec3 clear, glow;
+};
+
+// Kilometres of ground-level air on the way to a point, for molecules and for aerosols. They vary so gently
+// that they may be interpolated between vertices.
+vec2 air_depths(vec3 position) {
+    vec2 thinning = 0.001 / vec2(RAYLEIGH_HEIGHT, MIE_HEIGHT);
+    float at_eye = max(eye_height - floor_height, 0.0), at_point = max(eye_height + position.z - floor_height, 0.0);
+    vec2 rise = abs(at_point - at_eye) * thinning + 0.001;
+    return length(position) * air_scale * exp(-min(at_eye, at_point) * thinning) * (1.0 - exp(-rise)) / rise;
+}
+
+// The fog's top rolls like a sea. Where a ray meets it: how far it is raised, and how it leans to the light.
+vec2 fog_swell(vec3 position) {
+#if defined(HDR) && defined(SKY)
+    float over = (eye_height - fog_top) * fog_sharpness;
+    if (fog_density == 0.0 || over < 0.0) return vec2(0.0);
+    vec2 place = position.xy * min((eye_height - fog_top) / max(-position.z, 1e-3), 1.0);
+    float level = max(0.5 * log2(dot(place, place)) - 11.0, 0.5), height = 0.0, lean = 0.0;
+    for (float repeats = 4.0; repeats < 17.0; repeats *= 4.0) {
+        vec2 at = (place + eye_in_clouds) * (repeats / CLOUD_PERIOD);
+        float here = textureLod(clouds, at, level).r;
+        height += (here - 0.5) * 8.0 / repeats;
+        lean += here - textureLod(clouds, at + 0.008 * key.xy, level).r;
+        level += 1.5;
+    }
+    return vec2(1.3 * height, 0.55 * lean + 0.1 * height) * smoothstep(0.0, 5.0, over);
+#else
+    return vec2(0.0);
+#endif
+}
+
+// The part of the key light that fog sends to the eye, given the aerosols' phase function.
+float fog_phase(float phase) {
+    return 0.04 + 0.4 * max(key.z, 0.0) + 0.22 * phase;
+}
+
+// The optical depth of the valley fog. Its density is a sigmoid of height, whose mean has this closed form.
+float fog_depth(vec3 position, float distance, float raised) {
+    vec2 over = (eye_height - fog_top + vec2(0.0, position.z)) * fog_sharpness - raised, root = sqrt(over * over + 1.0);
+    return fog_density * distance * max(0.5 - 0.5 * (over.x + over.y) / (root.x + root.y), 0.0);
+}
+
+// Lay the valley fog over the haze, given the cosine of the angle to the light.
+Haze in_fog(Haze haze, vec3 position, float distance, float towards) {
+    vec2 swell = fog_swell(position);
+    float depth = fog_depth(position, distance, swell.x), clear = 1.0 / (1.0 + depth * (1.0 + 0.5 * depth));
+    vec3 colour = 0.62 * sky_light + key_low * (1.0 - overcast) * fog_phase(phases(towards).y) * (1.0 + swell.y);
+    return Haze(haze.clear * clear, mix(colour, haze.glow, clear));
+}
+
+// `gone` is how far, from 0 to 1, the point has faded into the backdrop.
+Haze haze_fading(vec3 position, vec2 air, float distance, float gone) {
+    vec3 direction = position / distance;
+    float towards = dot(direction, key);
+    vec2 phase = phases(towards);
+    vec3 molecules = RAYLEIGH * air.x;
+    float aerosols = (MIE + murk) * air.y;
+    vec3 depth = molecules + aerosols, series = 1.0 + 0.5 * depth, clear = 1.0 / (1.0 + depth * series);
+    vec3 glow = clear * series * (haze_key * (molecules * phase.x + aerosols * phase.y) + haze_ambient * depth);
+    // The near air is taken to be evenly lit. The thicker it is, the more the table of the sky takes over.
+    float thick = 1.0 - clear.r, kept = (1.0 - thick * thick) * (1.0 - gone);
+    return in_fog(Haze(clear * kept, mix(backdrop(direction), glow, kept)), position, distance, towards);
+}
+
+// The haze before a point of the land, which also hides the far limit and a map's edge.
+Haze haze_before(vec3 position, vec2 air) {
+#ifdef FOG
+    float distance = length(position) + 1e-6, gone = smoothstep(0.45 * far, far, distance);
+#ifdef BOUNDED
+    // The mist at the edge draws back as the eye comes near.
+    float mist = min(edge_mist, 0.15 * distance) + 1e-6;
+    vec2 inside = smoothstep(0.0, mist, min(position.xy - map_start * cell, map_end * cell - position.xy));
+    gone = 1.0 - (1.0 - gone) * inside.x * inside.y;
+#endif
+    return haze_fading(position, air, distance, gone);
+#else
+    return Haze(vec3(1.0), vec3(0.0));
+#endif
+}
+
+vec3 through(Haze haze, vec3 colour) {
+    return colour * haze.clear + haze.glow;
+}

@@ -1,0 +1,89 @@
+// How much of the light reaches a point past the land, the props and the trees. See terrain_demo/shadows.
+#include "frame.glsl"
+#include "fast_math.glsl"
+
+uniform sampler2DArray land_shadows;
+uniform sampler2DShadow shadow_map;
+
+// From one level of the clipmap: the light that the land lets through, and the sky that it leaves open.
+vec2 land_shade_in(vec3 position, float level) {
+    float shrink = power_of_two(-int(level));
+    vec2 texel = (position.xy / land_texel + eye_in_land) * shrink + 0.5;
+    vec4 found = textureLod(land_shadows, vec3(texel / LAND_SIDE, level), 0.0);
+    // The texels miss the ground's finer shape, so the edge is softened by a part of their width.
+    float doubt = 0.22 * land_texel.x / shrink;
+    return vec2(smoothstep(found.x - 1.6 * doubt, found.y - 0.2 * doubt, eye_height + position.z), found.z);
+}
+
+// `noise` runs from 0 to 1. With SIMPLE it picks between two levels, which are otherwise blended.
+vec2 land_shade(vec3 position, float noise) {
+#ifdef SHADOWS
+    float place = max(rough_log2((length(position) + land_lag) / (LAND_RADIUS * land_texel.y)) + 1.05, land_levels.x);
+    float level = floor(place), next = smoothstep(0.55, 1.0, place - level);
+#ifdef SIMPLE
+    vec2 shade = land_shade_in(position, min(level + step(1.0 - next, 0.999 * noise), land_levels.y));
+#else
+    vec2 shade = mix(land_shade_in(position, min(level, land_levels.y)), land_shade_in(position, min(level + 1.0, land_levels.y)), next);
+#endif
+    return mix(shade, vec2(1.0), smoothstep(0.6, 1.0, place - land_levels.y));
+#else
+    return vec2(1.0);
+#endif
+}
+
+#ifdef CASCADES
+// One filtered comparison. `at` is in a cascade's square, from -1 to 1.
+float shadow_tap(vec3 at, float number) {
+    return textureLod(shadow_map, vec3((0.5 + 0.5 * at.x + number) / shadow_squares, 0.5 + 0.5 * at.yz), 0.0);
+}
+
+float cascade_shade(vec3 position, vec3 normal, float number) {
+    vec3 centre = number < 0.5 ? cascades[0].xyz : number < 1.5 ? cascades[1].xyz : number < 2.5 ? cascades[2].xyz : cascades[3].xyz;
+    float half_side = CASCADE_MARGIN * FIRST_CASCADE * power_of_two(2 * int(number)), texel = 2.0 * half_side / shadow_texels;
+    // Looked up a little way off the surface, which would otherwise shade itself in stripes.
+    vec3 off = position + 1.6 * texel * normal - centre;
+    vec3 at = vec3(vec2(dot(off, light_across), dot(off, light_up)) / half_side, (dot(off, light_away) - 0.6 * texel) / CASCADE_DEPTH);
+#ifdef SIMPLE
+    return shadow_tap(at, number);
+#else
+    vec3 turn = vec3(0.6, -0.6, 0.0) * 2.0 / shadow_texels;
+    return 0.25 * (shadow_tap(at + turn.xxz, number) + shadow_tap(at + turn.xyz, number)
+        + shadow_tap(at + turn.yxz, number) + shadow_tap(at + turn.yyz, number));
+#endif
+}
+#endif
+
+// The light that props and trees let through. `normal` may be zero for what casts no shadow on itself.
+float object_shade(vec3 position, vec3 normal, float noise) {
+#ifdef CASCADES
+    float place = max(0.5 * rough_log2(length(position) / FIRST_CASCADE) + 1.03, 0.0);
+    float number = min(floor(place), 3.0), next = smoothstep(0.7, 1.0, place - number);
+#ifdef SIMPLE
+    float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), 3.0));
+#else
+    float shade = cascade_shade(position, normal, number);
+    if (next > 0.0) shade = mix(shade, cascade_shade(position, normal, min(number + 1.0, 3.0)), next);
+#endif
+    return mix(shade, 1.0, smoothstep(3.7, 4.0, place));
+#else
+    return 1.0;
+#endif
+}
+
+// The sky that the props leave open, from the square that looks down on them. Each tap asks whether a point
+// on a cone above the surface is inside a building.
+float open_between_props(vec3 position, vec3 normal) {
+#if defined(CASCADES) && !defined(SIMPLE)
+    const int TAPS = 10;
+    float near = 1.0 - smoothstep(0.6, 1.0, length(position) / ROOF_RADIUS), open = 0.0;
+    if (near * cascades[4].w == 0.0) return 1.0;
+    for (int tap = 0; tap < TAPS; tap++) {
+        float radius = 0.7 + 0.075 * float(tap * tap), turn = 2.39996323 * float(tap);
+        vec3 off = position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius - cascades[4].xyz;
+        open += shadow_tap(vec3(vec2(-off.y, off.x) / (CASCADE_MARGIN * ROOF_RADIUS), -off.z / CASCADE_DEPTH), 4.0);
+    }
+    return mix(1.0, open / float(TAPS), 0.85 * near);
+#else
+    return 1.0;
+#endif
+}
