@@ -6,7 +6,8 @@ uniform sampler2D transmittance, multiple_scattering;
 
 const float GROUND = 6360.0, TOP = 80.0;  // the planet's radius, and the air's depth
 // Over the whole of a display's red, and not at one wavelength, which would turn the blue hour purple.
-const vec3 OZONE = vec3(2.3, 1.7, 0.08) * 1e-3;
+const vec3 OZONE = vec3(1.9, 2.15, 0.09) * 1e-3;
+const vec3 DUST = vec3(0.9, 1.5, 2.4);  // aerosols take out more blue than they scatter, which reddens a low sun
 
 struct Medium {
     vec3 rayleigh, extinction;
@@ -16,7 +17,7 @@ struct Medium {
 Medium medium_at(float height) {
     vec3 rayleigh = RAYLEIGH * exp(-height / RAYLEIGH_HEIGHT);
     float mie = MIE * exp(-height / MIE_HEIGHT);
-    return Medium(rayleigh, rayleigh + 1.1 * mie + OZONE * max(1.0 - abs(height - 25.0) / 15.0, 0.0), mie);
+    return Medium(rayleigh, rayleigh + DUST * mie + OZONE * max(1.0 - abs(height - 25.0) / 15.0, 0.0), mie);
 }
 
 // The sine of the horizon's dip below level.

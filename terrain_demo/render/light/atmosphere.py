@@ -1,7 +1,7 @@
 """The atmosphere, after Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering Technique".
 
-Two tables are made once. From them come the Daylight uniform block, whenever the sun or the weather changes,
-and the view of the sky, which also follows the eye's height. Nothing is read back to the CPU.
+Two tables are made once. From them come the Daylight uniform block and the view of the sky, whenever the sun,
+the weather or the eye's height changes. Nothing is read back to the CPU.
 """
 
 from collections.abc import Iterator
@@ -26,8 +26,7 @@ class Atmosphere:
         self._tables["sky_view"] = Buffer2D(device, "sky_view", "f2").fit(_SKY_VIEW_SIZE)
         self._block = device.own(device.context.buffer(reserve=16 * len(DAYLIGHT), dynamic=True))
         self._unfilled = ["transmittance", "multiple_scattering"]
-        self._sky = b""
-        self._seen_from: tuple[float, Point] | None = None
+        self._made_for: tuple[bytes, float, Point] | None = None
 
     def compile(self) -> Iterator[None]:
         """Compile the programs and fill the fixed tables, one a step."""
@@ -44,20 +43,16 @@ class Atmosphere:
         `height` is the eye's, in kilometres above the valley floors.
         """
         self._block.bind_to_uniform_block(BLOCKS["Daylight"])
-        if sky != self._sky:
-            self._fill("daylight")
+        if self._made_for != (sky, height, planet_albedo):
+            self._made_for = sky, height, planet_albedo
+            self._fill("daylight", height=height)
             self._tables["daylight"].framebuffer.read_into(self._block, components=4, dtype="f4")
-            self._sky, self._seen_from = sky, None
-        if self._seen_from != (height, planet_albedo):
-            set_uniforms(
-                self._device.program("screen", "sky_view"), height=height, planet_albedo=planet_albedo
-            )
-            self._fill("sky_view")
-            self._seen_from = height, planet_albedo
+            self._fill("sky_view", height=height, planet_albedo=planet_albedo)
         self._tables["sky_view"].use()
 
-    def _fill(self, name: str) -> None:
+    def _fill(self, name: str, **uniforms: object) -> None:
+        set_uniforms(program := self._device.program("screen", name), **uniforms)
         self._device.context.enable_only(moderngl.NOTHING)
         for each in ("transmittance", "multiple_scattering"):
             self._tables[each].use()
-        self._tables[name].fill(self._device.program("screen", name))
+        self._tables[name].fill(program)

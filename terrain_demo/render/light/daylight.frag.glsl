@@ -2,11 +2,13 @@
 #include "frame.glsl"
 #include "atmosphere.glsl"
 
+uniform float height;  // of the eye, in kilometres
+
 out vec4 pixel;
 
 const int RAYS = 24;
 const float LOW = 0.25;  // kilometres up
-const vec3 WHITE_BALANCE = vec3(1.02, 1.0, 1.04);
+const vec3 WHITE_BALANCE = vec3(0.97, 1.0, 1.1);
 // The moon and stars are some ten times too bright, so that night follows the blue hour without a gap.
 const vec3 MOONLIGHT = vec3(0.75, 0.9, 1.15) * 6e-5, STARLIGHT = vec3(0.5, 0.72, 1.3) * 2.2e-6;
 
@@ -29,13 +31,15 @@ void main() {
     vec3 low = key_at(LOW), high = key_at(KEY_HIGH / 1000.0);
     vec3 clear = 1.7 * mix(sky, vec3(luminance(sky)), 0.22) + 0.06 * high * cloud_cover * (max(key.z, 0.0) + 0.1);
     vec3 on_deck = high * (max(key.z, 0.0) + 0.03) + 1.2 * sky;
-    vec3 grey = mix(on_deck, luminance(on_deck) * vec3(0.93, 1.0, 1.1), 0.7) * mix(0.5, 0.2, gloom);
+    vec3 grey = mix(on_deck, luminance(on_deck) * vec3(0.93, 1.0, 1.08), 0.8) * mix(0.5, 0.2, gloom);
     vec3 ambient = mix(clear, grey, overcast);
 
     // Exposure follows the light, but not all the way, so that dusk is dim and night is dimmer.
-    float level = luminance(low * (0.3 + 0.55 * max(key.z, 0.0)) * (1.0 - overcast) + ambient) + 7e-6;
-    float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.5, smoothstep(-0.02, 0.12, -sun.z));
-    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - overcast * (0.3 + 0.3 * gloom));
+    float covered = overcast * (1.0 - smoothstep(cloud_base, cloud_top, height * 1000.0 + floor_height));
+    vec3 direct = key_at(min(LOW + height, 8.0)) * (0.34 + 0.5 * max(key.z, 0.0));
+    float level = luminance(mix(direct + clear, grey, covered)) + 7e-6;
+    float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.52, smoothstep(-0.14, 0.06, -sun.z));
+    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - covered * (0.3 + 0.25 * gloom)) * (1.0 - 0.3 * (overcast - covered));
 
     int member = int(gl_FragCoord.x);
     vec3 light = vec3(1.0);

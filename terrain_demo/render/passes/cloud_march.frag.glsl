@@ -98,7 +98,7 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
         vec2 more = air_depths(direction * distance) - air;
         float more_fog = fog_depth(direction * distance, distance, 0.0) - fog, aerosols = (MIE + murk) * more.y;
         float depth = RAYLEIGH.g * more.x + aerosols + more_fog + 1e-9, weight = passed * (1.0 - exp(-depth)) / depth;
-        float shade = 1.0 - land_shade_in(position, clamp(ceil(rough_log2((length(position) + land_lag) / (LAND_RADIUS * land_texel.y)) + 0.05), land_levels.x, land_levels.y)).x * past_clouds(position);
+        float shade = 1.0 - land_shade_in(position, min(floor(land_level(position)), land_levels.y)).x * past_clouds(position);
         lost += shade * weight * (haze_key * (RAYLEIGH * more.x * phase.x + aerosols * phase.y) + key_low * more_fog * (1.0 - overcast) * fog_phase(phase.y));
         passed *= exp(-depth);
         air += more;

@@ -13,12 +13,26 @@ out vec4 pixel;
 
 const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.2;
 
-vec3 reflected_sky(vec3 ray, Haze haze) {
+// What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
+vec3 unseen_along(vec3 ray, Haze haze) {
     vec3 sky = backdrop(ray);
 #ifdef SKY
     vec3 on_sheet = position + ray * (cloud_base + 200.0 - eye_height - position.z) / (ray.z + 0.03);
     vec4 cloud = cloud_sheet(vec3(on_sheet.xy, 2000.0), ray, false);
     sky = mix(sky, cloud.rgb, 0.85 * cloud.a * smoothstep(0.02, 0.2, ray.z));
+#endif
+#ifdef SHADOWS
+    vec3 met = position;
+    for (float along = 40.0; along < 8000.0; along *= 1.0 + 20.0 / reflection_steps) {
+        vec3 there = position + ray * along;
+        vec4 land = land_at(there, min(floor(land_level(there)), land_levels.y));
+        if (land.w > eye_height + there.z) {
+            sky = 0.45 * LAND_ALBEDO * (sky_light + 0.4 * key_low * step(land.y, land.w) * (1.0 - overcast));
+            met = there;
+            break;
+        }
+    }
+    haze = haze_before(met, air_depths(met));
 #endif
     return finished(through(haze, sky));
 }
@@ -47,7 +61,7 @@ vec3 reflected(vec3 ray, Haze haze) {
     vec4 seen = textureLod(scene_colour, vec2(folded.x, at.y), 0.0);
     float unseen = max(smoothstep(0.94, 1.1, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
     unseen = max(unseen, max(smoothstep(1.0, 1.15, seen.a / nearness), step(dot(ray, view_forward), 0.05)));
-    return mix(seen.rgb, reflected_sky(ray, haze), unseen);
+    return unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze), unseen) : seen.rgb;
 }
 
 // The slope of the ripples. A current carries two copies along, which fade in turn (Vlachos, 2010).

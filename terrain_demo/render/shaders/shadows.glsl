@@ -5,20 +5,29 @@
 uniform sampler2DArray land_shadows;
 uniform sampler2DShadow shadow_map;
 
-// From one level of the clipmap: the light that the land lets through, and the sky that it leaves open.
+// The clipmap's finest level that covers a point. The fraction is how near the point is to that level's edge.
+float land_level(vec3 position) {
+    return max(rough_log2((length(position) + land_lag) / (LAND_RADIUS * min(land_texel.x, land_texel.y))) + 1.05, land_levels.x);
+}
+
+// A texel of one level, with the channels of shadows/sweep.py.
+vec4 land_at(vec3 position, float level) {
+    vec2 texel = (position.xy / land_texel + eye_in_land) * power_of_two(-int(level)) + 0.5;
+    return textureLod(land_shadows, vec3(texel / LAND_SIDE, level), 0.0);
+}
+
+// From one level: the light that the land lets through, and the sky that it leaves open.
 vec2 land_shade_in(vec3 position, float level) {
-    float shrink = power_of_two(-int(level));
-    vec2 texel = (position.xy / land_texel + eye_in_land) * shrink + 0.5;
-    vec4 found = textureLod(land_shadows, vec3(texel / LAND_SIDE, level), 0.0);
+    vec4 found = land_at(position, level);
     // The texels miss the ground's finer shape, so the edge is softened by a part of their width.
-    float doubt = 0.22 * land_texel.x / shrink;
+    float doubt = 0.22 * land_texel.x * power_of_two(int(level));
     return vec2(smoothstep(found.x - 1.6 * doubt, found.y - 0.2 * doubt, eye_height + position.z), found.z);
 }
 
 // `noise` runs from 0 to 1. With SIMPLE it picks between two levels, which are otherwise blended.
 vec2 land_shade(vec3 position, float noise) {
 #ifdef SHADOWS
-    float place = max(rough_log2((length(position) + land_lag) / (LAND_RADIUS * land_texel.y)) + 1.05, land_levels.x);
+    float place = land_level(position);
     float level = floor(place), next = smoothstep(0.55, 1.0, place - level);
 #ifdef SIMPLE
     vec2 shade = land_shade_in(position, min(level + step(1.0 - next, 0.999 * noise), land_levels.y));
