@@ -166,6 +166,7 @@ class SceneLoader:
                 scene.props,
                 world.site,
                 world.facts.get("sea_level") is not None,
+                bool(world.lamps),
                 scene.caster.squares if scene.caster else None,
                 quality,
             )

@@ -196,6 +196,7 @@ def _sky_bytes(conditions: Conditions, site: Site) -> bytes:
     (sun, moon, pole, equinox), weather = conditions.heavens, conditions.weather
     level, (base, top) = math.hypot(*sun[:2]) or 1.0, cloud_layer(weather, site)
     overcast = _ramp(weather.cloud, 0.55, 0.95)
+    evening_haze = 0.014 * _ramp(sun[2], 0.35, 0.15) * _ramp(sun[2], -0.06, 0.02)  # for sun shafts to show in
     fog_depth = min(max(0.9 * (site.middling - site.floor), 30.0), 400.0)
     return _sky.pack(
         sun=sun,
@@ -219,7 +220,7 @@ def _sky_bytes(conditions: Conditions, site: Site) -> bytes:
         cloud_gain=[1 / (max(weather.cloud, 0.3) + 1.5 * overcast)],
         cloud_base=[base],
         cloud_top=[top],
-        murk=[0.5 * weather.haze**2 + 0.06 * weather.haze],
+        murk=[0.5 * weather.haze**2 + 0.06 * weather.haze + evening_haze],
         fog_density=[weather.fog**2 * min(1.6 / fog_depth, 0.012)],
         fog_top=[site.floor + fog_depth],
         fog_sharpness=[6 / fog_depth],

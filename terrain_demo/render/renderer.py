@@ -83,8 +83,9 @@ class Renderer:
         if switches & _NEEDING_LIGHT:
             yield from self._atmosphere.compile()
         for material in resources.data.materials:
-            self.batches.prepare(resources, material, switches)
-            yield
+            for more in ((), ("LAMPS",))[: 1 + (resources.data.has_lamps and resources.is_lit)]:
+                self.batches.prepare(resources, material, switches.union(more))
+                yield
         if "SKY" in switches:
             yield from self._sky.compile(switches)
         if "HDR" in switches:
@@ -122,6 +123,8 @@ class Renderer:
         """Draw a frame. Return its number of draw calls."""
         device, timers, switches = self.device, self.timers, _switches(resources, style)
         self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
+        if effects.lights and "LIT" in switches:
+            switches = switches | {"LAMPS"}
         device.draw_calls, world = 0, self._world
         timers.start("light")
         self._set_light(resources, draw_list, effects, switches)

@@ -38,6 +38,7 @@ class SceneData(NamedTuple):
     props: PropMeshes
     site: Site
     has_sea: bool
+    has_lamps: bool
     shadow_squares: int | None  # in the shadow map; None if nothing casts a shadow, not even the land
     quality: Quality
 

@@ -75,9 +75,9 @@ class ShadowCaster:
             if plants
         ]
         self._threads: list[Latest[Any, Any]] = [self._clipmap, *(woods.latest for woods in self._woods)]
-        self._radii = (
-            (*RADII, *([] if quality.is_simple else [ROOF_RADIUS])) if plants or len(props.clusters) else ()
-        )
+        # The smallest cascade is drawn most often, which is too costly for the simplest quality.
+        radii = RADII[1:] if quality.is_simple else (*RADII, ROOF_RADIUS)
+        self._radii = radii if plants or len(props.clusters) else ()
         self.squares = len(self._radii)
         self._builder = CascadeBuilder(
             props, plants or Material("", "plant", None), self.pool, quality.shadow_texels

@@ -38,6 +38,7 @@ class ShadowMaps:
         """The cascades are `squares` squares of `texels` a side, in a row."""
         self._device, self._buffers, self._texels, context = device, buffers, texels, device.context
         self._land = device.own(context.texture_array((SIDE, SIDE, MAX_LEVELS), 4, dtype="f4"))
+        self._land.write(bytes(16 * SIDE**2), (0, 0, 0, SIDE, SIDE, 1))  # read until the first levels arrive
         self._levels: dict[int, Level] = {}
         self._drawn: list[Cascade | None] = [None] * squares
         # Its own copies, so that a shadow never depends on what the texture cache has loaded.

@@ -40,10 +40,13 @@ float optical_depth_to_light(vec3 position, float footprint) {
 }
 
 // Light that has been scattered many times goes deeper and has lost its direction (Wrenninge et al., 2013).
-vec3 cloud_light(vec3 position, float up, float inside, float density, float phase, float footprint) {
+vec3 cloud_light(vec3 position, float up, float phase, float footprint) {
     float depth = optical_depth_to_light(position, footprint);
     float direct = exp(-depth) * (0.36 + 1.1 * phase) + 0.25 * exp(-0.3 * depth) * (0.8 + 0.3 * phase) + 0.08 / (1.0 + 0.25 * depth);
-    vec3 light = key_colour(position) * direct + mix(0.38 * open_sky_light + 0.05 * land_light, 0.75 * open_sky_light, up);
+    // The sky's light is hidden by whatever billows out overhead.
+    vec3 over = position + vec3(0.0, 0.0, 130.0);
+    float unused, open = 1.0 - 0.62 * smoothstep(-0.15, 0.3, eroded(outline(over, unused), over, footprint));
+    vec3 light = key_colour(position) * direct * (0.15 + 0.8 * open) + open * mix(0.72, 1.0, up) * open_sky_light + (0.05 - 0.05 * up) * land_light;
     // The foot of a deck is lit only by what filters through, and is darkest where the deck is thickest.
     vec3 under = sky_light * (2.0 - 1.55 * cloud_strength(position.xy, 1.0) + 4.0 * (min(up, 0.16) - 0.05));
     return mix(light, under, overcast * (1.0 - smoothstep(0.2, 0.5, up)));
@@ -56,22 +59,36 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
     if (end <= start || cloud_cover == 0.0) return vec4(0.0, 0.0, 0.0, 1.0);
 
     vec3 light = vec3(0.0);
-    float passed = 1.0, distance = 0.0, phase = phases(dot(direction, key)).y, at = start;
-    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)) / cloud_steps, 0.3 / cloud_steps * min(3000.0 / (start + STEP_OFFSET), 1.0));
-    for (float count = 0.0; count < cloud_steps && at < end && passed > 0.02; count++) {
-        float stride = min((at + STEP_OFFSET) * (growth + 0.5 * growth * growth), end - at), here = at + jitter * stride, up;
+    float passed = 1.0, distance = 0.0, phase = phases(dot(direction, key)).y, up;
+    // Long steps cross clear air, and short ones the clouds, for as long as there are steps to spare.
+    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)), 0.5 * min(3000.0 / (start + STEP_OFFSET), 1.0)) / cloud_steps;
+    float at = start, spare = 1.5 * cloud_steps;
+    bool is_near = outline(direction * start, up) > -0.1;
+    while (at < end && passed > 0.02) {
+        float stride = (at + STEP_OFFSET) * growth;
+        if (!is_near) {
+            is_near = max(outline(direction * (at + 0.5 * stride), up), outline(direction * (at + stride), up)) > 0.0;
+            if (!is_near) {
+                at += stride;
+                continue;
+            }
+        }
+        stride = min(stride * (spare > 0.0 ? 1.0 / 3.0 : 1.0), end - at + 0.5);
+        spare--;
+        float here = at + jitter * stride;
         vec3 position = direction * here;
         float inside = outline(position, up), footprint = here * cloud_divisor / focal;
         at += stride;
+        is_near = inside > -0.1;
         if (inside <= 0.0) continue;
         float solid = eroded(inside, position, footprint);
         if (solid <= 0.0) continue;
-        solid -= 0.13 * (1.0 - billow(position.yxz, 4.0, footprint));
+        solid -= 0.17 * (1.0 - billow(position.yxz, 4.0, footprint));
         // An edge is as soft as a step is long, or the steps would show as noise.
-        float density = clamp(solid / (0.12 + stride / 900.0), 0.0, 1.0);
+        float density = clamp(solid / (0.09 + stride / 900.0), 0.0, 1.0);
         if (density == 0.0) continue;
         float taken = passed * (1.0 - exp(-EXTINCTION * density * density * stride));
-        light += taken * cloud_light(position, clamp(up, 0.0, 1.0), inside, density, phase, footprint);
+        light += taken * cloud_light(position, clamp(up, 0.0, 1.0), phase, footprint);
         distance += taken * here;
         passed -= taken;
     }
@@ -88,7 +105,8 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
 // The haze takes all the air to be sunlit. This is the part of its glow that shadows take away again.
 vec3 shaded_haze(vec3 direction, float land, float jitter) {
 #if defined(FOG) && defined(SHADOWS)
-    float steps = floor(cloud_steps / 4.0), end = min(land, 16000.0), towards = dot(direction, key), passed = 1.0;
+    float steps = floor(cloud_steps / 4.0), towards = dot(direction, key), passed = 1.0;
+    float end = min(min(land, 16000.0), max(eye_height - floor_height, 10.0) / max(-direction.z, 1e-6));
     vec2 phase = phases(towards), air = vec2(0.0);
     vec3 lost = vec3(0.0);
     float fog = 0.0;
@@ -104,7 +122,7 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
         air += more;
         fog += more_fog;
     }
-    return 0.75 * lost * step(0.0, land_levels.y);
+    return 0.88 * lost * step(0.0, land_levels.y);
 #else
     return vec3(0.0);
 #endif
@@ -114,7 +132,9 @@ void main() {
     ivec2 pixel_at = ivec2(gl_FragCoord.xy) * int(cloud_divisor);
     vec3 ray = ray_through((vec2(pixel_at) + 0.5) / vec2(textureSize(scene_nearness, 0))), direction = normalize(ray);
     float land = length(ray) * NEARNESS / (texelFetch(scene_nearness, pixel_at, 0).r + 1e-9);
-    float jitter = pixel_noise(gl_FragCoord.xy);
+    // Each 2 x 2 block of rays shares out a step evenly, which the filter in cloud_view.glsl cancels exactly.
+    ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
+    float jitter = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.35 + 0.3 * pixel_noise(floor(gl_FragCoord.xy / 2.0))) / 4.0;
     pixel = march_clouds(direction, land, jitter);
     pixel.rgb -= shaded_haze(direction, land, jitter) * mix(pixel.a, 1.0, 0.5 * step(eye_height, cloud_base));
 }

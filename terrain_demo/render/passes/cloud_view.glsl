@@ -1,7 +1,7 @@
 // The clouds and sun shafts before a pixel, from their smaller picture: their light, and in alpha what passes.
 uniform sampler2D cloud_view, scene_nearness;
 
-// Nine texels are blended to smooth away the march's noise. Those whose rays ended at another depth count
+// A quadratic B-spline blends nine texels, to smooth away the march's noise. Those whose rays ended at another depth count
 // for little, so that an edge of the land stays sharp.
 vec4 clouds_before(float nearness) {
     vec2 at = (gl_FragCoord.xy - 0.5) / cloud_divisor;
@@ -12,8 +12,9 @@ vec4 clouds_before(float nearness) {
         ivec2 texel = clamp(middle + ivec2(tap % 3, tap / 3) - 1, ivec2(0), last);
         float there = texelFetch(scene_nearness, texel * int(cloud_divisor), 0).r;
         float apart = abs(there - nearness) / (there + nearness + 1e-9);
-        vec2 tent = max(1.6 - abs(vec2(texel) - at), 0.0);
-        float weight = tent.x * tent.y / (1.0 + 3000.0 * apart * apart * apart) + 1e-9;
+        vec2 off = abs(vec2(middle + ivec2(tap % 3, tap / 3) - 1) - at);
+        vec2 spline = mix(0.75 - off * off, 0.5 * (1.5 - off) * (1.5 - off), step(0.5, off));
+        float weight = spline.x * spline.y / (1.0 + 3000.0 * apart * apart * apart) + 1e-9;
         sum += weight * texelFetch(cloud_view, texel, 0);
         total += weight;
     }

@@ -1,6 +1,5 @@
 // The ground, and the bed of any water: its page and detail texture, lit and seen through haze.
-#include "light.glsl"
-#include "haze.glsl"
+#include "surroundings.glsl"
 #include "surface.glsl"
 #include "tint.glsl"
 #ifdef PIXEL_ERROR
@@ -37,7 +36,7 @@ vec3 shaded() {
     float dry = 1.0 - wetness_of(colour.a), canopy = form.a * dry, noise = pixel_noise(gl_FragCoord.xy);
     vec2 tilt = (form.xy * 2.0 - 1.004) * dry;
     vec3 normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
-    Light light = light_at(position, noise);
+    Light light = light_here(position, noise);
     // A canopy is the trees' own tops, and has their shadows in its texture already.
     light.key *= mix(object_shade(position, vec3(0.0), noise), 0.7, 0.75 * canopy);
     light.open *= 1.25 * form.z * open_between_props(position, normal);
@@ -64,8 +63,8 @@ void main() {
 #ifdef DEPTH
     pixel = depth_pixel(position);
 #elif defined(PIXEL_ERROR)
-    pixel = vec4(finished(through(haze_before(position, air), tinted(shaded(), error_colour(position)))), 1.0);
+    pixel = vec4(finished(through(haze_here(position), tinted(shaded(), error_colour(position)))), 1.0);
 #else
-    pixel = vec4(finished(through(haze_before(position, air), tinted(shaded()))), 1.0);
+    pixel = vec4(finished(through(haze_here(position), tinted(shaded()))), 1.0);
 #endif
 }

@@ -1,5 +1,6 @@
 // A vertex of a tile's mesh or of its skirt, placed relative to the eye, with its place in the tile's page.
-#include "haze.glsl"
+#define VERTEX
+#include "surroundings.glsl"
 
 in uvec2 place;
 in float height;
@@ -10,7 +11,6 @@ layout(std140) uniform PageTable { uvec4 page_table[MAX_TILES / 4]; };  // lod/s
 invariant gl_Position;  // water is drawn again over the same triangles
 out vec3 position;
 out vec3 page_uv;  // z runs from 0 to 1 as the parent's page comes to take over
-out vec2 air;
 flat out float page_slot;
 
 void main() {
@@ -40,5 +40,5 @@ void main() {
     // This is 0 at 1.5 times the page range, and 1 at twice it, where the parent stops splitting.
     page_uv.z = 2.0 * distance / (page_range * float(span) * sqrt(cell.x * cell.y)) - 3.0;
     page_slot = float(page & (1u << PAGE_LEVEL_SHIFT) - 1u);
-    air = air_depths(position);
+    pass_surroundings(position);
 }

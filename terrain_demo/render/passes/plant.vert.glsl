@@ -39,7 +39,7 @@ void main() {
     Haze haze = haze_before(middle, air_depths(middle));
     glow = haze.glow;
 #ifdef LIT
-    Light light = light_at(middle, tint);
+    Light light = light_at(middle, past_clouds(middle), tint);
     direct = haze.clear * light.key;
     light.key = vec3(0.0);
     ambient = lit(haze.clear, normalize(vec3(0.4 * to_eye.xy, 1.0)), corner, light, LAND_ALBEDO);

@@ -1,5 +1,5 @@
 // A prop with a material from a materials file: colour, normal and specular maps.
-#include "haze.glsl"
+#include "surroundings.glsl"
 #include "prop_light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
@@ -8,7 +8,7 @@
 
 uniform sampler2D base_texture, normal_map, specular_map;
 
-in vec2 texture_uv, air;
+in vec2 texture_uv;
 in vec3 position, tint;
 in vec4 facing;
 out vec4 pixel;
@@ -47,6 +47,6 @@ void main() {
 #else
     vec3 colour = albedo * UNLIT_LIGHT;
 #endif
-    pixel = vec4(finished(through(haze_before(position, air), tinted(colour))), 1.0);
+    pixel = vec4(finished(through(haze_here(position), tinted(colour))), 1.0);
 #endif
 }

@@ -1,5 +1,6 @@
 // A vertex of a prop with a material from a materials file.
-#include "haze.glsl"
+#define VERTEX
+#include "surroundings.glsl"
 #include "place.glsl"
 
 in uvec2 place;
@@ -8,7 +9,7 @@ in vec2 uv;
 in vec4 normal;  // and in w, 1 for a window that is lit at night
 in vec4 colour;
 
-out vec2 texture_uv, air;
+out vec2 texture_uv;
 out vec3 position, tint;
 out vec4 facing;
 
@@ -16,7 +17,7 @@ void main() {
     position = from_eye(place, height);
     gl_Position = clip_matrix * vec4(position, 1.0);
     texture_uv = uv;
-    air = air_depths(position);
+    pass_surroundings(position);
     facing = vec4(normal.xyz * 2.0 - 1.0, normal.w);
     tint = colour.rgb * colour.rgb;
 }

@@ -1,5 +1,5 @@
 // glTF 2.0's material model, under our sun and sky. Each feature is compiled in only for materials that use it.
-#include "haze.glsl"
+#include "surroundings.glsl"
 #include "prop_light.glsl"
 #include "tint.glsl"
 #ifdef DEPTH
@@ -14,7 +14,6 @@ uniform vec3 emissive_factor, reflectance;
 in vec2 colour_at, normal_at, roughness_at, occlusion_at, emissive_at;
 in vec3 position;
 in vec4 facing, tint;
-in vec2 air;
 out vec4 pixel;
 
 // The exact sRGB curves, so that a texel and the linear factor of the same colour look alike.
@@ -142,7 +141,7 @@ void main() {
 #ifdef DEPTH
     pixel = depth_pixel(position);
 #else
-    pixel = vec4(finished(through(haze_before(position, air), tinted(shaded(base.rgb)))), 1.0);
+    pixel = vec4(finished(through(haze_here(position), tinted(shaded(base.rgb)))), 1.0);
 #endif
 #ifdef BLENDED
     pixel.a = base.a;

@@ -1,5 +1,6 @@
 // A prop with a material from its model's file. Each map has texture coordinates of its own.
-#include "haze.glsl"
+#define VERTEX
+#include "surroundings.glsl"
 #include "place.glsl"
 
 in uvec2 place;
@@ -11,12 +12,11 @@ in vec4 colour;  // the square root of the linear colour, which spends the bits 
 out vec2 colour_at, normal_at, roughness_at, occlusion_at, emissive_at;
 out vec3 position;
 out vec4 facing, tint;
-out vec2 air;
 
 void main() {
     position = from_eye(place, height);
     gl_Position = clip_matrix * vec4(position, 1.0);
-    air = air_depths(position);
+    pass_surroundings(position);
     facing = vec4(normal.xyz * 2.0 - 1.0, normal.w);
     tint = vec4(colour.rgb * colour.rgb, 1.0);
     colour_at = uv;

@@ -20,7 +20,7 @@ class SceneColour:
 
     def copy_from(self, target: Target, switches: Switches) -> None:
         """Copy what the target holds so far, and bind the copy for the water shader."""
-        width, height = (max(side // 2, 1) for side in target.format.size)
+        width, height = (max(side // (3 if "SIMPLE" in switches else 2), 1) for side in target.format.size)
         target.resolve()
         target.colour.use(UNITS["base_texture"])
         target.depth.use(UNITS["world_depth"])

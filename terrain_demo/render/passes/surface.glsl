@@ -7,7 +7,6 @@ uniform sampler2D base_texture;
 
 in vec3 position;
 in vec3 page_uv;
-in vec2 air;
 flat in float page_slot;
 
 // Sample a layer of the tile's page. Its second mip level matches its parent's first, so fading to that level before

@@ -1,7 +1,6 @@
 // The surface of water, blended over its bed. It is the ground's own mesh drawn again, and its edge comes
 // from the page, so there is no second sheet to fight the shore for depth.
-#include "light.glsl"
-#include "haze.glsl"
+#include "surroundings.glsl"
 #include "surface.glsl"
 #include "screen_ray.glsl"
 
@@ -16,12 +15,12 @@ const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.2;
 // What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
 vec3 unseen_along(vec3 ray, Haze haze) {
     vec3 sky = backdrop(ray);
-#ifdef SKY
+#if defined(SKY) && !defined(SIMPLE)
     vec3 on_sheet = position + ray * (cloud_base + 200.0 - eye_height - position.z) / (ray.z + 0.03);
     vec4 cloud = cloud_sheet(vec3(on_sheet.xy, 2000.0), ray, false);
     sky = mix(sky, cloud.rgb, 0.85 * cloud.a * smoothstep(0.02, 0.2, ray.z));
 #endif
-#ifdef SHADOWS
+#if defined(SHADOWS) && !defined(SIMPLE)
     vec3 met = position;
     for (float along = 40.0; along < 8000.0; along *= 1.0 + 20.0 / reflection_steps) {
         vec3 there = position + ray * along;
@@ -44,6 +43,10 @@ vec3 reflected(vec3 ray, Haze haze) {
     vec2 start = in_picture(position), span = in_picture(ray) - start;
     // Start a texel along, or far water would meet itself.
     start += 1.2 * normalize(span + 1e-9) / vec2(textureSize(scene_colour, 0));
+#ifdef SIMPLE
+    // One guess: what is half way along is taken to stand there, or further off.
+    float found = 1.0 - min(textureLod(scene_colour, start + 0.5 * span, 0.0).a / nearness, 0.5);
+#else
     float before = 0.0, gap = -0.02 * nearness, found = 1.0;
     for (float at = 1.0; at <= steps; at++) {
         float part = at / steps;
@@ -57,6 +60,7 @@ vec3 reflected(vec3 ray, Haze haze) {
         gap = min(ahead, -1e-6);
         before = part;
     }
+#endif
     vec2 at = start + span * found, folded = 2.0 * clamp(at, 0.0, 1.0) - at;  // clamping would draw streaks
     vec4 seen = textureLod(scene_colour, vec2(folded.x, at.y), 0.0);
     float unseen = max(smoothstep(0.94, 1.1, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
@@ -69,13 +73,20 @@ vec2 ripples(vec2 place, vec2 current) {
     vec2 swell = texture(normal_map, place.yx / RIPPLE_PERIOD - seconds * vec2(0.0, 0.01)).yx;
     vec2 blown = place / 32.0 + seconds * vec2(0.02, 0.01), carried = current * (FLOW_SPEED * FLOW_SECONDS / 32.0);
     float phase = fract(seconds / FLOW_SECONDS);
+#ifdef SIMPLE
+    return swell - 0.502 + (texture(normal_map, blown - carried * (phase - 0.5)).xy - 0.502) * (1.0 - length(current) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
+#else
     vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
     vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
     return swell + mix(first, second, abs(2.0 * phase - 1.0)) - 1.004;
+#endif
 }
 
 void main() {
     float wet = wetness_of(page(0.0).a);
+#ifdef SIMPLE
+    if (wet == 0.0) discard;  // early, though it may spoil a mip level at the shore
+#endif
     vec4 form = page(1.0);
     vec2 current = (form.xy * 2.0 - 1.004) * step(0.99, wet), ripple = ripples(position.xy + eye_in_detail.xy, current);
     if (wet == 0.0) discard;
@@ -91,12 +102,12 @@ void main() {
 #else
     float reflectance = 0.14 + 0.74 * squared * squared;  // more, since the display's values are blended
 #endif
-    Haze haze = haze_before(position, air);
+    Haze haze = haze_here(position);
     float seen = wet * smoothstep(0.0, 0.15, haze.clear.r);
     pixel = vec4(reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze), 1.0) * reflectance * seen;
 #ifdef LIT
     float noise = pixel_noise(gl_FragCoord.xy);
-    Light light = light_at(position, noise);
+    Light light = light_here(position, noise);
 #ifndef SIMPLE
     light.key *= object_shade(position, vec3(0.0), noise);
 #endif

@@ -26,14 +26,14 @@ vec4 cloud_sheet(vec3 position, vec3 direction, bool is_frayed) {
     float level = max(log2(dot(position, position) / (abs(position.z) + 100.0) / (focal * 150.0)), 0.0);
     float strength = cloud_strength(position.xy, level), fray = 0.0, beyond = strength;
     if (is_frayed) {
-        fray = textureLod(clouds, (position.yx + eye_in_clouds.yx) * (4.0 / CLOUD_PERIOD), level + 1.5).r - 0.5;
-        // Where there is more cloud towards the light, or nearer the eye, this is its shaded side.
-        beyond = cloud_strength(position.xy + 170.0 * (key.xy + 0.8 * sign(-position.z) * direction.xy), level);
+        fray = textureLod(clouds, (position.yx + eye_in_clouds.yx) * (7.0 / CLOUD_PERIOD), level + 2.0).r - 0.5;
+        // Where there is more cloud towards the light, or on the eye's side, this is its shaded part.
+        beyond = cloud_strength(position.xy + 130.0 * key.xy - sign(position.z) * 230.0 * direction.xy, level);
     }
-    float thick = strength + 0.3 * fray, bright = clamp(0.85 + 1.1 * (strength - beyond) + 0.25 * fray, 0.0, 1.0);
-    vec3 key_light = mix(key_low, key_high, 0.7), above = 0.9 * open_sky_light + key_light * bright * (0.2 + 0.55 * max(key.z, 0.0));
-    float lit = bright * (1.0 - 0.62 * clamp(thick, 0.0, 1.0));
-    vec3 under = 0.75 * open_sky_light + key_light * (0.06 + lit * lit * (0.42 + 0.5 * phases(dot(direction, key)).y));
-    under = mix(under, sky_light * (1.55 - 0.75 * thick + 0.3 * (bright - 0.8)), overcast);
-    return vec4(position.z > 0.0 ? under : above, smoothstep(0.03, 0.35, thick));
+    float thick = strength + 0.42 * fray, slope = clamp(0.6 + 0.8 * (strength - beyond) + 0.3 * fray, 0.0, 1.0);
+    vec3 key_light = mix(key_low, key_high, 0.7), above = 0.8 * open_sky_light + key_light * (0.3 + slope) * (0.14 + 0.4 * max(key.z, 0.0));
+    float lit = mix(1.0, slope, smoothstep(0.0, 0.6, thick)) * (1.0 - 0.5 * clamp(thick, 0.0, 1.0));
+    vec3 under = 0.55 * open_sky_light + key_light * (0.035 + lit * lit * (0.42 + 0.5 * phases(dot(direction, key)).y));
+    under = mix(under, sky_light * (1.95 - 1.35 * mix(strength, thick, 0.5) + 0.5 * (slope - 0.6)), overcast);
+    return vec4(position.z > 0.0 ? under : above, smoothstep(0.0, 0.45, thick));
 }

@@ -62,6 +62,9 @@ Haze haze_fading(vec3 position, vec2 air, float distance, float gone) {
     vec3 direction = position / distance;
     float towards = dot(direction, key);
     vec2 phase = phases(towards);
+#ifndef HDR
+    phase.y = min(phase.y, 0.5);  // with no pass to shade the air, a hill before the sun would glow
+#endif
     vec3 molecules = RAYLEIGH * air.x;
     float aerosols = (MIE + murk) * air.y;
     vec3 depth = molecules + aerosols, series = 1.0 + 0.5 * depth, clear = 1.0 / (1.0 + depth * series);
@@ -71,20 +74,29 @@ Haze haze_fading(vec3 position, vec2 air, float distance, float gone) {
     return in_fog(Haze(clear * kept, mix(backdrop(direction), glow, kept)), position, distance, towards);
 }
 
-// The haze before a point of the land, which also hides the far limit and a map's edge.
-Haze haze_before(vec3 position, vec2 air) {
-#ifdef FOG
-    float distance = length(position) + 1e-6, gone = smoothstep(0.45 * far, far, distance);
+// 0 at a map's edge, which mist hides, and 1 well inside it. The mist draws back as the eye comes near.
+float inside_mist(vec3 position) {
 #ifdef BOUNDED
-    // The mist at the edge draws back as the eye comes near.
-    float mist = min(edge_mist, 0.15 * distance) + 1e-6;
+    float mist = min(edge_mist, 0.15 * length(position)) + 1e-6;
     vec2 inside = smoothstep(0.0, mist, min(position.xy - map_start * cell, map_end * cell - position.xy));
-    gone = 1.0 - (1.0 - gone) * inside.x * inside.y;
+    return inside.x * inside.y;
+#else
+    return 1.0;
 #endif
-    return haze_fading(position, air, distance, gone);
+}
+
+// The haze before a point of the land, which also hides the far limit. `inside` is as `inside_mist` gives it.
+Haze haze_within(vec3 position, vec2 air, float inside) {
+#ifdef FOG
+    float distance = length(position) + 1e-6;
+    return haze_fading(position, air, distance, 1.0 - inside * (1.0 - smoothstep(0.45 * far, far, distance)));
 #else
     return Haze(vec3(1.0), vec3(0.0));
 #endif
+}
+
+Haze haze_before(vec3 position, vec2 air) {
+    return haze_within(position, air, inside_mist(position));
 }
 
 vec3 through(Haze haze, vec3 colour) {

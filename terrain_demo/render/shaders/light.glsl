@@ -21,9 +21,9 @@ vec3 key_colour(vec3 position) {
 }
 
 // The light that the land and the clouds let through. Multiply its key by `object_shade` for the rest.
-Light light_at(vec3 position, float noise) {
+Light light_at(vec3 position, float cloudless, float noise) {
     vec2 land = land_shade(position, noise);
-    return Light(key_colour(position) * (land.x * past_clouds(position)), land.y);
+    return Light(key_colour(position) * (land.x * cloudless), land.y);
 }
 
 // The light from the sky, and from the land, whose albedo is `around`.
@@ -35,12 +35,14 @@ vec3 ambient_on(vec3 normal, float open, vec3 around) {
 // The light from the nearest lamps. They cast no shadows, so each fades out within a few tens of metres.
 vec3 lamplight_on(vec3 position, vec3 normal) {
     vec3 sum = vec3(0.0);
+#ifdef LAMPS
     for (int lamp = 0; lamp < int(lamp_count); lamp++) {
         vec3 to_lamp = (lamp_places[lamp].xyz - position) * lamp_places[lamp].w;  // in ranges
         float squared = dot(to_lamp, to_lamp) + 1e-9, inside = max(1.0 - squared, 0.0);
         float facing = max(dot(to_lamp, normal) * inversesqrt(squared) * 0.85 + 0.15, 0.0);
         sum += lamp_colours[lamp].rgb * (facing * inside * inside / (1.0 + 130.0 * squared));
     }
+#endif
     return sum;
 }
 

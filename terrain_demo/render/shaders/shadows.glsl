@@ -41,6 +41,12 @@ vec2 land_shade(vec3 position, float noise) {
 }
 
 #ifdef CASCADES
+#ifdef SIMPLE
+const float NEAREST_CASCADE = 4.0 * FIRST_CASCADE, LAST_CASCADE = 2.0;
+#else
+const float NEAREST_CASCADE = FIRST_CASCADE, LAST_CASCADE = 3.0;
+#endif
+
 // One filtered comparison. `at` is in a cascade's square, from -1 to 1.
 float shadow_tap(vec3 at, float number) {
     return textureLod(shadow_map, vec3((0.5 + 0.5 * at.x + number) / shadow_squares, 0.5 + 0.5 * at.yz), 0.0);
@@ -48,7 +54,7 @@ float shadow_tap(vec3 at, float number) {
 
 float cascade_shade(vec3 position, vec3 normal, float number) {
     vec3 centre = number < 0.5 ? cascades[0].xyz : number < 1.5 ? cascades[1].xyz : number < 2.5 ? cascades[2].xyz : cascades[3].xyz;
-    float half_side = CASCADE_MARGIN * FIRST_CASCADE * power_of_two(2 * int(number)), texel = 2.0 * half_side / shadow_texels;
+    float half_side = CASCADE_MARGIN * NEAREST_CASCADE * power_of_two(2 * int(number)), texel = 2.0 * half_side / shadow_texels;
     // Looked up a little way off the surface, which would otherwise shade itself in stripes.
     vec3 off = position + 1.6 * texel * normal - centre;
     vec3 at = vec3(vec2(dot(off, light_across), dot(off, light_up)) / half_side, (dot(off, light_away) - 0.6 * texel) / CASCADE_DEPTH);
@@ -65,15 +71,15 @@ float cascade_shade(vec3 position, vec3 normal, float number) {
 // The light that props and trees let through. `normal` may be zero for what casts no shadow on itself.
 float object_shade(vec3 position, vec3 normal, float noise) {
 #ifdef CASCADES
-    float place = max(0.5 * rough_log2(length(position) / FIRST_CASCADE) + 1.03, 0.0);
-    float number = min(floor(place), 3.0), next = smoothstep(0.7, 1.0, place - number);
+    float place = max(0.5 * rough_log2(length(position) / NEAREST_CASCADE) + 1.03, 0.0);
+    float number = min(floor(place), LAST_CASCADE), next = smoothstep(0.7, 1.0, place - number);
 #ifdef SIMPLE
-    float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), 3.0));
+    float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), LAST_CASCADE));
 #else
     float shade = cascade_shade(position, normal, number);
-    if (next > 0.0) shade = mix(shade, cascade_shade(position, normal, min(number + 1.0, 3.0)), next);
+    if (next > 0.0) shade = mix(shade, cascade_shade(position, normal, min(number + 1.0, LAST_CASCADE)), next);
 #endif
-    return mix(shade, 1.0, smoothstep(3.7, 4.0, place));
+    return mix(shade, 1.0, smoothstep(0.7, 1.0, place - LAST_CASCADE));
 #else
     return 1.0;
 #endif
