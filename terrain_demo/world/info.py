@@ -1,7 +1,14 @@
 """Formats a world's facts for people to read."""
 
+from typing import Any
+
 from terrain_demo.base.errors import counted
 from terrain_demo.world.world import World
+
+
+def facts_of(world: World) -> dict[str, Any]:
+    """Return what `info --json` prints."""
+    return world.facts | {"latitude": world.latitude}
 
 
 def describe(world: World) -> str:
@@ -24,6 +31,8 @@ def describe(world: World) -> str:
         latitude, longitude = (round(each, 5) for each in facts["centre"])
         place = f"{abs(latitude):.5f} {'NS'[latitude < 0]}, {abs(longitude):.5f} {'EW'[longitude < 0]}"
         rows.append(("centre", place))
+    assumed = "" if world.globe else ", since the land has no place on the globe"
+    rows.append(("latitude", f"{abs(world.latitude):.2f} {'NS'[world.latitude < 0]} for the sun{assumed}"))
     lines = [name for name in ("sea_level", "tree_line", "snow_line") if facts.get(name) is not None]
     rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]

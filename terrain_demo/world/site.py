@@ -26,10 +26,16 @@ class Site(NamedTuple):
 def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
     """Measure a land on a coarse grid between the corners `bounds`."""
     x, y = bounds.mean(axis=0).tolist()
-    latitude = float(np.ravel(globe.to_degrees(np.array([x]), np.array([y]))[0])[0]) if globe else math.nan
     first, last = np.rint(bounds / land.cell).astype(np.int64)
     # A power of two, so that a large map finds these samples in a coarse level of its pyramid.
     stride = 1 << int((last - first).max() // _SURVEY_SAMPLES).bit_length()
     columns, rows = (np.arange(start, stop + 1, stride) for start, stop in zip(first, last, strict=True))
     floor, middling, peak = np.percentile(land.heights(columns, rows[:, None]), (4, 50, 100)).tolist()
-    return Site(latitude if abs(latitude) <= 90 else DEFAULT_LATITUDE, (x, y), floor, middling, peak)
+    return Site(latitude_of(bounds, globe), (x, y), floor, middling, peak)
+
+
+def latitude_of(bounds: Floats, globe: Globe | None) -> float:
+    """Return the latitude in degrees that the sun's course is worked out for."""
+    x, y = bounds.mean(axis=0)[:, None]
+    latitude = float(np.ravel(globe.to_degrees(x, y)[0])[0]) if globe else math.nan
+    return latitude if abs(latitude) <= 90 else DEFAULT_LATITUDE

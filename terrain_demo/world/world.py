@@ -29,7 +29,7 @@ from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.props import Prop
-from terrain_demo.world.site import Site, survey
+from terrain_demo.world.site import Site, latitude_of, survey
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
@@ -91,6 +91,11 @@ class World:
     @cached_property
     def site(self) -> Site:
         return survey(self.land.base, self.bounds, self.globe)
+
+    @cached_property
+    def latitude(self) -> float:
+        """The site's latitude, which needs no heights."""
+        return latitude_of(self.bounds, self.globe)
 
     def load_track(self, file: Path) -> MapTrack:
         """Read a track, and place it on this land."""
