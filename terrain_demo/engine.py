@@ -27,7 +27,7 @@ from terrain_demo.render.renderer import Renderer
 from terrain_demo.scene import Ahead
 from terrain_demo.scene_loader import LoadedScene, SceneLoader
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import Sky
+from terrain_demo.sky.conditions import NO_KEYS, Conditions, conditions_at
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.visibility.draw_list import DrawList
 from terrain_demo.world.visitor import Visitor
@@ -73,8 +73,7 @@ class Engine:
     ) -> None:
         """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
         self._settings, self.statistics = settings, Statistics(settings)
-        self.path: FlightPath | None = None  # for the minimap
-        self.sky = Sky(settings)
+        self.path: FlightPath | None = None  # for the minimap, and for its keys' hours and weathers
         compile_kernels()
         self.renderer = Renderer(context, settings)
         try:
@@ -93,11 +92,12 @@ class Engine:
         overlays: Sequence[Overlay] = (),
         visitors: Sequence[Visitor] = (),
         while_waiting: Callable[[], None] = lambda: None,
+        conditions: Conditions | None = None,
     ) -> FrameReport:
         """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted."""
         started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
         view, lod_view = self._views(loaded, pose, size, self._settings.render_scale or 1.0)
-        self.conditions = self.sky.conditions(self.world.site.latitude, seconds, is_live=False)
+        self.conditions = conditions or self._conditions_at(seconds)
         while True:
             clock = Stopwatch()  # only the last pass counts as the frame's own work
             selection, status = self._load(loaded, lod_view, None, _UNHURRIED, clock)
@@ -124,6 +124,7 @@ class Engine:
         timeout: float = 0.0,
         ahead: Ahead | None = None,
         scale: float = 1.0,
+        conditions: Conditions | None = None,
     ) -> FrameReport:
         """Draw a view with whatever detail has arrived, after waiting up to `timeout` seconds for more.
 
@@ -132,7 +133,7 @@ class Engine:
         """
         clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget()
         started, scale = clock.started, self._settings.render_scale or scale
-        self.conditions = self.sky.conditions(self.world.site.latitude, seconds, is_live=True)
+        self.conditions = conditions or self._conditions_at(seconds)
         if coming := self._loader.advance():  # a rebuilt scene loads unseen, until it is as sharp as the old
             lod_view = self._views(coming, pose, size, scale)[1]
             with self._loader.dropping_on_error():
@@ -239,6 +240,11 @@ class Engine:
         view = View(pose, scaled, self._settings.fov, loaded.scene.far)
         self._frozen = (self._frozen or pose) if self._settings.freeze else None
         return view, replace(view, pose=self._frozen) if self._frozen else view
+
+    def _conditions_at(self, seconds: float) -> Conditions:
+        """Return the sky that the settings and the path give at a time. The window brings its own."""
+        keyed = self.path.sky.at(seconds) if self.path else NO_KEYS
+        return conditions_at(self._settings, self.world.latitude, seconds, keyed)
 
     def _budget(self) -> Budget:
         """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""
