@@ -1,5 +1,6 @@
 """Every setting, declared once: its type, range, default and help."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from typing import Any, Literal, Protocol, get_args
 from terrain_demo.base.errors import UserError, suggestion
 
 DEFAULT_PATH = "Default.pth"
+_SERIALS = itertools.count()
 
 
 class Kind(Protocol):
@@ -109,40 +111,69 @@ class Level(Number):
         return -math.inf if text.lower() == "none" else super().parse(text)
 
 
-class Hour(Number):
+class Hour:
     """A setting that is an hour: a number, a time such as 18:30, or a word."""
 
+    low, high = 0, 24
     words = ("sunrise", "golden", "sunset")
+    allowed = 'a number from 0 to 24, a time such as "18:30", "sunrise", "golden" or "sunset"'
 
-    @property
-    def allowed(self) -> str:
-        return f'{super().allowed}, a time such as "18:30", "sunrise", "golden" or "sunset"'
+    def parse(self, text: str) -> float | str:
+        if text.strip().lower() in self.words:
+            return text.strip().lower()
+        if not self.low <= (hour := read_hour(text)) <= self.high:
+            raise ValueError(text)
+        return hour
 
-    def parse(self, text: str) -> float | str | None:  # type: ignore[override]
-        if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", text):
-            text = str(int(clock[1]) + int(clock[2]) / 60)
-        return text.lower() if text.lower() in self.words else super().parse(text)
+
+def read_hour(text: str) -> float:
+    """Return the hour in text such as 18.5, 18:30, 18:30:15 or 6:30 pm, or raise ValueError."""
+    clock = re.fullmatch(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? *([ap]m)?", text.strip().lower())
+    if not clock:
+        return float(text)
+    hours, minutes, seconds = (float(each or 0) for each in clock.groups()[:3])
+    if clock[4]:
+        if not 1 <= hours <= 12:
+            raise ValueError(text)
+        hours = hours % 12 + 12 * (clock[4] == "pm")
+    return round(hours + minutes / 60 + seconds / 3600, 6)  # so that a cfg file holds it exactly
 
 
 class Date:
     """A setting that is a date, or "auto", which is stored as None."""
 
-    allowed = 'a date such as "2026-06-21", or "auto"'
+    allowed = 'a date such as "2026-06-21", with the year first, or "auto"'
+    auto = True
 
     def parse(self, text: str) -> str | None:
-        return None if text.lower() == "auto" else date.fromisoformat(text).isoformat()
+        if text.lower() == "auto":
+            return None
+        if not (parts := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text.strip())):
+            raise ValueError(text)
+        return date(*map(int, parts.groups())).isoformat()
 
 
 class Bearing:
     """A setting that is an azimuth and an elevation in degrees, or "auto", which is stored as None."""
 
     allowed = '"AZIMUTH,ELEVATION" in degrees, such as "250,15", or "auto"'
+    auto = True
 
     def parse(self, text: str) -> str | None:
         if text.lower() == "auto":
             return None
-        azimuth, elevation = text.split(",")
+        azimuth, elevation = re.split(r"\s*,\s*|\s+", text.strip())
         return f"{Number(-360, 360).parse(azimuth):.10g},{Number(-90, 90).parse(elevation):.10g}"
+
+
+@dataclass(frozen=True)
+class InMenu:
+    """Puts a setting in the menu: a number as a slider over its range, and any other as a list."""
+
+    row: int
+    label: str
+    form: str = "{:g}"  # of a slider's number
+    step: float | None = None  # between a slider's stops. With none, the steps grow with the number
 
 
 SWITCH = Choice(False, True)
@@ -155,12 +186,16 @@ Remade = Literal["nothing", "scene", "land", "window", "program"]
 
 
 def _setting(
-    default: object, kind: Kind, help: str, picture: bool = True, remakes: Remade = "nothing"
+    default: object,
+    kind: Kind,
+    help: str,
+    picture: bool = True,
+    remakes: Remade = "nothing",
+    menu: InMenu | None = None,
 ) -> Any:
     """`picture` marks the settings that change what a timedemo draws."""
-    return field(
-        default=default, metadata={"kind": kind, "help": help, "picture": picture, "remakes": remakes}
-    )
+    metadata = {"kind": kind, "help": help, "picture": picture, "remakes": remakes, "menu": menu}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(slots=True)
@@ -180,7 +215,7 @@ class Settings:
     max_fps: int = _setting(240, Number(0, 10000, whole=True), "Cap on the frame rate; 0 for none", False)
 
     auto_fly: bool = _setting(True, SWITCH, "Play PATH at start", False, remakes="program")
-    path: str = _setting(DEFAULT_PATH, FileName(), "The flight to play", False)
+    path: str = _setting(DEFAULT_PATH, FileName(), "The flight to play", False, menu=InMenu(6, "Flight"))
     time_demo: bool = _setting(
         False, SWITCH, "Play PATH as a fixed set of frames, report and exit", False, remakes="program"
     )
@@ -195,25 +230,48 @@ class Settings:
     shadows: bool = _setting(True, SWITCH, "Shadows of the land, of buildings and of trees", remakes="scene")
     draw_props: bool = _setting(True, SWITCH, "Buildings, models, trees and hedges", remakes="scene")
     draw_water: bool = _setting(True, SWITCH, "Lakes and rivers; 0 drains them", remakes="land")
-    time_of_day: float | str = _setting(16.6, Hour(0, 24), "The hour by the sun, which is highest at 12")
+    time_of_day: float | str = _setting(
+        16.6, Hour(), "The hour by the sun, which is highest at 12", menu=InMenu(1, "Hour", step=1 / 12)
+    )
     date: str | None = _setting(None, Date(), "The day, which sets the sun's course; auto is late summer")
-    time_speed: float = _setting(0.0, Number(-1440, 1440), "Hours that pass in a minute")
+    time_speed: float = _setting(
+        0.0, Number(-1440, 1440), "Hours that pass in a minute", menu=InMenu(2, "Time speed", "{:g} h/min")
+    )
     sun: str | None = _setting(None, Bearing(), "A fixed place for the sun, clockwise from north and up")
     weather: str = _setting(
-        "fair", Choice("clear", "fair", "overcast", "rain", "snow", "fog"), "Clouds, rain, snow and fog"
+        "fair",
+        Choice("clear", "fair", "overcast", "rain", "snow", "fog"),
+        "Clouds, rain, snow and fog",
+        menu=InMenu(3, "Weather"),
     )
-    wind: float = _setting(6.0, Number(0, 200), "Metres a second, which move the clouds, rain and waves")
-    exposure: float = _setting(0.0, Number(-8, 8), "Stops brighter than the exposure that suits the hour")
+    wind: float = _setting(
+        6.0,
+        Number(0, 200),
+        "Metres a second, which move the clouds, rain and waves",
+        menu=InMenu(4, "Wind", "{:g} m/s"),
+    )
+    exposure: float = _setting(
+        0.0,
+        Number(-8, 8),
+        "Stops brighter than the exposure that suits the hour",
+        menu=InMenu(5, "Exposure", "{:g} stops", 0.25),
+    )
     wireframe: bool = _setting(False, SWITCH, "Draw the edges of triangles only")
     cull: bool = _setting(True, SWITCH, "Leave out what is outside the frustum")
     occlusion: bool = _setting(True, SWITCH, "Leave out what is behind nearer ground")
     quality: str = _setting(
-        "auto", Choice("auto", "low", "medium", "high"), "Sharpness and anti-aliasing", remakes="scene"
+        "auto",
+        Choice("auto", "low", "medium", "high"),
+        "Sharpness and anti-aliasing",
+        remakes="scene",
+        menu=InMenu(8, "Quality"),
     )
     render_scale: float | None = _setting(
         None, Number(0.25, 2, auto=True), "The world's pixels for each of the picture's, along a side"
     )
-    fov: float = _setting(60.0, Number(5, 140), "Vertical field of view in degrees")
+    fov: float = _setting(
+        60.0, Number(5, 140), "Vertical field of view in degrees", menu=InMenu(7, "Field of view", "{:g}°", 1)
+    )
     view_distance: float | None = _setting(
         None, Number(10, 1e8, auto=True), "The far limit in metres", remakes="scene"
     )
@@ -292,6 +350,9 @@ class Settings:
     # Nor is this: where each setting was given, such as "terrain.cfg, line 3". Copies share it, so it is
     # replaced and never changed.
     sources: dict[str, str] = field(default_factory=dict, compare=False)
+    # Nor this: the settings that were asked for after the cfg file, which come before a path's keys. Each has
+    # a number that is new whenever it is set. This too is replaced and never changed.
+    asked: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -306,10 +367,16 @@ class Settings:
         except ValueError:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
         self.sources = self.sources | {key: source or "the console"}
+        self.asked = self.asked | {key: next(_SERIALS)}
         if key == "PATH":
             self.path_folder = folder
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
+
+    def reset(self, key: str) -> None:
+        """Restore a setting's default, as though it had never been asked for."""
+        self.set(key, str(Settings().listing()[key]))
+        self.asked = {name: serial for name, serial in self.asked.items() if name != key}
 
     def take(self, key: str, other: "Settings") -> None:
         """Copy one setting from another set, with its source."""

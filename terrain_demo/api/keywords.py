@@ -13,7 +13,7 @@ import numpy as np
 
 from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
-from terrain_demo.settings import DECLARED, SWITCH, OptionalFile, Settings, canonical
+from terrain_demo.settings import DECLARED, SWITCH, Date, Hour, OptionalFile, Settings, canonical
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
 
@@ -76,6 +76,10 @@ def _setting_text(name: str, value: object) -> str:
         return "none" if isinstance(kind, OptionalFile) and "auto" not in kind.words else "auto"
     if isinstance(value, bool | np.bool_) and kind is SWITCH:
         return str(int(value))
+    if isinstance(value, datetime.datetime) and isinstance(kind, Date | Hour):
+        value = value.date() if isinstance(kind, Date) else value.timetz()
+    if isinstance(value, datetime.time) and value.tzinfo:
+        raise UserError(f"{name} goes by the sun, which is highest at 12. Give a time with no time zone.")
     return _as_text(name, value)
 
 
@@ -83,7 +87,7 @@ def _as_text(keyword: str, value: object) -> str:
     """Write a value as it would be typed, with commas between the parts of a sequence."""
     if isinstance(value, os.PathLike):
         return str(file_name(keyword, value))
-    if isinstance(value, str | numbers.Number | np.generic | datetime.date):
+    if isinstance(value, str | numbers.Number | np.generic | datetime.date | datetime.time):
         text = str(value)  # the shortest that reads back, so that float32's 0.1 is 0.1
         if "\0" not in text:
             return text if isinstance(value, str) else text.removesuffix(".0")

@@ -30,7 +30,7 @@ from terrain_demo.console.interpreter import Console, Origin
 from terrain_demo.console.land_commands import LandCommands
 from terrain_demo.quality import BEST, quality_for_renderer
 from terrain_demo.settings import Settings
-from terrain_demo.world.info import describe_briefly
+from terrain_demo.world.info import describe_briefly, facts_of
 from terrain_demo.world.location import camera_pose, ground_heights, locate
 from terrain_demo.world.world import LandSource, World
 
@@ -264,7 +264,7 @@ class Terrain:
     def info(self) -> dict[str, Any]:
         """What was read and what was assumed, as `terrain-demo info --json` gives it."""
         with self._call():
-            return deepcopy(self._world.facts)
+            return deepcopy(facts_of(self._world))
 
     @property
     def fingerprint(self) -> str:

@@ -26,7 +26,7 @@ def workload(world: World, path: FlightPath, times: list[float], settings: Setti
     events = [event for event in path.events if event.t <= max(times)]
     parts = {
         "land": _digest(_land_contents(world, settings)),
-        "path": _digest([_rounded(times), _rounded(poses), events]),
+        "path": _digest([_rounded(times), _rounded(poses), events, *path.sky.identity(settings)]),
         "settings": _digest(sorted(_picture_settings(world, settings).items())),
     }
     return {"workload": _digest(parts.values()), "workload_parts": parts}

@@ -15,4 +15,5 @@ class Controls:
     pitch: float = 0.0
     roll: float = 0.0
     fast: bool = False
+    sun: float = 0.0  # runs the hour back at -1, and on at 1
     look: tuple[float, float] = (0.0, 0.0)  # degrees of heading and pitch from the mouse, this frame

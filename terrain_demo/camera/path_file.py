@@ -1,5 +1,6 @@
 """Reading and writing .pth files."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import WORLD_LIMIT, Point
 from terrain_demo.base.text_file import TEXT_LIMIT, read_start
 from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.settings import read_hour
+from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS
 from terrain_demo.world.edit_history import Event
 from terrain_demo.world.edits_file import edit_text, read_edit
@@ -18,6 +21,7 @@ from terrain_demo.world.tracks.formats import TRACK_FORMATS
 
 MAX_KEYS = 20_000
 _MIN_STEP = 1e-4  # seconds between keys
+_MAX_HOUR = 1e6
 
 
 def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
@@ -74,7 +78,9 @@ def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
 
 
 def _key_text(key: Key) -> str:
-    def text(value: float | Point) -> str:
+    def text(value: float | Point | str) -> str:
+        if isinstance(value, str):
+            return value
         return (
             f"[{', '.join(map(text, value))}]"
             if isinstance(value, tuple)
@@ -93,7 +99,7 @@ def _event(entry: Value) -> Event:
 
 
 def _key(entry: Value) -> Key:
-    fields = entry.fields(["t", "at"], ["heading", "pitch", "roll", "look_at"])
+    fields = entry.fields(["t", "at"], ["heading", "pitch", "roll", "look_at", "hour", "weather"])
     if "look_at" in fields and ("heading" in fields or "pitch" in fields):
         raise entry.error("give either look_at, or heading and pitch, but not both.")
     return Key(
@@ -103,7 +109,17 @@ def _key(entry: Value) -> Key:
         pitch=fields["pitch"].number(-90, 90) if "pitch" in fields else None,
         roll=fields["roll"].number(-1e6, 1e6) if "roll" in fields else 0.0,
         look_at=_point(fields["look_at"]) if "look_at" in fields else None,
+        hour=_hour(fields["hour"]) if "hour" in fields else None,
+        weather=fields["weather"].choice(WEATHERS) if "weather" in fields else None,
     )
+
+
+def _hour(value: Value) -> float:
+    text = value.text()
+    with suppress(ValueError):
+        if abs(hour := read_hour(text)) <= _MAX_HOUR:
+            return hour
+    raise value.error(f"hour must be a number such as 18.5, or a time such as 18:30, not {text!r:.60}.")
 
 
 def _point(value: Value) -> Point:

@@ -8,6 +8,7 @@ from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.free_flight import FreeFlight
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.recorder import Recorder
+from terrain_demo.sky.conditions import NO_KEYS, Keyed
 from terrain_demo.world.world import World
 
 
@@ -18,6 +19,7 @@ class Pilot:
         self.world = world
         self.recorder: Recorder | None = None
         self.handovers = 0  # counts each start of a path or of free flight
+        self.starts = 0  # counts each start of a path
         self._free: FreeFlight | None = None
         self._velocity = [0.0, 0.0, 0.0]  # in free flight
         self.play(path)
@@ -25,6 +27,11 @@ class Pilot:
     @property
     def on_path(self) -> bool:
         return self._free is None
+
+    @property
+    def keyed_sky(self) -> Keyed:
+        """What the path's keys say of the sky now. In free flight they say nothing."""
+        return self.flight.path.sky.at(self.seconds) if self.on_path else NO_KEYS
 
     def play(self, path: FlightPath) -> None:
         """Fly a path from its start."""
@@ -37,6 +44,7 @@ class Pilot:
         self.world.history.play(self.flight.path.events, 0.0)
         self._free, self.seconds, self.pose = None, 0.0, self.flight.pose(0.0)
         self.handovers += 1
+        self.starts += 1
 
     def change_world(self, world: World, flight: Flight) -> None:
         """Go on as before, over other ground."""

@@ -13,16 +13,19 @@ from terrain_demo.base.journal import Lists, common_prefix
 from terrain_demo.base.outputs import unused_name
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.camera.path_file import write_path
+from terrain_demo.camera.recorded_sky import SeenSky, with_sparse_sky
+from terrain_demo.sky.weather import WEATHERS, Weather, nearest_name
 from terrain_demo.terrain.edits import Edit, Edits, checked_edit
 from terrain_demo.world.edit_history import BLAST_SECONDS, Event
 
 MAX_RECORDED_KEYS = 8000  # with a full list of events too, the file stays within TEXT_LIMIT
 _MIN_GAP = 1 / 30  # seconds between samples
 _MAX_ERROR_METRES, _MAX_ERROR_SECONDS, _MAX_ERROR_DEGREES = 0.3, 0.03, 0.8  # of a replay from the flight
+_MAX_ERROR_HOURS = 0.03
 
 
 class Sample(NamedTuple):
-    """The camera at one moment, rounded as a path file holds it."""
+    """The camera and the sky at one moment, rounded as a path file holds it."""
 
     t: float
     x: float
@@ -31,24 +34,37 @@ class Sample(NamedTuple):
     heading: float
     pitch: float
     roll: float
+    hour: float | None = None
+    weather: str | None = None  # None while one blends into the next
 
     @classmethod
-    def of(cls, t: float, pose: Pose) -> "Sample":
+    def of(cls, t: float, pose: Pose, sky: SeenSky) -> "Sample":
         numbers = *pose.position, pose.heading, pose.pitch, pose.roll
-        return cls(round(t, 3), *(round(float(each), 2) for each in numbers))
+        x, y, z, heading, pitch, roll = (round(float(each), 2) for each in numbers)
+        return cls(round(t, 3), x, y, z, heading, pitch, roll, *sky)
 
     @property
     def key(self) -> Key:
-        return Key(self.t, (self.x, self.y, self.z), self.heading, self.pitch, self.roll)
+        return Key(
+            self.t,
+            (self.x, self.y, self.z),
+            self.heading,
+            self.pitch,
+            self.roll,
+            None,
+            self.hour,
+            self.weather,
+        )
 
 
 class Recorder:
-    """Collects the camera's poses, the views that the user marks, and the edits with their times."""
+    """Collects the camera's poses, the sky, the views that the user marks, and the edits with their times."""
 
     def __init__(self, name: str, pose: Pose, edits: Edits) -> None:
         """Edits that are already there become events at the start, so that a replay has the same land."""
         self.name, self.seconds, self._pose = name, 0.0, pose
-        self._samples = [Sample.of(0.0, pose)]
+        self._samples = [Sample.of(0.0, pose, SeenSky())]
+        self._sky = SeenSky()
         self._marks: list[tuple[float, Sample]] = []  # each with the time at which it was marked
         self._edits, self._events = edits, [(0.0, edit) for edit in edits]
 
@@ -57,8 +73,10 @@ class Recorder:
         """Return the recorder that `work` came from, as of its last sample."""
         samples = [Sample(*each) for each in work["samples"]]
         last = samples[-1].key
-        recorder = cls(work["recording"][0], Pose(last.at, *samples[-1][-3:]), ())
-        recorder.seconds, recorder._samples = last.t, samples
+        recorder = cls(
+            work["recording"][0], Pose(last.at, samples[-1].heading, samples[-1].pitch, last.roll), ()
+        )
+        recorder.seconds, recorder._samples, recorder._sky = last.t, samples, SeenSky(last.hour, last.weather)
         recorder._marks = [(seconds, Sample(*mark)) for seconds, mark in work.get("marks", ())]
         recorder._events = [(seconds, checked_edit(*edit)) for seconds, edit in work.get("events", ())]
         return recorder
@@ -79,7 +97,18 @@ class Recorder:
             self._events[same:] = [(max(round(self.seconds, 2), 0.01), edit) for edit in edits[same:]]
         self.seconds, self._pose, self._edits = self.seconds + seconds, pose, edits
         if self.seconds >= self._samples[-1].t + _MIN_GAP:
-            self._samples.append(Sample.of(self.seconds, pose))
+            self._samples.append(Sample.of(self.seconds, pose, self._sky))
+
+    def see(self, hour: float, weather: Weather) -> None:
+        """Take in the sky that is on screen."""
+        name = nearest_name(weather)
+        if self._sky.hour is None:
+            self._samples = [each._replace(hour=round(hour, 3), weather=name) for each in self._samples]
+        # The live hour drops a day at midnight, or several when it is set. A path's must run on.
+        last = self._samples[-1].hour or 0.0
+        self._sky = SeenSky(
+            round(last + (hour - last + 12) % 24 - 12, 3), name if weather == WEATHERS[name] else None
+        )
 
     def mark(self, pose: Pose, gap: float | None) -> int:
         """Mark a view as a key, `gap` seconds after the last or timed by distance. Return their count."""
@@ -89,7 +118,7 @@ class Recorder:
         if self._marks:
             last = self._marks[-1][1].key
             t = last.t + (gap or round(max(0.3 * math.sqrt(math.dist(last.at, pose.position)), 2), 1))
-        self._marks.append((self.seconds, Sample.of(t, pose)))
+        self._marks.append((self.seconds, Sample.of(t, pose, self._sky)))
         return len(self._marks)
 
     def save(self, file: Path) -> str:
@@ -97,7 +126,7 @@ class Recorder:
 
         If views were marked, they are the path, and the flight as it was flown goes in a second file.
         """
-        samples = [*self._samples, Sample.of(round(self.seconds, 3) + _MIN_GAP, self._pose)]
+        samples = [*self._samples, Sample.of(round(self.seconds, 3) + _MIN_GAP, self._pose, self._sky)]
         flown = _path(_fit_keys([sample.key for sample in samples]), self._events)
         if not self._marks:
             return _save(file, flown)
@@ -116,7 +145,7 @@ def _save(file: Path, path: FlightPath) -> str:
 
 
 def _path(keys: list[Key], timed_edits: list[tuple[float, Edit]]) -> FlightPath:
-    events = [Event(t, edit) for t, edit in timed_edits]
+    keys, events = with_sparse_sky(keys), [Event(t, edit) for t, edit in timed_edits]
     if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:  # let the last blast end
         keys = [*keys, replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3))]
     return FlightPath("a recording", keys, loop=False, events=events)
@@ -130,21 +159,27 @@ def _fit_keys(samples: list[Key]) -> list[Key]:
     flown = FlightPath("", samples, loop=False)
     speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
 
+    hours = np.array([key.hour or 0.0 for key in samples])
+    weathers = np.array([key.weather or "" for key in samples])
+    changes = np.flatnonzero(weathers[:-1] != weathers[1:])
+    always = np.union1d([0, len(samples) - 1], np.append(changes, changes + 1)[: MAX_RECORDED_KEYS // 2])
+
     def strays(kept: Ints) -> Bools:
         """Return whether each piece of the spline through the kept samples passes an error limit."""
         path = FlightPath("", [samples[index] for index in kept], loop=False)
         missed = path.sample(flown.times) - flown.values
         is_off = np.linalg.norm(missed[:, :3], axis=1) > _MAX_ERROR_METRES + _MAX_ERROR_SECONDS * speeds
         is_off |= np.abs(missed[:, 3:]).max(axis=1) > _MAX_ERROR_DEGREES
+        is_off |= np.abs(path.sky.hours(flown.times) - hours) > _MAX_ERROR_HOURS
         return np.asarray(np.logical_or.reduceat(is_off, kept[:-1]))
 
-    kept = np.array([0, len(samples) - 1])
+    kept = always
     while len(kept) < len(more := np.union1d(kept, (kept[:-1] + kept[1:])[strays(kept)] // 2)):
         if len(more) > MAX_RECORDED_KEYS:
             break
         kept = more
     for turn in range(15):  # a key shapes two pieces on each side, so every fifth is tried at once
-        tried = kept[1 + turn % 5 : -1 : 5]
+        tried = np.setdiff1d(kept[1 + turn % 5 : -1 : 5], always)
         rest = np.setdiff1d(kept, tried)
         is_needed = np.convolve(strays(rest), np.ones(3))[rest.searchsorted(tried)] > 0
         kept = np.union1d(rest, tried[is_needed])

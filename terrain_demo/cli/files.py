@@ -15,7 +15,7 @@ from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, open_terrain
 from terrain_demo.console.interpreter import Console
-from terrain_demo.world.info import describe
+from terrain_demo.world.info import describe, facts_of
 
 
 def info_options(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def info_options(parser: ArgumentParser) -> None:
 def info(arguments: Namespace, console: Console) -> None:
     """Print what was read from the land, and what was assumed."""
     world = open_land(arguments, console)
-    print(json.dumps(world.facts, indent=2) if arguments.json else describe(world))
+    print(json.dumps(facts_of(world), indent=2) if arguments.json else describe(world))
 
 
 def export_options(parser: ArgumentParser) -> None:
@@ -62,7 +62,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     if world.track or is_given("PATH", arguments):
         path = path_for(world, settings.path, settings.path_folder)
     else:
-        path = plan_tour(world.land, world.bounds)
+        path = plan_tour(world.land, world.bounds, world.latitude)
     with write_output(file, arguments.overwrite) as stream:
         stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")

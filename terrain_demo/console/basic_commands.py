@@ -12,7 +12,7 @@ from terrain_demo.console.land_settings import parse_land
 from terrain_demo.console.saved_config import write_config
 from terrain_demo.console.script import count, joined, name_and_overwrite
 from terrain_demo.console.table import COMMANDS
-from terrain_demo.settings import DECLARED, SPELLINGS, Choice, Settings, canonical
+from terrain_demo.settings import DECLARED, SPELLINGS, Bearing, Choice, Hour, Settings, canonical
 
 _INTRODUCTION = """Type a setting's name to see it, and a name and a value to change it: FOV 75
 `cmdlist` lists the commands, `cvarlist` the settings, and `help NAME` explains one.
@@ -55,6 +55,8 @@ class BasicCommands:
 
     def do_set(self, statement: Statement, name: str, *values: str) -> None:
         declared = DECLARED[canonical(name)].metadata
+        if values and isinstance(declared["kind"], Bearing | Hour):  # such as 250, 15 or 6:30 pm
+            values = (" ".join(values),)
         if len(values) != 1:
             allowed = declared["kind"].allowed
             raise UserError(f"{name.upper()} needs one value, and has {len(values)}. It takes {allowed}.")
@@ -78,7 +80,7 @@ class BasicCommands:
 
     def do_reset(self, _: Statement, name: str) -> None:
         for key in DECLARED if name.lower() == "all" else [canonical(name)]:
-            self._settings.set(key, str(Settings().listing()[key]))
+            self._settings.reset(key)
 
     def do_landset(self, statement: Statement, *words: str) -> None:
         names, values = parse_land(words, statement.origin.folder, statement.origin.where)

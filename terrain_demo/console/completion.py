@@ -55,7 +55,8 @@ def _candidates(words: list[str], word: str, console: Console) -> list[str]:
         if isinstance(kind, FileName | OptionalFile):
             return _files(word, name.lower())
         now = console.settings.written()[SPELLINGS[name.upper()]].strip('"')
-        return list(getattr(kind, "options", None) or [now, *["auto"] * getattr(kind, "auto", False)])
+        others = [*getattr(kind, "words", ()), *["auto"] * getattr(kind, "auto", False)]
+        return list(getattr(kind, "options", None) or [now, *others])
     usage = (
         [each.strip("[].") for each in COMMANDS[name.lower()].usage.split()]
         if name.lower() in COMMANDS

@@ -124,9 +124,10 @@ class Console:
         self._run(Script(deque(_parse(text, source, origin))), stop_at_error=True)
 
     def run_cfg(self, file: Path, is_trusted: bool = True) -> None:
-        """Run a cfg file as a start-up script."""
-        origin = Origin(folder=file.parent, is_trusted=is_trusted)
+        """Run a cfg file as a start-up script. Its settings serve any flight, so a path's keys come first."""
+        origin, asked = Origin(folder=file.parent, is_trusted=is_trusted), self.settings.asked
         self.run_script(read_text(file, allow_pipe=True), str(file), origin)
+        self.settings.asked = asked
 
     def start(self, has_frames: bool = False) -> None:
         """Run the deferred commands. Unless `has_frames` is set, `wait` does nothing from now on."""

@@ -30,6 +30,7 @@ MOTIONS = {
     "+lookup": ("pitch", 1), "+lookdown": ("pitch", -1),
     "+rollright": ("roll", 1), "+rollleft": ("roll", -1),
     "+speed": ("fast", 1),
+    "+later": ("sun", 1), "+earlier": ("sun", -1),
 }  # fmt: skip
 
 # {action: {key: command}}, in the order that the key help lists them.
@@ -45,6 +46,8 @@ DEFAULTS: dict[str, dict[str, str]] = {
     "freeze culling and LOD": {"F9": "toggle FREEZE"},
     "fullscreen": {"F11": "toggle FULLSCREEN"},
     "screenshot": {"F12": "screenshot"},
+    "menu": {"TAB": "menu"},
+    "run the sun back, on": {"COMMA": "+earlier", "PERIOD": "+later"},
     "this help": {"H": "showkeys"},
     "mute the music": {"M": "toggle MUTE"},
     "console; also Shift+Escape": {"GRAVE": "toggleconsole"},

@@ -71,6 +71,7 @@ _ALL = (
     Command("open", "LAND... [SETTING=VALUE...]", "Fly over another world file or map", "window"),
     Command("screenshot", "[FILE]", "Save the picture, and print its --camera for `shot`", "window", True),
     Command("textures", "", "List each texture's level, size and age", "window"),
+    Command("menu", "", "Open or close the menu", "window"),
     Command("toggleconsole", "", "Open or close the console", "window"),
     Command("clear", "", "Clear the console", "window"),
     Command("showkeys", "", "Show or hide the list of keys", "window"),

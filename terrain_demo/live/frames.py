@@ -12,10 +12,12 @@ from terrain_demo.live.render_scale import RenderScale
 from terrain_demo.live.warm_up import WarmUp
 from terrain_demo.scene import Ahead
 from terrain_demo.settings import Settings
+from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.world.visitor import Visitor
 
 _GPU_FPS, _SOFTWARE_FPS = 60, 24  # that the render scale holds
 _LOOK_AHEAD = 1.0  # seconds, for loading tiles before they are needed
+_SUN_RATE, _FAST_SUN_RATE = 1.0, 5.0  # hours a second, while a key runs it
 
 
 class LiveFrame(NamedTuple):
@@ -35,7 +37,9 @@ class LiveFrames:
     def __init__(self, engine: Engine, pilot: Pilot, settings: Settings) -> None:
         self._engine, self._pilot, self._settings = engine, pilot, settings
         self.on_frame: Callable[[LiveFrame], None] = lambda frame: None
-        self.seconds = 0.0  # since the start, by which clouds and ripples drift
+        self.seconds = 0.0  # since the start, by which ripples move
+        self.sky, self._starts = LiveSky(settings, pilot.world.latitude, pilot.keyed_sky), pilot.starts
+        self._sky_seconds = 0.0  # that have passed since the sky's last step
         self._warm_up, self._scale = WarmUp(), RenderScale(starts_low=engine.is_software)
         self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
         self._shown: tuple[FrameReport, float] | None = None  # the last frame and its scale, if it counts
@@ -68,10 +72,13 @@ class LiveFrames:
         return seconds
 
     def move(self, seconds: float, controls: Controls) -> None:
-        """Move the camera, and the world's blasts, on by a frame."""
+        """Move the camera, and the world's blasts, on by a frame, and run the sun if a key asks."""
         pilot, settings, statistics = self._pilot, self._settings, self._engine.statistics
         pilot.world.history.step(seconds)
         self._warm_up.step(seconds)
+        self._sky_seconds += seconds
+        if controls.sun:
+            self.sky.run_sun(controls.sun * seconds * (_FAST_SUN_RATE if controls.fast else _SUN_RATE))
         if self._is_held:
             statistics.start_lap()
             seconds = 0.0
@@ -96,8 +103,17 @@ class LiveFrames:
             self._ahead = Ahead(pilot.pose if is_still else pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
             self._look_again = self.seconds + (0 if is_still else _LOOK_AHEAD / 10)
         scale = self._settings.render_scale or self._scale.scale
+        self.step_sky()
         report = engine.draw_live(
-            pilot.pose, size, self.seconds, overlays, visitors, timeout, self._ahead, scale
+            pilot.pose,
+            size,
+            self.seconds,
+            overlays,
+            visitors,
+            timeout,
+            self._ahead,
+            scale,
+            self.sky.conditions,
         )
         present()
         report.stages["present"] = (
@@ -108,6 +124,17 @@ class LiveFrames:
         self._shown = report, scale
         if is_first:
             self.skip()
+
+    def step_sky(self) -> bool:
+        """Bring the sky up to the camera's time. Return whether a command has just changed it."""
+        pilot, sky = self._pilot, self.sky
+        is_new = sky.step(
+            self._sky_seconds, pilot.world.latitude, pilot.keyed_sky, pilot.starts != self._starts
+        )
+        self._sky_seconds, self._starts = 0.0, pilot.starts
+        if pilot.recorder:
+            pilot.recorder.see(sky.shown_hour, sky.shown_weather)
+        return is_new
 
     @property
     def _is_held(self) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from terrain_demo.base.geometry import Point
 from terrain_demo.settings import Settings
-from terrain_demo.sky.ephemeris import Heavens, evening_hour, heavens
+from terrain_demo.sky.ephemeris import Heavens, heavens, hour_at_elevation
 from terrain_demo.sky.weather import WEATHERS, Weather
 
 DEFAULT_LATITUDE = 46.0  # the Alps, for land that has no place on the globe
@@ -34,33 +34,55 @@ class Conditions(NamedTuple):
         return self.heavens.moon if self.is_night else self.heavens.sun
 
 
-class Sky:
-    """Works out each frame's conditions over one land."""
+class Keyed(NamedTuple):
+    """What a path's keys say of the sky at a time on it. None leaves that to the settings."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-
-    def conditions(self, latitude: float, seconds: float, is_live: bool) -> Conditions:
-        """Return the conditions at a time since the start, at a latitude in degrees."""
-        settings = self._settings
-        day = date.fromisoformat(settings.date) if settings.date else default_date(latitude)
-        hour = _hour(settings.time_of_day, day, latitude) + settings.time_speed * seconds / 60
-        above = heavens(day, hour, latitude)
-        if settings.sun:
-            above = above._replace(sun=_direction(*map(float, settings.sun.split(","))))
-        drift = settings.wind * seconds
-        return Conditions(above, WEATHERS[settings.weather], settings.wind, drift, settings.exposure)
+    seconds: float = 0.0
+    hour: float | None = None
+    weather: Weather | None = None
+    first_hour: float | None = None  # at the path's start
 
 
-def default_date(latitude: float) -> date:
+NO_KEYS = Keyed()
+
+
+def conditions_at(settings: Settings, latitude: float, seconds: float, keyed: Keyed = NO_KEYS) -> Conditions:
+    """Return the conditions at a time since the start, at a latitude in degrees.
+
+    A path's keys come before the defaults and the cfg file, and after a setting that was asked for.
+    """
+    asked, passed = settings.asked, settings.time_speed * seconds / 60
+    if keyed.hour is None or keyed.first_hour is None or "TIME_OF_DAY" in asked:
+        hour = hour_of(settings, latitude) + passed
+    else:
+        hour = keyed.first_hour + passed if "TIME_SPEED" in asked else keyed.hour
+    weather = WEATHERS[settings.weather] if keyed.weather is None or "WEATHER" in asked else keyed.weather
+    return conditions_for(settings, latitude, hour, weather, settings.wind * seconds)
+
+
+def conditions_for(
+    settings: Settings, latitude: float, hour: float, weather: Weather, drift: float, days_on: float = 0.0
+) -> Conditions:
+    """Return the conditions at an hour, with the settings that do not change with time."""
+    above = heavens(day_of(settings, latitude), hour, latitude, days_on)
+    if settings.sun:
+        above = above._replace(sun=_direction(*map(float, settings.sun.split(","))))
+    return Conditions(above, weather, settings.wind, drift, settings.exposure)
+
+
+def day_of(settings: Settings, latitude: float) -> date:
+    """Return DATE, with "auto" worked out."""
+    if settings.date:
+        return date.fromisoformat(settings.date)
     return _NORTHERN_DATE if latitude >= 0 else _SOUTHERN_DATE
 
 
-def _hour(time_of_day: float | str, day: date, latitude: float) -> float:
-    if not isinstance(time_of_day, str):
-        return time_of_day
-    side, elevation = _NAMED_HOURS[time_of_day]
-    return 12 + side * (evening_hour(day, latitude, elevation) - 12)
+def hour_of(settings: Settings, latitude: float) -> float:
+    """Return TIME_OF_DAY as a number."""
+    if not isinstance(settings.time_of_day, str):
+        return settings.time_of_day
+    side, elevation = _NAMED_HOURS[settings.time_of_day]
+    return hour_at_elevation(day_of(settings, latitude), latitude, elevation, side)
 
 
 def _direction(azimuth: float, elevation: float) -> Point:

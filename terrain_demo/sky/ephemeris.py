@@ -25,9 +25,12 @@ class Heavens(NamedTuple):
 
 
 @lru_cache(4)
-def heavens(day: date, hour: float, latitude: float) -> Heavens:
-    """Return the sky at a latitude in degrees. Hours past 24 run on into the following days."""
-    days = (day - _J2000).days + hour / 24 - 0.5
+def heavens(day: date, hour: float, latitude: float, days_on: float = 0.0) -> Heavens:
+    """Return the sky at a latitude in degrees. Hours past 24 run on into the following days.
+
+    `days_on` moves the sun and the moon along their orbits, and leaves the hour as it is.
+    """
+    days = (day - _J2000).days + days_on + hour / 24 - 0.5
     sun, moon = _equatorial(_sun_longitude(days), 0.0), _equatorial(*_moon_on_ecliptic(days))
     sidereal = math.radians(15 * (hour - 12)) + sun[0]
     sin, cos = math.sin(math.radians(latitude)), math.cos(math.radians(latitude))
@@ -40,14 +43,20 @@ def heavens(day: date, hour: float, latitude: float) -> Heavens:
     return Heavens(direction(*sun), direction(*moon), (0.0, cos, sin), direction(0.0, 0.0))
 
 
-def evening_hour(day: date, latitude: float, elevation: float) -> float:
-    """Return the hour at which the sun sinks to an elevation in degrees, or else comes nearest to it."""
-    declination = _equatorial(_sun_longitude((day - _J2000).days), 0.0)[1]
-    north = math.radians(latitude)
-    turn = (math.sin(math.radians(elevation)) - math.sin(north) * math.sin(declination)) / (
-        math.cos(north) * math.cos(declination)
-    )
-    return 12 + math.degrees(math.acos(min(max(turn, -1.0), 1.0))) / 15
+@lru_cache(4)
+def hour_at_elevation(day: date, latitude: float, elevation: float, side: int) -> float:
+    """Return the hour at which the sun passes an elevation in degrees, or else comes nearest to it.
+
+    `side` is -1 for the morning and 1 for the evening.
+    """
+    north, hour = math.radians(latitude), 12.0
+    for _ in range(2):  # the second pass has the declination at that hour
+        declination = _equatorial(_sun_longitude((day - _J2000).days + hour / 24 - 0.5), 0.0)[1]
+        turn = (math.sin(math.radians(elevation)) - math.sin(north) * math.sin(declination)) / (
+            math.cos(north) * math.cos(declination)
+        )
+        hour = 12 + side * math.degrees(math.acos(min(max(turn, -1.0), 1.0))) / 15
+    return hour
 
 
 def _sun_longitude(days: float) -> float:

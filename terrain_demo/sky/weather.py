@@ -1,5 +1,6 @@
 """Each WEATHER as amounts, which can be blended."""
 
+import math
 from typing import NamedTuple
 
 
@@ -16,6 +17,16 @@ class Weather(NamedTuple):
     def towards(self, other: "Weather", part: float) -> "Weather":
         """Return the weather that is a part of the way to another."""
         return Weather(*(a * (1 - part) + b * part for a, b in zip(self, other, strict=True)))
+
+
+def eased(part: float) -> float:
+    """Return how far a blend has gone after a part of its time. It starts and ends gently."""
+    return part * part * (3 - 2 * part)
+
+
+def nearest_name(weather: Weather) -> str:
+    """Return the name of the weather that is most like this one."""
+    return min(WEATHERS, key=lambda name: math.dist(WEATHERS[name], weather))
 
 
 WEATHERS = {

@@ -4,6 +4,7 @@ The tour modules hold positions as complex numbers, x + iy, so that a direction 
 A bearing is its angle: radians anticlockwise from east.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
 from terrain_demo.camera.tour.peaks import main_peaks
+from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import conditions_at
 from terrain_demo.terrain.heightfield import Land
 
 ComplexPoints = NDArray[np.complexfloating[Any, Any]]
@@ -19,7 +22,7 @@ _SEARCH_SAMPLES, _GRID_SAMPLES = 128**2, 160**2
 _GRID_SCALES = 30.0  # the grid's width in multiples of its scale, if the land is that wide
 _PEAKS = 6
 MARGIN = 0.8  # how far a tour keeps inside the grid, in multiples of its scale
-SUN_BEARING, _SUN_SLOPE = np.radians(195), 0.4  # at the default TIME_OF_DAY
+_SUN_SLOPE = 0.4  # at the default TIME_OF_DAY
 
 
 class HeightGrid:
@@ -75,7 +78,11 @@ class PlanningGrid(HeightGrid):
     `whole` is a coarser grid of all the land. `scale` is the tour's unit of length, in metres.
     """
 
-    def __init__(self, land: Land, bounds: Floats) -> None:
+    def __init__(self, land: Land, bounds: Floats, latitude: float) -> None:
+        east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
+        self.sun_bearing = math.atan2(
+            north, east
+        )  # at the default hour and date, so that neither moves a tour
         self.whole = whole = HeightGrid(land, bounds, _SEARCH_SAMPLES)
         self.has_edge = land.samples is not None
         min_scale = 100.0 if self.has_edge else max(float(whole.extent.max()) / _GRID_SCALES, 300.0)
@@ -118,7 +125,7 @@ class PlanningGrid(HeightGrid):
         near_peaks = (np.exp(-(to_peaks**2)) * self.peak_weights).sum(axis=-1)
         # Shape shows where sunlight varies from place to place, and hardly at all on a wall in shade.
         north, east = np.gradient(self.heights, *self.step[::-1])
-        light = np.maximum(_SUN_SLOPE - east * np.cos(SUN_BEARING) - north * np.sin(SUN_BEARING), 0)
+        light = np.maximum(_SUN_SLOPE - east * np.cos(self.sun_bearing) - north * np.sin(self.sun_bearing), 0)
         light_contrast = _normalized(np.abs(light - self.blurred(light, 0.3 * self.scale)))
         shapely = (steep + light_contrast) / 2 * (0.45 + 0.55 * high) + 0.6 * near_peaks
         if not self.has_edge:  # the markers are in the middle of the bounds

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.camera.tour.grid import MARGIN, SUN_BEARING, ComplexPoints, PlanningGrid
+from terrain_demo.camera.tour.grid import MARGIN, ComplexPoints, PlanningGrid
 from terrain_demo.camera.tour.views import BEARINGS, sample_terrain, turn_between
 
 # These three are in multiples of the grid's scale.
@@ -49,7 +49,7 @@ def find_opening(grid: PlanningGrid, cruising: Floats) -> Opening:
     score = _picture_scores(grid, places, bearings, altitudes, subjects)
     score *= (
         (0.35 + weights)
-        * (0.4 + np.sin(bearings - SUN_BEARING) ** 2)
+        * (0.4 + np.sin(bearings - grid.sun_bearing) ** 2)
         * _island_factor(grid, places, bearings)
     )
     lift, best = np.unravel_index(score.argmax(), score.shape)

@@ -30,9 +30,12 @@ _PAN_COST = 1.0
 _MAX_ROLL, _MAX_PAN_RATE = 7.0, 10.0  # degrees, and degrees a second
 
 
-def plan_tour(land: Land, bounds: Floats) -> FlightPath:
-    """Plan a loop of two to four minutes within `bounds`, the south-west and north-east corners."""
-    grid = PlanningGrid(land, np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT))  # no key may stand beyond that
+def plan_tour(land: Land, bounds: Floats, latitude: float) -> FlightPath:
+    """Plan a loop of two to four minutes within `bounds`, the south-west and north-east corners.
+
+    The latitude, in degrees, says where the light comes from.
+    """
+    grid = PlanningGrid(land, np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT), latitude)  # no key may be beyond
     cruising = cruising_height(grid)
     opening = find_opening(grid, cruising)
     route = find_route(grid, cruising, opening)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.camera.tour.grid import SUN_BEARING, ComplexPoints, PlanningGrid
+from terrain_demo.camera.tour.grid import ComplexPoints, PlanningGrid
 
 BEARING_COUNT = 24
 BEARINGS = np.arange(BEARING_COUNT) * 2 * np.pi / BEARING_COUNT
@@ -41,7 +41,7 @@ def views_from(grid: PlanningGrid, places: ComplexPoints, altitudes: Floats) -> 
     # A summit that stands out from the skyline on either side gives the picture a subject.
     subject = 1.0 * np.maximum(_mean_over_view(skyline, 1.0) - _mean_over_view(skyline, 3.5), 0)
     score = _mean_over_view(rays, 3.8) + subject
-    light = _side_light(BEARINGS)
+    light = 0.7 + 0.3 * np.sin(BEARINGS - grid.sun_bearing) ** 2  # a sun at the side shows relief
     highest = np.max([np.roll(skyline, shift, axis=-1) for shift in range(-2, 3)], axis=0)
     return Views(
         np.where(score > 0, score * light, score),
@@ -60,11 +60,6 @@ def sample_terrain(grid: PlanningGrid, seen: ComplexPoints) -> tuple[Floats, Flo
         grid.whole.heights.take(grid.whole.nearest(beyond)),
     )
     return heights, interest
-
-
-def _side_light(bearings: Floats) -> Floats:
-    """Return a factor for each bearing, highest where the sun is at the side and so shows relief."""
-    return np.asarray(0.7 + 0.3 * np.sin(bearings - SUN_BEARING) ** 2)
 
 
 def turn_between(bearing: Floats, other: Floats) -> Floats:

@@ -4,9 +4,11 @@ import pytest
 from terrain_demo.base.geometry import Pose, View
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import CLEARANCE, Flight
+from terrain_demo.camera.tour.grid import PlanningGrid
 from terrain_demo.camera.tour.peaks import main_peaks
-from terrain_demo.effects.daylight import daylight
+from terrain_demo.camera.tour.planner import plan_tour
 from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import conditions_at
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
@@ -91,7 +93,7 @@ def on_screen(path, points):
 
 
 def is_lit_from_the_side(path):
-    east, north, _ = daylight(Settings().time_of_day).sun
+    east, north, _ = conditions_at(Settings(), 46, 0).heavens.sun
     return abs(np.sin(np.radians(path.values[0, 3]) - np.arctan2(east, north))) > 0.7
 
 
@@ -136,3 +138,12 @@ def test_peaks_are_ranked_by_prominence_and_not_by_height():
     assert ridge[indices - 8].tolist() == [100, 50, 90]
     assert prominences.tolist() == [100, 40, 10]
     assert len(main_peaks(np.zeros((4, 4)), 5)[0]) == 0
+
+
+def test_a_southern_tour_is_planned_for_a_sun_in_the_north():
+    world = World.of_map(lands.hills())
+    for latitude in (60, -60):
+        grid = PlanningGrid(world.land, world.bounds, latitude)
+        assert np.cos(grid.sun_bearing) < -0.9 and np.sin(grid.sun_bearing) * np.sign(latitude) < -0.1
+    north, south = (plan_tour(world.land, world.bounds, latitude).keys for latitude in (60, -60))
+    assert north != south
