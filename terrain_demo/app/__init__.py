@@ -1,7 +1,8 @@
 """The interactive program: the window, keyboard, mouse, joysticks and sound. Only this package uses pyglet.
 
 Start with `flythrough.py`, which runs one frame after another. `screen.py` opens the window, through one
-subclass of pyglet's window for each system, and `input_router.py` sends input to the console or the bindings.
+subclass of pyglet's window for each system, and `input_router.py` sends input to the console, the bindings
+or `menu.py`.
 """
 
 import pyglet

@@ -9,6 +9,7 @@ from terrain_demo.app.autosave import Autosave
 from terrain_demo.app.banner import banner
 from terrain_demo.app.changes import Changes
 from terrain_demo.app.input_router import InputRouter
+from terrain_demo.app.menu_items import menu_items
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.music_player import MusicPlayer
 from terrain_demo.app.screen import TITLE, Screen
@@ -21,6 +22,7 @@ from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console
 from terrain_demo.engine import Engine
 from terrain_demo.hud.canvas import Overlay
+from terrain_demo.hud.clock import Clock, day_colours
 from terrain_demo.hud.console import Crosshair
 from terrain_demo.hud.panels import Panel
 from terrain_demo.live.frames import LiveFrames
@@ -28,8 +30,10 @@ from terrain_demo.live.process import smooth_process
 from terrain_demo.lod.rules import TooMuchDetail
 from terrain_demo.net.client import SharedFlight
 from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import day_of
 
 _MINIMISED_NAP, _SCREENSHOT_TIMEOUT = 0.05, 0.01  # seconds
+_CLOCK_SECONDS = 1.5  # that it stays after the sun's keys are let go
 
 
 class Flythrough:
@@ -57,6 +61,8 @@ class Flythrough:
         screen.window.push_handlers(on_file_drop=lambda x, y, names: self._dropped.extend(map(Path, names)))
         self._music = MusicPlayer(console.settings)
         self.frames = LiveFrames(engine, self._pilot, console.settings)
+        self._input.menu.items = menu_items(console, self.frames.sky, self._pilot, lambda: changes.is_busy)
+        self._clock_until = 0.0  # by the frames' seconds
         self._dropped: list[Path] = []
         self._handovers, self._size = 0, console.settings.size
 
@@ -67,13 +73,18 @@ class Flythrough:
             if server:
                 self._shared_flight.connect(server)
             if self._settings.auto_fly:
-                self._messages.show("H shows the keys. F2 takes the controls.")
+                self._messages.show("Tab opens the menu. H shows the keys. F2 takes the controls.")
             else:
                 self._pilot.take_over()
             self._console.start(has_frames=True)
             self._changes.follow(0.0, waits=True)
             self._engine.follow_settings()
+            self.frames.step_sky()
+            self.frames.sky.arrive()
             self._draw(0.0)
+            for name in self._input.sticks.rescan():  # so that a gamepad can open the menu
+                self._messages.show(f"Found {name}.")
+            self.frames.skip()
             with smooth_process():
                 self._screen.run(self._tick, lambda: self._console.has_quit or is_done())
         finally:
@@ -91,7 +102,9 @@ class Flythrough:
             self.frames.skip()
             return
         seconds = self.frames.begin()
-        self.frames.move(seconds, self._input.read())
+        self.frames.move(seconds, controls := self._input.read())
+        if controls.sun:
+            self._clock_until = self.frames.seconds + _CLOCK_SECONDS
         self._shared_flight.step(self._pilot.pose, seconds)
         self._autosave.warn_of_failure()
         self._console.tick()
@@ -144,11 +157,16 @@ class Flythrough:
         """Draw the frame again at full size, with no help, console or notice. Return the camera's pose."""
         try:
             self._changes.follow(0.0, waits=True)
+            if (
+                self.frames.step_sky() or is_settled
+            ):  # a script wants what it has asked for, not the way there
+                self.frames.sky.arrive()
+            conditions = self.frames.sky.conditions
             frame = self._pilot.pose, self._size, self.frames.seconds, (), self._shared_flight.visitors()
             if is_settled:
-                self._engine.draw_settled(*frame)
+                self._engine.draw_settled(*frame, conditions=conditions)
             else:
-                self._engine.draw_live(*frame, _SCREENSHOT_TIMEOUT)
+                self._engine.draw_live(*frame, _SCREENSHOT_TIMEOUT, conditions=conditions)
         except UserError:
             self._changes.take_back()
             raise
@@ -158,7 +176,12 @@ class Flythrough:
         overlays: list[Overlay] = [] if self._pilot.on_path else [Crosshair()]
         if lines := banner(self._pilot, self._settings, self._engine.view_distance, self._changes.is_busy):
             overlays.append(Panel("top middle", lines))
-        return [*overlays, *self._messages.overlays(), *self._input.console_input.overlays(seconds)]
+        if self.frames.seconds < self._clock_until and not self._input.menu.is_open:
+            latitude = self._pilot.world.latitude
+            colours = day_colours(day_of(self._settings, latitude), latitude)
+            overlays.append(Clock(self.frames.sky.wanted_hour, colours))
+        overlays += [*self._messages.overlays(), *self._input.menu.overlays()]
+        return [*overlays, *self._input.console_input.overlays(seconds)]
 
     def _notify(self, text: str, is_error: bool) -> None:
         if not self._input.console_input.is_open:
@@ -168,6 +191,7 @@ class Flythrough:
         pilot = self._pilot
         self._handovers, self._input.is_flying = pilot.handovers, not pilot.on_path
         self._input.grab_mouse(True)
+        self._input.menu.refresh()
         doing = pilot.flight.path.name if pilot.on_path else "free flight"
         self._screen.window.set_caption(f"{TITLE}: {pilot.world.name}, {doing}")
         if pilot.on_path:
@@ -176,5 +200,6 @@ class Flythrough:
             found = "".join(f" Found {name}." for name in self._input.sticks.rescan())
             self._messages.clear()
             self._notify(
-                f"You have the controls. H shows the keys, and Escape frees the mouse.{found}", False
+                f"You have the controls. H shows the keys, and Escape frees the mouse.{found}",
+                False,
             )

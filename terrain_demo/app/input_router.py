@@ -1,4 +1,4 @@
-"""Sends keyboard, mouse and joystick input to the console while it is open, and otherwise to the bindings."""
+"""Sends keyboard, mouse and joystick input to the console or the menu while open, or else to the bindings."""
 
 import math
 import time
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, cast
 from pyglet.window import BaseWindow, key, mouse
 
 from terrain_demo.app.console_input import ConsoleInput
+from terrain_demo.app.menu import Menu
+from terrain_demo.app.pad_buttons import Press
 from terrain_demo.app.sticks import Sticks
 from terrain_demo.camera.controls import Controls
 from terrain_demo.console.interpreter import Console
@@ -32,7 +34,9 @@ _KEY_NAMES = {
 # macOS names a digit's or sign's release by what Shift makes of it, so a press of 1 can end as `!`.
 _SHIFTABLE = {name for symbol, name in _KEY_NAMES.items() if key.SPACE < symbol < key.A}
 _BUTTON_NAMES = {mouse.LEFT: "MOUSE1", mouse.RIGHT: "MOUSE2", mouse.MIDDLE: "MOUSE3"}
-_AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll")
+_AXES = ("forward", "strafe", "lift", "turn", "pitch", "roll", "sun")
+_ARROWS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}  # right and down, in the menu
+_ARROW_MOTIONS = {getattr(key, f"MOTION_{name}"): name for name in _ARROWS}
 _IDLE_SECONDS = 3.0
 _ROWS_PER_NOTCH = 3
 
@@ -48,6 +52,8 @@ class InputRouter:
         self._window, self._console, self._settings = window, console, console.settings
         self.sticks = Sticks(console.settings)
         self.console_input = ConsoleInput(console, window.get_clipboard_text)
+        self.menu = Menu()
+        self._arrow: str | None = None  # that has acted in the menu, and is still down
         self._events: list[partial[None]] = []
         self._held: set[str] = set()
         self._look = (0.0, 0.0)  # degrees right and up, since the last `read`
@@ -60,17 +66,28 @@ class InputRouter:
 
     @property
     def is_idle(self) -> bool:
-        """Whether the console is closed and no control has been used for a few seconds."""
-        return not self.console_input.is_open and time.monotonic() > self._last_used + _IDLE_SECONDS
+        """Whether the console and the menu are closed, and no control has been used for a few seconds."""
+        return not self._needs_pointer and time.monotonic() > self._last_used + _IDLE_SECONDS
+
+    @property
+    def _needs_pointer(self) -> bool:
+        return self.console_input.is_open or self.menu.is_open
+
+    @property
+    def _is_in_menu(self) -> bool:
+        """Whether input goes to the menu. The console and a timedemo come before it."""
+        return self.menu.is_open and not self.console_input.is_open and not self.on_escape
 
     def act(self) -> None:
         """Run the events that have been queued since the last call."""
+        self._events += [partial(self._press_pad, press) for press in self.sticks.presses()]
         while self._events:
             self._events.pop(0)()
 
     def read(self) -> Controls:
         """Return the controls from held keys and joysticks, and the mouse's turn since the last call."""
-        controls, pushes = self.sticks.read(), dict.fromkeys((*_AXES, "fast"), 0)
+        controls = Controls() if self.menu.is_open else self.sticks.read()
+        pushes = dict.fromkeys((*_AXES, "fast"), 0)
         lines = {line.text.lower() for name in self._held if (line := self._console.bindings.get(name))}
         for name, sign in (MOTIONS[line] for line in lines & MOTIONS.keys()):
             pushes[name] += sign
@@ -81,8 +98,8 @@ class InputRouter:
         return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look)
 
     def grab_mouse(self, grab: bool) -> None:
-        """Capture or free the mouse. It is captured only in free flight with the console closed."""
-        self._has_mouse = grab and self.is_flying and not self.console_input.is_open
+        """Capture or free the mouse. It is captured only in free flight, with no console or menu open."""
+        self._has_mouse = grab and self.is_flying and not self._needs_pointer
         self._window.set_exclusive_mouse(self._has_mouse)
 
     def toggle_console(self) -> None:
@@ -90,9 +107,17 @@ class InputRouter:
         self.release_keys()
         self.grab_mouse(True)
 
+    def toggle_menu(self) -> None:
+        """Open or close the menu. The console closes as it opens, or it would keep the keys."""
+        self.menu.toggle()
+        self.console_input.is_open &= not self.menu.is_open
+        self._held -= _ARROWS.keys()
+        self.grab_mouse(True)
+
     def release_keys(self) -> None:
         """Treat every key and button as released, because the real release may not reach this window."""
         self._held.clear()
+        self.menu.release()
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         """Queue a key press. Return whether it is handled, as pyglet expects."""
@@ -100,6 +125,8 @@ class InputRouter:
             return True
         if symbol == key.F4 and modifiers & key.MOD_ALT:
             return False  # Screen closes the window
+        if symbol == key.TAB and modifiers & (key.MOD_ALT | key.MOD_COMMAND):
+            return True  # it is meant for the desktop
         if symbol == _X11_LEFT_OF_1 and self._toggles_console(symbol, modifiers):
             # A German ^ is a dead key, and would turn the first e into ê. Only X11Window sends this symbol.
             cast("X11Window", self._window).cancel_dead_key()
@@ -124,10 +151,10 @@ class InputRouter:
         self._events.append(partial(self.release_keys))
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._events.append(partial(self._click, _BUTTON_NAMES.get(button, "")))
+        self._events.append(partial(self._click, _BUTTON_NAMES.get(button, ""), x, y))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._events.append(partial(self._held.discard, _BUTTON_NAMES.get(button, "")))
+        self._events.append(partial(self._release_button, _BUTTON_NAMES.get(button, "")))
 
     def on_mouse_scroll(self, x: int, y: int, across: float, up: float) -> None:
         """Act on whole notches. A touchpad sends many small fractions of one."""
@@ -136,6 +163,8 @@ class InputRouter:
         self._wheel -= notches
         if self.console_input.is_open:
             self.console_input.scroll(_ROWS_PER_NOTCH * notches)
+        elif self._is_in_menu:
+            self._events.append(partial(self.menu.scroll, notches))
         elif notches:
             self._events.append(partial(self._run_binding, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
 
@@ -144,6 +173,8 @@ class InputRouter:
             speed = self._settings.mouse_speed
             rise = -dy if self._settings.mouse_invert else dy
             self._look = self._look[0] + dx * speed, self._look[1] + rise * speed
+        elif self.menu.is_open or self._events:  # which may be about to open it
+            self._events.append(partial(self._point, x, y))
 
     def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
@@ -162,6 +193,9 @@ class InputRouter:
                 self.on_escape()
         elif self._toggles_console(symbol, modifiers):
             self.toggle_console()
+        elif self._is_in_menu and name in (*_ARROWS, "ENTER", "ESCAPE"):
+            if name not in _ARROWS:  # those act by their motions, which repeat
+                self._press_in_menu(Press("a" if name == "ENTER" else "b"))
         elif not is_open:
             self._held.add(name)
             self._run_binding(name)
@@ -172,6 +206,7 @@ class InputRouter:
         self._opening_key = symbol if self.console_input.is_open and not is_open else None
 
     def _release_key(self, symbol: int | None) -> None:
+        self._arrow = None
         if symbol == self._opening_key:
             self._opening_key = None
         if symbol in (key.LCOMMAND, key.RCOMMAND):  # macOS sends no release of a key while Cmd is down
@@ -189,11 +224,44 @@ class InputRouter:
     def _move_cursor(self, motion: int) -> None:
         if self.console_input.is_open:
             self.console_input.motion(motion)
+        elif self._is_in_menu and (name := _ARROW_MOTIONS.get(motion)):
+            self.menu.move(*_ARROWS[name], is_repeat=name == self._arrow)
+            self._arrow = name
 
-    def _click(self, name: str) -> None:
+    def _press_pad(self, press: Press) -> None:
+        if press.button == "start" and not self.on_escape:
+            self.toggle_menu()
+        elif self._is_in_menu:
+            self._press_in_menu(press)
+
+    def _press_in_menu(self, press: Press) -> None:
+        if press.button == "a":
+            self.menu.accept()
+        elif press.button == "b":
+            self.menu.close_list() if self.menu.has_open_list else self.toggle_menu()
+        else:
+            self.menu.move(press.right, press.down, press.is_repeat)
+
+    def _in_picture(self, x: int, y: int) -> tuple[float, float, tuple[int, int]]:
+        """Return a place in the window as pixels from the picture's top left, with the picture's size."""
+        (width, height), (across, up) = self._window.get_framebuffer_size(), self._window.get_size()
+        return x * width / max(across, 1), height - y * height / max(up, 1), (width, height)
+
+    def _point(self, x: int, y: int) -> None:
+        if self._is_in_menu:
+            self.menu.point(*self._in_picture(x, y))
+
+    def _release_button(self, name: str) -> None:
+        self._held.discard(name)
+        self.menu.release()
+
+    def _click(self, name: str, x: int, y: int) -> None:
         """Run a button's binding. A click that only captures the mouse runs nothing."""
         self._last_used = time.monotonic()
-        if self._has_mouse:
+        if self._is_in_menu:
+            if name == "MOUSE1":
+                self.menu.press(*self._in_picture(x, y))
+        elif self._has_mouse:
             self._held.add(name)
             self._run_binding(name)
         else:

@@ -16,6 +16,7 @@ import pyglet.input
 from pyglet.input import AbsoluteAxis, Button, Control, Controller, Device, DeviceException, RelativeAxis
 from pyglet.input.base import Sign
 
+from terrain_demo.app.pad_buttons import PadButtons, Press
 from terrain_demo.camera.controls import Controls
 from terrain_demo.settings import Settings
 
@@ -68,7 +69,9 @@ class Sticks:
                 with suppress(DeviceException, OSError):  # no permission, or unplugged meanwhile
                     device.open()
                     self._open[key] = (
-                        _Gamepad(each) if isinstance(each, Controller) else _Joystick(each, self._clock)
+                        _Gamepad(each, self._clock)
+                        if isinstance(each, Controller)
+                        else _Joystick(each, self._clock)
                     )
                     names.append(device.name)
         return names
@@ -91,6 +94,12 @@ class Sticks:
         strafe, forward, lift, turn, pitch, roll = map(chosen, MOTIONS)
         fast = any(stick.fast() for stick in self._open.values())
         return Controls(strafe, forward, lift, turn, pitch, roll, fast)
+
+    def presses(self) -> list[Press]:
+        """Return what has been pressed on gamepads since the last call."""
+        return [
+            press for each in self._open.values() if isinstance(each, _Gamepad) for press in each.presses()
+        ]
 
     def close(self) -> None:
         while self._open:
@@ -124,8 +133,9 @@ class _Stick:
 class _Gamepad(_Stick):
     """A device with a known gamepad layout."""
 
-    def __init__(self, pad: Controller) -> None:
+    def __init__(self, pad: Controller, clock: Clock) -> None:
         super().__init__(pad.device)
+        self._buttons = PadButtons(pad, clock)
         self._parts: dict[str | None, tuple[Control, Sign]] = {}
         if pad.guid == "XINPUTCONTROLLER":  # its controls come named, and its y alone is positive upwards
             for control in pad.device.get_controls():
@@ -148,6 +158,9 @@ class _Gamepad(_Stick):
 
     def fast(self) -> bool:
         return max(self._value("a"), self._value("leftstick")) > 0.5
+
+    def presses(self) -> list[Press]:
+        return self._buttons.take(self._value("leftx"), self._value("lefty"))
 
     def _value(self, name: str) -> float:
         """Return a thumbstick axis from -1 to 1, positive right and down, or another control from 0 to 1."""

@@ -26,7 +26,7 @@ class WindowCommands:
         messages: Messages,
         redraw: Callable[[bool], Pose],
     ) -> None:
-        """`redraw` redraws the frame without overlays, waiting up to the given seconds for detail."""
+        """`redraw` draws the frame again without overlays, and settled if it is given True."""
         self._console, self._engine, self._router = console, engine, router
         self._messages, self._redraw = messages, redraw
 
@@ -45,6 +45,9 @@ class WindowCommands:
 
     def do_textures(self, _: Statement) -> None:
         self._console.print("\n".join(listing(self._engine.textures)))
+
+    def do_menu(self, _: Statement) -> None:
+        self._router.toggle_menu()
 
     def do_toggleconsole(self, _: Statement) -> None:
         self._router.toggle_console()

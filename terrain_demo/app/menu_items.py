@@ -1,0 +1,200 @@
+"""The menu's sliders and lists, made from the settings that `settings.py` marks for it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from terrain_demo.base.errors import UserError
+from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.pilot import Pilot
+from terrain_demo.console.interpreter import Console
+from terrain_demo.hud.clock import clock_text, day_colours
+from terrain_demo.hud.menu import ListRow, SliderRow
+from terrain_demo.settings import DECLARED, DEFAULT_PATH, Choice, InMenu, Settings
+from terrain_demo.sky.conditions import day_of
+from terrain_demo.sky.live_sky import LiveSky
+from terrain_demo.sky.weather import nearest_name
+from terrain_demo.world.flight_files import SHIPPED_PATHS, is_shipped
+
+_ROUND_NUMBERS = 1, 1.5, 2, 3, 4, 6, 8  # in each power of ten
+_SOURCE = "the menu"
+
+
+class Item:
+    """One setting's place in the menu."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        declared = DECLARED[name].metadata
+        self._name, self._settings, self._kind = name, settings, declared["kind"]
+        self._mark: InMenu = declared["menu"]
+        self.help = f"{name}: {declared['help']}."
+
+    def refresh(self) -> None:
+        """Look again for what there is to choose from."""
+
+
+class Slider(Item):
+    """A number, on stops that are evenly spaced along the slider and span the setting's range."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(name, settings)
+        low, high, step = self._kind.low, self._kind.high, self._mark.step
+        if step:
+            stops = np.linspace(low, high, round((high - low) / step) + 1)
+        else:
+            sizes = np.outer(10.0 ** np.arange(8), _ROUND_NUMBERS).ravel()
+            stops = np.concatenate([-sizes, [0], sizes]).clip(low, high)
+        self._stops: list[float] = np.unique(stops.round(6)).tolist()
+
+    @property
+    def value(self) -> float:
+        return float(getattr(self._settings, self._name.lower()))
+
+    def row(self) -> SliderRow:
+        return SliderRow(
+            self._mark.label, self._mark.form.format(self.value), self._part(self.value), self._part(0)
+        )
+
+    def nudge(self, way: int) -> None:
+        """Go to the next stop: to the left for -1, and to the right for 1."""
+        index = bisect_right(self._stops, self.value) if way > 0 else bisect_left(self._stops, self.value) - 1
+        self._set(self._stops[min(max(index, 0), len(self._stops) - 1)])
+
+    def slide(self, part: float) -> None:
+        """Go to the stop that is nearest a part of the way along."""
+        self._set(self._stops[round(min(max(part, 0), 1) * (len(self._stops) - 1))])
+
+    def _part(self, value: float) -> float:
+        return float(np.interp(value, self._stops, np.linspace(0, 1, len(self._stops))))
+
+    def _set(self, value: float) -> None:
+        self._settings.set(self._name, repr(value + 0.0), source=_SOURCE)
+
+
+class HourSlider(Slider):
+    """The hour that the sky has reached, which TIME_SPEED or a path may have moved on from TIME_OF_DAY."""
+
+    def __init__(self, settings: Settings, sky: LiveSky, pilot: Pilot) -> None:
+        super().__init__("TIME_OF_DAY", settings)
+        self._sky, self._pilot = sky, pilot
+
+    @property
+    def value(self) -> float:
+        hour = self._sky.wanted_hour
+        return hour if hour == 24 else hour % 24
+
+    def row(self) -> SliderRow:
+        latitude = self._pilot.world.latitude
+        colours = day_colours(day_of(self._settings, latitude), latitude)
+        return SliderRow(self._mark.label, clock_text(self.value), round(self.value / 24, 3), colours=colours)
+
+    def nudge(self, way: int) -> None:
+        """Go to the next stop, and on past midnight."""
+        last = len(self._stops) - 1
+        self._set(self._stops[(round(self.value / 24 * last) + way) % last])
+
+
+class Options(Item):
+    """One of a list of words."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(self._kind.options)
+
+    @property
+    def chosen(self) -> int:
+        return self.options.index(getattr(self._settings, self._name.lower()))
+
+    def row(self) -> ListRow:
+        return ListRow(self._mark.label, self.options, self.chosen)
+
+    def nudge(self, way: int) -> None:
+        """Choose the option before for -1, and the one after for 1."""
+        self.choose((self.chosen + way) % len(self.options))
+
+    def choose(self, index: int) -> None:
+        self._settings.set(self._name, self.options[index], source=_SOURCE)
+
+
+class Weathers(Options):
+    """The weather that the sky has or is blending into, which a path may have chosen."""
+
+    def __init__(self, settings: Settings, sky: LiveSky) -> None:
+        super().__init__("WEATHER", settings)
+        self._sky = sky
+
+    @property
+    def chosen(self) -> int:
+        return self.options.index(nearest_name(self._sky.wanted_weather))
+
+
+class Flights(Options):
+    """The paths that suit the land: its default, ours over a world like ours, and those in this folder."""
+
+    def __init__(self, console: Console, pilot: Pilot, is_busy: Callable[[], bool]) -> None:
+        super().__init__("PATH", console.settings)
+        self._console, self._pilot, self._is_busy = console, pilot, is_busy
+        # By file name: what to set PATH to, and its folder. None is a path that `play` loaded from elsewhere.
+        self._files: dict[str, tuple[str, Path] | None] = {}
+
+    def refresh(self) -> None:
+        settings, world = self._settings, self._pilot.world
+        folders = SHIPPED_PATHS, Path("paths"), Path()
+        found = [file for folder in folders for file in folder.glob("*.[pP][tT][hH]")]
+        suits = (each.name for each in found if world.is_procedural or not is_shipped(each))
+        self._files = {name: (name, Path()) for name in (DEFAULT_PATH, *sorted(suits, key=str.casefold))}
+        self._files[self._find(settings.path) or Path(settings.path).name] = (
+            settings.path,
+            settings.path_folder,
+        )
+        playing = self._pilot.flight.path.name
+        if Path(playing).suffix and not self._find(playing) and playing != (world.own_path or Path()).name:
+            self._files[playing] = None
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(name.removesuffix(".pth").replace("_", " ") for name in self._files)
+
+    @property
+    def chosen(self) -> int:
+        # `play` and `tour` fly a path and leave PATH as it is.
+        name = self._find(self._settings.path if self._is_busy() else self._pilot.flight.path.name)
+        return list(self._files).index(name or DEFAULT_PATH)
+
+    def choose(self, index: int) -> None:
+        if (chosen := list(self._files.values())[index]) is None:
+            self._pilot.restart()
+        elif chosen != (self._settings.path, self._settings.path_folder):
+            self._settings.set("PATH", *chosen, _SOURCE)
+        else:
+            try:
+                self._pilot.play(path_for(self._pilot.world, *chosen))
+            except UserError as error:
+                self._console.print(error, is_error=True)
+
+    def _find(self, name: str) -> str | None:
+        """Return the file that a name means, which may differ in its letter case or lack its .pth."""
+        wanted = Path(name).name.casefold()
+        return next((each for each in self._files if each.casefold() in (wanted, f"{wanted}.pth")), None)
+
+
+def menu_items(
+    console: Console, sky: LiveSky, pilot: Pilot, is_busy: Callable[[], bool]
+) -> list[Slider | Options]:
+    """Return an item for each marked setting, from the top. `is_busy` says that a new path may be loading."""
+    settings = console.settings
+    special: dict[str, Slider | Options] = {
+        "TIME_OF_DAY": HourSlider(settings, sky, pilot),
+        "WEATHER": Weathers(settings, sky),
+        "PATH": Flights(console, pilot, is_busy),
+    }
+    marked = sorted(
+        (each.metadata["menu"].row, name) for name, each in DECLARED.items() if each.metadata["menu"]
+    )
+    return [
+        special.get(name)
+        or (Options if isinstance(DECLARED[name].metadata["kind"], Choice) else Slider)(name, settings)
+        for _, name in marked
+    ]
