@@ -1,1 +1,1 @@
-"""The five built-in paths: routes.py says where they go, and pilot.py how they are flown."""
+"""The six built-in paths: routes.py says where they go, and pilot.py how they are flown."""

@@ -22,6 +22,8 @@ class Way:
     speed: float
     look_at: Point | None = None  # with none, the way ahead
     pitch: float = -5.0  # when looking ahead
+    hour: float | None = None
+    weather: str | None = None
 
 
 def fly(route: list[Way], land: Land) -> str:
@@ -56,9 +58,15 @@ def fly(route: list[Way], land: Land) -> str:
     roll = _MAX_BANK * np.tanh(_smoothed(turning / speed * (1 + 40 / speed) * facing_ahead, 1.0) / 28)
 
     keys = np.column_stack([times, places, heading % 360, pitch, roll])[::_STEPS_A_KEY]
-    row = "  - {{t: {:.0f}, at: [{:.2f}, {:.2f}, {:.2f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}}}"
-    rows = [row.format(*key) for key in [*keys, (arrivals[-1], *keys[0, 1:])]]
+    row = "  - {{t: {:.0f}, at: [{:.2f}, {:.2f}, {:.2f}], heading: {:.1f}, pitch: {:.1f}, roll: {:.1f}{}}}"
+    skies = {round(t): _sky_text(way) for t, way in zip(arrivals[:-1], route, strict=False)}
+    rows = [row.format(*key, skies.get(round(key[0]), "")) for key in [*keys, (arrivals[-1], *keys[0, 1:])]]
     return "\n".join(["version: 1", "loop: true", "keys:", *rows, ""])
+
+
+def _sky_text(way: Way) -> str:
+    given = {"hour": way.hour, "weather": way.weather}
+    return "".join(f", {name}: {value}" for name, value in given.items() if value is not None)
 
 
 def _direction(heading: Floats, pitch: Floats) -> Floats:

@@ -113,10 +113,51 @@ def _castle() -> list[Way]:
     ]
 
 
+def _dawn_to_night() -> list[Way]:
+    """The sun clears far mountains at 5.8 h, bearing 79°, and sets by the western ridge at 18.6 h, at 285°.
+
+    From the lake itself that ridge would hide it an hour sooner, so the sunset is seen from over the plateau.
+    """
+    sunrise, sunset = (19000.0, 6000.0, -200.0), (-20000.0, 8200.0, -400.0)
+    summit, moon_over_castle = (1100.0, 6900.0, 2650.0), (-60.0, 270.0, 300.0)
+    return [
+        # The castle stands out of the fog, against the dawn.
+        Way((-700, 215, 312), 24, sunrise, hour=4.75, weather="fog"),
+        Way((-520, 235, 312), 25, sunrise, hour=5.45),
+        Way((-320, 255, 318), 36, sunrise, hour=5.9),
+        Way((200, 420, 380), 115, sunrise, hour=6.4, weather="fog"),
+        # Over the lake, and up through the clouds.
+        Way((480, 1700, 680), 240, hour=7.6, weather="fair"),
+        Way((-500, 3700, 1600), 330, hour=9.3),
+        Way((-1400, 5800, 2700), 330, pitch=-8),
+        Way((-900, 8100, 3350), 280, summit, hour=11.8, weather="fair"),
+        Way((1200, 9100, 3400), 270, summit, hour=13, weather="overcast"),
+        # Down through them, into snow on the mountains and rain below.
+        Way((3000, 8200, 2600), 290, hour=14, weather="overcast"),
+        Way((3300, 6500, 1600), 290, weather="snow"),
+        Way((3150, 4950, 1150), 260, pitch=-3, hour=15.3, weather="snow"),
+        Way((3900, 3200, 820), 290, weather="rain"),
+        Way((5100, 1300, 720), 270, hour=16.7, weather="rain"),
+        # It clears for the sunset, with the lake and the castle below it.
+        Way((5200, -200, 740), 200, sunset, hour=17.7, weather="fair"),
+        Way((4300, -900, 740), 150, sunset, hour=18.3),
+        Way((3000, -500, 620), 170, sunset, hour=18.65),
+        Way((1200, 850, 330), 210, sunset, hour=19.15, weather="fair"),
+        # Night at the castle, under the moon.
+        Way((-100, 1100, 245), 105, CASTLE, hour=19.8, weather="clear"),
+        Way((-400, 740, 262), 50, moon_over_castle, hour=20.7),
+        Way((-330, 540, 272), 24, moon_over_castle, hour=21.4),
+        Way((-370, 410, 282), 24, CASTLE, hour=22.2, weather="clear"),
+        Way((-650, 350, 305), 46, CASTLE, hour=25.5),
+        Way((-790, 265, 312), 22, sunrise, hour=28.1, weather="fog"),
+    ]
+
+
 ROUTES = {
     "Default": ("A long tour: the castle, the lake, the mountains, the canyon and the farm.", _tour()),
     "Mountains": ("A loop through the mountains.", _mountains()),
     "Canyon": ("Through the canyon, below its rim, and back.", _there_and_back()),
     "Farm_Loop": ("Round the farm house, and then its fields.", _farm()),
     "Castle": ("Twice round the castle, buzzing the tower on the second pass.", _castle()),
+    "Dawn_to_Night": ("From before sunrise to a moonlit night, through every weather.", _dawn_to_night()),
 }

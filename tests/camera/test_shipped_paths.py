@@ -7,10 +7,13 @@ import pytest
 
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.path_file import read_path
+from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.vegetation import plants_in
 from terrain_demo.world.flight_files import find_path
 
-NAMES = ["Default", "Mountains", "Canyon", "Farm_Loop", "Castle"]
+NAMES = ["Default", "Mountains", "Canyon", "Farm_Loop", "Castle", "Dawn_to_Night"]
 STEP = 0.05
 
 
@@ -115,3 +118,20 @@ def test_castle_goes_round_twice_and_buzzes_the_tower_the_second_time(built_in):
     assert from_tower[laps < 1].min() > 100
     assert from_tower[laps > 1].min() < 22
     assert poses[from_tower.argmin(), 2] < tip[2]
+
+
+def test_dawn_to_night_shows_the_sunrise_the_sunset_the_moon_and_every_weather(built_in):
+    path, distances = read_path(find_path("dawn_to_night")), np.arange(100.0, 25000, 100)
+    seen, weathers = [], set()
+    for seconds in np.arange(0, path.duration, 0.5):
+        pose, conditions = path.pose(seconds), conditions_at(Settings(), 46, seconds, path.sky.at(seconds))
+        light = np.array(conditions.key_light)
+        x, y, z = (pose.position + distances[:, None] * light).T
+        right, up, ahead = pose.axes() @ light
+        if max(abs(right), abs(up)) < 0.55 * ahead and (built_in.land.ground(x, y) < z).all():
+            seen.append((conditions.is_night, light[0] > 0, light[2]))
+        weathers.add(conditions.weather)
+    assert 120 <= path.duration <= 180 and weathers >= set(WEATHERS.values())
+    assert sum(is_east and not is_moon and height < 0.17 for is_moon, is_east, height in seen) > 6
+    assert sum(not is_east and not is_moon and height < 0.08 for is_moon, is_east, height in seen) > 6
+    assert sum(is_moon for is_moon, _, _ in seen) > 12
