@@ -59,6 +59,8 @@ def test_every_command_line_in_the_manual_is_one_that_the_program_takes(file):
 def test_the_path_example_opens(tmp_path):
     (tmp_path / "a.pth").write_text(blocks("paths.md")[0])
     assert read_path(tmp_path / "a.pth").duration == 15
+    (tmp_path / "a.pth").write_text(blocks("light-and-weather.md")[1])
+    assert read_path(tmp_path / "a.pth").sky.at(40).hour == 18.5
 
 
 def test_the_controls_page_has_every_key_and_a_working_example():
