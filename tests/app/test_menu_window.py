@@ -8,7 +8,10 @@ import numpy as np
 
 from terrain_demo.camera.path_file import read_path
 from terrain_demo.hud.canvas import YELLOW
+from terrain_demo.hud.clock import day_colours
 from terrain_demo.hud.menu import Layout
+from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import day_of
 from tests.support.program import environment_with, eventually
 
 LAYOUT = Layout((400, 300), 8)
@@ -85,8 +88,8 @@ def test_a_held_key_runs_the_sun_and_shows_a_clock_that_then_goes(start):
     window = start("--exec", "DRAW_STATS 0; DRAW_SKY 0; TIME_OF_DAY 12; goto 600 300 4000 0 89")
 
     def has_clock():
-        strip = np.asarray(window.screen(), int)[242, 130:270]
-        return (strip[:, 0] > strip[:, 2] + 80).any()  # the colour of sunset
+        strip = np.asarray(window.screen())[242, 130:270]
+        return (strip == day_colours(day_of(Settings(), 46), 46)[36]).all(axis=1).any()  # that of noon
 
     assert not has_clock()
     window.xdotool("keydown", "comma")
