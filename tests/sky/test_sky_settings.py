@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import rasterio
 
 import terrain_demo as td
 from terrain_demo.base.errors import UserError
@@ -181,3 +182,13 @@ def test_the_timedemo_follows_the_keys_and_compare_names_what_differs(drawn, cap
         "TIME_OF_DAY: 16.6 in A, sunset in B" in said
         and "differ in the path or the number of frames:" in said
     )
+
+
+def test_a_southern_map_has_its_own_latitude_and_a_noon_sun_in_the_north(drawn):
+    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.001, 0, 170, 0, -0.001, -43.4675)}
+    with rasterio.open("south.tif", "w", "GTiff", 65, 65, 1, dtype="float32", **place) as file:
+        file.write(np.load("hills.npy").astype(np.float32), 1)
+    with td.Terrain("south.tif", size=(32, 18), texture_0=False, quality="low") as land:
+        assert land.info["latitude"] == pytest.approx(-43.5, abs=0.001)
+        land.render(time_of_day=12)
+    assert drawn[0].heavens.sun[1] > 0.5
