@@ -53,5 +53,10 @@ BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timed
 
 
 def quality_for_renderer(is_software: bool) -> str:
-    """Return what "auto" means for the window and for films."""
+    """Return what "auto" means for the window."""
     return "low" if is_software else "high"
+
+
+def quality_for_film(is_software: bool) -> str:
+    """Return what "auto" means for a film, which can wait a little for each frame."""
+    return "medium" if is_software else "high"

@@ -250,6 +250,9 @@ class Settings:
         "Metres a second, which move the clouds, rain and waves",
         menu=InMenu(4, "Wind", "{:g} m/s"),
     )
+    cloud_base: float | None = _setting(
+        None, Number(-1e6, 1e6, auto=True), "The height at which the clouds begin"
+    )
     exposure: float = _setting(
         0.0,
         Number(-8, 8),

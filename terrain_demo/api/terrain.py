@@ -28,7 +28,7 @@ from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, che
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console, Origin
 from terrain_demo.console.land_commands import LandCommands
-from terrain_demo.quality import BEST, quality_for_renderer
+from terrain_demo.quality import BEST, quality_for_film
 from terrain_demo.settings import Settings
 from terrain_demo.world.info import describe_briefly, facts_of
 from terrain_demo.world.location import camera_pose, ground_heights, locate
@@ -158,7 +158,7 @@ class Terrain:
             scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
             with scored as film:
                 offscreen = self._offscreen(world, chosen)
-                auto_quality = quality_for_renderer(offscreen.is_software)
+                auto_quality = quality_for_film(offscreen.is_software)
                 if chosen.quality == "auto" and not self._is_for_python:
                     say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
                 engine = offscreen.load(world, chosen, auto_quality)

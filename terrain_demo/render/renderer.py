@@ -16,6 +16,7 @@ from terrain_demo.render.gl.context import is_software
 from terrain_demo.render.gl.device import BLOCKS, Device, Switches
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.render.gl.timers import PassTimers
+from terrain_demo.render.light import sky_block
 from terrain_demo.render.light.atmosphere import Atmosphere
 from terrain_demo.render.passes.batches import BatchPass
 from terrain_demo.render.passes.decals import DecalPass
@@ -34,7 +35,7 @@ _SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one var
 _NEEDING_LIGHT = frozenset(("LIT", "FOG", "SKY"))
 _FIRST_STARS = 0.12  # the sine of the sun's elevation, below which the moon and stars are drawn
 # The albedo of the planet beyond the land.
-_LAND, _SEA, _MIST = (0.075, 0.1, 0.05), (0.012, 0.035, 0.06), (0.16, 0.19, 0.21)
+_LAND, _SEA = (0.075, 0.1, 0.06), (0.012, 0.035, 0.055)
 
 
 class Style(NamedTuple):
@@ -137,7 +138,7 @@ class Renderer:
 
         timers.start("world")
         world.framebuffer.use()
-        world.framebuffer.clear(*frame_block.plain_sky(effects.conditions), 1.0)
+        world.framebuffer.clear(*sky_block.plain_sky(effects.conditions), 1.0)
         self._set_world_state(True, style)
         self.batches.draw(resources, solid, switches)
         self._set_world_state(False, style)
@@ -242,7 +243,7 @@ class Renderer:
     ) -> None:
         """Write the frame's uniforms, and bring the atmosphere and the shadow maps up to date."""
         data = resources.data
-        sky = frame_block.sky_bytes(effects.conditions, data.site)
+        sky = sky_block.sky_bytes(effects.conditions, data.site)
         self._block.orphan()
         self._block.write(
             sky + frame_block.view_bytes(draw_list, effects, data.land, data.site, data.quality)
@@ -252,8 +253,8 @@ class Renderer:
             assert data.sky.colour
             resources.store.use(data.sky.colour, "clouds", resources.textures.shown(data.sky.colour))
         if switches & _NEEDING_LIGHT:
-            albedo = _SEA if data.has_sea else _MIST if data.land.samples else _LAND
-            self._atmosphere.update(sky, frame_block.sky_height(draw_list.view, data.site), albedo)
+            albedo = _SEA if data.has_sea else _LAND
+            self._atmosphere.update(sky, sky_block.sky_height(draw_list.view, data.site), albedo)
         if effects.shadows:
             self.timers.start("shadows")
             resources.shadows.update(effects.shadows)
@@ -267,7 +268,7 @@ class Renderer:
             self._sky.march(self._world, switches, resources.data.quality.cloud_divisor)
         self.timers.start("sky")
         self._sky.draw(switches, has_stars=conditions.heavens.sun[2] < _FIRST_STARS)
-        base = frame_block.cloud_layer(conditions.weather, resources.data.site)[0]
+        base = sky_block.cloud_layer(conditions, resources.data.site)[0]
         if is_volume or (conditions.weather.cloud and draw_list.view.pose.position[2] > base):
             self._sky.draw_over_land(switches)
 

@@ -14,6 +14,7 @@ from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl.target import WORLD_DEPTH
+from terrain_demo.render.light import sky_block
 from terrain_demo.shadows import cascades, clipmap, sweep
 from terrain_demo.terrain import cover, heightfield, tiles, vegetation
 from terrain_demo.terrain.dem import climate
@@ -30,7 +31,7 @@ CONSTANTS: dict[str, int | float] = {
     "CASCADE_DEPTH": cascades.DEPTH,
     "CASCADE_MARGIN": cascades.MARGIN,
     "FIRST_CASCADE": cascades.RADII[0],
-    "KEY_HIGH": frame_block.KEY_HIGH,
+    "KEY_HIGH": sky_block.KEY_HIGH,
     "LAND_RADIUS": clipmap.RADIUS,
     "LAND_SIDE": float(sweep.SIDE),
     "NEARNESS": frame_block.NEARNESS,
@@ -50,7 +51,7 @@ CONSTANTS: dict[str, int | float] = {
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,
-    **{f"AT_{name.upper()}": member for member, name in enumerate(frame_block.DAYLIGHT)},
+    **{f"AT_{name.upper()}": member for member, name in enumerate(sky_block.DAYLIGHT)},
     **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS)},
     **{name: getattr(ground_mesh, name) for name in ("NODE_BITS", "EAST_BIT", "NORTH_BIT", "HEM_SHIFT")},
     **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},

@@ -23,6 +23,7 @@ class Conditions(NamedTuple):
     wind: float  # metres a second, from the west-south-west
     drift: float  # metres that the wind has carried the clouds
     exposure: float  # stops
+    cloud_base: float | None = None  # metres; None fits it to the land
 
     @property
     def is_night(self) -> bool:
@@ -67,7 +68,7 @@ def conditions_for(
     above = heavens(day_of(settings, latitude), hour, latitude, days_on)
     if settings.sun:
         above = above._replace(sun=_direction(*map(float, settings.sun.split(","))))
-    return Conditions(above, weather, settings.wind, drift, settings.exposure)
+    return Conditions(above, weather, settings.wind, drift, settings.exposure, settings.cloud_base)
 
 
 def day_of(settings: Settings, latitude: float) -> date:

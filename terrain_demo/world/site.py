@@ -21,6 +21,8 @@ class Site(NamedTuple):
     floor: float  # of its valleys
     middling: float  # half of the land is lower
     peak: float
+    view_distance: float
+    is_map: bool  # and not endless
 
 
 def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
@@ -31,7 +33,15 @@ def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
     stride = 1 << int((last - first).max() // _SURVEY_SAMPLES).bit_length()
     columns, rows = (np.arange(start, stop + 1, stride) for start, stop in zip(first, last, strict=True))
     floor, middling, peak = np.percentile(land.heights(columns, rows[:, None]), (4, 50, 100)).tolist()
-    return Site(latitude_of(bounds, globe), (x, y), floor, middling, peak)
+    return Site(
+        latitude_of(bounds, globe),
+        (x, y),
+        floor,
+        middling,
+        peak,
+        land.view_distance,
+        land.samples is not None,
+    )
 
 
 def latitude_of(bounds: Floats, globe: Globe | None) -> float:

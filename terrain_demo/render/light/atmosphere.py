@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import moderngl
 
 from terrain_demo.base.geometry import Point
-from terrain_demo.render.frame_block import DAYLIGHT
 from terrain_demo.render.gl.device import BLOCKS, Device, set_uniforms
 from terrain_demo.render.gl.target import Buffer2D
+from terrain_demo.render.light.sky_block import DAYLIGHT
 
 _SIZES = {"transmittance": (128, 48), "multiple_scattering": (128, 12), "daylight": (len(DAYLIGHT), 1)}
 _SKY_VIEW_SIZE = (48, 96)

@@ -61,7 +61,7 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
     vec3 light = vec3(0.0);
     float passed = 1.0, distance = 0.0, phase = phases(dot(direction, key)).y, up;
     // Long steps cross clear air, and short ones the clouds, for as long as there are steps to spare.
-    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)), 0.5 * min(3000.0 / (start + STEP_OFFSET), 1.0)) / cloud_steps;
+    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)), 3.6 * STEP_OFFSET / (start + STEP_OFFSET)) / cloud_steps;
     float at = start, spare = 1.5 * cloud_steps;
     bool is_near = outline(direction * start, up) > -0.1;
     while (at < end && passed > 0.02) {

@@ -12,7 +12,7 @@ struct Haze {
 // Kilometres of ground-level air on the way to a point, for molecules and for aerosols. They vary so gently
 // that they may be interpolated between vertices.
 vec2 air_depths(vec3 position) {
-    vec2 thinning = 0.001 / vec2(RAYLEIGH_HEIGHT, MIE_HEIGHT);
+    vec2 thinning = air_scale / vec2(RAYLEIGH_HEIGHT, MIE_HEIGHT);
     float at_eye = max(eye_height - floor_height, 0.0), at_point = max(eye_height + position.z - floor_height, 0.0);
     vec2 rise = abs(at_point - at_eye) * thinning + 0.001;
     return length(position) * air_scale * exp(-min(at_eye, at_point) * thinning) * (1.0 - exp(-rise)) / rise;
