@@ -12,7 +12,7 @@ from terrain_demo.world.site import Site
 DOWNWIND = 0.94, 0.34
 _DAY_SKY, _NIGHT_SKY = (0.73, 0.81, 0.89), (0.05, 0.07, 0.13)  # as displayed, with DRAW_SKY 0
 KEY_HIGH = 3000.0  # metres above the valley floors at which `key_high` is measured
-_MAX_CLOUDY_FAR = 300_000.0  # metres; over land that is seen further, single clouds would be specks
+_MAX_CLOUDY_FAR = 300_000.0  # metres; over land that is seen further, clouds and fog would be specks
 _USUAL_FAR = 45_000.0  # metres; a land that is seen further than this gets clearer air
 
 # Each is a colour, already exposed.
@@ -105,8 +105,8 @@ def _sky_bytes(conditions: Conditions, site: Site) -> bytes:
     (sun, moon, pole, equinox), weather = conditions.heavens, conditions.weather
     level, (base, top) = math.hypot(*sun[:2]) or 1.0, cloud_layer(conditions, site)
     overcast = _ramp(weather.cloud, 0.55, 0.95)
-    evening_haze = 0.014 * _ramp(sun[2], 0.35, 0.15) * _ramp(sun[2], -0.06, 0.02)  # for sun shafts to show in
-    cover = weather.cloud if site.view_distance < _MAX_CLOUDY_FAR else overcast
+    evening_haze = 0.008 * _ramp(sun[2], 0.35, 0.15) * _ramp(sun[2], -0.06, 0.02)  # for sun shafts to show in
+    cover, fog = (weather.cloud, weather.fog) if site.view_distance < _MAX_CLOUDY_FAR else (overcast, 0.0)
     fog_depth = min(max(0.9 * (site.middling - site.floor), 30.0), 700.0)
     return SKY.pack(
         sun=sun,
@@ -131,7 +131,7 @@ def _sky_bytes(conditions: Conditions, site: Site) -> bytes:
         cloud_base=[base],
         cloud_top=[top],
         murk=[0.5 * weather.haze**2 + 0.06 * weather.haze + evening_haze],
-        fog_density=[weather.fog**2 * min(1.6 / fog_depth, 0.012)],
+        fog_density=[fog**2 * min(1.6 / fog_depth, 0.012)],
         fog_top=[site.floor + fog_depth],
         fog_sharpness=[6 / fog_depth],
         rain=[weather.rain],

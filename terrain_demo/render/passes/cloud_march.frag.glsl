@@ -105,24 +105,27 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
 // The haze takes all the air to be sunlit. This is the part of its glow that shadows take away again.
 vec3 shaded_haze(vec3 direction, float land, float jitter) {
 #if defined(FOG) && defined(SHADOWS)
-    float steps = floor(cloud_steps / 4.0), towards = dot(direction, key), passed = 1.0;
+    float steps = floor(cloud_steps / 4.0), raised = fog_swell(direction * land).x;
     float end = min(min(land, 16000.0), max(eye_height - floor_height, 10.0) / max(-direction.z, 1e-6));
-    vec2 phase = phases(towards), air = vec2(0.0);
-    vec3 lost = vec3(0.0);
-    float fog = 0.0;
+    vec2 phase = phases(dot(direction, key)), air = vec2(0.0), passed = vec2(1.0);  // past the air, and the fog
+    vec3 of_air = vec3(0.0);
+    float of_fog = 0.0;
     for (float count = 1.0; count <= steps; count++) {
         float part = count / steps, inner = (count - jitter) / steps, distance = end * part * part;
         vec3 position = direction * end * inner * inner;
+        float level = min(floor(land_level(position)), land_levels.y);
+        float shade = 1.0 - land_shade_in(position, level).x * past_clouds(position);
         vec2 more = air_depths(direction * distance) - air;
-        float more_fog = fog_depth(direction * distance, distance, 0.0) - fog, aerosols = (MIE + murk) * more.y;
-        float depth = RAYLEIGH.g * more.x + aerosols + more_fog + 1e-9, weight = passed * (1.0 - exp(-depth)) / depth;
-        float shade = 1.0 - land_shade_in(position, min(floor(land_level(position)), land_levels.y)).x * past_clouds(position);
-        lost += shade * weight * (haze_key * (RAYLEIGH * more.x * phase.x + aerosols * phase.y) + key_low * more_fog * (1.0 - overcast) * fog_phase(phase.y));
-        passed *= exp(-depth);
+        float aerosols = (MIE + murk) * more.y, kept = exp(-RAYLEIGH.b * more.x - aerosols);
+        of_air += shade * passed.x * kept * (RAYLEIGH * more.x * phase.x + aerosols * phase.y);
+        float past_fog = 1.0 / (1.0 + fog_depth(direction * distance, distance, raised));
+        of_fog += shade * (passed.y - past_fog);
+        passed = vec2(passed.x * kept, past_fog);
         air += more;
-        fog += more_fog;
     }
-    return 0.88 * lost * step(0.0, land_levels.y);
+    // As in haze.glsl, the fog is laid over the air.
+    vec3 lost = 0.92 * haze_key * of_air * passed.y * passed.y + 0.62 * key_low * (1.0 - overcast) * fog_phase(phase.y) * of_fog;
+    return lost * step(0.0, land_levels.y);
 #else
     return vec3(0.0);
 #endif

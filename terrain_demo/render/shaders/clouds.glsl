@@ -22,8 +22,10 @@ float past_clouds(vec3 position) {
 }
 
 // The clouds as one flat sheet at a point on it: their light, and in alpha how much they hide.
+// For reflections they are blurred, and not frayed.
 vec4 cloud_sheet(vec3 position, vec3 direction, bool is_frayed) {
     float level = max(log2(dot(position, position) / (abs(position.z) + 100.0) / (focal * 150.0)), 0.0);
+    level += is_frayed ? 0.0 : 1.5;
     float strength = cloud_strength(position.xy, level), fray = 0.0, beyond = strength;
     if (is_frayed) {
         fray = textureLod(clouds, (position.yx + eye_in_clouds.yx) * (7.0 / CLOUD_PERIOD), level + 2.0).r - 0.5;
@@ -35,5 +37,5 @@ vec4 cloud_sheet(vec3 position, vec3 direction, bool is_frayed) {
     float lit = mix(1.0, slope, smoothstep(0.0, 0.6, thick)) * (1.0 - 0.5 * clamp(thick, 0.0, 1.0));
     vec3 under = 0.55 * open_sky_light + key_light * (0.035 + lit * lit * (0.42 + 0.5 * phases(dot(direction, key)).y));
     under = mix(under, sky_light * (1.95 - 1.35 * mix(strength, thick, 0.5) + 0.5 * (slope - 0.6)), overcast);
-    return vec4(position.z > 0.0 ? under : above, smoothstep(0.0, 0.45, thick));
+    return vec4(position.z > 0.0 ? under : above, is_frayed ? smoothstep(0.0, 0.45, thick) : smoothstep(-0.3, 1.1, thick));
 }

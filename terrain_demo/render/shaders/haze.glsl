@@ -32,7 +32,7 @@ vec2 fog_swell(vec3 position) {
         lean += here - textureLod(clouds, at + 0.008 * key.xy, level).r;
         level += 1.5;
     }
-    return vec2(1.3 * height, 0.55 * lean + 0.1 * height) * smoothstep(0.0, 5.0, over);
+    return vec2(1.3 * height, max(0.45 * lean + 0.1 * height, -0.3)) * smoothstep(0.0, 5.0, over);
 #else
     return vec2(0.0);
 #endif
