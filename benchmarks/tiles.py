@@ -23,7 +23,7 @@ from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.world import BUILT_IN
 from terrain_demo.world.world_file import read_world_file
 
-OPTIONS = TileOptions(sun=(-0.7, -0.5, 0.51))
+OPTIONS = TileOptions()
 LEVELS = range(-2, 6)
 KINDS = ("mountain", "hills", "plateau", "crater", "lake", "forest", "fields", "river", "road", "canyon")
 

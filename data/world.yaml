@@ -45,13 +45,13 @@ props:
       - {at: [-4, 34, 22.4]}
       - {at: [-37, -30, 22.4]}
       # lanterns: at the gate, and in the courtyard
-      - {at: [-3.3, -38.2, 4.5], radius: 0.35}
-      - {at: [3.3, -38.2, 4.5], radius: 0.35}
-      - {at: [9, -10, 5.5], radius: 0.5}
-      - {at: [-18, -6, 5], radius: 0.5}
+      - {at: [-3.3, -38.2, 4.5], radius: 0.35, night: true}
+      - {at: [3.3, -38.2, 4.5], radius: 0.35, night: true}
+      - {at: [9, -10, 5.5], radius: 0.5, night: true}
+      - {at: [-18, -6, 5], radius: 0.5, night: true}
   - model: farm
     at: [-1050, -1365]
-    lights: [{at: [-11, 5, 3], radius: 0.3}, {at: [8.5, 11, 4], radius: 0.3}]
+    lights: [{at: [-11, 5, 3], radius: 0.3, night: true}, {at: [8.5, 11, 4], radius: 0.3, night: true}]
 
 music:
   - {at: [-150, 380], radius: 900, section: castle}

@@ -14,6 +14,7 @@ from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.heightmap import Heightmap
@@ -38,6 +39,7 @@ def _make_a_tile_with_everything() -> None:
     markers = tuple(Marker(kind, ((0.0, 0.0),), 300.0, 10.0, 5.0) for kind in ("mountain", *LANDFORMS))
     land = EndlessLand(Plan(seed=0, clearing=0.0, markers=markers))
     tile, _ = make_tile(land, TileOptions(), TileKey(-2, 0, 0), (_CRATER,))
+    EditedLand(land, (_CRATER,)).heights(np.arange(4), np.arange(4))
     mesh_plants(np.ones(1, tile.plants.dtype))
 
 

@@ -29,7 +29,7 @@ from terrain_demo.world.world import World
 
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
 # From 12 km up, flat land that ends at this distance meets the round Earth's horizon exactly.
-_FAR_PER_HEIGHT, _MAX_FAR = 16.0, 240_000.0
+_FAR_PER_HEIGHT, _MAX_FAR = 16.0, 200_000.0
 _ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
 _NO_NODES = np.empty(0, np.int64)
 
@@ -84,9 +84,10 @@ class Scene:
 
     def far_from(self, height: float) -> float:
         """Return the draw distance for an eye at a height. From high up, the land goes on to the horizon."""
-        if not self._widens:
+        height -= self.world.site.floor
+        if not self._widens or height > _MAX_FAR:
             return self.far
-        return max(self.far, min(_FAR_PER_HEIGHT * (height - self.world.site.floor), _MAX_FAR))
+        return max(self.far, min(_FAR_PER_HEIGHT * height, _MAX_FAR))
 
     @property
     def textures(self) -> list[Texture]:

@@ -41,7 +41,7 @@ class EffectBuilder:
             if darkness(conditions):
                 effects.lights = nearest_lamps(world.lamps, view.pose.position)
         if settings.flares:
-            effects.glows = halos(effects.mask, lamps, seconds)
+            effects.glows = halos(effects.mask, lamps, seconds, darkness(conditions))
             effects.glows += sun_flare(effects.mask, conditions.heavens.sun) if settings.draw_sky else []
         if settings.draw_octree:
             for octree in (self._builder.tile_octree, self._builder.prop_octree):

@@ -59,11 +59,11 @@ def sun_flare(mask: DepthMask, direction: Point) -> list[Glow]:
     ]
 
 
-def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float) -> list[Glow]:
+def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float, darkness: float) -> list[Glow]:
     """Return a sprite for each lamp that is on screen and lit at this time in seconds."""
     view, glows = mask.view, []
     for lamp in lamps:
-        brightness = lamp.brightness(seconds)
+        brightness = lamp.brightness(seconds, darkness)
         number = mask.post(lamp.at - view.eye, lamp.radius) if brightness > 0 else None
         if number is not None:
             probe = mask.probes[number]

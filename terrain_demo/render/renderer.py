@@ -34,8 +34,6 @@ from terrain_demo.visibility.draw_list import DrawList
 _SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
 _NEEDING_LIGHT = frozenset(("LIT", "FOG", "SKY"))
 _FIRST_STARS = 0.12  # the sine of the sun's elevation, below which the moon and stars are drawn
-# The albedo of the planet beyond the land.
-_LAND, _SEA = (0.075, 0.1, 0.06), (0.012, 0.035, 0.055)
 
 
 class Style(NamedTuple):
@@ -60,7 +58,7 @@ class Renderer:
         self.is_software = is_software(self.name)
         self.device = device = Device(context, shader_source)
         self.target, self._output = (Target(device, self._format((1, 1), 0)) for _ in range(2))
-        self._world = self.target  # with HDR, the world is drawn into a target of its own
+        self.world = self.target  # with HDR, the world is drawn into a target of its own
         self._block = device.own(context.buffer(reserve=frame_block.BLOCK_BYTES, dynamic=True))
         self._atmosphere, self._sky, self._tone_map = Atmosphere(device), SkyPass(device), ToneMapPass(device)
         self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
@@ -126,7 +124,7 @@ class Renderer:
         self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
         if effects.lights and "LIT" in switches:
             switches = switches | {"LAMPS"}
-        device.draw_calls, world = 0, self._world
+        device.draw_calls, world = 0, self.world
         timers.start("light")
         self._set_light(resources, draw_list, effects, switches)
         self._page_table.orphan()
@@ -210,12 +208,12 @@ class Renderer:
     def _fit_targets(self, size: tuple[int, int], samples: int, is_hdr: bool) -> None:
         display, linear = (
             self._format(size, 0 if is_hdr else samples),
-            None if self._world is self.target else self._world,
+            None if self.world is self.target else self.world,
         )
-        self._world = self.target = self._fitted(self.target, display)
+        self.world = self.target = self._fitted(self.target, display)
         if is_hdr:
             wanted = Format(size, raw.RGBA16F, display.depth, samples)
-            self._world = self._fitted(linear, wanted) if linear else Target(self.device, wanted)
+            self.world = self._fitted(linear, wanted) if linear else Target(self.device, wanted)
         elif linear:
             linear.close()
 
@@ -253,8 +251,8 @@ class Renderer:
             assert data.sky.colour
             resources.store.use(data.sky.colour, "clouds", resources.textures.shown(data.sky.colour))
         if switches & _NEEDING_LIGHT:
-            albedo = _SEA if data.has_sea else _LAND
-            self._atmosphere.update(sky, sky_block.sky_height(draw_list.view, data.site), albedo)
+            planet = sky_block.planet_beyond(data.site, data.has_sea, draw_list.view.far)
+            self._atmosphere.update(sky, sky_block.sky_height(draw_list.view, data.site), planet)
         if effects.shadows:
             self.timers.start("shadows")
             resources.shadows.update(effects.shadows)
@@ -265,7 +263,7 @@ class Renderer:
         conditions, is_volume = effects.conditions, "HDR" in switches
         if is_volume:
             self.timers.start("clouds")
-            self._sky.march(self._world, switches, resources.data.quality.cloud_divisor)
+            self._sky.march(self.world, switches, resources.data.quality.cloud_divisor)
         self.timers.start("sky")
         self._sky.draw(switches, has_stars=conditions.heavens.sun[2] < _FIRST_STARS)
         base = sky_block.cloud_layer(conditions, resources.data.site)[0]
@@ -282,7 +280,7 @@ class Renderer:
     ) -> None:
         """Draw decals, debug lines, blended materials, and rain or snow."""
         device, weather = self.device, effects.conditions.weather
-        self.glows.measure_probes(effects.mask, self._world, draw_list.near, switches)
+        self.glows.measure_probes(effects.mask, self.world, draw_list.near, switches)
         device.raw.depth_range(0.0, WORLD_DEPTH)
         if effects.decals:
             self._decals.draw(effects.decals)

@@ -22,7 +22,7 @@ class Site(NamedTuple):
     middling: float  # half of the land is lower
     peak: float
     view_distance: float
-    is_map: bool  # and not endless
+    width: float  # of a map, on its longer side; infinite for endless land
 
 
 def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
@@ -40,7 +40,7 @@ def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
         middling,
         peak,
         land.view_distance,
-        land.samples is not None,
+        float(np.ptp(bounds, axis=0).max()) if land.samples else math.inf,
     )
 
 

@@ -251,10 +251,11 @@ def _cue(entry: Value) -> Cue:
 
 def _lamp(entry: Value) -> Lamp:
     """Read an entry of a prop's `lights`."""
-    fields = entry.fields(["at"], ["colour", "radius", "blink"])
+    fields = entry.fields(["at"], ["colour", "radius", "blink", "night"])
     given: dict[str, Any] = {
         name: fields[name].number(0.01, 1000) for name in fields.keys() & {"radius", "blink"}
     }
     if "colour" in fields:
         given["colour"] = fields["colour"].numbers(3, 0, 1)
+    given["is_for_night"] = "night" in fields and fields["night"].flag()
     return Lamp(np.array(fields["at"].numbers(3, -_MAX_WIDTH, _MAX_WIDTH)), **given)

@@ -25,7 +25,7 @@ def scene_of():
 
     def make(land, **changes):
         settings = Settings(shadows=False, **changes)
-        scenes.append(Scene(World.of_map(land), (0, 0.6, 0.8), QUALITIES["low"], settings, settings))
+        scenes.append(Scene(World.of_map(land), QUALITIES["low"], settings, settings))
         return scenes[-1]
 
     yield make
@@ -37,7 +37,7 @@ def step(scene, pose, ahead=None, pages=9):
     scene.workers.wait(5)
     scene.update(math.inf, bool(ahead))
     selection = scene.select(View(pose, (640, 360), 60, scene.far), bool(ahead))
-    return selection, scene.stream(selection, ahead, pages)
+    return selection, scene.stream(selection, ahead, (0, 0.6, 0.8), pages)
 
 
 def settled(scene, pose, ahead=None):

@@ -90,7 +90,7 @@ def test_only_the_tiles_touched_are_made_again(camera):
 
 def test_a_crater_fells_trees_scorches_the_ground_and_outlives_its_tiles(camera, world_of):
     world = world_of(PLAIN + "markers: [{kind: forest, at: [0, 0], radius: 400}]")
-    shot, pose = camera(world, view_distance=300), (0, 0, 200, 0, -90)
+    shot, pose = camera(world, view_distance=300, time_of_day=12), (0, 0, 200, 0, -90)
     assert shot.depth(pose)[70:110, 140:180].min() < 92
     dig(shot, ("crater", 0, 0, 30, 10))
     assert shot.depth(pose, live=True)[70:110, 140:180].min() > 100

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from terrain_demo.base.geometry import Pose, aim
-from terrain_demo.effects.daylight import daylight
+from terrain_demo.settings import Settings
+from terrain_demo.sky.conditions import conditions_at
 from tests.support import lands
 from tests.support.camera import BARE
 
-SUN = np.array(daylight(16.6).sun)
+SUN = np.array(conditions_at(Settings(), 46, 0).heavens.sun)
 HEADING, PITCH = map(float, aim(SUN))
 
 
@@ -24,7 +25,9 @@ def glow(shot, pose):
 def test_the_flare_shows_half_shows_and_hides_as_a_ridge_covers_the_sun(camera, changes):
     heights = np.zeros((129, 129), np.float32)
     heights[:, 20] = 500
-    shot = camera(lands.Heightmap(heights, (10.0, 10.0)), texture_0=False, shadows=False, **changes)
+    shot = camera(
+        lands.Heightmap(heights, (10.0, 10.0)), texture_0=False, shadows=False, weather="clear", **changes
+    )
     reach = 800 / -SUN[0]
     edge = 500 - reach * SUN[2]  # the height from which the crest cuts the sun in two
     poses = [
@@ -61,7 +64,7 @@ def test_a_beacon_blinks_and_hides_behind_its_tower(camera, world_of):
 def test_a_frame_reads_nothing_back(camera, monkeypatch):
     import moderngl
 
-    shot, pose = camera(lands.hills()), Pose((1500, 1500, 900), HEADING, PITCH)
+    shot, pose = camera(lands.hills(), weather="clear"), Pose((1500, 1500, 900), HEADING, PITCH)
     shot.draw(pose)
     for kind, method in [
         (moderngl.Framebuffer, "read"),

@@ -1,6 +1,7 @@
 """Culling, batching, counting and streaming, on real GL."""
 
 import os
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from terrain_demo.base.errors import UserError
 from terrain_demo.lod import quadtree, streaming
 from terrain_demo.lod.rules import TooMuchDetail
-from terrain_demo.quality import QUALITIES, Quality
+from terrain_demo.quality import QUALITIES
 from terrain_demo.render.gl.context import disable_shader_cache_if_disk_is_full
 from tests.support import lands
 from tests.support.camera import BARE, holes
@@ -75,7 +76,7 @@ def test_small_caches_cost_time_only(camera, monkeypatch):
     route = [(x, 2000, 760, 90, -30) for x in range(200, 5000, 600)]
     roomy = camera(lands.rough())
     expected = [roomy.picture(pose) for pose in route]
-    monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=100, anisotropy=1, samples=0))
+    monkeypatch.setitem(QUALITIES, "low", replace(QUALITIES["low"], page_slots=100))
     monkeypatch.setattr(streaming, "_KEPT_TILES", 10)
     monkeypatch.setattr(quadtree, "_POOL_VERTICES", 256)
     monkeypatch.setattr(quadtree, "_POOL_INDICES", 256)
@@ -87,7 +88,7 @@ def test_small_caches_cost_time_only(camera, monkeypatch):
 
 def test_a_full_page_cache_blurs_but_does_not_fail(camera, monkeypatch):
     monkeypatch.setattr(streaming, "_MAX_SOURCES", streaming.WORKERS + 1)
-    monkeypatch.setitem(QUALITIES, "medium", Quality(2.0, 1, page_slots=6, anisotropy=1, samples=0))
+    monkeypatch.setitem(QUALITIES, "low", replace(QUALITIES["low"], page_slots=6))
     land = lands.rough()
     shot = camera(land)
     assert holes(shot.depth((2000, 2000, 700, 0, -40)), shot.view, land) == 0

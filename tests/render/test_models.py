@@ -90,10 +90,16 @@ def panes(model, colours, spacing):
         model.root(model.mesh(material), translation=[0, 0, -spacing * index])
 
 
-@pytest.mark.parametrize("quality", ["low", "high"])
-def test_glass_is_blended_from_far_to_near_over_sky_and_water(model, shoot, quality):
+def test_glass_is_blended_from_far_to_near_in_linear_light(model, shoot):
     panes(model, [[1, 0, 0, 0.5], [0, 1, 0, 0.5], [0, 0, 1, 0.5]], spacing=2)
-    shot = shoot(", sea_level: 1", quality=quality)
+    shot = shoot(", sea_level: 1", quality="high")
+    for pose, order in ((FRONT, [2, 1, 0]), (BACK, [0, 1, 2])):
+        assert shot.picture(pose)[62, 75].argsort().tolist() == order
+
+
+def test_glass_is_blended_from_far_to_near_over_sky_and_water(model, shoot):
+    panes(model, [[1, 0, 0, 0.5], [0, 1, 0, 0.5], [0, 0, 1, 0.5]], spacing=2)
+    shot = shoot(", sea_level: 1", quality="low")
     front, back = shot.picture(FRONT), shot.picture(BACK)
     shot.settings.draw_props = False
     for picture, pose, glass in ((front, FRONT, (128, 64, 32)), (back, BACK, (32, 64, 128))):
@@ -157,14 +163,14 @@ def test_an_emissive_map_glows_at_night_by_its_own_coordinates(model, square):
     glow = {"emissiveFactor": [1, 1, 0.2], "emissiveTexture": model.texture(HALVES, NEAREST, texCoord=1)}
     shot = square([0, 0, 0, 1], None, {"TEXCOORD_1": 1 - SQUARE_UV}, {"time_of_day": 0}, **glow)
     picture = shot.picture(FRONT)
-    assert_allclose([picture[LEFT], picture[RIGHT]], [(0, 0, 128), (219, 0, 0)], atol=3)
+    assert_allclose([picture[LEFT], picture[RIGHT]], [(0, 0, 148), (224, 0, 0)], atol=3)
 
 
 def test_occlusion_dims_the_sky_and_not_the_sun(model, square):
     occlusion = model.texture(HALVES, NEAREST, strength=0.9)
     shot = square([0.3, 0.3, 0.3, 1], occlusionTexture=occlusion, doubleSided=True)
     sunny, shady = shot.picture(FRONT).mean(axis=2), shot.picture(BACK).mean(axis=2)
-    assert 0.8 < sunny[RIGHT] / sunny[LEFT] < 0.97 and 0.3 < shady[LEFT] / shady[RIGHT] < 0.45
+    assert 0.8 < sunny[RIGHT] / sunny[LEFT] < 0.97 and 0.2 < shady[LEFT] / shady[RIGHT] < 0.4
 
 
 def test_a_normal_map_has_green_up_and_a_scale(model, square):

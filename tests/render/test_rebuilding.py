@@ -41,7 +41,7 @@ def test_a_live_reload_shows_the_old_land_until_the_new_is_sharp(camera):
     assert len(depths) > 1 and depths == [200] * (len(depths) - 1) + [150]
 
 
-@pytest.mark.parametrize(("name", "value"), [("time_of_day", 18.0), ("fog", False), ("wireframe", True)])
+@pytest.mark.parametrize(("name", "value"), [("shadows", False), ("fog", False), ("wireframe", True)])
 def test_a_changed_setting_goes_from_one_whole_picture_to_the_other(camera, name, value):
     shot, new = camera(lands.hills()), camera(lands.hills(), **{name: value}).picture(POSE)
     old = shot.picture(POSE)

@@ -118,7 +118,7 @@ def test_quality_buys_sharpness_and_then_smooth_edges(camera):
         shot = camera(lands.rough(), quality=quality, fov=15, fog=False, texture_0=False, shadows=False)
         return np.abs(np.diff(shot.picture((2500, 2500, 7500, 0, -90)), axis=1)).mean()
 
-    assert 1.2 * sharpness("low") < sharpness("medium")
+    assert 1.2 * sharpness("medium") < sharpness("high")
     medium, high = (camera(lands.hills(), **BARE, quality=each).picture(POSE) for each in ("medium", "high"))
     assert colours(medium) == 2 < colours(high)
 

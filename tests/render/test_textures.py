@@ -124,7 +124,9 @@ def test_the_ground_has_a_sheen_from_its_specular_maps(camera, tmp_path):
         (tmp_path / "w.yaml").write_text(
             f"seed: 1\nland: {{hills: 0, mountains: 0, tree_line: 20000}}\n{own}"
         )
-        shot = camera(open_world(tmp_path / "w.yaml", Settings()), view_distance=300, draw_props=False)
+        shot = camera(
+            open_world(tmp_path / "w.yaml", Settings()), view_distance=300, draw_props=False, quality="medium"
+        )
         pictures.append([shot.picture((0, 0, 160, heading, -30))[90:].mean() for heading in (258, 78)])
     towards_sun, away = np.subtract(*pictures[::-1])
     assert towards_sun > 3 and abs(away) < 1

@@ -26,8 +26,10 @@ def test_the_first_view_has_one_draw_a_material_and_is_the_same_unculled(camera,
         report = shot.draw(pose)
     drawn = [batch.material.name for batch in report.draw_list.batches]
     assert {"ground", "water", "plants", "stone", "slate"} <= set(drawn)
-    assert len(set(drawn)) == len(drawn) == report.draw_calls
-    assert query.primitives == report.draw_list.triangles
+    assert (
+        len(set(drawn)) == len(drawn) == report.draw_calls - 1
+    )  # one triangle copies the picture for the water
+    assert query.primitives - 1 == report.draw_list.triangles
 
     unculled = camera(built_in, draw_sky=False, flares=False, view_distance=8000, cull=False)
     assert np.array_equal(unculled.picture(pose), picture)
@@ -162,4 +164,4 @@ def test_no_tile_edge_shows_on_open_water(camera, world_of):
     shot = camera(sea, fov=5, draw_sky=False, fog=False)
     assert [
         batch.material.name for batch in shot.draw((0, 0, 300, 30, -6)).draw_list.batches if batch.triangles
-    ] == ["water"]
+    ] == ["ground", "water"]

@@ -13,11 +13,9 @@ from terrain_demo.terrain.points import run_boxes
 from terrain_demo.terrain.procedural.centreline import Centreline
 from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Marker, Plan
-from terrain_demo.terrain.shadows import Shadows
 from terrain_demo.terrain.tiles import TileOptions, generate
 from tests.support import lands
 
-SUN = (-0.7, -0.5, 0.51)
 EDITS = (
     Edit("crater", 300, 300, 200, 30),
     Edit("flatten", 500, 350, 90, 140),
@@ -41,7 +39,7 @@ def test_threads_make_the_same_tiles_as_one_does(land):
     keys = [TileKey(level, 0, 0) for level in (-2, -1, 0, 1)]
 
     def made(key):
-        return [each.tobytes() for each in generate(land, TileOptions(SUN), key)]
+        return [each.tobytes() for each in generate(land, TileOptions(), key)]
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(made, keys * 3)) == [*map(made, keys)] * 3
@@ -104,7 +102,6 @@ def test_points_that_are_nowhere_spoil_no_others(built_in):
     is_sound = np.arange(400) % 5 > 0
     assert np.array_equal(land.ground(x, y)[is_sound], clean[is_sound])
     assert np.array_equal(land.parcels(x, y).crop[is_sound], crops[is_sound])
-    assert Shadows(land, SUN, np.zeros(2), np.ones(2), 1).sunlight(x, y, clean).shape == (400,)
 
 
 def test_no_points_give_no_heights_and_unequal_lists_are_refused(land):
@@ -118,6 +115,6 @@ def test_no_kind_of_array_compiles_a_kernel_again(land):
     frozen.flags.writeable = False
     for x in (frozen, np.arange(80.0)[::2], np.arange(40), np.zeros(40, np.float32)):
         land.patch(x, x)
-    generate(land, TileOptions(SUN), TileKey(1, 0, 0))
+    generate(land, TileOptions(), TileKey(1, 0, 0))
     ours = [each for each in KERNELS if each.__module__.startswith("terrain_demo.terrain")]
     assert {len(each.dispatcher.signatures) for each in ours if type(each).__name__ == "_Kernel"} <= {0, 1}

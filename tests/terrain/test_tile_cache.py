@@ -12,7 +12,7 @@ from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, generate
 
-KEY, OPTIONS = TileKey(-1, -8, 7), TileOptions(sun=(0.6, 0.0, 0.8))
+KEY, OPTIONS = TileKey(-1, -8, 7), TileOptions()
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def test_it_is_keyed_by_all_that_it_was_made_from(world_of, made, tmp_path, monk
     assert len(made) == 1
     fetch(world_of(text.replace("1", "2")))
     fetch(world_of(text, draw_water=False))
-    fetch(world_of(text), options=TileOptions())
+    fetch(world_of(text), options=TileOptions(with_plants=False))
     np.save(tmp_path / "a.npy", np.ones((2, 2)))
     fetch(world_of(text))
     monkeypatch.setattr(disk_cache, "_code_digest", lambda _: "a later release")

@@ -15,7 +15,7 @@ def clusters_of(**columns):
 
 def test_each_material_gets_its_own_ranges_and_those_that_follow_on_are_merged():
     clusters = clusters_of(
-        material=[1, 0, 1, 1, 1, 1],
+        material=[2, 0, 2, 2, 2, 2],
         first_index=[0, 50, 6, 9, 12, 15],
         index_count=[6, 3, 3, 3, 3, 9],
         base_vertex=[0, 0, 0, 0, 0, 7],
@@ -24,9 +24,14 @@ def test_each_material_gets_its_own_ranges_and_those_that_follow_on_are_merged()
     rows = np.column_stack([ranges.offsets // INDEX_BYTES, ranges.counts, ranges.base_vertices])
     assert [(rows[start:stop].tolist(), indices) for start, stop, indices in queues.tolist()] == [
         ([[50, 3, 0]], 3),
-        ([[0, 9, 0], [12, 3, 0], [15, 9, 7]], 21),
         ([], 0),
+        ([[0, 9, 0], [12, 3, 0], [15, 9, 7]], 21),
     ]
+
+
+def test_water_is_also_queued_as_the_ground_that_is_its_bed():
+    clusters = clusters_of(material=[0, 1], first_index=[0, 6], index_count=[6, 3], base_vertex=[0, 0])
+    assert queue_by_material(clusters, np.zeros(2, bool), 2)[1]["indices"].tolist() == [9, 3]
 
 
 def test_clusters_behind_or_too_far_are_left_out_and_ask_for_no_texture():

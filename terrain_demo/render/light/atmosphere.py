@@ -8,10 +8,9 @@ from collections.abc import Iterator
 
 import moderngl
 
-from terrain_demo.base.geometry import Point
 from terrain_demo.render.gl.device import BLOCKS, Device, set_uniforms
 from terrain_demo.render.gl.target import Buffer2D
-from terrain_demo.render.light.sky_block import DAYLIGHT
+from terrain_demo.render.light.sky_block import DAYLIGHT, Planet
 
 _SIZES = {"transmittance": (128, 48), "multiple_scattering": (128, 12), "daylight": (len(DAYLIGHT), 1)}
 _SKY_VIEW_SIZE = (48, 96)
@@ -26,7 +25,7 @@ class Atmosphere:
         self._tables["sky_view"] = Buffer2D(device, "sky_view", "f2").fit(_SKY_VIEW_SIZE)
         self._block = device.own(device.context.buffer(reserve=16 * len(DAYLIGHT), dynamic=True))
         self._unfilled = ["transmittance", "multiple_scattering"]
-        self._made_for: tuple[bytes, float, Point] | None = None
+        self._made_for: tuple[bytes, float, Planet] | None = None
 
     def compile(self) -> Iterator[None]:
         """Compile the programs and fill the fixed tables, one a step."""
@@ -37,17 +36,17 @@ class Atmosphere:
                 self._unfilled.remove(name)
             yield
 
-    def update(self, sky: bytes, height: float, planet_albedo: Point) -> None:
+    def update(self, sky: bytes, height: float, planet: Planet) -> None:
         """Bring the light up to date, and bind it. `sky` is the frame block's part that it depends on.
 
         `height` is the eye's, in kilometres above the valley floors.
         """
         self._block.bind_to_uniform_block(BLOCKS["Daylight"])
-        if self._made_for != (sky, height, planet_albedo):
-            self._made_for = sky, height, planet_albedo
+        if self._made_for != (sky, height, planet):
+            self._made_for = sky, height, planet
             self._fill("daylight", height=height)
             self._tables["daylight"].framebuffer.read_into(self._block, components=4, dtype="f4")
-            self._fill("sky_view", height=height, planet_albedo=planet_albedo)
+            self._fill("sky_view", height=height, planet=planet)
         self._tables["sky_view"].use()
 
     def _fill(self, name: str, **uniforms: object) -> None:

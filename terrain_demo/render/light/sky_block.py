@@ -15,6 +15,10 @@ KEY_HIGH = 3000.0  # metres above the valley floors at which `key_high` is measu
 _MAX_CLOUDY_FAR = 300_000.0  # metres; over land that is seen further, clouds and fog would be specks
 _USUAL_FAR = 45_000.0  # metres; a land that is seen further than this gets clearer air
 
+_LAND, _SEA = (0.075, 0.1, 0.06), (0.012, 0.035, 0.055)  # albedos
+
+Planet = tuple[float, float, float, float]  # its albedo, and from 0 to 1 how much mist hides it
+
 # Each is a colour, already exposed.
 DAYLIGHT = (
     "key_low",  # the sun's or the moon's light in the valleys, before any shadow
@@ -77,11 +81,18 @@ def cloud_layer(conditions: Conditions, site: Site) -> tuple[float, float]:
     relief, gloom = site.peak - site.floor, conditions.weather.gloom
     if conditions.cloud_base is not None:
         base = conditions.cloud_base
-    elif site.is_map:
+    elif site.width < math.inf:
         base = max(site.middling + 1500 - 500 * gloom, site.peak + min(0.9 * relief, 1700))
     else:
         base = max(site.middling + 1500, site.floor + 0.8 * relief) - 400 * gloom
     return base, base + 1100 + 300 * gloom
+
+
+def planet_beyond(site: Site, has_sea: bool, far: float) -> Planet:
+    """Return what lies beyond the land. Round a small map or a short view, a bare plain would look dull."""
+    if has_sea:
+        return *_SEA, _ramp(-far, -20_000, -5000)
+    return *_LAND, max(_ramp(-min(far, site.width), -30_000, -5000), 0.3 * (site.width < math.inf))
 
 
 def air_scale(site: Site) -> float:

@@ -4,7 +4,7 @@
 #include "atmosphere.glsl"
 
 uniform float height;  // kilometres
-uniform vec3 planet_albedo;
+uniform vec4 planet;  // its albedo, and how much mist hides it
 
 in vec2 uv;
 out vec4 pixel;
@@ -12,6 +12,7 @@ out vec4 pixel;
 void main() {
     // This is the inverse of the mapping in backdrop.glsl.
     float dip = dip_at(height), above = (2.0 * uv.y - 1.0) * abs(2.0 * uv.y - 1.0);
+    above *= above < 0.0 ? pow(0.006, planet.a) : 1.0;  // in mist, all below the horizon looks as far off as that
     float rise = clamp(above * (1.0 + dip) - dip, -1.0, 1.0), turn = 2.0 * asin(uv.x);
     vec3 ray = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - rise * rise), rise);
     Gathered sum = march(height, ray, vec3(length(sun.xy), 0.0, sun.z), 20);
@@ -20,7 +21,7 @@ void main() {
     float over_deck = smoothstep(cloud_base, cloud_top, height * 1000.0 + floor_height);
     if (sum.meets_ground) {
         vec3 deck = 0.75 * (key_high * max(key.z, 0.0) + open_sky_light);
-        vec3 land = mix(planet_albedo, vec3(0.6), snow) * land_light;
+        vec3 land = mix(planet.rgb, vec3(0.6), snow) * land_light;
         colour += sum.transmittance * mix(land, deck, over_deck * cloud_cover * cloud_cover);
     }
     // Bad weather's haze lies low, and is lit by the sky. Under a deck of cloud, that is all there is.

@@ -49,7 +49,6 @@ class GlowPass:
         device.draw(
             program, 6, ((rows, "3f f f 3f/i", "disc", "kind", "probe", "colour"),), instances=len(glows)
         )
-        context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
 
     def read(self) -> Floats32:
         """Return each probe's visible fraction, shape (MAX_PROBES,). This waits for the GPU."""

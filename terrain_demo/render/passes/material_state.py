@@ -41,6 +41,8 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
     on = dict.fromkeys(sorted(switches if is_ground else switches - {"PIXEL_ERROR"}), True)
     if material.appearance:
         return _model_state(device, material.appearance, on)
+    if shader == "water" and switches & {"TINTED", "WIREFRAME"}:
+        shader = "ground"
     capabilities = []
     if "BOUNDED" in switches and is_ground:
         capabilities = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1]

@@ -73,6 +73,7 @@ class OverlayPass:
     def draw(self, canvas: Canvas) -> None:
         device, size = self._device, (canvas.width, canvas.height)
         device.context.enable_only(moderngl.BLEND)
+        device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         for inset in canvas.insets:
             self._use_inset(inset)
             program = device.program("inset", "inset")

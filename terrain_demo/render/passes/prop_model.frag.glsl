@@ -118,7 +118,9 @@ vec3 shaded(vec3 albedo) {
 #ifdef EMISSIVE_MAP
     emitted *= from_srgb(texture(emissive_map, emissive_at).rgb);
 #endif
-#if defined(UNLIT)
+#if defined(UNLIT) && defined(BLENDED) && defined(HDR)
+    return albedo;  // undoing the tone map would make it outshine all that is behind it
+#elif defined(UNLIT)
     return from_display(to_srgb(albedo));
 #elif defined(LIT)
     return lit_model(albedo) + emitted + WINDOW_LIGHT * tint.rgb * (facing.w * darkness);

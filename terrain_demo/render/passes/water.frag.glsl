@@ -10,7 +10,7 @@ uniform sampler2D cloud_view;
 
 out vec4 pixel;
 
-const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.2;
+const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.8;
 
 // What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
 vec3 unseen_along(vec3 ray, Haze haze) {
@@ -78,6 +78,9 @@ vec2 ripples(vec2 place, vec2 current) {
 #else
     vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
     vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
+    // Wavelets, which show only from near.
+    first += 0.7 * (texture(normal_map, 5.0 * (blown - carried * (phase - 0.5))).xy - 0.502);
+    second += 0.7 * (texture(normal_map, 5.0 * (blown - carried * (fract(phase + 0.5) - 0.5))).xy - 0.502);
     return swell + mix(first, second, abs(2.0 * phase - 1.0)) - 1.004;
 #endif
 }
@@ -114,9 +117,11 @@ void main() {
     // Far ripples are too small to see, and spread the light into a wider, dimmer streak.
     float spread = 0.0002 + 0.04 * rough * smoothstep(0.0, 2500.0, distance), glint = spread / (spread + 1.0 - dot(onward, key));
     vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * (2.0 + 0.012 / spread));
+    // Ripples bend the light on its way to the bed, and mottle it.
+    pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a) / (1.0 + distance / 150.0);
     // Foam laps at the shore, and streaks a current.
-    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x + 0.3 * length(current) * abs(ripple.y);
-    float foam = 0.55 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
+    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x + length(current) * (0.1 + 0.8 * ripple.y);
+    float foam = 0.7 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
     vec3 white = finished(through(haze, lit(vec3(0.6), vec3(0.0, 0.0, 1.0), position, light, LAND_ALBEDO)));
     pixel.rgb += wet * finished(glitter) * (1.0 - foam);
     pixel = mix(pixel, vec4(white, 1.0), foam);

@@ -12,7 +12,7 @@ in vec2 uv;
 layout(location = 0) out vec4 material;
 layout(location = 1) out vec4 relief;
 
-const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.014, 0.075, 0.07), MURK = vec3(0.75, 0.3, 0.28);
+const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.01, 0.052, 0.054), MURK = vec3(0.6, 0.26, 0.26);
 
 // The water's albedo: greener over shoals, and paler in the streaks where the wind ruffles it.
 vec3 water_colour(Ground ground) {
@@ -61,6 +61,6 @@ void main() {
     // Water runs down its own surface. Anything steeper is a bank.
     float fall = length(ground.slope);
     vec2 current = -ground.slope / (fall + 0.0004) * (1.0 - smoothstep(0.05, 0.15, fall)) * smoothstep(0.0, 0.8, ground.depth);
-    float shore = 1.0 - smoothstep(0.0, 0.9, ground.depth);
+    float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
     relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open, mix(surface.canopy, shore, wet));
 }

@@ -60,7 +60,7 @@ def test_a_cached_map_is_the_same_land_on_any_thread(tmp_path):
     np.testing.assert_array_equal(large.land.ground(x, y), small.land.ground(x, y))
 
     keys = [TileKey(3, 0, 0), TileKey(2, 1, 0), TileKey(1, 2, 1), TileKey(0, 4, 3), TileKey(-2, 5, 5)]
-    options = TileOptions((0.6, 0.6, 0.5))
+    options = TileOptions()
     with ThreadPoolExecutor(2) as pool:
         tiles = list(pool.map(lambda key: make_tile(large.land, options, key), keys))
     for key, (tile, relief) in zip(keys, tiles, strict=True):
