@@ -28,7 +28,7 @@ def main() -> None:
             flight = Flight(path_for(world, name), world.land)
             for index in range(COLUMNS * ROWS):
                 seconds = flight.path.duration * index / (COLUMNS * ROWS)
-                engine.draw_settled(flight.pose(seconds), settings.size, seconds)
+                engine.draw_settled(engine.follow(flight, seconds), settings.size, seconds)
                 row, column = divmod(number * COLUMNS * ROWS + index, COLUMNS)
                 sheet.paste(Image.fromarray(engine.picture()).resize(CELL), (column * CELL[0], row * CELL[1]))
     sheet.save(arguments.output)

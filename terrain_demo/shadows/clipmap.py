@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats32, Point
+from terrain_demo.base.geometry import Floats32, Ints, Point
 from terrain_demo.shadows.sweep import HEIGHT, PENUMBRA, SIDE, UMBRA, occlude, sweep
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import EditIndex, Edits, changed_edits
@@ -104,12 +104,7 @@ def _sample(land: Land, stride: int, level: Level, old: Level | None, changed: E
         old_columns, old_rows = (first + (stored - first) % SIDE for first in old.corner)
         is_new = (rows != old_rows)[:, None] | (columns != old_columns)
     if old and changed.edits:
-        across, up = (
-            ((changed.low[axis, :, None] <= places) & (places <= changed.high[axis, :, None])).astype(
-                np.float32
-            )
-            for axis, places in enumerate((columns * stride * land.cell[0], rows * stride * land.cell[1]))
-        )
+        across, up = (_reached(land, axis, at * stride, changed) for axis, at in enumerate((columns, rows)))
         is_new |= up.T @ across > 0
     row_at, column_at = np.nonzero(is_new)
     if len(row_at):
@@ -124,6 +119,12 @@ def _sample(land: Land, stride: int, level: Level, old: Level | None, changed: E
             )
             heights = heights - np.maximum(beyond, 0) * min(land.cell)
         level.texels[row_at, column_at, HEIGHT] = heights
+
+
+def _reached(land: Land, axis: int, samples: Ints, edits: EditIndex) -> Floats32:
+    """Return 1 where an edit's box holds a column or a row, shape (edits, SIDE)."""
+    places = (samples.clip(0, land.samples[axis] - 1) if land.samples else samples) * land.cell[axis]
+    return ((edits.low[axis, :, None] <= places) & (places <= edits.high[axis, :, None])).astype(np.float32)
 
 
 def _shade(level: Level, coarser: Floats32, width: float, length: float, light: Point) -> None:

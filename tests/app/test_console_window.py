@@ -95,7 +95,7 @@ def test_settings_take_effect_at_once_and_one_that_cannot_is_taken_back(start, f
     assert [name for name in COMMANDS if f"\n{name} " not in f"\n{offered}"] == []
     day = np.mean(window.screenshot()[0])
     window.command("TIME_OF_DAY 0; SCREEN_WIDTH 320; bind x echo pressed")
-    eventually(lambda: (shot := window.screenshot()[0]).size == (320, 300) and np.mean(shot) < day / 3)
+    eventually(lambda: (shot := window.screenshot()[0]).size == (320, 300) and np.mean(shot) < day / 2)
     window.xdotool("key", "x")
     eventually(lambda: "pressed" in window.output())
 

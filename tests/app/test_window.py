@@ -234,7 +234,7 @@ def test_the_live_bench_counts_every_frame_of_real_time(folder, display, where):
         np.genfromtxt(folder / "a.csv", delimiter=",", names=True),
     )
     flown = rows[rows["held"] == 0]
-    assert (result["window"], result["quality"], result["frames"]) == (not where, "medium", len(flown))
+    assert (result["window"], result["quality"], result["frames"]) == (not where, "low", len(flown))
     assert (
         result["seconds"] == pytest.approx(flown["frame_ms"].sum() / 1000, rel=0.01)
         and result["seconds"] >= 0.5

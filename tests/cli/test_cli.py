@@ -75,7 +75,7 @@ def test_bench_reports_and_its_workload_follows_the_picture(folder):
     result = bench()
     assert result["fps"] == pytest.approx(5 / result["seconds"])
     assert 0 < result["cpu_ms_median"] < result["frame_ms_median"] <= result["frame_ms_p99"]
-    assert (result["draw_calls_max"], result["texture_loads_max"]) == (3, 0)  # ground, sky and statistics
+    assert (result["draw_calls_max"], result["texture_loads_max"]) == (9, 0)  # seven are for the sky and HDR
     assert result["peak_rss_mb"] > 50
     assert result["renderer"]
     rows = np.loadtxt("b.csv", delimiter=",", skiprows=1)

@@ -33,7 +33,7 @@ def test_a_plain_drape_on_flat_ground_is_even(camera, draped, quality):
     towards_the_sun_and_away = [(640, 640, 102, heading, -40) for heading in (0, 90, 180, 270)]
     poses = [*towards_the_sun_and_away, (640, 640, 1100, 0, -90)]
     pixels = np.array([shot.picture(pose).reshape(-1, 3) for pose in poses])
-    assert np.ptp(pixels[:4], axis=(0, 1)).max() <= 1 and np.ptp(pixels[4], axis=0).max() <= 1
+    assert np.ptp(pixels[:4], axis=(0, 1)).max() <= 2 and np.ptp(pixels[4], axis=0).max() <= 2  # dither
     assert np.abs(pixels - 180).max() <= 7
 
 

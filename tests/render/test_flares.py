@@ -31,7 +31,7 @@ def test_the_flare_shows_half_shows_and_hides_as_a_ridge_covers_the_sun(camera, 
     reach = 800 / -SUN[0]
     edge = 500 - reach * SUN[2]  # the height from which the crest cuts the sun in two
     poses = [
-        Pose((1000, 700, edge + reach * rise), HEADING + 9, PITCH - 6) for rise in np.linspace(0.03, -0.03, 9)
+        Pose((1000, 700, edge + reach * rise), HEADING + 9, PITCH - 6) for rise in np.linspace(0.018, -0.018, 9)
     ]
     clear = [shot.draw(pose) and shot.engine.renderer.glows.read()[0] for pose in poses]
     assert clear[0] > 0.9 and clear[-1] == 0

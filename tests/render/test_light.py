@@ -168,9 +168,8 @@ def test_clouds_shade_the_land(camera, world_of):
 def test_snow_lies_rain_darkens_and_fog_fills_only_the_valleys(camera, quality):
     land = lands.hills()
     shot, down = camera(land, **SMALL, quality=quality), (1500, 1500, 1000, 0, -90)
-    dry, wet, snowy, fair, foggy = (
-        under(shot, down, weather=each) for each in ("overcast", "rain", "snow", "clear", "fog")
-    )
+    fair, foggy = (under(shot, down, weather=each) for each in ("clear", "fog"))
+    dry, wet, snowy = (under(shot, down, weather=each, fog=False) for each in ("overcast", "rain", "snow"))
     assert wet.mean() < dry.mean() - 8 and snowy.mean() > dry.mean() + 40
     heights, whitened = 1000 - shot.depth(down), (foggy - fair)[..., BLUE]
     assert (

@@ -93,9 +93,9 @@ def test_draw_sky(camera):
 def test_haze_hides_the_far_limit(camera, draw_sky):
     def sharpest_edge(fog):
         shot = camera(
-            lands.flat(cell=(200.0, 200.0)), fog=fog, view_distance=2000, texture_0=False, draw_sky=draw_sky
+            lands.flat(cell=(200.0, 200.0)), fog=fog, view_distance=2000, draw_sky=draw_sky
         )
-        return np.abs(np.diff(shot.picture((6400, 6400, 700, 0, -15))[55:], axis=0)).max()
+        return np.abs(np.diff(shot.picture((6400, 6400, 700, 0, -15))[55:].mean(axis=1), axis=0)).max()
 
     assert sharpest_edge(fog=True) < 16 < 50 < sharpest_edge(fog=False)
 
@@ -115,8 +115,8 @@ def test_wireframe_leaves_the_faces_open(camera):
 
 def test_quality_buys_sharpness_and_then_smooth_edges(camera):
     def sharpness(quality):
-        shot = camera(lands.rough(), quality=quality, fov=15, fog=False, texture_0=False, shadows=False)
-        return np.abs(np.diff(shot.picture((2500, 2500, 7500, 0, -90)), axis=1)).mean()
+        shot = camera(lands.rough(), quality=quality, fov=15, fog=False, shadows=False)
+        return np.abs(np.diff(shot.picture((2500, 2500, 1200, 0, -90)), axis=1)).mean()
 
     assert 1.2 * sharpness("medium") < sharpness("high")
     medium, high = (camera(lands.hills(), **BARE, quality=each).picture(POSE) for each in ("medium", "high"))
@@ -157,7 +157,7 @@ def test_draw_stats_puts_three_colours_on_the_right(camera):
 
 def test_a_map_ends_in_mist_and_keeps_its_extent(camera):
     pose = (30, 640, 160, 0, -90)
-    misty, bare = (camera(lands.flat((129, 129)), texture_0=False, fog=fog) for fog in (True, False))
+    misty, bare = (camera(lands.flat((129, 129)), texture_0=False, fog=fog, draw_sky=False) for fog in (True, False))
     sharpest = [np.abs(np.diff(shot.picture(pose)[90], axis=0)).max() for shot in (misty, bare)]
     assert sharpest[0] < 12 < 40 < sharpest[1]
     assert np.array_equal(misty.depth(pose), bare.depth(pose))

@@ -62,7 +62,7 @@ def test_a_clipmap_does_not_depend_on_those_before_it():
     for step in range(12):
         eye += rng.normal(size=3) * (400 if step % 3 else 0)
         light = towards(*rng.uniform(0, (360, 60))) if step % 2 else light
-        edits = (*edits, Edit("raise", *eye[:2], 200, 80)) if step % 5 == 3 else edits[: 1 + step % 6]
+        edits = (*edits, Edit("raise", *eye[:2], 1500, 80)) if step % 5 == 3 else edits[: 1 + step % 6]
         found, fresh = (made(each, tuple(eye), light, edits) for each in (maker, ClipmapMaker(land, 45_000)))
         assert found.keys() == fresh.keys()
         assert all(np.array_equal(found[number].texels, fresh[number].texels) for number in fresh), step

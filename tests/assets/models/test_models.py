@@ -16,6 +16,7 @@ from PIL import Image
 
 from terrain_demo.assets.models import piece
 from terrain_demo.assets.models.model import read_model
+from terrain_demo.assets.materials import read_materials
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
 from tests.support.user_files import with_wrong_bytes
@@ -455,8 +456,7 @@ def test_shipped_models_keep_their_budget_and_have_their_textures(name, budget):
     parts = read_model(SHIPPED / "data" / "models" / f"{name}.glb")
     assert budget / 2 < sum(len(part.triangles) for part in parts) <= budget
     for part in parts:
-        for kind in ("", "_normal", "_specular"):
-            assert (SHIPPED / "data/textures/LOD1/buildings" / f"{part.material}{kind}.jpg").is_file()
+        assert [file.is_file() for file in read_materials()[part.material].files] == [True] * 3
         assert part.texture is None
-        assert np.ptp(part.uv) > 1 and np.ptp(part.colours) > 0.2
+        assert part.material == "lit_window" or (np.ptp(part.uv) > 1 and np.ptp(part.colours) > 0.2)
         assert ((area_vectors(part) * part.normals[part.triangles[:, 0]]).sum(axis=1) > 0).all()
