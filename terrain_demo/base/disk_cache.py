@@ -6,6 +6,7 @@ any time. An entry's modification time records its last use.
 """
 
 import hashlib
+import math
 import os
 import re
 import shutil
@@ -29,12 +30,15 @@ from terrain_demo.base.folders import user_cache
 
 Arrays = Sequence[NDArray[Any]]
 _Value = TypeVar("_Value")
+_Stored = tuple[Any, list[int], bool, bytearray]  # an array: dtype, shape, whether it is deflated, and bytes
 
 _ENTRY_NAME = re.compile(r"\.?[0-9a-f]{32}")  # anything else in the folder is left alone
 _DRAFT_SUFFIX = ".part"
 _ABANDONED_SECONDS = 3600  # a draft that has not changed for this long was left by a killed program
 _WRITERS = 4  # this many programs can write at once without passing the limit
 _CHECKSUM_BYTES = 4
+_BARE_DEFLATE = -15  # for zlib: no header, and no second checksum
+_described = cache(dtype_to_descr)
 _pinned: set[str] = set()  # keys that this program never evicts
 _allowance_lock = threading.Lock()
 
@@ -59,12 +63,15 @@ class DiskCache:
     """The folder `name` in the user's cache, holding up to `max_bytes` of results of the package in `source`.
 
     `call` caches small results. Large ones are folders, which the caller fills in a `draft`.
-    `call` frees `headroom` bytes at a time, so that a cache with many small entries is seldom listed.
+    `call` frees `headroom` bytes at a time, so that a cache with many small entries is seldom listed. With
+    `deflates`, it compresses arrays of bytes. Arrays of floats would hardly shrink.
     """
 
-    def __init__(self, name: str, max_bytes: int, source: Path, headroom: int = 0) -> None:
+    def __init__(
+        self, name: str, max_bytes: int, source: Path, headroom: int = 0, deflates: bool = False
+    ) -> None:
         self.folder = user_cache(name)
-        self._max_bytes, self._headroom = max_bytes, headroom
+        self._max_bytes, self._headroom, self._deflates = max_bytes, headroom, deflates
         self._code_digest = _code_digest(source)
         self._allowance = 0  # bytes that may be written before the folder is listed again
 
@@ -134,12 +141,11 @@ class DiskCache:
         if data[:_CHECKSUM_BYTES] != _checksum(key, packed := data[_CHECKSUM_BYTES:]):
             return None
         self._touch(key)
-        stored = msgpack.decode(packed, type=list[tuple[Any, list[int], bytearray]])
-        return [np.frombuffer(values, descr_to_dtype(kind)).reshape(shape) for kind, shape, values in stored]
+        return [_unpacked(*each) for each in msgpack.decode(packed, type=list[_Stored])]
 
     def _write(self, key: str, arrays: Arrays) -> None:
         # Not .npy, whose reader parses Python. On 3.11 that can fail when two threads do it at once.
-        packed = msgpack.encode([(dtype_to_descr(each.dtype), each.shape, each.tobytes()) for each in arrays])
+        packed = msgpack.encode([_packed(each, self._deflates and each.dtype == np.uint8) for each in arrays])
         data = _checksum(key, packed) + packed
         if len(data) > self._max_bytes:
             return
@@ -150,6 +156,21 @@ class DiskCache:
             self._allowance -= len(data)
         with self.draft(key) as draft:
             draft.write_bytes(data)
+
+
+def _packed(array: NDArray[Any], deflates: bool) -> tuple[object, ...]:
+    """Return an array as the fields of `_Stored`."""
+    values = array.tobytes()
+    if deflates:  # Looking only for runs takes two thirds of the time, and a tile's cover shrinks as much.
+        deflater = zlib.compressobj(1, wbits=_BARE_DEFLATE, strategy=zlib.Z_RLE)
+        values = deflater.compress(values) + deflater.flush()
+    return _described(array.dtype), array.shape, deflates, values
+
+
+def _unpacked(kind: Any, shape: list[int], is_deflated: bool, values: bytearray) -> NDArray[Any]:
+    if is_deflated:
+        values = bytearray(zlib.decompress(values, _BARE_DEFLATE, math.prod(shape)))
+    return np.frombuffer(values, descr_to_dtype(kind)).reshape(shape)
 
 
 def _remove(path: Path) -> None:

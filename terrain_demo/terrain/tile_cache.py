@@ -1,9 +1,6 @@
 """Generated tiles, kept in the disk cache. Whatever goes wrong with it, the tile is generated again."""
 
-import zlib
 from pathlib import Path
-
-import numpy as np
 
 from terrain_demo.base.disk_cache import DiskCache, Fingerprinted
 from terrain_demo.terrain.edited import EditedLand
@@ -17,18 +14,13 @@ class TileCache:
 
     def __init__(self, land: Land, fingerprint: str, options: TileOptions, max_bytes: int) -> None:
         self._land, self._options = Fingerprinted(land, fingerprint), options
-        self._cache = DiskCache("tiles", max_bytes, Path(__file__).parent, headroom=max_bytes // 5)
+        self._cache = DiskCache("tiles", max_bytes, Path(__file__).parent, max_bytes // 5, deflates=True)
 
     def tile(self, key: TileKey, edits: Edits = ()) -> tuple[Tile, PageSource]:
         """Return what `tiles.make_tile` would, reading it from the disk if it was generated before."""
-        packed = PackedTile(*self._cache.call(_generate_compressed, self._land, edits, self._options, key))
-        cover = np.frombuffer(zlib.decompress(packed.cover.data), np.uint8)
-        return unpack(self._land.value, key, packed._replace(cover=cover))
+        packed = PackedTile(*self._cache.call(_generate, self._land, edits, self._options, key))
+        return unpack(self._land.value, key, packed)
 
 
-def _generate_compressed(
-    land: Fingerprinted[Land], edits: Edits, options: TileOptions, key: TileKey
-) -> PackedTile:
-    """Generate a tile and compress its cover, which is most of its bytes and the only part that shrinks."""
-    packed = generate(EditedLand(land.value, edits), options, key)
-    return packed._replace(cover=np.frombuffer(zlib.compress(packed.cover.data, 1), np.uint8))
+def _generate(land: Fingerprinted[Land], edits: Edits, options: TileOptions, key: TileKey) -> PackedTile:
+    return generate(EditedLand(land.value, edits), options, key)

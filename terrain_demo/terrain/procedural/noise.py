@@ -22,7 +22,7 @@ _LACUNARITY = 2.3
 _BATCH = 256  # points whose working values fit the fastest cache
 _SCRATCH = np.dtype(
     [("cell", "u4", _BATCH), ("u", "f4", _BATCH), ("v", "f4", _BATCH)]
-    + [(corner, "c8", _BATCH) for corner in ("south_west", "south_east", "north_west", "north_east")],
+    + [(side, "c8", (_BATCH, 2)) for side in ("south", "north")],  # the gradients at its west and east ends
     align=True,
 )
 
@@ -129,22 +129,25 @@ def _add_octaves(
     scratch: Records,
     total: Floats32,
 ) -> None:
-    """Table lookups have a loop to themselves, so that the loops before and after it can use SIMD."""
+    """Table lookups have a loop to themselves, so that the loops before and after it can use SIMD.
+
+    It copies each gradient as one word, which takes half the loads and stores that its two parts would.
+    """
     batch, wavelength, amplitude = scratch[0], first_wavelength, 1.0
     cell, u, v = batch.cell, batch.u, batch.v
-    south_west, south_east = batch.south_west, batch.south_east
-    north_west, north_east = batch.north_west, batch.north_east
+    south, north = batch.south, batch.north
+    words, south_words, north_words = gradients.view(np.uint64), south.view(np.uint64), north.view(np.uint64)
     for _ in range(octaves):
         for start in range(0, len(total), _BATCH):
-            east, north, sums = x[start:], y[start:], total[start : start + _BATCH]
+            batch_x, batch_y, sums = x[start:], y[start:], total[start : start + _BATCH]
             for i in range(len(sums)):
-                column, row, u[i], v[i] = lattice_cell(east[i], north[i], wavelength)
+                column, row, u[i], v[i] = lattice_cell(batch_x[i], batch_y[i], wavelength)
                 cell[i] = row * _ROW_LENGTH + column
             for i in range(len(sums)):
                 below, above = cell[i], cell[i] + _ROW_LENGTH
-                south_west[i], south_east[i] = gradients[below], gradients[below + 1]
-                north_west[i], north_east[i] = gradients[above], gradients[above + 1]
+                corners = words[below], words[below + 1], words[above], words[above + 1]
+                south_words[i, 0], south_words[i, 1], north_words[i, 0], north_words[i, 1] = corners
             for i in range(len(sums)):
-                value = _blend(south_west[i], south_east[i], north_west[i], north_east[i], u[i], v[i])
+                value = _blend(south[i, 0], south[i, 1], north[i, 0], north[i, 1], u[i], v[i])
                 sums[i] += value * f32(amplitude)
         wavelength, amplitude = wavelength / _LACUNARITY, amplitude * gain
