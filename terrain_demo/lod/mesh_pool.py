@@ -61,7 +61,7 @@ class MeshPool:
         """The two sizes are the buffers' first capacities."""
         self.vertex = vertex
         self.vertex_space, self.index_space = FreeList(vertices), FreeList(indices)
-        self._cluster_space = FreeList(indices // 64)
+        self._cluster_space = FreeList(indices // 256)
         self.clusters = np.zeros(self._cluster_space.capacity, CLUSTER)
         self.slots: dict[Mesh, Slot] = {}
         self.by_first_vertex: dict[int, Mesh] = {}

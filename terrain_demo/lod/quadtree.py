@@ -4,6 +4,7 @@ A node is an index into that array. Every node has a mesh, so any of them can be
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -125,11 +126,13 @@ class Quadtree:
 
     def set_tile(self, node: int, tile: Tile, plants: Mesh | None) -> None:
         """Replace a node's tile and plants. Its ground mesh stays until `set_ground`."""
-        record, self.tiles[node] = self.nodes[node], tile
+        record = self.nodes[node]
         record["low"], record["high"] = self.box(tile)
         record["max_error"], record["split_error"] = tile.bounds.error, tile.bounds.split_error
         if len(tile.occluders):
             self.occluders[node] = tile.occluders
+            tile = replace(tile, occluders=self.occluders[node])  # so that they are not kept twice
+        self.tiles[node] = tile
         if node in self._plants:
             self.pool.remove(self._plants.pop(node))
         record["plant_clusters"] = len(plants.clusters) if plants else 0

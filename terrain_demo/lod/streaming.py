@@ -26,7 +26,7 @@ from terrain_demo.terrain.tiles import PageSource, Tile
 
 TileMaker = Callable[[TileKey, Edits], tuple[Tile, PageSource]]
 
-_KEPT_TILES, _DROPPED_AT_ONCE = 520, 8  # past the first, tiles that are not wanted are dropped
+_KEPT_TILES, _DROPPED_AT_ONCE = 400, 8  # past the first, tiles that are not wanted are dropped
 _MAX_JOBS = 8 * WORKERS  # in the queue: enough to last through a slow frame
 _MAX_SOURCES = 24 + 2 * WORKERS  # of 440 kB each
 

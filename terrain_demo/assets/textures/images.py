@@ -68,7 +68,9 @@ def plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # Pillow would clip 16 bits, not scale them
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     is_grey = image.mode != "P" and Image.getmodebase(image.mode) == "L"
-    return image.convert(("L" if is_grey else "RGB") + ("A" if image.has_transparency_data else ""))
+    mode = ("L" if is_grey else "RGB") + ("A" if image.has_transparency_data else "")
+    image.load()
+    return image if image.mode == mode else image.convert(mode)  # which would copy it
 
 
 def halvings(image: Image.Image, kind: Kind) -> list[Image.Image]:

@@ -101,8 +101,8 @@ class Texture:
         ]
         for layer, source in enumerate(self.images):
             images = self._images(source, level)
-            for index, (mip, size) in enumerate(zip(chain, sizes, strict=True)):
-                _copy(images[min(index, len(images) - 1)].resize(size, Image.Resampling.BICUBIC), mip[layer])
+            for index, mip in enumerate(chain):
+                _copy(images[min(index, len(images) - 1)], mip[layer])
         return chain
 
     def _chain_levels(self, level: int) -> range:
@@ -140,11 +140,13 @@ def _from_whole(image: Image.Image, kind: Kind, level: int) -> list[Image.Image]
 
 
 def _copy(image: Image.Image, target: Colours) -> None:
-    """Write an image into an array (rows, columns, channels), bottom row first.
+    """Write an image into an array (rows, columns, channels), bottom row first, resized if need be.
 
     Pasting releases the GIL. `tobytes` would hold it, and stall the frame thread.
     """
-    mode = "L" if target.shape[2] == 1 else "RGBA"
-    view = Image.frombuffer(mode, image.size, target.data, "raw", mode, 0, -1)  # type: ignore[arg-type]
+    mode, size = "L" if target.shape[2] == 1 else "RGBA", (target.shape[1], target.shape[0])
+    if image.size != size:
+        image = image.resize(size, Image.Resampling.BICUBIC)
+    view = Image.frombuffer(mode, size, target.data, "raw", mode, 0, -1)  # type: ignore[arg-type]
     view.readonly = 0
-    view.paste(image.convert(mode))
+    view.paste(image)
