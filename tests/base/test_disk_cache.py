@@ -40,6 +40,17 @@ def test_the_key_is_the_function_and_all_its_inputs():
     assert calls == [1, 1, 2]
 
 
+def test_bytes_are_deflated_and_come_back_as_they_were():
+    def mixed():
+        calls.append(0)
+        return [np.arange(9, dtype=np.uint8).repeat(9000).reshape(3, -1), np.empty(0, np.uint8), np.ones(5)]
+
+    cache = DiskCache("test", 10**6, SOURCE, deflates=True)
+    for made, read in zip(cache.call(mixed), cache.call(mixed), strict=True):
+        assert made.dtype == read.dtype and np.array_equal(made, read) and read.flags.writeable
+    assert calls == [0] and used(cache) < 2000
+
+
 def test_a_fingerprint_stands_for_its_value():
     cache = DiskCache("test", 10**6, SOURCE)
     given = [Fingerprinted(1, "a"), Fingerprinted(2, "a"), Fingerprinted(3, "b")]
