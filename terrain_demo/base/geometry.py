@@ -6,7 +6,6 @@ and roll lowers the right wing. Positions are float64; the GPU only sees them re
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -67,10 +66,18 @@ class View:
         self.half_extent = wide, high = self.size[0] / 2 / self.focal, self.size[1] / 2 / self.focal
         self.corner_secant = math.hypot(1.0, wide, high)  # distance over depth, in a corner of the picture
         # The frustum's four sides and far end, as rows (a, b, c, d): inside, ax + by + cz + d >= 0.
-        self.planes: Floats = np.empty((5, 4))
-        self.planes[:, :3] = normals = _side_normals(wide, high).dot(self.axes)
-        self.planes[:, 3] = -normals.dot(self.eye)
-        self.planes[4, 3] += self.far
+        self.planes: Floats = np.array(self._frustum())
+
+    def _frustum(self) -> list[tuple[float, float, float, float]]:
+        """This is plain arithmetic, since on so few numbers numpy takes several times as long."""
+        (x, y, z), (right, up, (east, north, rise)) = self.pose.position, self.axes.tolist()
+        normals = [
+            (sign * side[0] + spread * east, sign * side[1] + spread * north, sign * side[2] + spread * rise)
+            for side, spread in zip((right, up), self.half_extent, strict=True)
+            for sign in (1, -1)
+        ]
+        sides = [(a, b, c, -(a * x + b * y + c * z)) for a, b, c in normals]
+        return [*sides, (-east, -north, -rise, east * x + north * y + rise * z + self.far)]
 
     def clip_matrix(self, near: float) -> Floats:
         """Return the matrix from a position relative to the eye to OpenGL's clip space."""
@@ -78,11 +85,6 @@ class View:
         depth = [each * (self.far + near) / span for each in forward]
         rows = [*(each / wide for each in right), 0], [*(each / high for each in up), 0]
         return np.array([*rows, [*depth, -2 * self.far * near / span], [*forward, 0]])
-
-
-@lru_cache(8)
-def _side_normals(wide: float, high: float) -> Floats:
-    return np.array([[1, 0, wide], [-1, 0, wide], [0, 1, high], [0, -1, high], [0, 0, -1]])
 
 
 def box_distances(point: Floats, low: Floats, high: Floats) -> Floats:

@@ -12,8 +12,17 @@ def map_large_blocks() -> None:
     It would learn to keep large blocks in its heap, where a flight's textures left gigabytes. It would also
     give each thread a heap whose free space no other thread can use.
     """
-    if platform.libc_ver()[0] == "glibc":
-        library = ctypes.CDLL(None)
+    if library := _glibc():
         library.mallopt(_MMAP_THRESHOLD, 2**20)
         library.mallopt(_TRIM_THRESHOLD, 2**24)
         library.mallopt(_ARENA_MAX, 1)
+
+
+def give_back_free_memory() -> None:
+    """Return the free pages in the midst of glibc's heap to the system. It takes a few milliseconds."""
+    if library := _glibc():
+        library.malloc_trim(0)
+
+
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

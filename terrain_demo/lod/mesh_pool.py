@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.base.kernels import Records, frame_kernel
 from terrain_demo.lod.mesh import CLUSTER, Mesh
 
 
@@ -61,7 +62,7 @@ class MeshPool:
         """The two sizes are the buffers' first capacities."""
         self.vertex = vertex
         self.vertex_space, self.index_space = FreeList(vertices), FreeList(indices)
-        self._cluster_space = FreeList(indices // 256)
+        self._cluster_space = FreeList(indices // 256 + 1)
         self.clusters = np.zeros(self._cluster_space.capacity, CLUSTER)
         self.slots: dict[Mesh, Slot] = {}
         self.by_first_vertex: dict[int, Mesh] = {}
@@ -77,10 +78,7 @@ class MeshPool:
         self.by_first_vertex[slot.first_vertex] = mesh
         if len(self.clusters) < self._cluster_space.capacity:
             self.clusters = np.resize(self.clusters, self._cluster_space.capacity)
-        clusters = self.clusters[slot.first_cluster : slot.first_cluster + len(mesh.clusters)]
-        clusters.view(np.uint8)[:] = mesh.clusters.view(np.uint8)  # numpy copies records field by field
-        clusters["first_index"] += slot.first_index
-        clusters["base_vertex"], clusters["owner"] = slot.first_vertex, owner
+        _place_clusters(mesh.clusters, *slot, owner, self.clusters)
         return slot
 
     def remove(self, mesh: Mesh) -> None:
@@ -95,3 +93,15 @@ class MeshPool:
         """Return the meshes added since the last call, which the GPU does not have yet."""
         unsent, self._unsent = self._unsent, {}
         return unsent
+
+
+@frame_kernel
+def _place_clusters(
+    clusters: Records, first_vertex: int, first_index: int, first_cluster: int, owner: int, table: Records
+) -> None:
+    """Copy a mesh's clusters into its pool's table, and tell each where the mesh lies."""
+    for number, cluster in enumerate(clusters):
+        table[first_cluster + number] = cluster
+        placed = table[first_cluster + number]
+        placed.first_index += first_index
+        placed.base_vertex, placed.owner = first_vertex, owner

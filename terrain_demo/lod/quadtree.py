@@ -5,10 +5,13 @@ A node is an index into that array. Every node has a mesh, so any of them can be
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints, Records
+from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.base.memory import give_back_free_memory
 from terrain_demo.lod.ground_mesh import NODE_BITS, TILE_VERTEX, GroundMesh, mesh_ground
 from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
@@ -96,15 +99,14 @@ class Quadtree:
         level = math.floor(math.log2(max(width, 1e-9) / (TILE_CELLS * self._cell)))
         return min(max(level, self.finest_level), self.root_level)
 
-    def roots_within(self, x: float, y: float, radius: float) -> list[TileKey]:
+    def roots_within(self, x: float, y: float, radius: float) -> tuple[TileKey, ...]:
         """Return the keys of the coarsest tiles that a square round a place touches, the nearest first."""
         if self.land.samples:
-            return [TileKey(self.root_level, 0, 0)]
+            return (TileKey(self.root_level, 0, 0),)
         across, up = (TILE_CELLS * 2**self.root_level * cell for cell in self.land.cell)
         columns = range(int((x - radius) // across), int((x + radius) // across) + 1)
         rows = range(int((y - radius) // up), int((y + radius) // up) + 1)
-        places = sorted((abs(c - x // across) + abs(r - y // up), c, r) for r in rows for c in columns)
-        return [TileKey(self.root_level, column, row) for _, column, row in places]
+        return _nearest_first(self.root_level, columns, rows, int(x // across), int(y // up))
 
     def add(self, tile: Tile, ground: GroundMesh, plants: Mesh | None) -> int | None:
         """Return the tile's new node, or None if there is no room, or its parent has been dropped."""
@@ -164,9 +166,10 @@ class Quadtree:
         self._free_nodes.append(node)
 
     def clear(self) -> None:
-        """Drop every tile, one at a time."""
+        """Drop every tile, one at a time, and give their memory back to the system."""
         for node in self.by_key.copy().values():
             self.drop(node)
+        give_back_free_memory()
 
     def give_page(self, node: int) -> int:
         """Return the slot to bake a node's page into. It must have one already, or one must be free."""
@@ -182,10 +185,30 @@ class Quadtree:
             self.free_pages.append(int(record["page"]))
             record["page"] = NO_PAGE
 
-    def leaves(self) -> Ints:
-        """Return the nodes that have no children loaded."""
-        return np.flatnonzero((self.nodes["children"].max(axis=1) < 0) & self.nodes["is_loaded"])
+    def leaves_unused_since(self, clock: int) -> list[int]:
+        """Return the nodes with no children loaded and no use after that time, the longest unused first."""
+        leaves = np.empty((len(self.nodes), 2), np.int64)
+        return [node for _, node in sorted(leaves[: _list_leaves(self.nodes, clock, leaves)].tolist())]
 
     def _is_on_map(self, key: TileKey) -> bool:
         samples = self.land.samples
         return samples is None or (key.origin[0] < samples[0] - 1 and key.origin[1] < samples[1] - 1)
+
+
+@lru_cache(4)
+def _nearest_first(level: int, columns: range, rows: range, column: int, row: int) -> tuple[TileKey, ...]:
+    places = sorted((abs(c - column) + abs(r - row), c, r) for r in rows for c in columns)
+    return tuple(TileKey(level, c, r) for _, c, r in places)
+
+
+@frame_kernel
+def _list_leaves(nodes: Records, last_used: int, leaves: Ints) -> int:
+    """Give each leaf that was last used by then a row: that time, and its node. Return their number."""
+    count = 0
+    for index, node in enumerate(nodes):
+        children = node.children
+        is_leaf = max(children[0], children[1], children[2], children[3]) < 0
+        if node.is_loaded and is_leaf and node.last_used <= last_used:
+            leaves[count, 0], leaves[count, 1] = node.last_used, index
+            count += 1
+    return count

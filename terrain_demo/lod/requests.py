@@ -40,7 +40,7 @@ class Forecast(NamedTuple):
 class Requests(NamedTuple):
     """The outcome of `find_requests`."""
 
-    queue: Records  # REQUESTs, the most needed first
+    queue: list[tuple[float, int, int, int, float]]  # REQUESTs, the most needed first
     is_exact: bool  # no mesh in sight is finer than it need be, either
     is_too_much: bool  # the view needs more tiles than the quadtree holds
     finest_page: int  # the lowest level of a page that is wanted
@@ -52,7 +52,7 @@ def find_requests(
     """List what is lacking, and stamp the nodes and pages that are still of use with the clock."""
     queue = np.empty(7 * len(tree.nodes), REQUEST)
     stack, is_paged = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes), np.bool_)
-    view, rule, roots, choices, _ = selection
+    view, rule, roots, choices, *_ = selection
     count, is_exact, is_too_much, finest_page, nearest = _walk(
         tree.nodes,
         choices,
@@ -69,8 +69,8 @@ def find_requests(
         is_paged,
     )
     # The nearest tile's level is foreseen, so that the pages' textures rise in one step and in good time.
-    queue, finest_page = queue[:count], min(finest_page, tree.level_at(nearest / rule.page_range))
-    return Requests(queue.take(queue["priority"].argsort()), is_exact, is_too_much, finest_page)
+    finest_page = min(finest_page, tree.level_at(nearest / rule.page_range))
+    return Requests(sorted(queue[:count].tolist()), is_exact, is_too_much, finest_page)
 
 
 @frame_kernel

@@ -45,6 +45,7 @@ class LodSelection(NamedTuple):
     roots: Ints
     choices: Records  # a CHOICE for each node
     order: Ints  # the needed nodes: parents before children, and near before far
+    is_live: bool
 
 
 def select(tree: Quadtree, roots: Ints, view: View, rule: LodRule, is_live: bool) -> LodSelection:
@@ -63,7 +64,7 @@ def select(tree: Quadtree, roots: Ints, view: View, rule: LodRule, is_live: bool
         order,
         stack,
     )
-    return LodSelection(view, rule, roots, choices, order[:count])
+    return LodSelection(view, rule, roots, choices, order[:count], is_live)
 
 
 def page_table(tree: Quadtree, selection: LodSelection) -> NDArray[np.uint32]:

@@ -91,7 +91,7 @@ class Streamer:
         pages: list[PageRequest] = []
         sources, self._sources, lacking = self._sources, {}, len(roots)
 
-        for _, node, kind, urgency, detail in queue.tolist():
+        for _, node, kind, urgency, detail in queue:
             lacking += urgency == NOW
             if kind == PAGE and node in sources:
                 if len(pages) < max_pages and self._make_room_for_page(node):
@@ -153,11 +153,9 @@ class Streamer:
     def _make_room_for_tile(self) -> None:
         tree = self._tree
         if len(tree.by_key) >= _KEPT_TILES and self._trimmed_at != self._clock:
-            self._trimmed_at, leaves = self._clock, tree.leaves()
-            ages = self._clock - tree.nodes["last_used"][leaves]
-            oldest = (-ages).argsort(kind="stable")[:_DROPPED_AT_ONCE]
+            self._trimmed_at = self._clock
             min_age = 1 if len(tree.by_key) > MAX_TILES - 64 else TICK  # when nearly full, unseen ones go too
-            for node in leaves[oldest[ages[oldest] >= min_age]].tolist():
+            for node in tree.leaves_unused_since(self._clock - min_age)[:_DROPPED_AT_ONCE]:
                 tree.drop(node)
                 self._sources.pop(node, None)
 
