@@ -21,7 +21,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.tiles import PLANT_RANGE
 from terrain_demo.visibility.draw_list import Batch, DrawList
-from terrain_demo.visibility.horizon import hidden
+from terrain_demo.visibility.horizon import Horizon
 from terrain_demo.visibility.mip_requests import CLOUD_HEIGHT, mip_requests
 from terrain_demo.visibility.octree import Octree
 from terrain_demo.visibility.prop_meshes import PropMeshes
@@ -56,7 +56,7 @@ class DrawListBuilder:
         )
         self._boxes = self._sizes = b""  # what the tiles' octree and the requests were last made from
         self._requests: MipRequests = {}
-        self._gathered = np.empty(0, CLUSTER)
+        self._gathered, self._horizon = np.empty(0, CLUSTER), Horizon(tree)
 
     def build(self, selection: LodSelection) -> DrawList:
         tree, props, view, cull = self._tree, self._props, selection.view, self._settings.cull
@@ -67,10 +67,7 @@ class DrawListBuilder:
         low, high = low[: len(drawn)], high[: len(drawn)]
         if self._boxes != (key := low.tobytes() + high.tobytes()):
             self.tile_octree, self._boxes = Octree(low, high), key
-        tile_in_sight, prop_in_sight = (
-            self.tile_octree.touching(view.planes),
-            self.prop_octree.touching(view.planes),
-        )
+        tile_in_sight = self.tile_octree.touching(view.planes)
 
         clearance = view.pose.position[2] - float(height_at(tree.land, *view.pose.position[:2]))
         first_radius = max(abs(clearance) / 4, min(tree.land.cell))
@@ -85,16 +82,17 @@ class DrawListBuilder:
         # With fewer pages, tiles are coarser and list fewer plants, so every draw distance shrinks to match.
         frustum = view.eye, view.planes, selection.rule.page_range / PLANT_RANGE, cull, self._gathered
         count = gather_clusters(tree.pool.clusters, spans[:span_count], *frustum, count, sizes)
-        if len(props.spans):
-            count = gather_clusters(
-                props.clusters, props.spans[prop_in_sight | (not cull)], *frustum, count, sizes
-            )
+        spans, prop_in_sight = np.empty(len(props.spans), SPAN), self.prop_octree.touching(view.planes)
+        span_count, to_props = _survey_props(
+            props.spans, props.low, props.high, prop_in_sight, cull, view.eye, spans
+        )
+        if span_count:
+            count = gather_clusters(props.clusters, spans[:span_count], *frustum, count, sizes)
         clusters = self._gathered[:count]
 
+        is_hidden = np.zeros(count, np.bool_)
         if is_above and self._may_occlude(view):
-            is_hidden = hidden(clusters, tree, selection, first_radius, sag)
-        else:
-            is_hidden = np.zeros(count, np.bool_)
+            self._horizon.hide(clusters, selection, first_radius, sag, is_hidden)
 
         ranges, queues = queue_by_material(clusters, is_hidden, len(self.materials))
         filled, batches = queues.tolist(), []
@@ -102,7 +100,6 @@ class DrawListBuilder:
             start, stop, indices = filled[at]
             if indices:
                 batches.append(Batch(self.materials[at], self.pools[at], ranges, start, stop, indices // 3))
-        to_props = _nearest_box(props.low, props.high, prop_in_sight, view.eye)
         return DrawList(
             view,
             self._near_plane(view, to_tiles, to_props),
@@ -193,9 +190,15 @@ def _survey_tiles(
 
 
 @frame_kernel
-def _nearest_box(low: Floats, high: Floats, counts: Bools, eye: Floats) -> float:
-    nearest = np.inf
-    for item in range(len(low)):
-        if counts[item]:
-            nearest = min(nearest, box_distance(low[item], high[item], eye))
-    return nearest
+def _survey_props(
+    all_spans: Records, low: Floats, high: Floats, in_sight: Bools, cull: bool, eye: Floats, spans: Records
+) -> tuple[int, float]:
+    """List the spans of clusters to draw. Return their count, and the nearest distance of a prop in sight."""
+    count, nearest = 0, np.inf
+    for prop in range(len(all_spans)):
+        if in_sight[prop] or not cull:
+            spans[count] = all_spans[prop]
+            count += 1
+        if in_sight[prop]:
+            nearest = min(nearest, box_distance(low[prop], high[prop], eye))
+    return count, nearest

@@ -17,28 +17,45 @@ from terrain_demo.lod.quadtree import NO_PARENT, Quadtree
 from terrain_demo.lod.selection import LodSelection
 from terrain_demo.terrain.occluders import FINEST_OCCLUDER_LEVEL, OCCLUDER_BLOCKS
 
-_FINE, _COARSE = (512, 10), (256, 6)  # bins, and rings for each doubling of distance
+# Bins, a power of two; rings for each doubling of distance; and the fewest triangles that are worth a test.
+_FINE, _COARSE = (512, 10, 1), (256, 6, 24)
 _MAX_HALF_ANGLE = 0.5  # radians; a cluster that is wider than this is too near to be worth testing
-_BIN = np.dtype([("rings", "i8"), ("node", "i8")])  # how far a bin has been walked, and where that ended
+# A bin's direction, how many rings it has been walked, and the node in which that ended.
+_BIN = np.dtype([("east", "f8"), ("north", "f8"), ("rings", "i8"), ("node", "i8")])
+# From high up the ground hides little. Live frames then leave the test out for a while, which is always safe.
+_MIN_HIDDEN_SHARE, _RESTING_FRAMES = 0.05, 8
 
 
-def hidden(
-    clusters: Records, tree: Quadtree, selection: LodSelection, first_radius: float, sag: float
-) -> Bools:
-    """Return which clusters the ground hides. The eye must be over the land, and above what is drawn.
+class Horizon:
+    """Finds what the ground of one quadtree hides."""
 
-    Ground within `first_radius` metres hides nothing. `sag` is the most that a mesh hangs below its samples,
-    for each metre of distance.
-    """
-    view, (cell_x, cell_y) = selection.view, tree.land.cell
-    bin_count, rings_an_octave = _FINE if tree.culls_finely else _COARSE
-    rings = max(math.ceil(rings_an_octave * math.log2(view.far / first_radius)), 1)
-    radii = first_radius * np.exp2(np.arange(rings + 1) / rings_an_octave)
-    horizon, bins = np.empty((bin_count, len(radii))), np.zeros(bin_count, _BIN)
-    is_hidden = np.zeros(len(clusters), np.bool_)
-    terrain = tree.nodes, selection.choices, selection.roots, tree.occluders, math.sqrt(cell_x / cell_y)
-    _find_hidden(clusters, *terrain, view.eye, radii, sag, horizon, bins, is_hidden)
-    return is_hidden
+    def __init__(self, tree: Quadtree) -> None:
+        self._tree, self._frames_to_rest = tree, 0
+        bins, rings_an_octave, self._min_triangles = _FINE if tree.culls_finely else _COARSE
+        self._bins, azimuths = np.zeros(bins, _BIN), 2 * math.pi * np.arange(bins) / bins
+        self._bins["east"], self._bins["north"] = np.sin(azimuths), np.cos(azimuths)
+        self._step = 2 ** (1 / rings_an_octave)  # from one ring's radius to the next
+        self._aspect = math.sqrt(tree.land.cell[0] / tree.land.cell[1])
+
+    def hide(
+        self, clusters: Records, selection: LodSelection, first_radius: float, sag: float, is_hidden: Bools
+    ) -> None:
+        """Mark the clusters that the ground hides. The eye must be over the land, and above what is drawn.
+
+        Ground within `first_radius` metres hides nothing. `sag` is the most that a mesh hangs below its
+        samples, for each metre of distance.
+        """
+        if selection.is_live and self._frames_to_rest:
+            self._frames_to_rest -= 1
+            return
+        tree, view = self._tree, selection.view
+        count = max(math.ceil(math.log(view.far / first_radius, self._step)), 1) + 1
+        terrain = tree.nodes, selection.choices, selection.roots, tree.occluders, self._aspect
+        rings = view.eye, first_radius, self._step, sag, np.empty(count), np.empty((len(self._bins), count))
+        share = _find_hidden(clusters, self._min_triangles, *terrain, *rings, self._bins, is_hidden)
+        self._frames_to_rest = 0
+        if selection.is_live and share < _MIN_HIDDEN_SHARE:
+            self._frames_to_rest, is_hidden[:] = _RESTING_FRAMES, False  # so that the statistics hold still
 
 
 @frame_kernel
@@ -93,9 +110,9 @@ def _walk_bin(
     enough: float,
 ) -> float:
     """Carry a bin's horizon outward to a ring, or until it passes `enough`. Return its slope there."""
-    bin, slopes, azimuth = bins[at], horizon[at], 2 * math.pi * at / len(bins)
+    bin, slopes = bins[at], horizon[at]
     ring, index = bin.rings, bin.node if bin.rings else NO_PARENT
-    steepest, east, north = slopes[ring - 1] if ring else -np.inf, math.sin(azimuth), math.cos(azimuth)
+    steepest, east, north = slopes[ring - 1] if ring else -np.inf, bin.east, bin.north
     # An occluder's height holds for one block round its own, and that must cover half a bin to each side.
     width_a_metre = max(aspect, 1 / aspect) * OCCLUDER_BLOCKS * math.pi / len(bins)
     while ring <= last_ring and steepest <= enough:
@@ -137,21 +154,34 @@ def _walk_bin(
 @frame_kernel
 def _find_hidden(
     clusters: Records,
+    min_triangles: int,
     nodes: Records,
     choices: Records,
     roots: Ints,
     occluders: Floats32,
     aspect: float,
     eye: Floats,
-    radii: Floats,
+    first_radius: float,
+    step: float,
     sag: float,
+    radii: Floats,
     horizon: Floats,
     bins: Records,
     is_hidden: Bools,
-) -> None:
-    """Each bin is walked only as far as some cluster asks."""
-    bin_angle, rings_an_octave = 2 * math.pi / len(bins), 1 / math.log2(radii[1] / radii[0])
+) -> float:
+    """Return the share of the triangles that is hidden. Each bin is walked only as far as some cluster asks.
+
+    Each ring's radius is `step` times the last one's. `radii` and `horizon` are room to work in.
+    """
+    for ring in range(len(radii)):
+        radii[ring] = radii[ring - 1] * step if ring else first_radius
+    for bin in bins:
+        bin.rings = 0
+    bin_angle, rings_an_octave, indices, hidden = 2 * math.pi / len(bins), 1 / math.log2(step), 1, 0
     for number, cluster in enumerate(clusters):
+        indices += cluster.index_count
+        if cluster.index_count < 3 * min_triangles:
+            continue
         half_x, half_y = (cluster.high[0] - cluster.low[0]) / 2, (cluster.high[1] - cluster.low[1]) / 2
         x, y, top = (
             cluster.low[0] + half_x - eye[0],
@@ -169,7 +199,7 @@ def _find_hidden(
 
         is_hidden[number] = True
         for turn in range(int(middle - spread), int(middle + spread) + 1):
-            at = turn % len(bins)
+            at = turn & (len(bins) - 1)
             steepest = horizon[at, min(bins[at].rings - 1, ring)] if bins[at].rings else -np.inf
             if steepest <= slope and bins[at].rings <= ring:
                 steepest = _walk_bin(
@@ -190,3 +220,5 @@ def _find_hidden(
             if steepest <= slope:
                 is_hidden[number] = False
                 break
+        hidden += cluster.index_count * is_hidden[number]
+    return hidden / indices

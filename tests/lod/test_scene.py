@@ -114,3 +114,35 @@ def test_a_ridge_hides_the_land_behind_it_but_not_a_peak_that_stands_above(scene
     assert lists[True].triangles < lists[False].triangles / 2
     batch = lists[True].batches[0]
     assert scene.tree.nodes["high"][batch.ranges.owners[batch.start : batch.stop], 2].max() >= 4500
+
+
+def test_live_frames_leave_the_horizon_out_while_it_hides_little_and_soon_take_it_up_again(scene_of):
+    heights = lands.fractal((513, 513), 60).astype(np.float32)
+    heights[-90:-40] = 400
+    scene = scene_of(Heightmap(heights, (10.0, 10.0)))
+    low, high = Pose((2560, 100, 200), 0, 20), Pose((2560, 2560, 5000), 0, -90)
+
+    def live_triangles(pose):
+        return scene.cull(step(scene, pose, Ahead(pose, is_certain=True))[0]).triangles
+
+    settled(scene, high)
+    culled = scene.cull(settled(scene, low)).triangles
+    live_triangles(high)
+    assert scene.cull(settled(scene, low)).triangles == culled  # a settled frame never leaves it out
+    live_triangles(high)
+    counts = [live_triangles(low) for _ in range(12)]
+    assert counts[0] > 2 * max(counts[-3:])
+
+
+def test_only_leaves_are_offered_for_dropping_and_the_longest_unused_first(scene_of):
+    scene = scene_of(lands.rough())
+    for pose in (HERE, THERE):
+        settled(scene, pose)
+    nodes = scene.tree.nodes
+    before_now = int(nodes["last_used"].max()) - 2
+    is_old_leaf = (
+        nodes["is_loaded"] & (nodes["children"] < 0).all(axis=1) & (nodes["last_used"] <= before_now)
+    )
+    leaves = scene.tree.leaves_unused_since(before_now)
+    assert leaves and sorted(leaves) == np.flatnonzero(is_old_leaf).tolist()
+    assert (np.diff(nodes["last_used"][leaves]) >= 0).all()
