@@ -51,6 +51,7 @@ def _take_a_scene_through_a_frame() -> None:
                 scene.workers.wait(1)
                 scene.update(math.inf, False)
         scene.cull(selection)
+        scene.tree.leaves_unused_since(0)
         world.history.add([_CRATER])
         scene.update(math.inf, False)
     finally:
