@@ -27,7 +27,7 @@ from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.world.world import World
 
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
-_ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
+_ALONG = 0.0, 1 / 3, 2 / 3, 1.0  # parts of the way to the pose ahead
 _NO_NODES = np.empty(0, np.int64)
 
 _view = lru_cache(1)(View)  # the view ahead stays the same for some frames
@@ -101,14 +101,15 @@ class Scene:
             forecast = Forecast(view.eye[None], view.planes, bool(ahead))
         else:
             later = _view(ahead.pose, view.size, view.fov, view.far)
-            eyes = view.eye + _ALONG_THE_WAY * (later.eye - view.eye)
+            (x, y, z), (to_x, to_y, to_z) = view.pose.position, ahead.pose.position
+            eyes = np.array([(x + t * (to_x - x), y + t * (to_y - y), z + t * (to_z - z)) for t in _ALONG])
             forecast = Forecast(eyes, later.planes, not ahead.is_certain)
         status = self._streamer.stream(
             selection, self._missing_roots, forecast, self._settings.cull, max_pages
         )
         if status.is_too_much:
             raise TooMuchDetail(self._settings)
-        if not self._can_draw(selection):
+        if not (status.full_detail or self._can_draw(selection)):
             return status._replace(can_draw=False, full_detail=False)
         return status
 

@@ -16,7 +16,8 @@ _HALF_STEP = 0.1  # seconds either side of a moment, for measuring a path's spee
 
 def module_file(settings: Settings) -> Path | None:
     """Return the file that MUSIC names, or None for silence."""
-    return {"auto": BUILT_IN_MODULE, "none": None}.get(settings.music, Path(settings.music))
+    known = {"auto": BUILT_IN_MODULE, "none": None}
+    return known[settings.music] if settings.music in known else Path(settings.music)
 
 
 def mood_at(world: World, position: Point, speed: float) -> Mood:
