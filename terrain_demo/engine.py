@@ -239,7 +239,7 @@ class Engine:
     def _budget(self) -> Budget:
         """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""
         frame = 1 / (self.statistics.recent.fps or 60)
-        return Budget(max(0.0006, frame / 25), min(max(round(120 * frame), 1), _UNHURRIED.pages))
+        return Budget(max(0.0006, frame / 25), min(max(round(120 * frame), 3), _UNHURRIED.pages))
 
     # What callers need besides drawing.
 
