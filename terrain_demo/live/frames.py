@@ -92,9 +92,11 @@ class LiveFrames:
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
         is_still, self._pose = pilot.pose == self._pose, pilot.pose
         self._is_resting = is_still and not self._is_held
-        if is_still or self.seconds >= self._look_again:
-            self._ahead = Ahead(pilot.pose if is_still else pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
-            self._look_again = self.seconds + (0 if is_still else _LOOK_AHEAD / 10)
+        if self._is_resting:
+            self._ahead, self._look_again = Ahead(pilot.pose, pilot.on_path), 0.0
+        elif self.seconds >= self._look_again:  # a path that is held will soon move too
+            self._ahead = Ahead(pilot.pose_after(_LOOK_AHEAD), pilot.on_path)
+            self._look_again = self.seconds + _LOOK_AHEAD / 10
         scale = self._settings.render_scale or self._scale.scale
         report = engine.draw_live(
             pilot.pose, size, self.seconds, overlays, visitors, timeout, self._ahead, scale
