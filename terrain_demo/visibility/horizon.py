@@ -51,8 +51,9 @@ class Horizon:
         tree, view = self._tree, selection.view
         count = max(math.ceil(math.log(view.far / first_radius, self._step)), 1) + 1
         terrain = tree.nodes, selection.choices, selection.roots, tree.occluders, self._aspect
-        rings = view.eye, first_radius, self._step, sag, np.empty(count), np.empty((len(self._bins), count))
-        share = _find_hidden(clusters, self._min_triangles, *terrain, *rings, self._bins, is_hidden)
+        radii, horizon = np.empty(count), np.empty((len(self._bins), count))
+        given = (*terrain, view.eye, first_radius, self._step, sag, radii, horizon, self._bins)
+        share = _find_hidden(clusters, self._min_triangles, *given, is_hidden)
         self._frames_to_rest = 0
         if selection.is_live and share < _MIN_HIDDEN_SHARE:
             self._frames_to_rest, is_hidden[:] = _RESTING_FRAMES, False  # so that the statistics hold still
