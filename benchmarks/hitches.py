@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from terrain_demo.app.screen import Screen
-from terrain_demo.base.memory import map_large_blocks
+from terrain_demo.base.memory import tune_malloc
 from terrain_demo.camera.choice import path_for
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Origin
@@ -51,7 +51,7 @@ MIN_FRAMES = 90  # a saved file is noticed within a second
 def main() -> None:
     folder = tempfile.mkdtemp()
     os.environ.update(XDG_STATE_HOME=folder, XDG_CACHE_HOME=folder)
-    map_large_blocks()
+    tune_malloc()
     console = new_console(settings := Settings(max_fps=60))
     file, frames = Path(shutil.copy(BUILT_IN, folder)), list[LiveFrame]()
     world, screen = open_world(file, settings), Screen(settings.size, False, False)

@@ -30,7 +30,7 @@ from terrain_demo.world.world import World
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
 # From 12 km up, flat land that ends at this distance meets the round Earth's horizon exactly.
 _FAR_PER_HEIGHT, _MAX_FAR = 16.0, 200_000.0
-_ALONG_THE_WAY = np.linspace(0, 1, 4)[:, None]
+_ALONG = 0.0, 1 / 3, 2 / 3, 1.0  # parts of the way to the pose ahead
 _NO_NODES = np.empty(0, np.int64)
 
 _view = lru_cache(1)(View)  # the view ahead stays the same for some frames
@@ -58,7 +58,7 @@ class Scene:
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)
-        self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with.texture_0)
+        self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with)
         self._widens, self.caster = built_with.view_distance is None, None
         if built_with.shadows and built_with.v_shading:
             plants = world.materials["plants"] if built_with.draw_props and world.land.has_trees else None
@@ -121,7 +121,8 @@ class Scene:
             forecast = Forecast(view.eye[None], view.planes, bool(ahead))
         else:
             later = _view(ahead.pose, view.size, view.fov, view.far)
-            eyes = view.eye + _ALONG_THE_WAY * (later.eye - view.eye)
+            (x, y, z), (to_x, to_y, to_z) = view.pose.position, ahead.pose.position
+            eyes = np.array([(x + t * (to_x - x), y + t * (to_y - y), z + t * (to_z - z)) for t in _ALONG])
             forecast = Forecast(eyes, later.planes, not ahead.is_certain)
         status = self._streamer.stream(
             selection, self._missing_roots, forecast, self._settings.cull, max_pages
@@ -132,7 +133,7 @@ class Scene:
             is_sharp, is_exact = self.caster.stream(view.pose.position, light)
             if not is_exact:
                 status = status._replace(full_detail=status.full_detail and is_sharp, is_exact=False)
-        if not self._can_draw(selection):
+        if not (status.full_detail or self._can_draw(selection)):
             return status._replace(can_draw=False, full_detail=False)
         return status
 

@@ -12,7 +12,7 @@ import warnings
 from PIL import Image
 
 from terrain_demo.base.errors import UserError, say
-from terrain_demo.base.memory import map_large_blocks
+from terrain_demo.base.memory import tune_malloc
 from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.cli.given_files import check_given_files
@@ -30,7 +30,7 @@ def main(words: list[str] | None = None) -> int:
         console = console_from(arguments)
         check_given_files(arguments, console.settings)
         if arguments.command in _COMMANDS_THAT_DRAW:
-            map_large_blocks()
+            tune_malloc()
         arguments.run(arguments, console)
     except UserError as error:
         say(str(error))

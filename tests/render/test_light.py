@@ -61,9 +61,7 @@ def test_a_sunlit_wall_does_not_shade_itself_at_any_angle(camera, world_of, tmp_
 
 def test_a_tree_out_of_sight_casts_its_shadow_into_the_picture(camera, world_of):
     level = LEVEL.replace(", tree_line: -1000", "")
-    world = world_of(
-        level + "markers: [{kind: forest, at: [0, 0], radius: 100}]"
-    )
+    world = world_of(level + "markers: [{kind: forest, at: [0, 0], radius: 100}]")
     shot = camera(world, **PLAIN, **SMALL, fov=20)
     clear = next(x for x in range(60, 300, 5) if shot.depth((x, 0, 140, 0, -90)).min() > 39)
     from_the_wood, from_the_field = (
@@ -225,7 +223,8 @@ def test_water_mirrors_a_tower_that_stands_in_it(camera, world_of, tmp_path):
     (tmp_path / "box.obj").write_text("mtllib box.mtl\nusemtl red\n" + (tmp_path / "box.obj").read_text())
     (tmp_path / "box.mtl").write_text("newmtl red\nKd 1 0 0\n")
     sea = (
-        LEVEL.replace("hills: 0", "hills: 0, sea_level: 150") + "props: [{model: box.obj, at: [0, 80], height: 150}]"
+        LEVEL.replace("hills: 0", "hills: 0, sea_level: 150")
+        + "props: [{model: box.obj, at: [0, 80], height: 150}]"
     )
     shot = camera(world_of(sea), quality="medium", weather="clear", wind=0, sun="180,30", view_distance=1500)
     picture = shot.picture((0, 0, 160, 0, 0))

@@ -92,9 +92,7 @@ def test_draw_sky(camera):
 @pytest.mark.parametrize("draw_sky", [True, False])
 def test_haze_hides_the_far_limit(camera, draw_sky):
     def sharpest_edge(fog):
-        shot = camera(
-            lands.flat(cell=(200.0, 200.0)), fog=fog, view_distance=2000, draw_sky=draw_sky
-        )
+        shot = camera(lands.flat(cell=(200.0, 200.0)), fog=fog, view_distance=2000, draw_sky=draw_sky)
         return np.abs(np.diff(shot.picture((6400, 6400, 700, 0, -15))[55:].mean(axis=1), axis=0)).max()
 
     assert sharpest_edge(fog=True) < 16 < 50 < sharpest_edge(fog=False)
@@ -157,7 +155,9 @@ def test_draw_stats_puts_three_colours_on_the_right(camera):
 
 def test_a_map_ends_in_mist_and_keeps_its_extent(camera):
     pose = (30, 640, 160, 0, -90)
-    misty, bare = (camera(lands.flat((129, 129)), texture_0=False, fog=fog, draw_sky=False) for fog in (True, False))
+    misty, bare = (
+        camera(lands.flat((129, 129)), texture_0=False, fog=fog, draw_sky=False) for fog in (True, False)
+    )
     sharpest = [np.abs(np.diff(shot.picture(pose)[90], axis=0)).max() for shot in (misty, bare)]
     assert sharpest[0] < 12 < 40 < sharpest[1]
     assert np.array_equal(misty.depth(pose), bare.depth(pose))

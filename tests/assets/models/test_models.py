@@ -14,9 +14,9 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+from terrain_demo.assets.materials import read_materials
 from terrain_demo.assets.models import piece
 from terrain_demo.assets.models.model import read_model
-from terrain_demo.assets.materials import read_materials
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
 from tests.support.user_files import with_wrong_bytes
