@@ -8,6 +8,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats32
 from terrain_demo.effects.effect_list import Effects
+from terrain_demo.effects.night import darkness
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.lod.quadtree import MAX_TILES
 from terrain_demo.render import frame_block
@@ -82,8 +83,8 @@ class Renderer:
         if switches & _NEEDING_LIGHT:
             yield from self._atmosphere.compile()
         for material in resources.data.materials:
-            for more in ((), ("LAMPS",))[: 1 + (resources.data.has_lamps and resources.is_lit)]:
-                self.batches.prepare(resources, material, switches.union(more))
+            for each in {switches, _by_night(switches)}:
+                self.batches.prepare(resources, material, each)
                 yield
         if "SKY" in switches:
             yield from self._sky.compile(switches)
@@ -122,8 +123,6 @@ class Renderer:
         """Draw a frame. Return its number of draw calls."""
         device, timers, switches = self.device, self.timers, _switches(resources, style)
         self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
-        if effects.lights and "LIT" in switches:
-            switches = switches | {"LAMPS"}
         device.draw_calls, world = 0, self.world
         timers.start("light")
         self._set_light(resources, draw_list, effects, switches)
@@ -133,12 +132,16 @@ class Renderer:
         self.batches.upload(resources, draw_list.batches, resend=not self._settings.cva)
         resources.pages.use()
         solid = [batch for batch in draw_list.batches if batch.material.shader != "water"]
+        weather = effects.conditions.weather
+        of_surfaces = (
+            _by_night(switches) if darkness(effects.conditions) or weather.rain or weather.snow else switches
+        )
 
         timers.start("world")
         world.framebuffer.use()
         world.framebuffer.clear(*sky_block.plain_sky(effects.conditions), 1.0)
         self._set_world_state(True, style)
-        self.batches.draw(resources, solid, switches)
+        self.batches.draw(resources, solid, of_surfaces)
         self._set_world_state(False, style)
         world.framebuffer.depth_mask = False  # all the rest is blended over that
         if style.draw_sky:
@@ -147,10 +150,10 @@ class Renderer:
             timers.start("water")
             self._scene_colour.copy_from(world, switches)
             self._set_world_state(True, style)
-            self.batches.draw_water(resources, water, switches)
+            self.batches.draw_water(resources, water, of_surfaces)
             self._set_world_state(False, style)
         timers.start("effects")
-        self._draw_effects(resources, effects, draw_list, switches, style)
+        self._draw_effects(resources, effects, draw_list, switches, of_surfaces, style)
         world.framebuffer.depth_mask = True
         if world is not self.target:
             timers.start("tone map")
@@ -276,6 +279,7 @@ class Renderer:
         effects: Effects,
         draw_list: DrawList,
         switches: Switches,
+        of_surfaces: Switches,
         style: Style,
     ) -> None:
         """Draw decals, debug lines, blended materials, and rain or snow."""
@@ -288,13 +292,18 @@ class Renderer:
             self._decals.draw_lines(effects.lines)
         if blended := [batch for batch in draw_list.batches if batch.material.is_blended]:
             device.context.wireframe = style.wireframe
-            self.batches.draw_blended(resources, blended, draw_list.view, switches)
+            self.batches.draw_blended(resources, blended, draw_list.view, of_surfaces)
             device.context.wireframe = False
         if drops := round(resources.data.quality.raindrops * (weather.rain + weather.snow)) * style.draw_sky:
             device.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
             device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
             device.draw(device.variant("precipitation", "precipitation", switches), 6 * drops)
         device.raw.depth_range(0.0, 1.0)
+
+
+def _by_night(switches: Switches) -> Switches:
+    """Add lamps, rain and snow to a surface's shader. Software pays for them even when they are idle."""
+    return switches | {"NIGHT_OR_WET"} if "LIT" in switches else switches
 
 
 def _switches(resources: SceneResources, style: Style) -> Switches:
@@ -306,6 +315,7 @@ def _switches(resources: SceneResources, style: Style) -> Switches:
         "BOUNDED": data.land.samples is not None,
         "DRAPED": data.land.is_draped,
         "LIT": resources.is_lit,
+        "LAMPS": data.has_lamps,
         "TEXTURED": resources.is_textured,
         "SHADOWS": data.shadow_squares is not None,
         "CASCADES": bool(data.shadow_squares),

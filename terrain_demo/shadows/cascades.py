@@ -3,6 +3,7 @@
 A cascade holds a ball round the eye. It moves in steps, and by whole texels, so its shadows never swim.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,15 @@ def stepped(eye: Point, radius: float) -> Point:
     """Return the place near the eye that a cascade of this radius is centred on."""
     step = _STEP * radius
     return round(eye[0] / step) * step, round(eye[1] / step) * step, round(eye[2] / step) * step
+
+
+def leading(eye: Point, centre: Point, radius: float) -> Point:
+    """Return a live cascade's centre: the old one while it serves, and then one ahead of the moving eye."""
+    slack, gap = 0.95 * (MARGIN - 1) * radius, math.dist(eye, centre)
+    if gap <= slack:
+        return centre
+    x, y, z = (at + (at - was) * 0.9 * slack / gap for at, was in zip(eye, centre, strict=True))
+    return x, y, z
 
 
 class CascadeBuilder:

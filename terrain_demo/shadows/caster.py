@@ -18,6 +18,7 @@ from terrain_demo.shadows.cascades import (
     ROOF_RADIUS,
     Cascade,
     CascadeBuilder,
+    leading,
     light_axes,
     stepped,
 )
@@ -82,7 +83,9 @@ class ShadowCaster:
         self._builder = CascadeBuilder(
             props, plants or Material("", "plant", None), self.pool, quality.shadow_texels
         )
-        self._cascades: dict[float, tuple[object, Cascade]] = {}  # by radius, with what each was built from
+        self._cascades: dict[
+            float, tuple[tuple[Point, Point, tuple[Mesh, ...]], Cascade]
+        ] = {}  # by radius, with what each was built from
         self._light = self._last_light = _UP
         self._axes = self._from_above = light_axes(_UP)
         self._no_trees = np.empty(0, SPAN)
@@ -105,7 +108,7 @@ class ShadowCaster:
             self._light, self._axes = light, light_axes(light)
         for woods in self._woods:
             woods.take_in()
-        cascades = [self._cascade(eye, radius) for radius in self._radii]
+        cascades = [self._cascade(eye, radius, is_live) for radius in self._radii]
         return Shadows(self._clipmap.result, self._maker.stride, self._lag(eye), cascades)
 
     def wait(self, timeout: float | None = None) -> None:
@@ -117,17 +120,19 @@ class ShadowCaster:
         for each in self._threads:
             each.close()
 
-    def _cascade(self, eye: Point, radius: float) -> Cascade:
-        is_roof, near = radius == ROOF_RADIUS, stepped(eye, radius)
+    def _cascade(self, eye: Point, radius: float, is_live: bool) -> Cascade:
+        is_roof = radius == ROOF_RADIUS
         woods = self._woods[radius == RADII[-1]] if self._woods and not is_roof else None
+        old = self._cascades.get(radius)
+        near = leading(eye, old[0][0], radius) if old and is_live else stepped(eye, radius)
         inputs = near, _UP if is_roof else self._light, woods.meshes if woods else ()
-        if radius not in self._cascades or self._cascades[radius][0] != inputs:
-            axes = self._from_above if is_roof else self._axes
-            self._cascades[radius] = (
-                inputs,
-                self._builder.build(near, axes, radius, woods.spans if woods else self._no_trees),
+        if old is None or old[0] != inputs:
+            axes, trees = (
+                self._from_above if is_roof else self._axes,
+                woods.spans if woods else self._no_trees,
             )
-        return self._cascades[radius][1]
+            old = self._cascades[radius] = inputs, self._builder.build(near, axes, radius, trees)
+        return old[1]
 
     def _lag(self, eye: Point) -> float:
         order = self._clipmap.result.order

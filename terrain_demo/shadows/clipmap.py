@@ -124,7 +124,7 @@ def _sample(land: Land, stride: int, level: Level, old: Level | None, changed: E
 def _reached(land: Land, axis: int, samples: Ints, edits: EditIndex) -> Floats32:
     """Return 1 where an edit's box holds a column or a row, shape (edits, SIDE)."""
     places = (samples.clip(0, land.samples[axis] - 1) if land.samples else samples) * land.cell[axis]
-    return ((edits.low[axis, :, None] <= places) & (places <= edits.high[axis, :, None])).astype(np.float32)
+    return np.array((edits.low[axis, :, None] <= places) & (places <= edits.high[axis, :, None]), np.float32)
 
 
 def _shade(level: Level, coarser: Floats32, width: float, length: float, light: Point) -> None:

@@ -22,7 +22,7 @@ class Atmosphere:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._tables = {name: Buffer2D(device, name, "f4").fit(size) for name, size in _SIZES.items()}
-        self._tables["sky_view"] = Buffer2D(device, "sky_view", "f2").fit(_SKY_VIEW_SIZE)
+        self._tables["sky_view"] = Buffer2D(device, "sky_view", "f4").fit(_SKY_VIEW_SIZE)
         self._block = device.own(device.context.buffer(reserve=16 * len(DAYLIGHT), dynamic=True))
         self._unfilled = ["transmittance", "multiple_scattering"]
         self._made_for: tuple[bytes, float, Planet] | None = None

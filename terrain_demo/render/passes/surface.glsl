@@ -1,6 +1,7 @@
 // The ground's material at a pixel: its surface page, and a detail texture that is finer than any page.
 #include "fast_math.glsl"
 #include "page_alpha.glsl"
+#include "tone.glsl"
 
 uniform sampler2DArray pages;
 uniform sampler2D base_texture;
@@ -36,17 +37,23 @@ float detail_texture(float rock) {
     vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // squashed, like rock strata
     vec2 uv = facing.z > 0.8 * max(facing.x, facing.y) ? place.xy : side;
     float size = clamp(0.25 * rough_log2(dot(position, position) / (focal * focal)) + 3.1, 0.0, 5.0);
+#ifdef SIMPLE
+    size = floor(size + 0.3 + 0.4 * pixel_noise(gl_FragCoord.xy));  // one scale, dithered into the next
+#endif
     float scale = power_of_two(-2 * int(size) - 2), larger = fract(size);
     vec2 across = dFdx(uv) * 0.6 * scale, down = dFdy(uv) * 0.6 * scale;
     uv *= scale;
-#ifdef ANISOTROPIC
+#if defined(ANISOTROPIC) && !defined(SIMPLE)
     vec2 fine = textureGrad(base_texture, uv, across, down).rg;
     vec2 coarse = textureGrad(base_texture, uv / 4.0, across / 4.0, down / 4.0).rg;
 #else
     // One mip level serves both fetches, where textureGrad would work out two.
     float texels = float(textureSize(base_texture, 0).x);
     float level = 0.5 * rough_log2(max(dot(across, across), dot(down, down)) * texels * texels);
-    vec2 fine = textureLod(base_texture, uv, level).rg, coarse = textureLod(base_texture, uv / 4.0, level - 2.0).rg;
+    vec2 fine = textureLod(base_texture, uv, level).rg, coarse = fine;
+#ifndef SIMPLE
+    coarse = textureLod(base_texture, uv / 4.0, level - 2.0).rg;
+#endif
 #endif
     vec2 patterns = mix(fine, coarse, larger) - 0.5;
     return mix(0.75 * patterns.r, 1.15 * patterns.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));

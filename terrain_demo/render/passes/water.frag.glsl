@@ -38,7 +38,8 @@ vec3 unseen_along(vec3 ray, Haze haze) {
 
 // Follow a ray across the picture until it passes behind something (McGuire and Mara, 2014). On the screen
 // it runs from this pixel to its vanishing point, while its nearness falls evenly to 0.
-vec3 reflected(vec3 ray, Haze haze) {
+// Alpha is 1 where it reaches the sky.
+vec4 reflected(vec3 ray, Haze haze) {
     float nearness = NEARNESS / dot(position, view_forward), steps = reflection_steps;
     vec2 start = in_picture(position), span = in_picture(ray) - start;
     // Start a texel along, or far water would meet itself.
@@ -65,7 +66,7 @@ vec3 reflected(vec3 ray, Haze haze) {
     vec4 seen = textureLod(scene_colour, vec2(folded.x, at.y), 0.0);
     float unseen = max(smoothstep(0.94, 1.1, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
     unseen = max(unseen, max(smoothstep(1.0, 1.15, seen.a / nearness), step(dot(ray, view_forward), 0.05)));
-    return unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze), unseen) : seen.rgb;
+    return vec4(unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze), unseen) : seen.rgb, max(unseen, float(seen.a == 0.0)));
 }
 
 // The slope of the ripples. A current carries two copies along, which fade in turn (Vlachos, 2010).
@@ -107,12 +108,14 @@ void main() {
 #endif
     Haze haze = haze_here(position);
     float seen = wet * smoothstep(0.0, 0.15, haze.clear.r);
-    pixel = vec4(reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze), 1.0) * reflectance * seen;
+    vec4 mirrored = reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze);
+    pixel = vec4(mirrored.rgb, 1.0) * reflectance * seen;
 #ifdef LIT
-    float noise = pixel_noise(gl_FragCoord.xy);
-    Light light = light_here(position, noise);
-#ifndef SIMPLE
-    light.key *= object_shade(position, vec3(0.0), noise);
+#ifdef SIMPLE
+    Light light = Light(key_low * (cloudless * mirrored.a), 1.0);  // what hides the sun's image hides the sun
+#else
+    Light light = light_here(position, 0.0);
+    light.key *= object_shade(position, vec3(0.0), 0.0);
 #endif
     // Far ripples are too small to see, and spread the light into a wider, dimmer streak.
     float spread = 0.0002 + 0.04 * rough * smoothstep(0.0, 2500.0, distance), glint = spread / (spread + 1.0 - dot(onward, key));
@@ -122,7 +125,11 @@ void main() {
     // Foam laps at the shore, and streaks a current.
     float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x + length(current) * (0.1 + 0.8 * ripple.y);
     float foam = 0.7 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
+#ifdef SIMPLE
+    vec3 white = finished(through(haze, 0.35 * land_light));
+#else
     vec3 white = finished(through(haze, lit(vec3(0.6), vec3(0.0, 0.0, 1.0), position, light, LAND_ALBEDO)));
+#endif
     pixel.rgb += wet * finished(glitter) * (1.0 - foam);
     pixel = mix(pixel, vec4(white, 1.0), foam);
 #endif
