@@ -38,7 +38,7 @@ class Quality:
 QUALITIES = {
     "low": Quality(
         page_range=2.0, page_scale=1, page_slots=400, anisotropy=1, samples=0, shadow_texels=512,
-        cloud_steps=0, cloud_divisor=1, reflection_steps=0, raindrops=2500, shadow_turn=0.012,
+        cloud_steps=0, cloud_divisor=1, reflection_steps=0, raindrops=5000, shadow_turn=0.012,
     ),
     "medium": Quality(
         page_range=2.0, page_scale=1, page_slots=500, anisotropy=1, samples=0, shadow_texels=1024,

@@ -31,15 +31,18 @@ void main() {
     vec3 low = key_at(LOW), high = key_at(KEY_HIGH / 1000.0);
     vec3 clear = 1.7 * mix(sky, vec3(luminance(sky)), 0.22) + 0.06 * high * cloud_cover * (max(key.z, 0.0) + 0.1);
     vec3 on_deck = high * (max(key.z, 0.0) + 0.03) + 1.2 * sky;
-    vec3 grey = mix(on_deck, luminance(on_deck) * vec3(0.93, 1.0, 1.08), 0.8) * mix(0.5, 0.2, gloom);
+    vec3 grey = mix(on_deck, luminance(on_deck) * vec3(0.93, 1.0, 1.08), 0.8 - 0.45 * darkness) * mix(0.5, 0.2, gloom);
     vec3 ambient = mix(clear, grey, overcast);
 
     // Exposure follows the light, but not all the way, so that dusk is dim and night is dimmer.
     float covered = overcast * (1.0 - smoothstep(cloud_base, cloud_top, height * 1000.0 + floor_height));
-    vec3 direct = key_at(min(LOW + height, 8.0)) * (0.34 + 0.5 * max(key.z, 0.0));
+    vec3 direct = key_at(min(LOW + height, 8.0)) * (0.24 + 0.8 * max(key.z, 0.0));
     float level = luminance(mix(direct + clear, grey, covered)) + 7e-6;
     float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.52, smoothstep(-0.14, 0.06, -sun.z));
-    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - covered * (0.3 + 0.25 * gloom)) * (1.0 - 0.3 * (overcast - covered));
+    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - covered * (0.3 + 0.25 * gloom) * (1.0 - 0.6 * darkness)) * (1.0 - 0.3 * (overcast - covered));
+
+    // Three wavelengths overstate the red that skims the ozone layer, which would turn the blue hour purple.
+    gain *= mix(vec3(1.0), vec3(0.66, 1.04, 1.0), smoothstep(0.0, 0.08, -sun.z) * (1.0 - smoothstep(0.1, 0.17, -sun.z)));
 
     int member = int(gl_FragCoord.x);
     vec3 light = vec3(1.0);

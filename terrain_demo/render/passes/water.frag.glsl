@@ -107,7 +107,7 @@ void main() {
     float reflectance = 0.14 + 0.74 * squared * squared;  // more, since the display's values are blended
 #endif
     Haze haze = haze_here(position);
-    float seen = wet * smoothstep(0.0, 0.15, haze.clear.r);
+    float seen = wet * smoothstep(0.0, 0.6, haze.clear.r);
     vec4 mirrored = reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze);
     pixel = vec4(mirrored.rgb, 1.0) * reflectance * seen;
 #ifdef LIT

@@ -13,6 +13,9 @@ float cloud_strength(vec2 place, float level) {
 // The part of the sun or moon that the clouds let through to a point.
 float past_clouds(vec3 position) {
     float below = mix(cloud_base, cloud_top, 0.25) - eye_height - position.z;
+#ifndef HDR
+    if (eye_height < cloud_base) below = max(below, 0.0);  // flat clouds hide no peak, so none may stand in the sun
+#endif
 #if defined(SKY) && defined(SHADOWS)
     float shade = smoothstep(0.03, 0.4, cloud_strength(position.xy + key.xy * max(below, 0.0) / max(key.z, 0.15), 0.0));
 #else

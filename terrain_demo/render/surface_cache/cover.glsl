@@ -23,6 +23,9 @@ struct Surface {
 Surface layer(int which, vec2 place, float rock) {
     vec3 at = vec3(place * layer_scales[which], which);
     vec2 tilt = texture(layer_normals, at).xy * 2.0 - 1.0;
+#ifdef SIMPLE
+    if (which == GRASS || which == SAND || which == SOIL) tilt = vec2(0.0);  // finer than its pages' texels
+#endif
     return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST), which);
 }
 

@@ -39,18 +39,18 @@ void main() {
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 2)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
     lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, SOIL), vec3(1.0), paint.a);
-    float glossy = smoothstep(0.1, 0.5, gloss(surface, ground.place));
 #else
     Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0, SOIL);
-    float glossy = 0.0;
 #endif
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
 #if defined(DRAPED) && defined(TEXTURED)
     float smoothness = paint.a;  // a user's image gets none of the detail that is made up for bare ground
+#elif defined(TEXTURED) && !defined(SIMPLE)
+    float smoothness = smoothstep(0.1, 0.5, gloss(surface, ground.place));
 #else
-    float smoothness = glossy;
+    float smoothness = 0.0;
 #endif
     // Eight bits would show as bands on smooth snow under a low sun.
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0;

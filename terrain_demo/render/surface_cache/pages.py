@@ -38,7 +38,7 @@ class SurfaceCache:
         is_textured: bool,
     ) -> None:
         self._device, self._textures, self._land, self._layers = device, textures, land, layers
-        self._switches = {"TEXTURED": is_textured, "DRAPED": land.is_draped}
+        self._switches = {"TEXTURED": is_textured, "DRAPED": land.is_draped, "SIMPLE": quality.is_simple}
         context, gl = device.context, device.raw
         size = PAGE_TEXELS * quality.page_scale
         self._sizes = [
