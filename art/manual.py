@@ -21,6 +21,7 @@ STILLS = {
 }
 PATHS = "Default", "Mountains", "Canyon", "Farm_Loop", "Castle"
 _FRAMES_OF_A_PATH = 6
+_DAY_SECONDS = 12, 56, 92, 114, 126, 150
 _ONLOOKER = Pose((-2500, -1500, 2200), 45, -25)
 
 
@@ -34,13 +35,13 @@ def save(name: str, pictures: list[Image.Image], columns: int, width: int) -> No
 
 
 def main() -> None:
-    settings = Settings(draw_stats=False)
+    settings = Settings(draw_stats=False, quality="high")
     world = open_world(None, settings)
     flights = {name: Flight(path_for(world, name), world.land) for name in PATHS}
     with closing(Engine(offscreen_context(), world, settings)) as engine:
 
-        def seen_from(pose: Pose) -> Image.Image:
-            engine.draw_settled(pose, settings.size)
+        def seen_from(pose: Pose, seconds: float = 0.0) -> Image.Image:
+            engine.draw_settled(pose, settings.size, seconds)
             return Image.fromarray(engine.picture())
 
         for name, (path, seconds) in STILLS.items():
@@ -51,6 +52,10 @@ def main() -> None:
             for index in range(_FRAMES_OF_A_PATH)
         ]
         save("paths", list(map(seen_from, poses)), 3, 400)
+
+        day = Flight(path_for(world, "Dawn_to_Night"), world.land)
+        save("light", [seen_from(engine.follow(day, each), each) for each in _DAY_SECONDS], 3, 480)
+        engine.path = None
 
         views = []
         for name in ("lod", "error", "texture"):

@@ -1,4 +1,4 @@
-"""`bench --live` in a window with a cold tile cache: the five paths, and then any lands that are named.
+"""`bench --live` in a window with a cold tile cache: the six paths, and then any lands that are named.
 
 xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.live_flights [--null-driver] [LAND ...]
 """
@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-PATHS = ("Default", "Mountains", "Canyon", "Farm_Loop", "Castle")
+PATHS = ("Default", "Mountains", "Canyon", "Farm_Loop", "Castle", "Dawn_to_Night")
 HEADING = "| Flight | fps | CPU: median, 99%, worst | Frame: 99% | Sharp | First after | Scale | Resident |"
 ROW = (
     "| {fps:.1f} | {cpu_ms_median:.1f}, {cpu_ms_p99:.1f}, {cpu_ms_max:.1f} ms | {frame_ms_p99:.0f} ms "

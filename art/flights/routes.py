@@ -32,10 +32,10 @@ def _canyon(heights: list[float], speed: float) -> list[Way]:
 
 
 def _tour() -> list[Way]:
-    vista = (1900.0, 6000.0, -300.0)
+    vista = (2000.0, 6000.0, -40.0)
     return [
-        Way((-300, 205, 312), 24, vista),
-        Way((-275, 430, 296), 50, vista),
+        Way((-270, 246, 299), 22, vista),
+        Way((-268, 440, 292), 48, vista),
         Way((-150, 900, 185), 85, pitch=-2),
         Way((50, 1500, 122), 100, pitch=3),
         Way((50, 2500, 125), 120, pitch=5),
