@@ -23,6 +23,7 @@ from terrain_demo.render.resources import SceneData, SceneResources
 from terrain_demo.render.surface_cache.pages import PAGE_LAYERS
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.shadows.cascades import RADII
 from terrain_demo.world.world import World
 
 _STEP_SECONDS = 0.002  # of building in a frame, unless one step takes longer
@@ -188,6 +189,7 @@ class SceneLoader:
         return replace(
             quality,
             anisotropy=anisotropy,
+            shadow_texels=min(quality.shadow_texels, renderer.max_size // (len(RADII) + 1)),
             page_slots=min(quality.page_slots, renderer.max_layers // PAGE_LAYERS),
         )
 

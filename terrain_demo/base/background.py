@@ -28,6 +28,7 @@ class Latest(Generic[Argument, Result]):
         """Take in a finished result, and start on this argument. Return whether `result` is for it."""
         if self._job and self._job.done():
             job, self._job = self._job, None
+            self._started = None if job.exception() else self._started
             self.result, self.has_result = job.result(), True
         if self._job is None and argument != self._started:
             self._started, self._job = argument, self._thread.submit(self._function, argument)

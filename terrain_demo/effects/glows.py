@@ -11,7 +11,7 @@ from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.world.lamps import Lamp
 
 STAR, DISC, RING, HALO = range(4)
-_SUN_RADIUS = 0.012  # radians; as wide as the sky's shader draws its core
+_SUN_RADIUS = 0.012  # radians; the disc that the sky's shader draws, and its inner corona
 # Reflections between the lens's elements: place (1 at the sun, 0 at the middle), size, shape and colour.
 _GHOSTS = (
     (1.0, 0.62, STAR, (0.8, 0.72, 0.56)),

@@ -19,12 +19,12 @@ from terrain_demo.visibility.mip_requests import CLOUD_PERIOD
 from terrain_demo.world.site import Site
 
 BILLOW_PERIOD = 2048.0  # metres to one copy of the clouds' 3D noise
-NEARNESS = 100.0  # over a depth in metres; it keeps any depth within a half float's range
+NEARNESS = 100.0  # over a depth in metres, so that 1 is a hundred metres away
 _DETAIL_PERIOD = 16384.0  # metres; a multiple of every scale that surface.glsl and water.frag.glsl repeat at
 _MOTION_PERIOD = 2000.0  # seconds in which ripples and raindrops move by whole copies of themselves
 _NO_EDGE = 1e9
 _EDGE_MIST = 0.025  # of a map's shorter side
-_EARTH_RADIUS = 6360.0  # kilometres
+EARTH_RADIUS = 6360.0  # kilometres
 
 
 _VIEW = BlockPart(
@@ -106,7 +106,7 @@ def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, qu
         skirt_slope=[draw_list.skirt_slope],
         skirt_limit=[draw_list.skirt_limit],
         near=[draw_list.near],
-        horizon_dip=[math.sqrt(height * (2 * _EARTH_RADIUS + height)) / (_EARTH_RADIUS + height)],
+        horizon_dip=[math.sqrt(height * (2 * EARTH_RADIUS + height)) / (EARTH_RADIUS + height)],
         air_scale=[air_scale(site)],
         cloud_rise=[0.25 * drift % BILLOW_PERIOD],
         cloud_steps=[quality.cloud_steps],

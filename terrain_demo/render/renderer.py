@@ -108,7 +108,7 @@ class Renderer:
             if self._coming_style != wanted:
                 self._coming_style, self._compiling = wanted, self.compile(resources)
             known = self.device.program_count
-            if not (is_live and any(self.device.program_count > known for _ in self._compiling)):
+            if not any(is_live and self.device.program_count > known for _ in self._compiling):
                 self._style = wanted
         return self._style
 
@@ -253,6 +253,7 @@ class Renderer:
         if "SKY" in switches:
             assert data.sky.colour
             resources.store.use(data.sky.colour, "clouds", resources.textures.shown(data.sky.colour))
+        self._atmosphere.bind()
         if switches & _NEEDING_LIGHT:
             planet = sky_block.planet_beyond(data.site, data.has_sea, draw_list.view.far)
             self._atmosphere.update(sky, sky_block.sky_height(draw_list.view, data.site), planet)

@@ -30,6 +30,7 @@ CONSTANTS: dict[str, int | float] = {
     "BILLOW_PERIOD": frame_block.BILLOW_PERIOD,
     "CASCADE_DEPTH": cascades.DEPTH,
     "CASCADE_MARGIN": cascades.MARGIN,
+    "EARTH_RADIUS": frame_block.EARTH_RADIUS,
     "FIRST_CASCADE": cascades.RADII[0],
     "KEY_HIGH": sky_block.KEY_HIGH,
     "LAND_RADIUS": clipmap.RADIUS,

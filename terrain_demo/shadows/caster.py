@@ -40,7 +40,7 @@ class Shadows(NamedTuple):
     clipmap: Clipmap
     stride: int  # cells in one of its finest texels
     lag: float  # metres that the eye has outrun it by
-    cascades: list[Cascade]  # one for each of RADII, and the view from above if the quality has one
+    cascades: list[Cascade]  # from the smallest up, and then the view from above if the quality has one
 
 
 class _Woods:

@@ -245,3 +245,12 @@ def test_a_river_flows_downstream(camera, world_of):
         )
 
     assert movement([97, 95]) > 3 and movement([95, 97]) < -3
+
+
+def test_light_that_is_turned_on_later_is_that_of_a_fresh_start(camera):
+    pose, usual = (1500, 200, 600, 0, -10), {"quality": "medium", "v_shading": False, **SMALL}
+    later = camera(lands.hills(), fog=False, draw_sky=False, **usual)
+    later.draw(pose)
+    assert np.array_equal(
+        under(later, pose, fog=True, draw_sky=True), camera(lands.hills(), **usual).picture(pose)
+    )

@@ -4,7 +4,7 @@
 
 uniform sampler2D transmittance, multiple_scattering;
 
-const float GROUND = 6360.0, TOP = 80.0;  // the planet's radius, and the air's depth
+const float GROUND = EARTH_RADIUS, TOP = 80.0;  // the air's depth
 const vec3 OZONE = vec3(2.1, 2.05, 0.09) * 1e-3;  // over the whole of each of a display's primaries
 const vec3 DUST = vec3(0.9, 1.5, 2.4);  // aerosols take out more blue than they scatter, which reddens a low sun
 

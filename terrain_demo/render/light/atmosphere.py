@@ -36,15 +36,19 @@ class Atmosphere:
                 self._unfilled.remove(name)
             yield
 
+    def bind(self) -> None:
+        """Bind the Daylight block, which a shader may declare even if nothing is lit."""
+        self._block.bind_to_uniform_block(BLOCKS["Daylight"])
+
     def update(self, sky: bytes, height: float, planet: Planet) -> None:
-        """Bring the light up to date, and bind it. `sky` is the frame block's part that it depends on.
+        """Bring the light up to date. `sky` is the frame block's part that it depends on.
 
         `height` is the eye's, in kilometres above the valley floors.
         """
-        self._block.bind_to_uniform_block(BLOCKS["Daylight"])
         if self._made_for != (sky, height, planet):
             self._made_for = sky, height, planet
             self._fill("daylight", height=height)
+            self._block.orphan()  # or the copy would wait for the last frame
             self._tables["daylight"].framebuffer.read_into(self._block, components=4, dtype="f4")
             self._fill("sky_view", height=height, planet=planet)
         self._tables["sky_view"].use()

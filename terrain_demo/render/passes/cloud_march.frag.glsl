@@ -96,10 +96,7 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
     light /= 1.0 - passed;
     distance = max(distance / (1.0 - passed), 1.0);
     float hidden = min((1.0 - passed) / 0.98, 1.0) * (1.0 - smoothstep(0.6 * range, range, distance));
-#ifdef FOG
-    light = through(haze_fading(direction * distance, air_depths(direction * distance), distance, 0.0), light);
-#endif
-    return vec4(light * hidden, 1.0 - hidden);
+    return vec4(cloud_in_haze(light, direction * distance) * hidden, 1.0 - hidden);
 }
 
 // The haze takes all the air to be sunlit. This is the part of its glow that shadows take away again.
@@ -113,8 +110,8 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
     for (float count = 1.0; count <= steps; count++) {
         float part = count / steps, inner = (count - jitter) / steps, distance = end * part * part;
         vec3 position = direction * end * inner * inner;
-        float level = min(floor(land_level(position)), land_levels.y);
-        float shade = 1.0 - land_shade_in(position, level).x * past_clouds(position);
+        float level = floor(land_level(position));
+        float shade = 1.0 - (level > land_levels.y ? 1.0 : land_shade_in(position, level).x) * past_clouds(position);
         vec2 more = air_depths(direction * distance) - air;
         float aerosols = (MIE + murk) * more.y, kept = exp(-RAYLEIGH.b * more.x - aerosols);
         of_air += shade * passed.x * kept * (RAYLEIGH * more.x * phase.x + aerosols * phase.y);
@@ -125,7 +122,7 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
     }
     // As in haze.glsl, the fog is laid over the air.
     vec3 lost = 0.92 * haze_key * of_air * passed.y * passed.y + 0.62 * key_low * (1.0 - overcast) * fog_phase(phase.y) * of_fog;
-    return lost * step(0.0, land_levels.y);
+    return lost;
 #else
     return vec3(0.0);
 #endif

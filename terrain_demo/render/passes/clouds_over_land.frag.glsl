@@ -18,9 +18,6 @@ void main() {
     float depth = clamp(sheet_height() / ray.z, near, far);
     gl_FragDepth = WORLD_DEPTH * far / (far - near) * (1.0 - near / depth);
     vec4 cloud = flat_clouds(normalize(ray));
-    vec3 position = ray * sheet_height() / ray.z;
-    float distance = length(position);
-    Haze haze = haze_fading(position, air_depths(position), distance, 0.0);
-    pixel = vec4(finished(through(haze, cloud.rgb)) * cloud.a, 1.0 - cloud.a);
+    pixel = vec4(finished(cloud_in_haze(cloud.rgb, ray * sheet_height() / ray.z)) * cloud.a, 1.0 - cloud.a);
 #endif
 }

@@ -1,6 +1,7 @@
 // A corner of a raindrop's streak or a snowflake. Drops fill two boxes round the eye, and wrap round in them.
 #include "frame.glsl"
 #include "daylight.glsl"
+#include "quad.glsl"
 #include "tone.glsl"
 
 out vec2 in_drop;
@@ -9,8 +10,8 @@ flat out vec4 colour;
 const float SHUTTER = 0.022;  // seconds
 
 void main() {
-    uint number = uint(gl_VertexID / 6), corner = uint(gl_VertexID % 6);
-    in_drop = vec2(0x2Cu >> corner & 1u, 0x32u >> corner & 1u) * 2.0 - 1.0;
+    uint number = uint(gl_VertexID / 6);
+    in_drop = quad_corner() * 2.0 - 1.0;
     uvec4 bits = uvec4(number * 747796405u + 2891336453u);
     bits = (bits ^ bits >> 15) * uvec4(2246822519u, 3266489917u, 668265263u, 374761393u);
     vec4 random = vec4(((bits ^ bits >> 13) * 2654435761u) >> 8) / 16777216.0;

@@ -24,7 +24,9 @@ vec3 unseen_along(vec3 ray, Haze haze) {
     vec3 met = position;
     for (float along = 40.0; along < 8000.0; along *= 1.0 + 20.0 / reflection_steps) {
         vec3 there = position + ray * along;
-        vec4 land = land_at(there, min(floor(land_level(there)), land_levels.y));
+        float level = floor(land_level(there));
+        if (level > land_levels.y) break;
+        vec4 land = land_at(there, level);
         if (land.w > eye_height + there.z) {
             sky = 0.45 * LAND_ALBEDO * (sky_light + 0.4 * key_low * step(land.y, land.w) * (1.0 - overcast));
             met = there;
@@ -88,9 +90,6 @@ vec2 ripples(vec2 place, vec2 current) {
 
 void main() {
     float wet = wetness_of(page(0.0).a);
-#ifdef SIMPLE
-    if (wet == 0.0) discard;  // early, though it may spoil a mip level at the shore
-#endif
     vec4 form = page(1.0);
     vec2 current = (form.xy * 2.0 - 1.004) * step(0.99, wet), ripple = ripples(position.xy + eye_in_detail.xy, current);
     if (wet == 0.0) discard;

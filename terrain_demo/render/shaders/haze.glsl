@@ -102,3 +102,12 @@ Haze haze_before(vec3 position, vec2 air) {
 vec3 through(Haze haze, vec3 colour) {
     return colour * haze.clear + haze.glow;
 }
+
+// A cloud's light as it is seen from the eye. Clouds go on past the land's far limit.
+vec3 cloud_in_haze(vec3 light, vec3 position) {
+#ifdef FOG
+    return through(haze_fading(position, air_depths(position), length(position), 0.0), light);
+#else
+    return light;
+#endif
+}
