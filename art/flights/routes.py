@@ -131,12 +131,12 @@ def _dawn_to_night() -> list[Way]:
         Way((-500, 3700, 1600), 330, hour=9.3),
         Way((-1400, 5800, 2700), 330, pitch=-8),
         Way((-900, 8100, 3350), 280, summit, hour=11.8, weather="fair"),
-        Way((1200, 9100, 3400), 270, summit, hour=13, weather="overcast"),
-        # Down through them, into snow on the mountains and rain below.
-        Way((3000, 8200, 2600), 290, hour=14, weather="overcast"),
-        Way((3300, 6500, 1600), 290, weather="snow"),
+        Way((1200, 9100, 3400), 270, summit, hour=13),
+        # Down through them, before they close, and bring snow and then rain.
+        Way((3000, 8200, 2600), 290, hour=14, weather="fair"),
+        Way((3300, 6500, 1600), 290, weather="overcast"),
         Way((3150, 4950, 1150), 260, pitch=-3, hour=15.3, weather="snow"),
-        Way((3900, 3200, 820), 290, weather="rain"),
+        Way((3900, 3200, 820), 290, weather="snow"),
         Way((5100, 1300, 720), 270, hour=16.7, weather="rain"),
         # It clears for the sunset, with the lake and the castle below it.
         Way((5200, -200, 740), 200, sunset, hour=17.7, weather="fair"),

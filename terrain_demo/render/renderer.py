@@ -244,7 +244,7 @@ class Renderer:
     ) -> None:
         """Write the frame's uniforms, and bring the atmosphere and the shadow maps up to date."""
         data = resources.data
-        sky = sky_block.sky_bytes(effects.conditions, data.site)
+        sky = sky_block.sky_bytes(effects.conditions, data.site, draw_list.view)
         self._block.orphan()
         self._block.write(
             sky + frame_block.view_bytes(draw_list, effects, data.land, data.site, data.quality)

@@ -50,7 +50,7 @@ class Atmosphere:
             self._fill("daylight", height=height)
             self._block.orphan()  # or the copy would wait for the last frame
             self._tables["daylight"].framebuffer.read_into(self._block, components=4, dtype="f4")
-            self._fill("sky_view", height=height, planet=planet)
+            self._fill("sky_view", height=height, is_sea=planet.is_sea, mist=planet.mist)
         self._tables["sky_view"].use()
 
     def _fill(self, name: str, **uniforms: object) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 from terrain_demo.base.geometry import Point, View
 from terrain_demo.effects.night import darkness
@@ -13,11 +14,16 @@ DOWNWIND = 0.94, 0.34
 _DAY_SKY, _NIGHT_SKY = (0.73, 0.81, 0.89), (0.05, 0.07, 0.13)  # as displayed, with DRAW_SKY 0
 KEY_HIGH = 3000.0  # metres above the valley floors at which `key_high` is measured
 _MAX_CLOUDY_FAR = 300_000.0  # metres; over land that is seen further, clouds and fog would be specks
+_GLARE_STOPS, _STEPS_A_STOP = 1.15, 48
 _USUAL_FAR = 45_000.0  # metres; a land that is seen further than this gets clearer air
 
-_LAND, _SEA = (0.075, 0.1, 0.06), (0.012, 0.035, 0.055)  # albedos
 
-Planet = tuple[float, float, float, float]  # its albedo, and from 0 to 1 how much mist hides it
+class Planet(NamedTuple):
+    """What lies beyond the land."""
+
+    is_sea: bool
+    mist: float  # from 0 to 1: how much of it is hidden
+
 
 # Each is a colour, already exposed.
 DAYLIGHT = (
@@ -90,9 +96,7 @@ def cloud_layer(conditions: Conditions, site: Site) -> tuple[float, float]:
 
 def planet_beyond(site: Site, has_sea: bool, far: float) -> Planet:
     """Return what lies beyond the land. Round a small map or a short view, a bare plain would look dull."""
-    if has_sea:
-        return *_SEA, _ramp(-far, -20_000, -5000)
-    return *_LAND, max(_ramp(-min(far, site.width), -30_000, -5000), 0.3 * (site.width < math.inf))
+    return Planet(has_sea, _ramp(-min(far, math.inf if has_sea else site.width), -25_000, -5000))
 
 
 def air_scale(site: Site) -> float:
@@ -106,9 +110,21 @@ def sky_height(view: View, site: Site) -> float:
     return float(2 ** (round(48 * math.log2(height + 1)) / 48) - 1)
 
 
-def sky_bytes(conditions: Conditions, site: Site) -> bytes:
-    """Return the block's first part, which is all that the light depends on."""
-    return _sky_bytes(conditions._replace(drift=0.0), site)
+def sky_bytes(conditions: Conditions, site: Site, view: View) -> bytes:
+    """Return the block's first part, which is all that the light depends on.
+
+    Facing a low sun or its afterglow, the exposure closes as a camera's would, so the sky keeps its colours.
+    """
+    sun = conditions.heavens.sun
+    is_low = (
+        _ramp(sun[2], 0.36, 0.12) * _ramp(sun[2], -0.24, -0.13) * _ramp(conditions.weather.cloud, 0.95, 0.55)
+    )
+    stops = is_low and round(
+        _STEPS_A_STOP * _GLARE_STOPS * is_low * _ramp(float(view.axes[2] @ sun), 0.0, 0.95) ** 2
+    )
+    return _sky_bytes(
+        conditions._replace(drift=0.0, exposure=conditions.exposure - stops / _STEPS_A_STOP), site
+    )
 
 
 @lru_cache(1)
@@ -116,7 +132,7 @@ def _sky_bytes(conditions: Conditions, site: Site) -> bytes:
     (sun, moon, pole, equinox), weather = conditions.heavens, conditions.weather
     level, (base, top) = math.hypot(*sun[:2]) or 1.0, cloud_layer(conditions, site)
     overcast = _ramp(weather.cloud, 0.55, 0.95)
-    evening_haze = 0.008 * _ramp(sun[2], 0.35, 0.15) * _ramp(sun[2], -0.06, 0.02)  # for sun shafts to show in
+    evening_haze = 0.015 * _ramp(sun[2], 0.35, 0.15) * _ramp(sun[2], -0.06, 0.02)  # for sun shafts to show in
     cover, fog = (weather.cloud, weather.fog) if site.view_distance < _MAX_CLOUDY_FAR else (overcast, 0.0)
     fog_depth = min(max(0.9 * (site.middling - site.floor), 30.0), 700.0)
     return SKY.pack(

@@ -135,6 +135,6 @@ void main() {
     // Each 2 x 2 block of rays shares out a step evenly, which the filter in cloud_view.glsl cancels exactly.
     ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
     float jitter = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.35 + 0.3 * pixel_noise(floor(gl_FragCoord.xy / 2.0))) / 4.0;
-    pixel = march_clouds(direction, land, jitter);
+    pixel = march_clouds(direction, land > mix(LAST_SOLID, 1.0, 0.5) * far ? 1e9 : land, jitter);  // land that has faded hides none
     pixel.rgb -= shaded_haze(direction, land, jitter) * mix(pixel.a, 1.0, 0.5 * step(eye_height, cloud_base));
 }

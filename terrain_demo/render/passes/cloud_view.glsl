@@ -1,7 +1,8 @@
 // The clouds and sun shafts before a pixel, from their smaller picture: their light, and in alpha what passes.
 uniform sampler2D cloud_view, scene_nearness;
 
-// A quadratic B-spline blends nine texels, to smooth away the march's noise. Those whose rays ended at another depth count
+// Nine texels are blended so that odd and even ones count alike, which cancels the march's jitter.
+// Those whose rays ended at another depth count
 // for little, so that an edge of the land stays sharp.
 vec4 clouds_before(float nearness) {
     vec2 at = (gl_FragCoord.xy - 0.5) / cloud_divisor;
@@ -12,9 +13,8 @@ vec4 clouds_before(float nearness) {
         ivec2 texel = clamp(middle + ivec2(tap % 3, tap / 3) - 1, ivec2(0), last);
         float there = texelFetch(scene_nearness, texel * int(cloud_divisor), 0).r;
         float apart = abs(there - nearness) / (there + nearness + 1e-9);
-        vec2 off = abs(vec2(middle + ivec2(tap % 3, tap / 3) - 1) - at);
-        vec2 spline = mix(0.75 - off * off, 0.5 * (1.5 - off) * (1.5 - off), step(0.5, off));
-        float weight = spline.x * spline.y / (1.0 + 3000.0 * apart * apart * apart) + 1e-9;
+        vec2 side = vec2(tap % 3, tap / 3) - 1.0, part = 0.5 - 0.25 * abs(side) + 0.5 * side * (at - vec2(middle));
+        float weight = part.x * part.y / (1.0 + 3000.0 * apart * apart * apart) + 1e-9;
         sum += weight * texelFetch(cloud_view, texel, 0);
         total += weight;
     }

@@ -40,9 +40,9 @@ vec3 shaded() {
     // A canopy is the trees' own tops, and has their shadows in its texture already.
     light.key *= mix(object_shade(position, vec3(0.0), noise), 0.7, 0.75 * canopy);
     light.open *= 1.25 * form.z * open_between_props(position, normal);
-    vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.4;
+    vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.7;
 #ifdef NIGHT_OR_WET
-    albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.5 * snow * detail), dry);
+    albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail), dry);
 #endif
     vec3 radiance = lit(albedo, normal, position, light, around);
 #if defined(TEXTURED) && !defined(SIMPLE)
@@ -53,7 +53,7 @@ vec3 shaded() {
 #endif
     // Rain stands in the hollows of level ground.
     float puddle = smoothstep(0.985, 0.998, normal.z) * (1.0 - smoothstep(-0.2, -0.05, detail - 0.6 * gloss));
-    radiance += sheen(normal, position, light, gloss, rain * dry * (1.0 - canopy) * (0.13 + 0.6 * puddle));
+    radiance += sheen(normal, position, light, gloss, rain * dry * (1.0 - canopy) * (0.2 + 0.8 * puddle));
 #endif
     return radiance;
 #else

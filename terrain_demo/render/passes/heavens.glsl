@@ -14,7 +14,7 @@ vec3 past_air(float rise) {
 vec3 sun_disc(vec3 direction) {
     float off = distance(direction, sun), disc = smoothstep(-1.0, 1.0, (SUN_RADIUS - off) * focal);
     float corona = SUN_RADIUS * SUN_RADIUS / (off * off + SUN_RADIUS * SUN_RADIUS);
-    return past_air(direction.z) * min(exposure, 30.0) * (14.0 * disc + 0.7 * corona) * step(-0.15, sun.z + horizon_dip);
+    return past_air(direction.z) * min(exposure, 5.0) * (14.0 * disc + 0.7 * corona) * step(-0.15, sun.z + horizon_dip);
 }
 
 #ifdef NIGHT

@@ -13,12 +13,13 @@ out vec4 pixel;
 const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.8;
 
 // What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
-vec3 unseen_along(vec3 ray, Haze haze) {
-    vec3 sky = backdrop(ray);
+// `blur` runs from 0 to 1 as the ripples become too small to see. They then mirror a higher, cloudless sky.
+vec3 unseen_along(vec3 ray, Haze haze, float blur) {
+    vec3 sky = backdrop(normalize(ray + vec3(0.0, 0.0, ROUGH_LIFT * blur)));
 #if defined(SKY) && !defined(SIMPLE)
     vec3 on_sheet = position + ray * (cloud_base + 200.0 - eye_height - position.z) / (ray.z + 0.03);
     vec4 cloud = cloud_sheet(vec3(on_sheet.xy, 2000.0), ray, false);
-    sky = mix(sky, cloud.rgb, 0.85 * cloud.a * smoothstep(0.02, 0.2, ray.z));
+    sky = mix(sky, cloud.rgb, (0.7 - 0.62 * blur) * cloud.a * cloud.a * smoothstep(0.02, 0.2, ray.z));
 #endif
 #if defined(SHADOWS) && !defined(SIMPLE)
     vec3 met = position;
@@ -41,7 +42,7 @@ vec3 unseen_along(vec3 ray, Haze haze) {
 // Follow a ray across the picture until it passes behind something (McGuire and Mara, 2014). On the screen
 // it runs from this pixel to its vanishing point, while its nearness falls evenly to 0.
 // Alpha is 1 where it reaches the sky.
-vec4 reflected(vec3 ray, Haze haze) {
+vec4 reflected(vec3 ray, Haze haze, float blur) {
     float nearness = NEARNESS / dot(position, view_forward), steps = reflection_steps;
     vec2 start = in_picture(position), span = in_picture(ray) - start;
     // Start a texel along, or far water would meet itself.
@@ -66,9 +67,10 @@ vec4 reflected(vec3 ray, Haze haze) {
 #endif
     vec2 at = start + span * found, folded = 2.0 * clamp(at, 0.0, 1.0) - at;  // clamping would draw streaks
     vec4 seen = textureLod(scene_colour, vec2(folded.x, at.y), 0.0);
-    float unseen = max(smoothstep(0.94, 1.1, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
+    float unseen = max(smoothstep(0.88, 1.01, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
     unseen = max(unseen, max(smoothstep(1.0, 1.15, seen.a / nearness), step(dot(ray, view_forward), 0.05)));
-    return vec4(unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze), unseen) : seen.rgb, max(unseen, float(seen.a == 0.0)));
+    unseen = max(unseen, blur * float(seen.a == 0.0));
+    return vec4(unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze, blur), unseen) : seen.rgb, max(unseen, float(seen.a == 0.0)));
 }
 
 // The slope of the ripples. A current carries two copies along, which fade in turn (Vlachos, 2010).
@@ -95,6 +97,7 @@ void main() {
     if (wet == 0.0) discard;
     float distance = length(position), rough = roughness + 0.1 * length(current);
     vec3 ray = position / distance, normal = normalize(vec3(ripple * rough / (1.0 + distance / 700.0), 1.0));
+    float blur = smoothstep(60.0, 700.0, distance * rough);
     vec3 onward = reflect(ray, normal);
     onward.z = abs(onward.z);
 
@@ -105,9 +108,10 @@ void main() {
 #else
     float reflectance = 0.14 + 0.74 * squared * squared;  // more, since the display's values are blended
 #endif
+    reflectance = min(reflectance, mix(1.0, ROUGH_REFLECTANCE, blur));
     Haze haze = haze_here(position);
     float seen = wet * smoothstep(0.0, 0.6, haze.clear.r);
-    vec4 mirrored = reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze);
+    vec4 mirrored = reflected(normalize(mix(vec3(ray.xy, abs(ray.z)), onward, 0.35)), haze, blur);
     pixel = vec4(mirrored.rgb, 1.0) * reflectance * seen;
 #ifdef LIT
 #ifdef SIMPLE
@@ -116,9 +120,11 @@ void main() {
     Light light = light_here(position, 0.0);
     light.key *= object_shade(position, vec3(0.0), 0.0);
 #endif
-    // Far ripples are too small to see, and spread the light into a wider, dimmer streak.
-    float spread = 0.0002 + 0.04 * rough * smoothstep(0.0, 2500.0, distance), glint = spread / (spread + 1.0 - dot(onward, key));
-    vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * (2.0 + 0.012 / spread));
+    // The glitter is of facets that lean so as to mirror the light. Far off, a pixel holds many slopes.
+    vec3 halfway = key - ray;
+    vec2 off = halfway.xy / max(halfway.z, 1e-3) - normal.xy / normal.z;
+    float spread = 0.0004 + 0.45 * rough * rough * distance / (distance + 500.0), glint = spread / (spread + dot(off, off));
+    vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * min(0.05 / spread, 20.0) * step(0.0, key.z));
     // Ripples bend the light on its way to the bed, and mottle it.
     pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a) / (1.0 + distance / 150.0);
     // Foam laps at the shore, and streaks a current.

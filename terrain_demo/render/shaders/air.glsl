@@ -15,3 +15,6 @@ float signed_root(float x) {
 float luminance(vec3 colour) {
     return dot(colour, vec3(0.25, 0.65, 0.1));
 }
+
+// Wind leans the facets of far water towards the eye, so they mirror a higher sky, and less of it.
+const float ROUGH_LIFT = 0.16, ROUGH_REFLECTANCE = 0.5;

@@ -4,6 +4,8 @@
 #include "backdrop.glsl"
 #include "clouds.glsl"
 
+const float LAST_SOLID = 0.86;  // of the far limit
+
 // A colour is seen as colour * clear + glow.
 struct Haze {
     vec3 clear, glow;
@@ -69,8 +71,7 @@ Haze haze_fading(vec3 position, vec2 air, float distance, float gone) {
     float aerosols = (MIE + murk) * air.y;
     vec3 depth = molecules + aerosols, series = 1.0 + 0.5 * depth, clear = 1.0 / (1.0 + depth * series);
     vec3 glow = clear * series * (haze_key * (molecules * phase.x + aerosols * phase.y) + haze_ambient * depth);
-    // The near air is taken to be evenly lit. The thicker it is, the more the table of the sky takes over.
-    float thick = 1.0 - clear.r, kept = (1.0 - thick * thick) * (1.0 - gone);
+    float kept = 1.0 - gone;
     return in_fog(Haze(clear * kept, mix(backdrop(direction), glow, kept)), position, distance, towards);
 }
 
@@ -89,7 +90,9 @@ float inside_mist(vec3 position) {
 Haze haze_within(vec3 position, vec2 air, float inside) {
 #ifdef FOG
     float distance = length(position) + 1e-6;
-    return haze_fading(position, air, distance, 1.0 - inside * (1.0 - smoothstep(0.45 * far, far, distance)));
+    // What stands above the horizon fades late, or the sky would show through it.
+    float start = mix(0.45, LAST_SOLID, smoothstep(-0.03, 0.0, position.z / distance + horizon_dip));
+    return haze_fading(position, air, distance, 1.0 - inside * (1.0 - smoothstep(start * far, far, distance)));
 #else
     return Haze(vec3(1.0), vec3(0.0));
 #endif
@@ -106,7 +109,10 @@ vec3 through(Haze haze, vec3 colour) {
 // A cloud's light as it is seen from the eye. Clouds go on past the land's far limit.
 vec3 cloud_in_haze(vec3 light, vec3 position) {
 #ifdef FOG
-    return through(haze_fading(position, air_depths(position), length(position), 0.0), light);
+    // The near air is taken to be evenly lit. The more of it there is, the more the sky's table takes over.
+    vec2 air = air_depths(position);
+    float thick = 1.0 - exp(-RAYLEIGH.r * air.x - (MIE + murk) * air.y);
+    return through(haze_fading(position, air, length(position), thick * thick), light);
 #else
     return light;
 #endif
