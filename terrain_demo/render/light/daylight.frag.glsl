@@ -36,9 +36,9 @@ void main() {
 
     // Exposure follows the light, but not all the way, so that dusk is dim and night is dimmer.
     float covered = overcast * (1.0 - smoothstep(cloud_base, cloud_top, height * 1000.0 + floor_height));
-    vec3 direct = key_at(min(LOW + height, 8.0)) * (0.24 + 0.8 * max(key.z, 0.0));
+    vec3 direct = key_at(min(LOW + height, 8.0)) * (0.27 + 0.7 * max(key.z, 0.0));
     float level = luminance(mix(direct + clear, grey, covered)) + 7e-6;
-    float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.52, smoothstep(-0.14, 0.04, -sun.z));
+    float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.52, smoothstep(-0.14, 0.04, -sun.z)) * (1.0 - 0.25 * starlight);
     vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - covered * (0.3 + 0.25 * gloom) * (1.0 - 0.6 * darkness)) * (1.0 - 0.3 * (overcast - covered));
 
     // Three wavelengths overstate the red that skims the ozone layer, which would turn the blue hour purple.

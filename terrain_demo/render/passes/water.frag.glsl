@@ -51,10 +51,10 @@ vec4 reflected(vec3 ray, Haze haze, float blur) {
     // One guess: what is half way along is taken to stand there, or further off.
     float found = 1.0 - min(textureLod(scene_colour, start + 0.5 * span, 0.0).a / nearness, 0.5);
 #else
-    float before = 0.0, gap = -0.02 * nearness, found = 1.0;
+    float before = 0.0, gap = -0.02 * nearness, found = 1.0, aim = 1.0;
     for (float at = 1.0; at <= steps; at++) {
         float part = at / steps;
-        part *= 0.3 + 0.7 * part;
+        part = min(part * (0.3 + 0.7 * part), aim);
         float there = textureLod(scene_colour, start + span * part, 0.0).a, ahead = there - nearness * (1.0 - part);
         // What is nearer than the ray was a step ago only stands in front of it.
         if (ahead > 0.0 && there < nearness * (1.12 - before)) {
@@ -63,6 +63,8 @@ vec4 reflected(vec3 ray, Haze haze, float blur) {
         }
         gap = min(ahead, -1e-6);
         before = part;
+        // Stop next at the depth of what is here, or the top of a thin thing would be stepped over.
+        aim = ahead < 0.0 ? 1.004 - there / nearness : 1.0;
     }
 #endif
     vec2 at = start + span * found, folded = 2.0 * clamp(at, 0.0, 1.0) - at;  // clamping would draw streaks

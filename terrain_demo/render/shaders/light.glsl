@@ -29,7 +29,7 @@ Light light_at(vec3 position, float cloudless, float noise) {
 // The light from the sky, and from the land, whose albedo is `around`.
 vec3 ambient_on(vec3 normal, float open, vec3 around) {
     float sky = (0.5 + 0.5 * normal.z) * open;
-    return max(sky_light * sky + sky_tilt * (dot(normal.xy, sun_heading) * open), 0.0) + land_light * around * (1.0 - sky) * (0.4 + 0.6 * min(open, 1.0));
+    return max(sky_light * sky + sky_tilt * (dot(normal.xy, sun_heading) * open), 0.0) + land_light * around * (1.0 - sky) * (0.58 + 0.42 * min(open, 1.0));
 }
 
 // The light from the nearest lamps. They cast no shadows, so each fades out within a few tens of metres.
