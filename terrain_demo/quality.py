@@ -37,15 +37,15 @@ class Quality:
 
 QUALITIES = {
     "low": Quality(
-        page_range=2.0, page_scale=1, page_slots=400, anisotropy=1, samples=0, shadow_texels=512,
+        page_range=2.0, page_scale=1, page_slots=360, anisotropy=1, samples=0, shadow_texels=512,
         cloud_steps=0, cloud_divisor=1, reflection_steps=0, raindrops=5000, shadow_turn=0.012,
     ),
     "medium": Quality(
-        page_range=2.0, page_scale=1, page_slots=500, anisotropy=1, samples=0, shadow_texels=1024,
+        page_range=2.0, page_scale=1, page_slots=400, anisotropy=1, samples=0, shadow_texels=1024,
         cloud_steps=32, cloud_divisor=3, reflection_steps=12, raindrops=8000,
     ),
     "high": Quality(
-        page_range=2.5, page_scale=2, page_slots=700, anisotropy=8, samples=4, shadow_texels=2048,
+        page_range=2.5, page_scale=2, page_slots=560, anisotropy=8, samples=4, shadow_texels=2048,
         cloud_steps=64, cloud_divisor=2, reflection_steps=24, raindrops=16000, culls_finely=False,
     ),
 }  # fmt: skip
