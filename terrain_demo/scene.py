@@ -31,7 +31,6 @@ _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
 # From 12 km up, flat land that ends at this distance meets the round Earth's horizon exactly.
 _FAR_PER_HEIGHT, _MAX_FAR = 16.0, 200_000.0
 _ALONG = 0.0, 1 / 3, 2 / 3, 1.0  # parts of the way to the pose ahead
-_BARE_RANGE = 0.75  # the page range when no page is seen. Near tiles are still split, so that they cull well
 _NO_NODES = np.empty(0, np.int64)
 
 _view = lru_cache(1)(View)  # the view ahead stays the same for some frames
@@ -65,7 +64,6 @@ class Scene:
         if built_with.shadows and built_with.v_shading:
             plants = world.materials["plants"] if has_plants else None
             self.caster = ShadowCaster(world.land, self.far, self.props, plants, quality)
-        self._shows_pages = built_with.v_shading or built_with.texture_0 or has_plants
         self._in_sight = _NO_NODES
         self._missing_roots: list[TileKey] = []
         self._streamer = Streamer(self.tree, maker, self._invalidator)  # last, since it starts threads
@@ -116,7 +114,7 @@ class Scene:
             self._settings,
             view,
             tree.land,
-            self.quality.range_for(view) if self._shows_pages else _BARE_RANGE,
+            self.quality.range_for(view),
             tree.finest_level,
         )
         return select(tree, roots, view, rule, is_live)
