@@ -34,10 +34,10 @@ def main() -> None:
                 mask.post(np.array([right, up, 1]) @ listed.view.axes * 500, 8)
 
             def examine(mask=mask):
-                renderer.glows.measure_probes(mask, renderer.target, listed.near)
+                renderer.glows.measure_probes(mask, renderer.world, listed.near, frozenset())
 
             def read_back(mask=mask):
-                data = renderer.target.framebuffer.read(attachment=-1, dtype="f4")
+                data = renderer.world.framebuffer.read(attachment=-1, dtype="f4")
                 depth = np.frombuffer(data, np.float32)[: math.prod(settings.size)].reshape(
                     settings.size[::-1]
                 )

@@ -23,6 +23,7 @@ class Quality:
     raindrops: int
     # Fine culling leaves a fifth fewer triangles for twice the CPU. That pays in software, and not on a GPU.
     culls_finely: bool = True
+    blends_shadows: bool = False  # from one cascade or level to the next, which are otherwise dithered
     shadow_turn: float = 0.0  # radians that a moving sun turns, in live frames, before cascades are redrawn
 
     @property
@@ -47,6 +48,7 @@ QUALITIES = {
     "high": Quality(
         page_range=2.5, page_scale=2, page_slots=560, anisotropy=8, samples=4, shadow_texels=2048,
         cloud_steps=64, cloud_divisor=2, reflection_steps=24, raindrops=16000, culls_finely=False,
+        blends_shadows=True,
     ),
 }  # fmt: skip
 BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timedemo

@@ -1,14 +1,12 @@
 """The passes of a frame, in order."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats32
 from terrain_demo.effects.effect_list import Effects
-from terrain_demo.effects.night import darkness
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.lod.quadtree import MAX_TILES
 from terrain_demo.render import frame_block
@@ -29,21 +27,11 @@ from terrain_demo.render.passes.tone_map import ToneMapPass
 from terrain_demo.render.passes.upscale import UpscalePass
 from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
+from terrain_demo.render.switches import NEEDING_LIGHT, Style, is_night_or_weather, switches_for
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import DrawList
 
 _SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
-_NEEDING_LIGHT = frozenset(("LIT", "FOG", "SKY"))
-_FIRST_STARS = 0.12  # the sine of the sun's elevation, below which the moon and stars are drawn
-
-
-class Style(NamedTuple):
-    """The settings that pick shader variants, and that need no new scene."""
-
-    fog: bool
-    draw_sky: bool
-    wireframe: bool
-    debug_view: str
 
 
 class Renderer:
@@ -79,24 +67,24 @@ class Renderer:
 
     def compile(self, resources: SceneResources) -> Iterator[None]:
         """Compile each program that a scene needs under the settings, one a step, so that no frame has to."""
-        switches, device = _switches(resources, self._wanted_style()), self.device
-        if switches & _NEEDING_LIGHT:
-            yield from self._atmosphere.compile()
-        for material in resources.data.materials:
-            for each in {switches, _by_night(switches)}:
-                self.batches.prepare(resources, material, each)
+        style, device = self._wanted_style(), self.device
+        for switches in dict.fromkeys(switches_for(resources, style, each) for each in (False, True)):
+            if switches & NEEDING_LIGHT:
+                yield from self._atmosphere.compile()
+            for material in resources.data.materials:
+                self.batches.prepare(resources, material, switches)
                 yield
-        if "SKY" in switches:
-            yield from self._sky.compile(switches)
-        if "HDR" in switches:
-            yield from self._tone_map.compile()
+            if "SKY" in switches:
+                yield from self._sky.compile(switches)
+            if "HDR" in switches:
+                yield from self._tone_map.compile()
+            for name in ("probe", "precipitation"):
+                device.variant(name, name, switches)
+                yield
+            self._scene_colour.program(switches)
         for name in _SMALL_PROGRAMS:
             device.program(name, name)
             yield
-        for name in ("probe", "precipitation"):
-            device.variant(name, name, switches)
-            yield
-        self._scene_colour.program(switches)
         for is_averaged in (False, True):
             self._upscale.program(is_averaged)
             yield
@@ -121,7 +109,8 @@ class Renderer:
         style: Style,
     ) -> int:
         """Draw a frame. Return its number of draw calls."""
-        device, timers, switches = self.device, self.timers, _switches(resources, style)
+        device, timers = self.device, self.timers
+        switches = switches_for(resources, style, is_night_or_weather(effects.conditions))
         self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
         device.draw_calls, world = 0, self.world
         timers.start("light")
@@ -132,16 +121,12 @@ class Renderer:
         self.batches.upload(resources, draw_list.batches, resend=not self._settings.cva)
         resources.pages.use()
         solid = [batch for batch in draw_list.batches if batch.material.shader != "water"]
-        weather = effects.conditions.weather
-        of_surfaces = (
-            _by_night(switches) if darkness(effects.conditions) or weather.rain or weather.snow else switches
-        )
 
         timers.start("world")
         world.framebuffer.use()
         world.framebuffer.clear(*sky_block.plain_sky(effects.conditions), 1.0)
         self._set_world_state(True, style)
-        self.batches.draw(resources, solid, of_surfaces)
+        self.batches.draw(resources, solid, switches)
         self._set_world_state(False, style)
         world.framebuffer.depth_mask = False  # all the rest is blended over that
         if style.draw_sky:
@@ -150,10 +135,10 @@ class Renderer:
             timers.start("water")
             self._scene_colour.copy_from(world, switches)
             self._set_world_state(True, style)
-            self.batches.draw_water(resources, water, of_surfaces)
+            self.batches.draw_water(resources, water, switches)
             self._set_world_state(False, style)
         timers.start("effects")
-        self._draw_effects(resources, effects, draw_list, switches, of_surfaces, style)
+        self._draw_effects(resources, effects, draw_list, switches, style)
         world.framebuffer.depth_mask = True
         if world is not self.target:
             timers.start("tone map")
@@ -254,7 +239,7 @@ class Renderer:
             assert data.sky.colour
             resources.store.use(data.sky.colour, "clouds", resources.textures.shown(data.sky.colour))
         self._atmosphere.bind()
-        if switches & _NEEDING_LIGHT:
+        if switches & NEEDING_LIGHT:
             planet = sky_block.planet_beyond(data.site, data.has_sea, draw_list.view.far)
             self._atmosphere.update(sky, sky_block.sky_height(draw_list.view, data.site), planet)
         if effects.shadows:
@@ -269,7 +254,7 @@ class Renderer:
             self.timers.start("clouds")
             self._sky.march(self.world, switches, resources.data.quality.cloud_divisor)
         self.timers.start("sky")
-        self._sky.draw(switches, has_stars=conditions.heavens.sun[2] < _FIRST_STARS)
+        self._sky.draw(switches)
         base = sky_block.cloud_layer(conditions, resources.data.site)[0]
         if is_volume or (conditions.weather.cloud and draw_list.view.pose.position[2] > base):
             self._sky.draw_over_land(switches)
@@ -280,7 +265,6 @@ class Renderer:
         effects: Effects,
         draw_list: DrawList,
         switches: Switches,
-        of_surfaces: Switches,
         style: Style,
     ) -> None:
         """Draw decals, debug lines, blended materials, and rain or snow."""
@@ -293,39 +277,10 @@ class Renderer:
             self._decals.draw_lines(effects.lines)
         if blended := [batch for batch in draw_list.batches if batch.material.is_blended]:
             device.context.wireframe = style.wireframe
-            self.batches.draw_blended(resources, blended, draw_list.view, of_surfaces)
+            self.batches.draw_blended(resources, blended, draw_list.view, switches)
             device.context.wireframe = False
         if drops := round(resources.data.quality.raindrops * (weather.rain + weather.snow)) * style.draw_sky:
             device.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
             device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
             device.draw(device.variant("precipitation", "precipitation", switches), 6 * drops)
         device.raw.depth_range(0.0, 1.0)
-
-
-def _by_night(switches: Switches) -> Switches:
-    """Add lamps, rain and snow to a surface's shader. Software pays for them even when they are idle."""
-    return switches | {"NIGHT_OR_WET"} if "LIT" in switches else switches
-
-
-def _switches(resources: SceneResources, style: Style) -> Switches:
-    """Return the names that the world's shaders are compiled with."""
-    data, is_plain = resources.data, style.wireframe or style.debug_view != "none" or not style.draw_sky
-    switches = {
-        "HDR": not (is_plain or data.quality.is_simple),
-        "SIMPLE": data.quality.is_simple,
-        "BOUNDED": data.land.samples is not None,
-        "DRAPED": data.land.is_draped,
-        "LIT": resources.is_lit,
-        "LAMPS": data.has_lamps,
-        "TEXTURED": resources.is_textured,
-        "SHADOWS": data.shadow_squares is not None,
-        "CASCADES": bool(data.shadow_squares),
-        "ANISOTROPIC": data.quality.anisotropy > 1,
-        "MULTISAMPLED": data.quality.samples > 0,
-        "FOG": style.fog,
-        "SKY": style.draw_sky,
-        "WIREFRAME": style.wireframe,
-        "TINTED": style.debug_view != "none",
-        "PIXEL_ERROR": style.debug_view == "error",
-    }
-    return frozenset([name for name, is_on in switches.items() if is_on])

@@ -15,6 +15,7 @@ from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl.target import WORLD_DEPTH
 from terrain_demo.render.light import sky_block
+from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
 from terrain_demo.terrain import cover, heightfield, tiles, vegetation
 from terrain_demo.terrain.dem import climate
@@ -30,6 +31,7 @@ CONSTANTS: dict[str, int | float] = {
     "BILLOW_PERIOD": frame_block.BILLOW_PERIOD,
     "CASCADE_DEPTH": cascades.DEPTH,
     "CASCADE_MARGIN": cascades.MARGIN,
+    "DUSK": DUSK,
     "EARTH_RADIUS": frame_block.EARTH_RADIUS,
     "FIRST_CASCADE": cascades.RADII[0],
     "KEY_HIGH": sky_block.KEY_HIGH,

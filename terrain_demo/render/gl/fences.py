@@ -40,10 +40,11 @@ class Fences:
 @contextmanager
 def unseen(renderer: Renderer) -> Iterator[None]:
     """Frames drawn within do all their work but the pixels', which is most of it in software."""
-    framebuffer = renderer.target.framebuffer
-    framebuffer.scissor = (0, 0, 1, 1)
+    targets = {renderer.world, renderer.target}
+    for target in targets:
+        target.framebuffer.scissor = (0, 0, 1, 1)
     try:
         yield
     finally:
-        if renderer.target.framebuffer is framebuffer:  # a new size or depth replaces it
-            framebuffer.scissor = None  # type: ignore[assignment]
+        for target in targets & {renderer.world, renderer.target}:  # a new size or depth replaces them
+            target.framebuffer.scissor = None  # type: ignore[assignment]

@@ -17,7 +17,7 @@ vec3 sun_disc(vec3 direction) {
     return past_air(direction.z) * min(exposure, 5.0) * (14.0 * disc + 0.7 * corona) * step(-0.15, sun.z + horizon_dip);
 }
 
-#ifdef NIGHT
+#ifdef NIGHT_OR_WEATHER
 vec3 hash(vec3 cell) {
     uvec3 bits = uvec3(ivec3(cell) + 4096) * uvec3(1597334673u, 3812015801u, 2798796415u);
     uint mixed = bits.x ^ bits.y ^ bits.z;
@@ -52,9 +52,9 @@ vec4 moon_disc(vec3 direction) {
 
 vec3 heavens(vec3 direction) {
     vec3 light = sun_disc(direction);
-#ifdef NIGHT
+#ifdef NIGHT_OR_WEATHER
     vec4 body = moon_disc(direction);
-    light += (body.rgb + stars(direction) * starlight * (1.0 - body.a)) * sqrt(past_air(direction.z)) * exp2(exposure_bias);
+    light += (body.rgb * (1.0 - smoothstep(0.0, DUSK, sun.z)) + stars(direction) * starlight * (1.0 - body.a)) * sqrt(past_air(direction.z)) * exp2(exposure_bias);
 #endif
     return light;
 }

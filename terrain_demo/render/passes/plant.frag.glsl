@@ -41,7 +41,7 @@ void main() {
     // Light passes through leaves, so it wraps further round than on a solid, and shines through from behind.
     float sunny = clamp(dot(normal, key_in_view) * 0.85 + 0.25, 0.0, 1.0) + 0.25 * max(-key_in_view.z, 0.0) * (1.0 - normal.z);
 #ifndef SIMPLE
-    sunny *= 0.12 + 0.88 * object_shade(position, vec3(0.0), 0.0);
+    sunny *= 0.12 + 0.88 * object_shade(position, vec3(0.0), pixel_noise(gl_FragCoord.xy));
 #endif
     pixel = vec4(finished(tinted(albedo * (ambient + direct * sunny)) + glow), coverage);
 #endif

@@ -26,8 +26,8 @@ class SkyPass:
     def compile(self, switches: Switches) -> Iterator[None]:
         """Compile the programs, one a step."""
         names = ["sky", "clouds_over_land", *(["scene_copy", "cloud_march"] if "HDR" in switches else [])]
-        for name, more in [*((name, ()) for name in names), ("sky", ("NIGHT",))]:
-            self._device.variant("screen", name, switches.union(more))
+        for name in names:
+            self._device.variant("screen", name, switches)
             yield
         if "HDR" in switches and self._billows is None:
             texels = read_image(_BILLOWS).convert("L").tobytes()
@@ -47,12 +47,12 @@ class SkyPass:
         self._clouds.fill(device.variant("screen", "cloud_march", switches))
         target.framebuffer.use()
 
-    def draw(self, switches: Switches, has_stars: bool) -> None:
+    def draw(self, switches: Switches) -> None:
         """Draw the sky, with its clouds, wherever nothing else is."""
         device, context = self._device, self._device.context
         context.enable_only(moderngl.DEPTH_TEST)
         context.depth_func = "<="
-        device.draw(device.variant("screen", "sky", switches | {"NIGHT"} if has_stars else switches), 3)
+        device.draw(device.variant("screen", "sky", switches), 3)
         context.depth_func = "<"
 
     def draw_over_land(self, switches: Switches) -> None:

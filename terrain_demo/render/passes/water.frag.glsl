@@ -119,8 +119,9 @@ void main() {
 #ifdef SIMPLE
     Light light = Light(key_low * (cloudless * mirrored.a), 1.0);  // what hides the sun's image hides the sun
 #else
-    Light light = light_here(position, 0.0);
-    light.key *= object_shade(position, vec3(0.0), 0.0);
+    float noise = pixel_noise(gl_FragCoord.xy);
+    Light light = light_here(position, noise);
+    light.key *= object_shade(position, vec3(0.0), noise);
 #endif
     // The glitter is of facets that lean so as to mirror the light. Far off, a pixel holds many slopes.
     vec3 halfway = key - ray;

@@ -22,7 +22,7 @@ vec2 air_depths(vec3 position) {
 
 // The fog's top rolls like a sea. Where a ray meets it: how far it is raised, and how it leans to the light.
 vec2 fog_swell(vec3 position) {
-#if defined(HDR) && defined(SKY)
+#if defined(HDR) && defined(NIGHT_OR_WEATHER)
     float over = (eye_height - fog_top) * fog_sharpness;
     if (fog_density == 0.0 || over < 0.0) return vec2(0.0);
     vec2 place = position.xy * min((eye_height - fog_top) / max(-position.z, 1e-3), 1.0);

@@ -35,7 +35,7 @@ vec3 ambient_on(vec3 normal, float open, vec3 around) {
 // The light from the nearest lamps. They cast no shadows, so each fades out within a few tens of metres.
 vec3 lamplight_on(vec3 position, vec3 normal) {
     vec3 sum = vec3(0.0);
-#if defined(LAMPS) && defined(NIGHT_OR_WET)
+#if defined(LAMPS) && defined(NIGHT_OR_WEATHER)
     for (int lamp = 0; lamp < int(lamp_count); lamp++) {
         vec3 to_lamp = (lamp_places[lamp].xyz - position) * lamp_places[lamp].w;  // in ranges
         float squared = dot(to_lamp, to_lamp) + 1e-9, inside = max(1.0 - squared, 0.0);
@@ -48,7 +48,7 @@ vec3 lamplight_on(vec3 position, vec3 normal) {
 
 // An albedo as the weather leaves it: darker when wet, and white where snow lies. At night colours fade.
 vec3 weathered(vec3 albedo, float upward) {
-#ifndef NIGHT_OR_WET
+#ifndef NIGHT_OR_WEATHER
     return albedo;
 #endif
     float grey = luminance(albedo);
@@ -60,7 +60,7 @@ vec3 weathered(vec3 albedo, float upward) {
 
 // The radiance of a matte surface.
 vec3 lit(vec3 albedo, vec3 normal, vec3 position, Light light, vec3 around) {
-#ifdef NIGHT_OR_WET
+#ifdef NIGHT_OR_WEATHER
     around = mix(around, SNOW_ALBEDO, 0.7 * snow);
 #endif
     return albedo * (light.key * max(dot(normal, key), 0.0) + ambient_on(normal, light.open, around) + lamplight_on(position, normal));

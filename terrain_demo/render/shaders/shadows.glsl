@@ -24,12 +24,12 @@ vec2 land_shade_in(vec3 position, float level) {
     return vec2(smoothstep(found.x - 1.6 * doubt, found.y - 0.2 * doubt, eye_height + position.z), found.z);
 }
 
-// `noise` runs from 0 to 1. With SIMPLE it picks between two levels, which are otherwise blended.
+// `noise` runs from 0 to 1. It picks between two levels, unless FINE_SHADOWS blends them.
 vec2 land_shade(vec3 position, float noise) {
 #ifdef SHADOWS
     float place = land_level(position);
     float level = floor(place), next = smoothstep(0.55, 1.0, place - level);
-#ifdef SIMPLE
+#ifndef FINE_SHADOWS
     vec2 shade = land_shade_in(position, min(level + step(1.0 - next, 0.999 * noise), land_levels.y));
 #else
     vec2 shade = mix(land_shade_in(position, min(level, land_levels.y)), land_shade_in(position, min(level + 1.0, land_levels.y)), next);
@@ -73,7 +73,7 @@ float object_shade(vec3 position, vec3 normal, float noise) {
 #ifdef CASCADES
     float place = max(0.5 * rough_log2(length(position) / NEAREST_CASCADE) + 1.03, 0.0);
     float number = min(floor(place), LAST_CASCADE), next = smoothstep(0.7, 1.0, place - number);
-#ifdef SIMPLE
+#ifndef FINE_SHADOWS
     float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), LAST_CASCADE));
 #else
     float shade = cascade_shade(position, normal, number);
@@ -89,11 +89,15 @@ float object_shade(vec3 position, vec3 normal, float noise) {
 // on a cone above the surface is inside a building.
 float open_between_props(vec3 position, vec3 normal) {
 #if defined(CASCADES) && !defined(SIMPLE)
+#ifdef FINE_SHADOWS
     const int TAPS = 10;
+#else
+    const int TAPS = 5;
+#endif
     float near = 1.0 - smoothstep(0.6, 1.0, length(position) / ROOF_RADIUS), open = 0.0;
     if (near * cascades[4].w == 0.0) return 1.0;
     for (int tap = 0; tap < TAPS; tap++) {
-        float radius = 0.7 + 0.075 * float(tap * tap), turn = 2.39996323 * float(tap);
+        float radius = 0.7 + 7.5 * float(tap * tap) / float(TAPS * TAPS), turn = 2.39996323 * float(tap);
         vec3 off = position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius - cascades[4].xyz;
         open += shadow_tap(vec3(vec2(-off.y, off.x) / (CASCADE_MARGIN * ROOF_RADIUS), -off.z / CASCADE_DEPTH), 4.0);
     }

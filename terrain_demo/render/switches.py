@@ -1,0 +1,51 @@
+"""The names that shaders are compiled with. A software renderer pays even for a branch that is not taken."""
+
+from typing import NamedTuple
+
+from terrain_demo.render.gl.device import Switches
+from terrain_demo.render.resources import SceneResources
+from terrain_demo.sky.conditions import Conditions
+
+NEEDING_LIGHT = frozenset(("LIT", "FOG", "SKY"))
+DUSK = 0.12  # the sine of the sun's elevation, below which the moon, the stars and lamps may show
+
+
+class Style(NamedTuple):
+    """The settings that pick shader variants, and that need no new scene."""
+
+    fog: bool
+    draw_sky: bool
+    wireframe: bool
+    debug_view: str
+
+
+def is_night_or_weather(conditions: Conditions) -> bool:
+    """Return whether a frame needs the code for stars, lamps, rain, snow and fog."""
+    weather = conditions.weather
+    return conditions.heavens.sun[2] < DUSK or bool(weather.rain or weather.snow or weather.fog)
+
+
+def switches_for(resources: SceneResources, style: Style, night_or_weather: bool) -> Switches:
+    """Return the names that the world's shaders are compiled with."""
+    data, is_plain = resources.data, style.wireframe or style.debug_view != "none" or not style.draw_sky
+    switches = {
+        "HDR": not (is_plain or data.quality.is_simple),
+        "SIMPLE": data.quality.is_simple,
+        "BOUNDED": data.land.samples is not None,
+        "DRAPED": data.land.is_draped,
+        "LIT": resources.is_lit,
+        "NIGHT_OR_WEATHER": night_or_weather and (resources.is_lit or style.draw_sky),
+        "FINE_SHADOWS": data.quality.blends_shadows,
+        "LAMPS": data.has_lamps,
+        "TEXTURED": resources.is_textured,
+        "SHADOWS": data.shadow_squares is not None,
+        "CASCADES": bool(data.shadow_squares),
+        "ANISOTROPIC": data.quality.anisotropy > 1,
+        "MULTISAMPLED": data.quality.samples > 0,
+        "FOG": style.fog,
+        "SKY": style.draw_sky,
+        "WIREFRAME": style.wireframe,
+        "TINTED": style.debug_view != "none",
+        "PIXEL_ERROR": style.debug_view == "error",
+    }
+    return frozenset([name for name, is_on in switches.items() if is_on])
