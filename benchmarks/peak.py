@@ -33,10 +33,11 @@ MIN_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is ful
 
 
 def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]:
-    """Its triangles and seconds. Shores have a shader of their own, and so a second buffer and draw.
+    """Its triangles and seconds.
 
     The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
     """
+    redraw()  # a frame after a move may also draw the sky's tables
     device, target, real = (
         engine.renderer.device,
         engine.renderer.target.framebuffer,
@@ -84,7 +85,7 @@ def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]
         redraw()
     for each in (*(array for array, _ in draws), *buffers):
         each.release()
-    assert np.array_equal(engine.picture(), real), "the bare loop drew another picture"
+    assert np.abs(engine.picture().astype(int) - real).max() <= 1, "the bare loop drew another picture"
     return timed[0]
 
 

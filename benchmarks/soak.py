@@ -18,7 +18,8 @@ from terrain_demo.world.world import BUILT_IN
 SCRIPT = (
     'alias shoot "fire; wait 15; fire; wait 15; fire; wait 15; undo 2; shoot"; shoot;'
     'alias resize "toggle SCREEN_WIDTH 480 640 333; toggle SCREEN_HEIGHT 270 360; wait 40; resize"; resize;'
-    'alias views "toggle DEBUG_VIEW; toggle DRAW_MAP; toggle DRAW_GRAPH; wait 70; views"; views'
+    'alias views "toggle DEBUG_VIEW; toggle DRAW_MAP; toggle DRAW_GRAPH; wait 70; views"; views;'
+    'alias weather "toggle WEATHER; wait 110; weather"; weather; TIME_SPEED 10'
 )
 RELOAD_EVERY, ROWS = 150.0, 10
 

@@ -174,7 +174,6 @@ def compare(samples: Path, name: str, target: float, process: ProcessPoolExecuto
     land = Heightmap(heights, (cell, cell))
     views, context = views_of(land), offscreen_context()
     matches: dict[int, tuple[float, Floats, float]] = {}
-    lod_error = 0.0
     for lit in (False, True) if target == TARGETS[0] else (False,):
         settings = Settings(
             v_shading=lit,
@@ -188,7 +187,7 @@ def compare(samples: Path, name: str, target: float, process: ProcessPoolExecuto
         )
         with closing(Engine(context, World.of_map(land), settings)) as engine:
             ours = Ours(engine, settings, views)
-            lod_error = lod_error or around(target, ours.error, target, 4 * target)[0]
+            lod_error = around(target, ours.error, target, 4 * target)[0]
             error = ours.error(lod_error)
             triangles = statistics.mean(map(ours.triangles, views))
             matches = matches or {chunk: rival("match", chunk, target) for chunk in CHUNK_SIZES}

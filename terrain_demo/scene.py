@@ -31,6 +31,7 @@ _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
 # From 12 km up, flat land that ends at this distance meets the round Earth's horizon exactly.
 _FAR_PER_HEIGHT, _MAX_FAR = 16.0, 200_000.0
 _ALONG = 0.0, 1 / 3, 2 / 3, 1.0  # parts of the way to the pose ahead
+_BARE_RANGE = 0.625  # of the page range, when no page is seen. Fewer tiles have fewer skirts
 _NO_NODES = np.empty(0, np.int64)
 
 _view = lru_cache(1)(View)  # the view ahead stays the same for some frames
@@ -60,6 +61,7 @@ class Scene:
         self.props = PropMeshes(props, world.materials)
         self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with)
         has_plants = built_with.draw_props and world.land.has_trees
+        self._shows_pages = built_with.v_shading or built_with.texture_0 or has_plants
         self._widens, self.caster = built_with.view_distance is None, None
         if built_with.shadows and built_with.v_shading:
             plants = world.materials["plants"] if has_plants else None
@@ -110,6 +112,7 @@ class Scene:
         keys = tree.roots_within(x, y, _ROOTS_AHEAD * view.far)
         self._missing_roots = [key for key in keys if key not in tree.by_key]
         roots = np.array([tree.by_key[key] for key in keys if key in tree.by_key], np.int64)
+        page_range = self.quality.range_for(view) * (1.0 if self._shows_pages else _BARE_RANGE)
         rule = lod_rule(
             self._settings,
             view,

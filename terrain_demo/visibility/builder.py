@@ -54,7 +54,7 @@ class DrawListBuilder:
         self._order = sorted(
             range(len(self.materials)), key=lambda at: SHADERS.index(self.materials[at].shader)
         )
-        self._shows_water = built_with.texture_0 or built_with.v_shading
+        self._shows_water = built_with.draw_water and (built_with.texture_0 or built_with.v_shading)
         self._sky = materials["sky"]
         self.tile_octree, self.prop_octree = (
             Octree(props.low[:0], props.high[:0]),
