@@ -113,13 +113,7 @@ class Scene:
         self._missing_roots = [key for key in keys if key not in tree.by_key]
         roots = np.array([tree.by_key[key] for key in keys if key in tree.by_key], np.int64)
         page_range = self.quality.range_for(view) * (1.0 if self._shows_pages else _BARE_RANGE)
-        rule = lod_rule(
-            self._settings,
-            view,
-            tree.land,
-            self.quality.range_for(view),
-            tree.finest_level,
-        )
+        rule = lod_rule(self._settings, view, tree.land, page_range, tree.finest_level)
         return select(tree, roots, view, rule, is_live)
 
     def stream(

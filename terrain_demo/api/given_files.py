@@ -5,8 +5,9 @@ from pathlib import Path
 
 from terrain_demo.base.document import read_document
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.setting_kinds import OptionalFile
 from terrain_demo.camera.path_file import read_path
-from terrain_demo.settings import DECLARED, OptionalFile, Settings
+from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.world import LandSource

@@ -13,7 +13,8 @@ import numpy as np
 
 from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
-from terrain_demo.settings import DECLARED, SWITCH, Date, Hour, OptionalFile, Settings, canonical
+from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
+from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
 

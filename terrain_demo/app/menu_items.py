@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.setting_kinds import Choice
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console
 from terrain_demo.hud.clock import clock_text, day_colours
 from terrain_demo.hud.menu import ListRow, SliderRow
-from terrain_demo.settings import DECLARED, DEFAULT_PATH, Choice, InMenu, Settings
+from terrain_demo.settings import DECLARED, DEFAULT_PATH, InMenu, Settings
 from terrain_demo.sky.conditions import day_of
 from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.sky.weather import nearest_name

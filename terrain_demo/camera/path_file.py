@@ -10,9 +10,9 @@ from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.document import Value, read_document
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import WORLD_LIMIT, Point
+from terrain_demo.base.setting_kinds import read_hour
 from terrain_demo.base.text_file import TEXT_LIMIT, read_start
 from terrain_demo.camera.path import FlightPath, Key
-from terrain_demo.settings import read_hour
 from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS
 from terrain_demo.world.edit_history import Event

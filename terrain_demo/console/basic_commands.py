@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.setting_kinds import Bearing, Choice, Hour
 from terrain_demo.base.text_file import read_text
 from terrain_demo.console import reference
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
@@ -12,7 +13,7 @@ from terrain_demo.console.land_settings import parse_land
 from terrain_demo.console.saved_config import write_config
 from terrain_demo.console.script import count, joined, name_and_overwrite
 from terrain_demo.console.table import COMMANDS
-from terrain_demo.settings import DECLARED, SPELLINGS, Bearing, Choice, Hour, Settings, canonical
+from terrain_demo.settings import DECLARED, SPELLINGS, Settings, canonical
 
 _INTRODUCTION = """Type a setting's name to see it, and a name and a value to change it: FOV 75
 `cmdlist` lists the commands, `cvarlist` the settings, and `help NAME` explains one.

@@ -7,11 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.setting_kinds import FileName, OptionalFile
 from terrain_demo.console.interpreter import Console
 from terrain_demo.console.keys import KEYS, MOTIONS
 from terrain_demo.console.script import quoted, statements
 from terrain_demo.console.table import COMMANDS
-from terrain_demo.settings import DECLARED, SPELLINGS, FileName, OptionalFile
+from terrain_demo.settings import DECLARED, SPELLINGS
 from terrain_demo.world.flight_files import SHIPPED_PATHS
 from terrain_demo.world.tracks.formats import TRACK_SUFFIXES
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.setting_kinds import FileName, OptionalFile
 from terrain_demo.base.text_file import read_start
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import DEFAULT_BINDINGS
-from terrain_demo.settings import DECLARED, PER_LAND, FileName, OptionalFile, Settings
+from terrain_demo.settings import DECLARED, PER_LAND, Settings
 
 _HEADING = "; Written by writeconfig, which will write over it. Remove this line to keep it."
 

@@ -39,10 +39,13 @@ void main() {
     vec3 direct = key_at(min(LOW + height, 8.0)) * (0.27 + 0.7 * max(key.z, 0.0));
     float level = luminance(mix(direct + clear, grey, covered)) + 7e-6;
     float mood = pow(level / 0.5, 0.085) * mix(1.0, 0.52, smoothstep(-0.14, 0.04, -sun.z)) * (1.0 - 0.25 * starlight);
-    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level * (1.0 - covered * (0.3 + 0.25 * gloom) * (1.0 - 0.6 * darkness)) * (1.0 - 0.3 * (overcast - covered));
+    mood *= 1.0 - covered * (0.3 + 0.25 * gloom) * (1.0 - 0.6 * darkness);  // a grey day is dull
+    mood *= 1.0 - 0.3 * (overcast - covered);  // and the top of a deck is dazzling
+    vec3 gain = WHITE_BALANCE * exp2(exposure_bias) * 1.3 * mood / level;
 
     // Three wavelengths overstate the red that skims the ozone layer, which would turn the blue hour purple.
-    gain *= mix(vec3(1.0), vec3(0.66, 1.04, 1.0), smoothstep(0.0, 0.08, -sun.z) * (1.0 - smoothstep(0.1, 0.17, -sun.z)));
+    gain *= mix(vec3(1.0), vec3(0.66, 1.04, 1.0),
+        smoothstep(0.0, 0.08, -sun.z) * (1.0 - smoothstep(0.1, 0.17, -sun.z)));
 
     int member = int(gl_FragCoord.x);
     vec3 light = vec3(1.0);

@@ -33,11 +33,13 @@ void main() {
         }
         colour += sum.transmittance * mix(land, deck, over_deck * cloud_cover * cloud_cover);
     }
-    colour = mix(colour, 1.1 * sky_light + 0.04 * land_light, smoothstep(0.0, 0.7, mist) * smoothstep(0.0, 0.7, 1.0 - 2.0 * uv.y));
+    colour = mix(colour, 1.1 * sky_light + 0.04 * land_light,
+        smoothstep(0.0, 0.7, mist) * smoothstep(0.0, 0.7, 1.0 - 2.0 * uv.y));
     // Bad weather's haze lies low, and is lit by the sky. Under a deck of cloud, that is all there is.
     float whole = path_length(height, rise, sum.meets_ground);
     float slant = sum.meets_ground ? whole * (1.0 - exp(-height / MIE_HEIGHT)) * MIE_HEIGHT / height
         : exp(-height / MIE_HEIGHT) * MIE_HEIGHT / (max(rise, 0.0) + 0.02);
     float hidden = max(1.0 - exp(-murk * slant * (1.0 - overcast)), overcast * (1.0 - over_deck));
-    pixel = vec4(min(mix(colour, haze_ambient + haze_key * phases(dot(ray.xz, vec2(sqrt(1.0 - key.z * key.z), key.z))).y, hidden), 1e3), 1.0);
+    float towards_key = dot(ray.xz, vec2(length(key.xy), key.z));
+    pixel = vec4(min(mix(colour, haze_ambient + haze_key * phases(towards_key).y, hidden), 1e3), 1.0);
 }

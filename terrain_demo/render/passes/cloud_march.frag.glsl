@@ -20,7 +20,8 @@ float outline(vec3 position, out float up) {
 }
 
 float billow(vec3 position, float repeats, float footprint) {
-    vec3 at = vec3(position.xy + eye_in_clouds, 1.15 * (position.z + eye_height) - cloud_rise) * (repeats / BILLOW_PERIOD);
+    vec3 at = vec3(position.xy + eye_in_clouds, 1.15 * (position.z + eye_height) - cloud_rise)
+        * (repeats / BILLOW_PERIOD);
     return textureLod(billows, at, rough_log2(footprint * repeats * 64.0 / BILLOW_PERIOD)).r;
 }
 
@@ -42,11 +43,13 @@ float optical_depth_to_light(vec3 position, float footprint) {
 // Light that has been scattered many times goes deeper and has lost its direction (Wrenninge et al., 2013).
 vec3 cloud_light(vec3 position, float up, float phase, float footprint) {
     float depth = optical_depth_to_light(position, footprint);
-    float direct = exp(-depth) * (0.36 + 1.1 * phase) + 0.25 * exp(-0.3 * depth) * (0.8 + 0.3 * phase) + 0.08 / (1.0 + 0.25 * depth);
+    float direct = exp(-depth) * (0.36 + 1.1 * phase) + 0.25 * exp(-0.3 * depth) * (0.8 + 0.3 * phase)
+        + 0.08 / (1.0 + 0.25 * depth);
     // The sky's light is hidden by whatever billows out overhead.
     vec3 over = position + vec3(0.0, 0.0, 130.0);
     float unused, open = 1.0 - 0.62 * smoothstep(-0.15, 0.3, eroded(outline(over, unused), over, footprint));
-    vec3 light = key_colour(position) * direct * (0.15 + 0.8 * open) + open * mix(0.72, 1.0, up) * open_sky_light + (0.05 - 0.05 * up) * land_light;
+    vec3 light = key_colour(position) * direct * (0.15 + 0.8 * open) + open * mix(0.72, 1.0, up) * open_sky_light
+        + (0.05 - 0.05 * up) * land_light;
     // The foot of a deck is lit only by what filters through, and is darkest where the deck is thickest.
     vec3 under = sky_light * (2.0 - 1.55 * cloud_strength(position.xy, 1.0) + 4.0 * (min(up, 0.16) - 0.05));
     return mix(light, under, overcast * (1.0 - smoothstep(0.2, 0.5, up)));
@@ -61,7 +64,8 @@ vec4 march_clouds(vec3 direction, float land, float jitter) {
     vec3 light = vec3(0.0);
     float passed = 1.0, distance = 0.0, phase = phases(dot(direction, key)).y, up;
     // Long steps cross clear air, and short ones the clouds, for as long as there are steps to spare.
-    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)), 3.6 * STEP_OFFSET / (start + STEP_OFFSET)) / cloud_steps;
+    float growth = max(log((end + STEP_OFFSET) / (start + STEP_OFFSET)), 3.6 * STEP_OFFSET / (start + STEP_OFFSET))
+        / cloud_steps;
     float at = start, spare = 1.5 * cloud_steps;
     bool is_near = outline(direction * start, up) > -0.1;
     while (at < end && passed > 0.02) {
@@ -121,7 +125,8 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
         air += more;
     }
     // As in haze.glsl, the fog is laid over the air.
-    vec3 lost = 0.92 * haze_key * of_air * passed.y * passed.y + 0.62 * key_low * (1.0 - overcast) * fog_phase(phase.y) * of_fog;
+    vec3 lost = 0.92 * haze_key * of_air * passed.y * passed.y
+        + 0.62 * key_low * (1.0 - overcast) * fog_phase(phase.y) * of_fog;
     return lost;
 #else
     return vec3(0.0);
@@ -135,6 +140,7 @@ void main() {
     // Each 2 x 2 block of rays shares out a step evenly, which the filter in cloud_view.glsl cancels exactly.
     ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
     float jitter = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.35 + 0.3 * pixel_noise(floor(gl_FragCoord.xy / 2.0))) / 4.0;
-    pixel = march_clouds(direction, land > mix(LAST_SOLID, 1.0, 0.5) * far ? 1e9 : land, jitter);  // land that has faded hides none
+    // Land that has faded hides none.
+    pixel = march_clouds(direction, land > mix(LAST_SOLID, 1.0, 0.5) * far ? 1e9 : land, jitter);
     pixel.rgb -= shaded_haze(direction, land, jitter) * mix(pixel.a, 1.0, 0.5 * step(eye_height, cloud_base));
 }

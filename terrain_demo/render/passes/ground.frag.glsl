@@ -42,7 +42,8 @@ vec3 shaded() {
     light.open *= 1.25 * form.z * open_between_props(position, normal);
     vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.7;
 #ifdef NIGHT_OR_WEATHER
-    albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail), dry);
+    albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail),
+        dry);
 #endif
     vec3 radiance = lit(albedo, normal, position, light, around);
 #if defined(TEXTURED) && !defined(SIMPLE)

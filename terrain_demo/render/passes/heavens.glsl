@@ -8,7 +8,8 @@ const float SUN_RADIUS = 0.009, MOON_RADIUS = 0.017, STAR_CELLS = 110.0;
 // The part of a body's light that passes the air, roughly, by the sine of its elevation.
 vec3 past_air(float rise) {
     float above = rise + horizon_dip, thin = exp(-max(eye_height - floor_height, 0.0) / 8000.0);
-    return exp(-vec3(0.06, 0.13, 0.28) * max(thin, 1.0 - 30.0 * above) / (max(above, 0.0) + 0.035)) * smoothstep(0.0, 0.003, above);
+    return exp(-vec3(0.06, 0.13, 0.28) * max(thin, 1.0 - 30.0 * above) / (max(above, 0.0) + 0.035))
+        * smoothstep(0.0, 0.003, above);
 }
 
 vec3 sun_disc(vec3 direction) {
@@ -54,7 +55,8 @@ vec3 heavens(vec3 direction) {
     vec3 light = sun_disc(direction);
 #ifdef NIGHT_OR_WEATHER
     vec4 body = moon_disc(direction);
-    light += (body.rgb * (1.0 - smoothstep(0.0, DUSK, sun.z)) + stars(direction) * starlight * (1.0 - body.a)) * sqrt(past_air(direction.z)) * exp2(exposure_bias);
+    light += (body.rgb * (1.0 - smoothstep(0.0, DUSK, sun.z)) + stars(direction) * starlight * (1.0 - body.a))
+        * sqrt(past_air(direction.z)) * exp2(exposure_bias);
 #endif
     return light;
 }

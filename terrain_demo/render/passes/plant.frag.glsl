@@ -39,7 +39,8 @@ void main() {
     albedo = weathered(albedo, 0.42 + 0.36 * dot(normal, up_in_view));
 #endif
     // Light passes through leaves, so it wraps further round than on a solid, and shines through from behind.
-    float sunny = clamp(dot(normal, key_in_view) * 0.85 + 0.25, 0.0, 1.0) + 0.25 * max(-key_in_view.z, 0.0) * (1.0 - normal.z);
+    float sunny = clamp(dot(normal, key_in_view) * 0.85 + 0.25, 0.0, 1.0)
+        + 0.25 * max(-key_in_view.z, 0.0) * (1.0 - normal.z);
 #ifndef SIMPLE
     sunny *= 0.12 + 0.88 * object_shade(position, vec3(0.0), pixel_noise(gl_FragCoord.xy));
 #endif

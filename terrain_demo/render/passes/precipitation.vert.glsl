@@ -17,7 +17,8 @@ void main() {
     vec4 random = vec4(((bits ^ bits >> 13) * 2654435761u) >> 8) / 16777216.0;
 
     bool is_snow = random.w * (rain + snow) >= rain;
-    float box = (number & 1u) == 0u ? 16.0 : 64.0, fall = (is_snow ? 1.024 : 8.192) * (1.0 + 0.25 * float(number >> 1 & 3u));
+    float box = (number & 1u) == 0u ? 16.0 : 64.0;
+    float fall = (is_snow ? 1.024 : 8.192) * (1.0 + 0.25 * float(number >> 1 & 3u));
     vec3 sway = is_snow ? 0.3 * sin(seconds * 1.2566 + random.yzx * 40.0) : vec3(0.0);
     vec3 moved = vec3(wind_drift, -fall * seconds) + sway - eye_in_detail;
     vec3 middle = (fract(random.xyz + moved / box) - 0.5) * box;

@@ -43,7 +43,8 @@ void main() {
     float gloss = 0.0;
 #endif
     vec3 colour = lit(weathered(albedo, 0.2 + 0.8 * normal.z), normal, position, light, LAND_ALBEDO)
-        + sheen(normal, position, light, gloss, 0.5 * rain * max(face.z, 0.2)) + WINDOW_LIGHT * tint * (facing.w * darkness);
+        + sheen(normal, position, light, gloss, 0.5 * rain * max(face.z, 0.2))
+        + WINDOW_LIGHT * tint * (facing.w * darkness);
 #else
     vec3 colour = albedo * UNLIT_LIGHT;
 #endif

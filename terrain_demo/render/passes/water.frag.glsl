@@ -72,7 +72,8 @@ vec4 reflected(vec3 ray, Haze haze, float blur) {
     float unseen = max(smoothstep(0.88, 1.01, at.y), smoothstep(0.0, 0.2, abs(at.x - folded.x)));
     unseen = max(unseen, max(smoothstep(1.0, 1.15, seen.a / nearness), step(dot(ray, view_forward), 0.05)));
     unseen = max(unseen, blur * float(seen.a == 0.0));
-    return vec4(unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze, blur), unseen) : seen.rgb, max(unseen, float(seen.a == 0.0)));
+    return vec4(unseen > 0.0 ? mix(seen.rgb, unseen_along(ray, haze, blur), unseen) : seen.rgb,
+        max(unseen, float(seen.a == 0.0)));
 }
 
 // The slope of the ripples. A current carries two copies along, which fade in turn (Vlachos, 2010).
@@ -81,7 +82,8 @@ vec2 ripples(vec2 place, vec2 current) {
     vec2 blown = place / 32.0 + seconds * vec2(0.02, 0.01), carried = current * (FLOW_SPEED * FLOW_SECONDS / 32.0);
     float phase = fract(seconds / FLOW_SECONDS);
 #ifdef SIMPLE
-    return swell - 0.502 + (texture(normal_map, blown - carried * (phase - 0.5)).xy - 0.502) * (1.0 - length(current) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
+    return swell - 0.502 + (texture(normal_map, blown - carried * (phase - 0.5)).xy - 0.502)
+        * (1.0 - length(current) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
 #else
     vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
     vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
@@ -126,12 +128,16 @@ void main() {
     // The glitter is of facets that lean so as to mirror the light. Far off, a pixel holds many slopes.
     vec3 halfway = key - ray;
     vec2 off = halfway.xy / max(halfway.z, 1e-3) - normal.xy / normal.z;
-    float spread = 0.0004 + 0.45 * rough * rough * distance / (distance + 500.0), glint = spread / (spread + dot(off, off));
-    vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * min(0.05 / spread, 20.0) * step(0.0, key.z));
+    float spread = 0.0004 + 0.45 * rough * rough * distance / (distance + 500.0);
+    float glint = spread / (spread + dot(off, off));
+    vec3 glitter = light.key * haze.clear * (glint * glint * glint * reflectance * min(0.05 / spread, 20.0)
+        * step(0.0, key.z));
     // Ripples bend the light on its way to the bed, and mottle it.
-    pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a) / (1.0 + distance / 150.0);
+    pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a)
+        / (1.0 + distance / 150.0);
     // Foam laps at the shore, and streaks a current.
-    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x + length(current) * (0.1 + 0.8 * ripple.y);
+    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x
+        + length(current) * (0.1 + 0.8 * ripple.y);
     float foam = 0.7 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
 #ifdef SIMPLE
     vec3 white = finished(through(haze, 0.35 * land_light));

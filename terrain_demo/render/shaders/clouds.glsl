@@ -36,9 +36,11 @@ vec4 cloud_sheet(vec3 position, vec3 direction, bool is_frayed) {
         beyond = cloud_strength(position.xy + 130.0 * key.xy - sign(position.z) * 230.0 * direction.xy, level);
     }
     float thick = strength + 0.42 * fray, slope = clamp(0.6 + 0.8 * (strength - beyond) + 0.3 * fray, 0.0, 1.0);
-    vec3 key_light = mix(key_low, key_high, 0.7), above = 0.8 * open_sky_light + key_light * (0.3 + slope) * (0.14 + 0.4 * max(key.z, 0.0));
+    vec3 key_light = mix(key_low, key_high, 0.7);
+    vec3 above = 0.8 * open_sky_light + key_light * (0.3 + slope) * (0.14 + 0.4 * max(key.z, 0.0));
     float lit = mix(1.0, slope, smoothstep(0.0, 0.6, thick)) * (1.0 - 0.5 * clamp(thick, 0.0, 1.0));
     vec3 under = 0.55 * open_sky_light + key_light * (0.035 + lit * lit * (0.42 + 0.5 * phases(dot(direction, key)).y));
     under = mix(under, sky_light * (1.95 - 1.35 * mix(strength, thick, 0.5) + 0.5 * (slope - 0.6)), overcast);
-    return vec4(position.z > 0.0 ? under : above, is_frayed ? smoothstep(0.0, 0.45, thick) : smoothstep(-0.3, 1.1, thick));
+    return vec4(position.z > 0.0 ? under : above,
+        is_frayed ? smoothstep(0.0, 0.45, thick) : smoothstep(-0.3, 1.1, thick));
 }

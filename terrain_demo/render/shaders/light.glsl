@@ -29,7 +29,8 @@ Light light_at(vec3 position, float cloudless, float noise) {
 // The light from the sky, and from the land, whose albedo is `around`.
 vec3 ambient_on(vec3 normal, float open, vec3 around) {
     float sky = (0.5 + 0.5 * normal.z) * open;
-    return max(sky_light * sky + sky_tilt * (dot(normal.xy, sun_heading) * open), 0.0) + land_light * around * (1.0 - sky) * (0.58 + 0.42 * min(open, 1.0));
+    return max(sky_light * sky + sky_tilt * (dot(normal.xy, sun_heading) * open), 0.0)
+        + land_light * around * (1.0 - sky) * (0.58 + 0.42 * min(open, 1.0));
 }
 
 // The light from the nearest lamps. They cast no shadows, so each fades out within a few tens of metres.
@@ -55,7 +56,8 @@ vec3 weathered(vec3 albedo, float upward) {
     albedo *= 1.0 - rain * 0.42 * (1.0 - grey);
     // Snow settles first on level and on pale ground.
     float lying = clamp(5.0 * (upward + 0.8 * min(grey, 0.15) + 0.68 * snow - 1.38), 0.0, 1.0) * min(4.0 * snow, 1.0);
-    return mix(mix(albedo, grey * vec3(1.15, 1.3, 1.5), night_vision), SNOW_ALBEDO * (0.8 + min(1.6 * grey, 0.25)), lying);
+    albedo = mix(albedo, grey * vec3(1.15, 1.3, 1.5), night_vision);
+    return mix(albedo, SNOW_ALBEDO * (0.8 + min(1.6 * grey, 0.25)), lying);
 }
 
 // The radiance of a matte surface.
@@ -63,7 +65,8 @@ vec3 lit(vec3 albedo, vec3 normal, vec3 position, Light light, vec3 around) {
 #ifdef NIGHT_OR_WEATHER
     around = mix(around, SNOW_ALBEDO, 0.7 * snow);
 #endif
-    return albedo * (light.key * max(dot(normal, key), 0.0) + ambient_on(normal, light.open, around) + lamplight_on(position, normal));
+    return albedo * (light.key * max(dot(normal, key), 0.0) + ambient_on(normal, light.open, around)
+        + lamplight_on(position, normal));
 }
 
 // What a surface adds by its gloss, from 0 to 1, and by rain: a highlight, and the sky at a glancing angle.

@@ -8,6 +8,7 @@ vec3 ray_through(vec2 uv) {
 
 // The place in the picture of a point, or of a direction.
 vec2 in_picture(vec3 position) {
-    vec2 across = vec2(dot(position, view_right) / dot(view_right, view_right), dot(position, view_up) / dot(view_up, view_up));
+    vec2 across = vec2(dot(position, view_right) / dot(view_right, view_right),
+        dot(position, view_up) / dot(view_up, view_up));
     return 0.5 + 0.5 * across / max(dot(position, view_forward), 1e-3);
 }

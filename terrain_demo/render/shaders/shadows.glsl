@@ -7,7 +7,8 @@ uniform sampler2DShadow shadow_map;
 
 // The clipmap's finest level that covers a point. The fraction is how near the point is to that level's edge.
 float land_level(vec3 position) {
-    return max(rough_log2((length(position) + land_lag) / (LAND_RADIUS * min(land_texel.x, land_texel.y))) + 1.05, land_levels.x);
+    return max(rough_log2((length(position) + land_lag) / (LAND_RADIUS * min(land_texel.x, land_texel.y))) + 1.05,
+        land_levels.x);
 }
 
 // A texel of one level, with the channels of shadows/sweep.py.
@@ -32,7 +33,8 @@ vec2 land_shade(vec3 position, float noise) {
 #ifndef FINE_SHADOWS
     vec2 shade = land_shade_in(position, min(level + step(1.0 - next, 0.999 * noise), land_levels.y));
 #else
-    vec2 shade = mix(land_shade_in(position, min(level, land_levels.y)), land_shade_in(position, min(level + 1.0, land_levels.y)), next);
+    vec2 shade = mix(land_shade_in(position, min(level, land_levels.y)),
+        land_shade_in(position, min(level + 1.0, land_levels.y)), next);
 #endif
     return mix(shade, vec2(1.0), smoothstep(0.6, 1.0, place - land_levels.y));
 #else
@@ -53,11 +55,14 @@ float shadow_tap(vec3 at, float number) {
 }
 
 float cascade_shade(vec3 position, vec3 normal, float number) {
-    vec3 centre = number < 0.5 ? cascades[0].xyz : number < 1.5 ? cascades[1].xyz : number < 2.5 ? cascades[2].xyz : cascades[3].xyz;
-    float half_side = CASCADE_MARGIN * NEAREST_CASCADE * power_of_two(2 * int(number)), texel = 2.0 * half_side / shadow_texels;
+    vec3 centre = number < 0.5 ? cascades[0].xyz : number < 1.5 ? cascades[1].xyz : number < 2.5 ? cascades[2].xyz
+        : cascades[3].xyz;
+    float half_side = CASCADE_MARGIN * NEAREST_CASCADE * power_of_two(2 * int(number));
+    float texel = 2.0 * half_side / shadow_texels;
     // Looked up a little way off the surface, which would otherwise shade itself in stripes.
     vec3 off = position + 1.6 * texel * normal - centre;
-    vec3 at = vec3(vec2(dot(off, light_across), dot(off, light_up)) / half_side, (dot(off, light_away) - 0.6 * texel) / CASCADE_DEPTH);
+    vec3 at = vec3(vec2(dot(off, light_across), dot(off, light_up)) / half_side,
+        (dot(off, light_away) - 0.6 * texel) / CASCADE_DEPTH);
 #ifdef SIMPLE
     return shadow_tap(at, number);
 #else
@@ -98,7 +103,8 @@ float open_between_props(vec3 position, vec3 normal) {
     if (near * cascades[4].w == 0.0) return 1.0;
     for (int tap = 0; tap < TAPS; tap++) {
         float radius = 0.7 + 7.5 * float(tap * tap) / float(TAPS * TAPS), turn = 2.39996323 * float(tap);
-        vec3 off = position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius - cascades[4].xyz;
+        vec3 off = position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius
+            - cascades[4].xyz;
         open += shadow_tap(vec3(vec2(-off.y, off.x) / (CASCADE_MARGIN * ROOF_RADIUS), -off.z / CASCADE_DEPTH), 4.0);
     }
     return mix(1.0, open / float(TAPS), 0.85 * near);

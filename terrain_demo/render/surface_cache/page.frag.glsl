@@ -54,13 +54,16 @@ void main() {
 #endif
     // Eight bits would show as bands on smooth snow under a low sun.
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0;
-    material = vec4(sqrt(surface.albedo), mix(mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness), WATER, wet));
+    float dry_kind = mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness);
+    material = vec4(sqrt(surface.albedo), mix(dry_kind, WATER, wet));
 
     vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt, 0.0));
     float open = (is_shaded ? texture(shade, uv).r : 1.0) * (1.0 + 0.45 * min(ground.ridge, 0.3));
     // Water runs down its own surface. Anything steeper is a bank.
     float fall = length(ground.slope);
-    vec2 current = -ground.slope / (fall + 0.0004) * (1.0 - smoothstep(0.05, 0.15, fall)) * smoothstep(0.0, 0.8, ground.depth);
+    vec2 current = -ground.slope / (fall + 0.0004) * (1.0 - smoothstep(0.05, 0.15, fall))
+        * smoothstep(0.0, 0.8, ground.depth);
     float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
-    relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open, mix(surface.canopy, shore, wet));
+    relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open,
+        mix(surface.canopy, shore, wet));
 }

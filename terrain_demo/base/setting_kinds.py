@@ -1,0 +1,158 @@
+"""The types of settings. Each parses a value's text, and says which values it allows."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+
+class Kind(Protocol):
+    """The type of a setting, which parses its text and describes the values that it allows."""
+
+    @property
+    def allowed(self) -> str:
+        """What may be given, to finish the sentence 'It takes ...'."""
+
+    def parse(self, text: str) -> object:
+        """The value, or ValueError."""
+
+
+@dataclass(frozen=True)
+class Number:
+    """A setting that is a number from `low` to `high`, inclusive."""
+
+    low: float
+    high: float
+    whole: bool = False
+    auto: bool = False  # "auto" is allowed, and stored as None
+
+    @property
+    def allowed(self) -> str:
+        span = f"a {'whole ' if self.whole else ''}number from {self.low:.10g} to {self.high:.10g}"
+        return f'{span}, or "auto"' if self.auto else span
+
+    def parse(self, text: str) -> float | None:
+        if self.auto and text.lower() == "auto":
+            return None
+        number = float(text)
+        if not self.low <= number <= self.high or (self.whole and number != math.floor(number)):
+            raise ValueError(text)
+        return int(number) if self.whole else number
+
+
+class Choice:
+    """A setting that is one of a few values, which may be given in any letter case."""
+
+    def __init__(self, *options: bool | int | str) -> None:
+        self._options = {str(int(each) if isinstance(each, bool) else each): each for each in options}
+        self.options = tuple(self._options)
+
+    @property
+    def allowed(self) -> str:
+        *most, last = (f'"{text}"' if isinstance(each, str) else text for text, each in self._options.items())
+        return f"{', '.join(most)} or {last}"
+
+    def parse(self, text: str) -> object:
+        if text.lower() not in self._options:
+            raise ValueError(text)
+        return self._options[text.lower()]
+
+
+class FileName:
+    """A setting that names a file."""
+
+    allowed = "a file name in double quotes"
+
+    def parse(self, text: str) -> str:
+        if not text.strip():
+            raise ValueError(text)
+        return text
+
+
+class OptionalFile:
+    """A setting that names a file, or is "none" or one of some other words."""
+
+    def __init__(self, *words: str) -> None:
+        self.words = (*words, "none")
+        self.allowed = "a file name in double quotes, or " + " or ".join(f'"{word}"' for word in self.words)
+
+    def parse(self, text: str) -> str:
+        return text.lower() if text.lower() in self.words else text if text.strip() else "none"
+
+
+class PlayerName:
+    """A setting that is a player's name in a shared flight."""
+
+    allowed = "1 to 24 printable characters"
+
+    def parse(self, text: str) -> str:
+        if not (0 < len(text.strip()) <= 24 and text.isprintable() and '"' not in text):
+            raise ValueError(text)
+        return text.strip()
+
+
+class Level(Number):
+    """A setting that is a height in metres, or "none", which is stored as minus infinity."""
+
+    @property
+    def allowed(self) -> str:
+        return f'{super().allowed} or "none"'
+
+    def parse(self, text: str) -> float | None:
+        return -math.inf if text.lower() == "none" else super().parse(text)
+
+
+class Hour:
+    """A setting that is an hour: a number, a time such as 18:30, or a word."""
+
+    low, high = 0, 24
+    words = ("sunrise", "golden", "sunset")
+    allowed = 'a number from 0 to 24, a time such as "18:30", "sunrise", "golden" or "sunset"'
+
+    def parse(self, text: str) -> float | str:
+        if text.strip().lower() in self.words:
+            return text.strip().lower()
+        if not self.low <= (hour := read_hour(text)) <= self.high:
+            raise ValueError(text)
+        return hour
+
+
+def read_hour(text: str) -> float:
+    """Return the hour in text such as 18.5, 18:30, 18:30:15 or 6:30 pm, or raise ValueError."""
+    clock = re.fullmatch(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? *([ap]m)?", text.strip().lower())
+    if not clock:
+        return float(text)
+    hours, minutes, seconds = (float(each or 0) for each in clock.groups()[:3])
+    if clock[4]:
+        if not 1 <= hours <= 12:
+            raise ValueError(text)
+        hours = hours % 12 + 12 * (clock[4] == "pm")
+    return round(hours + minutes / 60 + seconds / 3600, 6)  # so that a cfg file holds it exactly
+
+
+class Date:
+    """A setting that is a date, or "auto", which is stored as None."""
+
+    allowed = 'a date such as "2026-06-21", with the year first, or "auto"'
+    auto = True
+
+    def parse(self, text: str) -> str | None:
+        if text.lower() == "auto":
+            return None
+        if not (parts := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text.strip())):
+            raise ValueError(text)
+        return date(*map(int, parts.groups())).isoformat()
+
+
+class Bearing:
+    """A setting that is an azimuth and an elevation in degrees, or "auto", which is stored as None."""
+
+    allowed = '"AZIMUTH,ELEVATION" in degrees, such as "250,15", or "auto"'
+    auto = True
+
+    def parse(self, text: str) -> str | None:
+        if text.lower() == "auto":
+            return None
+        azimuth, elevation = re.split(r"\s*,\s*|\s+", text.strip())
+        return f"{Number(-360, 360).parse(azimuth):.10g},{Number(-90, 90).parse(elevation):.10g}"
