@@ -70,13 +70,16 @@ def test_a_tree_out_of_sight_casts_its_shadow_into_the_picture(camera, world_of)
     assert from_the_wood.mean() < 0.9 * from_the_field.mean()
 
 
-def test_a_raised_hill_shades_a_building(camera, world_of, tmp_path):
+def test_a_raised_hill_shades_a_building_until_it_is_taken_away(camera, world_of, tmp_path):
     box(tmp_path, 20, 20)
     world = world_of(LEVEL + "props: [{model: box.obj, at: [0, 0]}]")
     shot, pose = camera(world, **PLAIN, **SMALL, sun="270,15"), (-30, 0, 110, 90, 0)
     before = shot.picture(pose)[27, 48].mean()
     world.history.add([Edit("raise", -300, 0, 120, 200)])
     assert shot.picture(pose)[27, 48].mean() < before - 50
+    shot.engine.change_world(world)  # a scene that is built with the hill must still lose its shadow
+    world.history.replace(())
+    assert shot.picture(pose)[27, 48].mean() == before
 
 
 def test_the_ground_is_darker_at_the_foot_of_a_wall(camera, world_of, tmp_path):
