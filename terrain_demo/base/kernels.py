@@ -82,7 +82,7 @@ class _Kernel:
 
         # Numba's cache sees changes to the function's own file only. The name, which is in its key, adds the
         # rest.
-        digest = hashlib.sha256(repr([_identity(self), numba.config.BOUNDSCHECK]).encode())
+        digest = hashlib.sha256(repr([_identity(self), numba.__version__, numba.config.BOUNDSCHECK]).encode())
         source = self.py_func
         renamed = FunctionType(source.__code__, source.__globals__, argdefs=source.__defaults__)
         renamed.__qualname__ += f"_{digest.hexdigest()[:8]}"
