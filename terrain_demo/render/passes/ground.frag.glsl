@@ -33,7 +33,7 @@ vec3 shaded() {
     albedo *= albedo;
 #ifdef LIT
     vec4 form = page(1.0);
-    float dry = 1.0 - wetness_of(colour.a), canopy = form.a * dry, noise = pixel_noise(gl_FragCoord.xy);
+    float dry = 1.0 - wetness_of(colour.a), canopy = canopy_of(form.a) * dry, noise = pixel_noise(gl_FragCoord.xy);
     vec2 tilt = (form.xy * 2.0 - 1.004) * dry;
     vec3 normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
     Light light = light_here(position, noise);

@@ -1,5 +1,5 @@
 // A page is two layers of the surface cache's array. The first holds the square root of the albedo, and in
-// alpha the kind of surface. The second holds the normal's x and y, the open sky, and how much is treetops.
+// alpha the kind of surface. The second holds the normal's x and y, the open sky, and what grows there.
 // On water it holds the current, and in alpha the nearness of the shore.
 
 // The kinds. Values between these blend two.
@@ -9,4 +9,17 @@ const float SOFT_GROUND = 0.5, HARD_GROUND = 1.0;  // these get the detail textu
 
 float wetness_of(float kind) {
     return 1.0 - smoothstep(WATER + 0.04, SMOOTH_GROUND - 0.02, kind);
+}
+
+// Treetops and grass share a channel. Each runs from 0 to 1.
+float packed_growth(float canopy, float sward) {
+    return 0.5 + 0.5 * (canopy - sward);
+}
+
+float canopy_of(float growth) {
+    return max(2.0 * growth - 1.0, 0.0);
+}
+
+float sward_of(float growth) {
+    return max(1.0 - 2.0 * growth, 0.0);
 }

@@ -1,59 +1,8 @@
 // Texture splatting: the ground's layers, blended by slope, height and the land's cover masks.
-uniform sampler2D variation;
-uniform sampler2DArray layer_colours, layer_normals, layer_speculars;
-uniform float layer_scales[LAYER_COUNT];
+#include "layers.glsl"
+#include "features.glsl"
+
 uniform float tree_line, snow_line;
-
-// The land at one texel of a page.
-struct Ground {
-    vec2 place, slope;  // metres east and north, and the height's gradient
-    float height, texel;  // metres; `texel` is the texel's width
-    float forest, ridge, strata, depth, road, crop, hedge, furrow;  // see terrain/cover.py; `depth` is the water's
-};
-
-// A layer's material, or a blend of several.
-struct Surface {
-    vec3 albedo;
-    vec2 tilt;  // the normal map's x and y
-    float rock, canopy;  // from 0 to 1: how much it takes the rock detail texture, and how much is treetops
-    int topmost;  // the layer that shows most
-};
-
-// Sample one layer at a place in metres.
-Surface layer(int which, vec2 place, float rock) {
-    vec3 at = vec3(place * layer_scales[which], which);
-    vec2 tilt = texture(layer_normals, at).xy * 2.0 - 1.0;
-#ifdef SIMPLE
-    if (which == GRASS || which == SAND || which == SOIL) tilt = vec2(0.0);  // finer than its pages' texels
-#endif
-    return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST), which);
-}
-
-// Blend a tinted surface over another.
-void lay(inout Surface under, Surface over, vec3 tint, float amount) {
-    under.albedo = mix(under.albedo, over.albedo * tint, amount);
-    under.tilt = mix(under.tilt, over.tilt, amount);
-    under.rock = mix(under.rock, over.rock, amount);
-    under.canopy = mix(under.canopy, over.canopy, amount);
-    under.topmost = amount > 0.5 ? over.topmost : under.topmost;
-}
-
-// The specular map of the topmost layer alone. A sheen is too faint for its edges to be worth eight fetches.
-float gloss(Surface surface, vec2 place) {
-    float scale = layer_scales[surface.topmost];
-    return textureGrad(layer_speculars, vec3(place * scale, surface.topmost), dFdx(place) * scale, dFdy(place) * scale).r;
-}
-
-// The rock layer, projected from the side, or a cliff would stretch it into streaks.
-Surface rock_face(vec2 place, Ground ground) {
-    Surface facing_y = layer(ROCK, vec2(place.x, ground.height), 1.0);
-    Surface facing_x = layer(ROCK, vec2(place.y, ground.height), 1.0);
-    vec2 uphill = normalize(ground.slope + 1e-6);
-    facing_y.tilt = 1.7 * (vec2(facing_y.tilt.x, 0.0) + uphill * facing_y.tilt.y);
-    facing_x.tilt = 1.7 * (vec2(0.0, facing_x.tilt.x) + uphill * facing_x.tilt.y);
-    lay(facing_y, facing_x, vec3(1.0), smoothstep(0.3, 0.7, uphill.x * uphill.x));
-    return facing_y;
-}
 
 // Factors on the grass's colour: pasture, meadow, young corn, ripe barley, wheat, stubble, rape.
 const vec3 CROPS[7] = vec3[](
@@ -85,6 +34,7 @@ Surface cover(Ground ground) {
     vec3 broad = texture(variation, ground.place / VARIATION_PERIOD).rgb * 2.0 - 1.0;
     vec3 near = texture(variation, ground.place.yx / 2048.0).rgb * 2.0 - 1.0;
     vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
+    Variation noise = Variation(broad, near, fine);
     // The coordinates are warped a little, so that no texture repeats on a grid.
     vec2 place = ground.place + vec2(near.b * 9.0 + fine.b, broad.b * 70.0 - fine.b);
     Surface grass = layer(GRASS, place, 0.0), heath = layer(HEATH, place, 0.25);
@@ -112,17 +62,14 @@ Surface cover(Ground ground) {
     float lifeless = step(0.5 * BARREN_OFFSET, above_trees);
     lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, 4.0 * lifeless + loose + 0.55 * steep + 0.25 * fine.r - 0.82));
     float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
-    lay(surface, layer(FOREST, place, 1.0), dryness * vec3(1.2, 1.12, 0.85), wooded);
+    lay_wood(surface, ground, place, noise, dryness * vec3(1.2, 1.12, 0.85), wooded);
     lay(surface, rock, stone * (0.55 + 0.3 * ground.strata),
         smoothstep(0.95, 1.08, steep + (0.05 + 0.6 * ground.ridge) * alpine + 0.2 * ground.strata - 0.7 * wooded));
 
-    // Snow lies longest in gullies and on slopes that face north, and slides off cliffs.
+    // Snow lies longest in gullies and on slopes that face north.
     float snowy = (ground.height - snow_line + 180.0 * ragged - 260.0 * ground.ridge - 170.0 * ground.slope.y) / 420.0;
-    lay(surface, layer(SNOW, place, 0.0), vec3(0.74, 0.78, 0.86), smoothstep(0.0, 0.1, min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8));
-
-    lay(surface, sand, vec3(0.8), smoothstep(0.42, 0.58, ground.road + 0.12 * fine.r));
-    lay(surface, grass, vec3(1.5, 1.2, 1.2), 0.6 * smoothstep(0.86, 0.97, ground.road + 0.15 * fine.g));
-    float beach = smoothstep(-1.0, -0.6, ground.depth + 0.9 * near.g + 0.4 * fine.g);
-    lay(surface, sand, vec3(0.72 - 0.3 * smoothstep(-0.3, 0.0, ground.depth)), max(beach, step(0.0, ground.depth)));
+    lay_snow(surface, ground, place, noise, snowy, steep);
+    lay_road(surface, ground, noise, grass, sand);
+    lay_shore(surface, ground, noise, sand, scree);
     return surface;
 }

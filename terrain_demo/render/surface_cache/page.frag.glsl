@@ -38,9 +38,9 @@ void main() {
     Surface surface = cover(ground);
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 2)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
-    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, SOIL), vec3(1.0), paint.a);
+    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, 0.0, SOIL), vec3(1.0), paint.a);
 #else
-    Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0, SOIL);
+    Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0, 0.0, SOIL);
 #endif
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
@@ -65,5 +65,5 @@ void main() {
         * smoothstep(0.0, 0.8, ground.depth);
     float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
     relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open,
-        mix(surface.canopy, shore, wet));
+        mix(packed_growth(surface.canopy, surface.sward), shore, wet));
 }
