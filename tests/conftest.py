@@ -12,6 +12,11 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import World, open_world
 from tests.support.camera import Camera
 
+# No test, and no program that one starts, may ask a real service. These replace the built-in addresses.
+for service in ("ELEVATION", "COVER", "IMAGERY", "PLACES", "SOURCES"):
+    os.environ[f"TERRAIN_DEMO_{service}_URL"] = "none"
+os.environ["no_proxy"] = "127.0.0.1"
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
