@@ -189,6 +189,15 @@ class Settings:
         None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height", remakes="land"
     )
     drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map", remakes="land")
+    biome: str = _setting(
+        "auto",
+        Choice("auto", "temperate", "alpine", "desert", "tropical", "arctic", "barren"),
+        "The kind of country, which sets the ground, rock and plants",
+        remakes="land",
+    )
+    cover: str = _setting(
+        "auto", OptionalFile("auto"), "A land-cover raster or splat map for a map", remakes="land"
+    )
 
     music: str = _setting("auto", OptionalFile("auto"), "An IT, XM, S3M or MOD file; auto is our own", False)
     music_volume: float = _setting(0.7, Number(0, 1), "How loud it is", False)
@@ -283,7 +292,7 @@ _REMAKING = {
 # These say how to read one map, so they would spoil another. With PATH, they stay with their land.
 MAP_OVERRIDES = (
     *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
-    *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE"),
+    *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
 )
 PER_LAND = (*MAP_OVERRIDES, "PATH")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}

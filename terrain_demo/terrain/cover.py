@@ -34,6 +34,12 @@ GROUND = np.dtype(
         ("road", "f4"),  # 1 on a road's centreline, 0.5 at its edge
         ("cleared", "f4"),  # 0 to 1: no crop, hedge or tree grows here
         ("rugged", "f4"),  # 0 to 1: too steep to farm
+        ("scrub", "f4"),  # 0 to 1: the density of bushes on open ground
+        ("bare", "f4"),  # 0 to 1: rock, sand, ice or paving, where nothing grows
+        ("marsh", "f4"),  # 0 to 1: waterlogged ground, with reeds
+        ("town", "f4"),  # 0 to 1: how densely it is built on
+        ("ice", "f4"),  # 0 to 1: glacier or lasting snow, whatever the snow line
+        ("lake", "f4"),  # 0 to 1: water that a cover raster shows, from 0.5; see `show_lakes`
     ],
     align=True,
 )
@@ -59,6 +65,10 @@ class Patch:
         self.road: Floats32 = points["road"]
         self.cleared: Floats32 = points["cleared"]
         self.rugged: Floats32 = points["rugged"]
+        self.scrub: Floats32 = points["scrub"]
+        self.bare: Floats32 = points["bare"]
+        self.marsh: Floats32 = points["marsh"]
+        self.lake: Floats32 = points["lake"]
         self.height[:], self.water[:] = height, DRY
 
 

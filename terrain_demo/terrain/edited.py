@@ -42,7 +42,7 @@ class EditedLand:
 
     def __init__(self, base: Land, edits: Edits = ()) -> None:
         self.base = base
-        self.cell, self.samples, self.climate = base.cell, base.samples, base.climate
+        self.cell, self.samples, self.climate, self.biome = base.cell, base.samples, base.climate, base.biome
         self.view_distance, self.has_trees, self.is_draped = (
             base.view_distance,
             base.has_trees,

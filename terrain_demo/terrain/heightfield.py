@@ -90,6 +90,10 @@ class Land(Protocol):
         """The land's tree line and snow line."""
 
     @property
+    def biome(self) -> str:
+        """One of `biome.BIOMES`, which chooses the ground's colours and the species of plants."""
+
+    @property
     def view_distance(self) -> float:
         """The draw distance in metres that is used unless VIEW_DISTANCE is set."""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
+from terrain_demo.terrain.biome import TEMPERATE
 from terrain_demo.terrain.cover import Climate, Patch, forest_noise, grow_forest
 from terrain_demo.terrain.dem.climate import climate_for
 from terrain_demo.terrain.dem.pyramid import Pyramid
@@ -24,7 +25,8 @@ _ON_LATTICE = 1e-9  # cells
 class Heightmap:
     """A finite land whose heights are the samples of a grid, with optional water and a drape."""
 
-    has_trees = False  # nothing is put on a user's own land
+    biome = TEMPERATE
+    has_trees = False
 
     def __init__(
         self,

@@ -15,7 +15,8 @@ from terrain_demo.terrain.procedural.noise import Real, clamp
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 # The planes of a page's cover, in the order in which the page shader unpacks them.
-FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE = range(7)
+COVER_PLANES = 12
+FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE, SCRUB, BARE, MARSH, TOWN, ICE = range(COVER_PLANES)
 _MAX_DEPTH = 20.0  # metres, below which all water looks the same
 _FIELDS = GROUND.itemsize // 4
 
@@ -48,8 +49,8 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
 
 
 def page_cover(texels: Records, parcels: Parcels | None, texel: float) -> NDArray[np.uint8]:
-    """Return a page's planes of cover and one spare, shape (8, PAGE_TEXELS²). `texel` is in metres."""
-    cover = np.zeros((8, len(texels)), np.uint8)
+    """Return a page's planes of cover, shape (COVER_PLANES, PAGE_TEXELS²). `texel` is in metres."""
+    cover = np.zeros((COVER_PLANES, len(texels)), np.uint8)
     crop, hedge = (parcels.crop, parcels.hedge) if parcels else np.empty((2, 0), f32)
     _write_cover(texels, crop, hedge, texel, cover)
     return cover
@@ -134,6 +135,11 @@ def _write_cover(
         # This is finest at the waterline.
         cover[WATER, i] = _byte(f32(0.5 + 0.5 * texel.water / (abs(texel.water) - DRY)))
         cover[ROAD, i] = _byte(texel.road)
+        cover[SCRUB, i] = _byte(texel.scrub)
+        cover[BARE, i] = _byte(texel.bare)
+        cover[MARSH, i] = _byte(texel.marsh)
+        cover[TOWN, i] = _byte(texel.town)
+        cover[ICE, i] = _byte(texel.ice)
         if len(crop) and texel.rugged < 0.5 and texel.water < -1.5:
             cover[CROP, i] = _byte(crop[i])
             # Towards the end of farmable ground a crop thins out, as it does in a hedge's verge.

@@ -44,7 +44,7 @@ class PageSource:
     """The data from which a tile's surface page is baked. It is dropped after the bake."""
 
     shape: Floats32  # for each texel: slope east, slope north, height and furrow
-    cover: NDArray[np.uint8]  # two sets of four for each texel, as page.frag.glsl unpacks them
+    cover: NDArray[np.uint8]  # three sets of four for each texel, as page.frag.glsl unpacks them
     plants: NDArray[np.void]  # all that may shade it
     paint: Colours  # laid over the ground's own colour; empty if there is none
 
@@ -86,7 +86,7 @@ def unpack(land: Land, key: TileKey, packed: PackedTile) -> tuple[Tile, PageSour
         occluder_heights(packed.samples, PAGE_BORDER),
     )
     shape = page_shape(packed.samples, np.multiply(land.cell, 2.0**key.level), packed.furrow)
-    cover = np.stack(list(packed.cover.reshape(2, 4, PAGE_TEXELS, PAGE_TEXELS).swapaxes(0, 1)), axis=-1)
+    cover = np.stack(list(packed.cover.reshape(-1, 4, PAGE_TEXELS, PAGE_TEXELS).swapaxes(0, 1)), axis=-1)
     return tile, PageSource(shape, cover, packed.shading_plants, packed.paint)
 
 

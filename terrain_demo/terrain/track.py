@@ -37,6 +37,10 @@ class TrackedLand:
         return self._land.climate
 
     @property
+    def biome(self) -> str:
+        return self._land.biome
+
+    @property
     def view_distance(self) -> float:
         return self._land.view_distance
 

@@ -135,7 +135,8 @@ def _grow(
         density = max(smoothstep(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREE_DENSITY * (1 - ground.strata))
         # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
         scrub = smoothstep(clumps[i] * 1.6 - 0.45 + 3 * ground.forest) * 0.45 * (ground.forest < 0.6)
-        grows[i] = is_open & is_allowed & (rank < max(density, scrub))
+        scrub = max(scrub * (1 - ground.marsh), ground.scrub)
+        grows[i] = is_open & is_allowed & (rank < max(density, scrub) * (1 - ground.bare))
 
         # Multiples of the tint serve as further random numbers. Conifers take over towards the tree line.
         if rank >= density:

@@ -13,7 +13,7 @@ class Fingerprints(NamedTuple):
     """The hashes of one land, under the settings that change its look but not where edits belong."""
 
     exact: str  # as it is opened now
-    ground: str  # with its water and with no drape; saved edits hold this one
+    ground: str  # with its water and with no drape, biome or cover; saved edits hold this one
     others: tuple[str, ...] = ()  # which edits that earlier releases saved may hold
 
     @classmethod
@@ -25,6 +25,10 @@ class Fingerprints(NamedTuple):
     def fit(self, stored: str) -> bool:
         """Return whether edits that hold this hash were made over the same ground."""
         return stored in (self.exact, self.ground, *self.others)
+
+    def looking(self, *look: object) -> "Fingerprints":
+        """Return those of the same ground under a biome or a cover that it does not have by default."""
+        return Fingerprints(digest(self.exact, *look), self.ground, (self.exact, *self.others))
 
     def including(self, *parts: object) -> "Fingerprints":
         """Return those of a land that is this one with something laid over it."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.biome import BARREN, TEMPERATE
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
 from terrain_demo.terrain.dem.drape import Drape
 from terrain_demo.terrain.dem.elevation import OpenMap, open_array, open_map
@@ -69,9 +70,11 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
     held = replace(water, is_drained=True) if drains_sea and water.level > -math.inf else water
     parts = read.bed, found.cell, climate, held, drape.paint if drape else None
     if read.is_large:
-        land: Land = LargeMap(*parts, cached_bounds(found.digest, read.bed, held.floor))
+        land: Heightmap = LargeMap(*parts, cached_bounds(found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
+    land.biome = settings.biome if settings.biome != "auto" else BARREN if found.is_off_earth else TEMPERATE
+    land.has_trees = not drape and land.biome != BARREN
 
     facts = {
         "format": found.format,

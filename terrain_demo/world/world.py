@@ -13,6 +13,7 @@ from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Floats
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.biome import TEMPERATE
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
@@ -187,7 +188,8 @@ def _world_over_map(
 
 
 def _endless_world(plan: Plan, settings: Settings) -> World:
-    land = EndlessLand(plan, settings.draw_water, settings.height_scale)
+    biome = TEMPERATE if settings.biome == "auto" else settings.biome
+    land = EndlessLand(plan, settings.draw_water, settings.height_scale, biome)
     facts = {
         "format": "world file, without end",
         **dict.fromkeys(("width", "height", "min", "max")),
@@ -208,7 +210,7 @@ def _endless_world(plan: Plan, settings: Settings) -> World:
     return World(
         EditedLand(land),
         _bounds(plan),
-        fingerprints=fingerprints,
+        fingerprints=fingerprints if biome == TEMPERATE else fingerprints.looking(biome),
         facts=facts,
         height_scale=settings.height_scale,
     )

@@ -27,16 +27,18 @@ vec3 water_colour(Ground ground) {
 
 void main() {
     vec4 form = texture(shape, uv), first = texture(page_cover, vec3(uv, 0)), second = texture(page_cover, vec3(uv, 1));
+    vec4 third = texture(page_cover, vec3(uv, 2));
     ivec2 texels = textureSize(shape, 0), nearest = ivec2(uv * vec2(texels));
     float packed_depth = first.a * 2.0 - 1.0;
     Ground ground = Ground(
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
         first.r, first.g * 2.0 - 1.0, first.b, -DRY_DEPTH * packed_depth / max(1.0 - abs(packed_depth), 1e-3), second.r,
-        texelFetch(page_cover, ivec3(nearest, 1), 0).g, second.b, form.w
+        texelFetch(page_cover, ivec3(nearest, 1), 0).g, second.b, form.w,
+        second.a, third.r, third.g, third.b, third.a
     );
 #ifdef TEXTURED
     Surface surface = cover(ground);
-    vec4 paint = is_painted ? texture(page_cover, vec3(uv, 2)) : vec4(0.0);
+    vec4 paint = is_painted ? texture(page_cover, vec3(uv, 3)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
     lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, 0.0, SOIL), vec3(1.0), paint.a);
 #else

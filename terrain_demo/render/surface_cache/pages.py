@@ -75,7 +75,7 @@ class SurfaceCache:
             context.framebuffer([device.own(context.renderbuffer((size, size))) for _ in range(PAGE_LAYERS)])
         )
         self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
-        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 3), 4))
+        self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 4), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self._shade = PlantShade(device, size)
 
@@ -110,9 +110,9 @@ class SurfaceCache:
             for texture, sampler, level in zip(layers.textures, _LAYER_SAMPLERS, levels, strict=True):
                 self._textures.use(texture, sampler, level)
             self._shape.write(order.source.shape)
-            self._cover.write(order.source.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 2))
+            self._cover.write(order.source.cover, (0, 0, 0, PAGE_TEXELS, PAGE_TEXELS, 3))
             if is_painted := len(order.source.paint) > 0:
-                self._cover.write(order.source.paint, (0, 0, 2, PAGE_TEXELS, PAGE_TEXELS, 1))
+                self._cover.write(order.source.paint, (0, 0, 3, PAGE_TEXELS, PAGE_TEXELS, 1))
             is_shaded = self._shade.use_mask(corner, extent, order.source.plants)
             set_uniforms(
                 program,

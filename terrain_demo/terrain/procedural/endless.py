@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
+from terrain_demo.terrain.biome import BARREN, TEMPERATE
 from terrain_demo.terrain.cover import Climate, Parcels, Patch, forest_noise, grow_forest
 from terrain_demo.terrain.heightfield import TileBounds, TileKey
 from terrain_demo.terrain.points import as_points, boxes_near, run_boxes
@@ -22,12 +23,14 @@ class EndlessLand:
 
     samples = None
     view_distance = 30_000.0
-    has_trees = True
     is_draped = False
 
-    def __init__(self, plan: Plan, with_water: bool = True, height_scale: float = 1.0) -> None:
+    def __init__(
+        self, plan: Plan, with_water: bool = True, height_scale: float = 1.0, biome: str = TEMPERATE
+    ) -> None:
         """Without water, heights are those of the beds of seas, lakes and rivers, not their surfaces."""
         self._plan, self._with_water, self._height_scale = plan, with_water, height_scale
+        self.biome, self.has_trees = biome, biome != BARREN
         self.climate = Climate(plan.climate.tree_line * height_scale, plan.climate.snow_line * height_scale)
         finest = min([_MAX_CELL_SIZE, *(min(region.cell) for region in plan.regions)])
         self.cell = (max(2.0 ** math.floor(math.log2(finest)), _MIN_CELL_SIZE),) * 2

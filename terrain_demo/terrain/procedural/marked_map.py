@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
+from terrain_demo.terrain.biome import BARREN
 from terrain_demo.terrain.cover import DRY, Climate, Parcels, Patch
 from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileKey
 from terrain_demo.terrain.heightmap import surface_at
@@ -21,7 +22,8 @@ class MarkedMap:
         assert base.samples
         self._base, self._with_water, self._is_marked = base, with_water, bool(plan.markers)
         self.cell, self.samples, self.view_distance = base.cell, base.samples, base.view_distance
-        self.climate, self.has_trees, self.is_draped = climate, has_trees, base.is_draped
+        self.climate, self.biome, self.is_draped = climate, base.biome, base.is_draped
+        self.has_trees = has_trees and base.biome != BARREN
         noise = Noise(plan.seed)
         self._markers = MarkerStack(replace(plan, mountains=0), noise)
         self._markers.lay_out(LayoutContext(noise, lowland=base.ground, ground=self.ground))
