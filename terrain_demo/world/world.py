@@ -64,6 +64,7 @@ class World:
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
+    focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     history: EditHistory = field(init=False)
 
     def __post_init__(self) -> None:
