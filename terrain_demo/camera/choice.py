@@ -17,7 +17,7 @@ def path_for(world: World, name: str = DEFAULT_PATH, folder: Path = Path()) -> F
     file = find_path(name, folder)
     if file.name == DEFAULT_PATH and is_shipped(file):
         if world.own_path is None:
-            return plan_tour(world.land, world.bounds, world.latitude)
+            return plan_tour(world.land, world.bounds, world.latitude, world.focus)
         file = world.own_path
     if is_track(file):
         track = world.track if world.track and world.track.file == file else world.load_track(file)

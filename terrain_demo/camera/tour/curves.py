@@ -6,11 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.camera.flight import CLEARANCE
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.camera.tour.grid import ComplexPoints, ground_at
 from terrain_demo.terrain.heightfield import Land
-from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 
 _MAX_PROBES = 24_000
 
@@ -44,7 +42,6 @@ def raise_above_ground(
     land: Land, places: ComplexPoints, altitudes: Floats, clearance: float, loop: bool
 ) -> Floats:
     """Raise the keys' altitudes until the spline through them is `clearance` metres above the ground."""
-    clearance += 2 * CLEARANCE + (2 * MAX_PLANT_HEIGHT if land.has_trees else 0)  # twice, to clear towers too
     pieces = len(places) - (not loop)
     wanted = 3 * distances_along(places)[-1] / min(land.cell)
     probes = math.ceil(min(max(wanted / pieces, 8), _MAX_PROBES / pieces))

@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
+from terrain_demo.camera.flight import CLEARANCE
 from terrain_demo.camera.tour.peaks import main_peaks
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import conditions_at
 from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 
 ComplexPoints = NDArray[np.complexfloating[Any, Any]]
 
@@ -22,6 +24,11 @@ _SEARCH_SAMPLES, _GRID_SAMPLES = 128**2, 160**2
 _GRID_SCALES = 30.0  # the grid's width in multiples of its scale, if the land is that wide
 _PEAKS = 6
 MARGIN = 0.8  # how far a tour keeps inside the grid, in multiples of its scale
+_CLEARANCE = 0.12  # in multiples of the scale, as are the next two
+_FOOT_DISTANCES = np.array([0.3, 0.6, 1.2])
+_BOLD_JUT = 0.15
+_SHORE_SLOPE = 0.04  # a shore is worth as much as hills of this steepness
+_NOTICED_SLOPE = 0.15
 _SUN_SLOPE = 0.4  # at the default TIME_OF_DAY
 
 
@@ -37,6 +44,7 @@ class HeightGrid:
         self.step = self.extent / (sides - 1)
         self.places: ComplexPoints = self.x + 1j * self.y[:, None]
         self.heights = ground_at(land, self.places)
+        self.is_water: Bools = self.slopes() < 1e-7
 
     def nearest(self, places: ComplexPoints) -> Ints:
         """Return the flat index of the sample nearest each position, clamped to the edges."""
@@ -54,6 +62,12 @@ class HeightGrid:
     def height_range(self) -> float:
         """Return the relief in metres, ignoring the lowest few samples, which may be stray pits."""
         return float(self.heights.max() - np.percentile(self.heights, 0.5))
+
+    def relief_near(self, place: complex) -> float:
+        """Return the relief in metres within sight of a place: where it is steep enough to be noticed."""
+        rise = np.abs(self.heights - self.heights.take(self.nearest(np.asarray(place))))
+        is_seen = rise >= _NOTICED_SLOPE * np.abs(self.places - place)
+        return float(rise.max(where=is_seen, initial=0.0))
 
     def slopes(self) -> Floats:
         """Return the steepness at each sample, as rise over run."""
@@ -73,12 +87,13 @@ class HeightGrid:
 
 
 class PlanningGrid(HeightGrid):
-    """The most rugged part of a land, with its peaks, valleys and water.
+    """The part of a land round `focus`, or else its most rugged part, with its peaks, valleys and water.
 
-    `whole` is a coarser grid of all the land. `scale` is the tour's unit of length, in metres.
+    `whole` is a coarser grid of all the land. `scale` is the tour's unit of length, and `clearance` is its
+    least height above the ground, both in metres.
     """
 
-    def __init__(self, land: Land, bounds: Floats, latitude: float) -> None:
+    def __init__(self, land: Land, bounds: Floats, latitude: float, focus: complex | None = None) -> None:
         east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
         self.sun_bearing = math.atan2(
             north, east
@@ -88,39 +103,68 @@ class PlanningGrid(HeightGrid):
         min_scale = 100.0 if self.has_edge else max(float(whole.extent.max()) / _GRID_SCALES, 300.0)
         # Every length in a tour is a multiple of this. It is about the height of the hills, unless the
         # samples are too far apart to show them from so near, or the map is too small to stand back in.
+        # Trees give a coarse map detail of their own, so it bears being seen from nearer.
+        grain = max(land.cell) * (0.5 if land.has_trees and self.has_edge else 1.0)
         self.scale = min(
-            max(whole.height_range(), 12 * max(land.cell), min_scale),
+            max(whole.height_range() if focus is None else whole.relief_near(focus), 12 * grain, min_scale),
             float(np.sqrt(whole.extent.prod())) / 12,
             float(whole.extent.min()) / 5,
             land.view_distance / 15,
         )
-        super().__init__(land, self._most_rugged_area(), _GRID_SAMPLES)
+        centre = self._most_rugged_place() if focus is None else focus
+        half = np.minimum(_GRID_SCALES * self.scale, whole.extent) / 2
+        middle = np.clip([centre.real, centre.imag], whole.corners[0] + half, whole.corners[1] - half)
+        super().__init__(land, np.array([middle - half, middle + half]), _GRID_SAMPLES)
 
         self.relief = max(self.height_range(), 1e-6)
-        self.flatness = max(1 - 10 * self.relief / self.scale, 0)  # 1 where no hill could break the skyline
-        self.coarseness = min(22 * max(land.cell) / self.scale, 1)  # 1 where near ground is only a blur
+        # 1 where neither a hill nor a tree could break the skyline
+        self.flatness = 0.0 if land.has_trees else max(1 - 10 * self.relief / self.scale, 0)
+        self.coarseness = min(22 * grain / self.scale, 1)  # 1 where near ground is only a blur
+        self.clearance = safe_clearance(land, _CLEARANCE * (1 + 0.7 * self.coarseness) * self.scale)
+        # A little above that, so that a level flight needs no lifting.
+        self.lowest: Floats = (
+            np.maximum(self.heights, self.blurred(self.heights, 0.3 * self.scale)) + 1.05 * self.clearance
+        )
         indices, prominences = main_peaks(self.heights, _PEAKS)
         self.peaks: ComplexPoints = self.places.ravel()[indices]
         self.peak_weights: Floats = prominences / self.relief
         hollows = self.blurred(self.heights, 1.2 * self.scale) - self.blurred(self.heights, 0.2 * self.scale)
         self.valleys: Floats = np.clip(hollows / (0.2 * self.relief), -1, 1)  # 1 in a deep one, -1 on a crest
-        self.is_water: Bools = self.slopes() < 1e-7
+        self.jut = self._jut()
+        # 1 where no slope catches the eye, and it goes to the water and the woods instead.
+        self.gentleness = float(np.clip(1.25 - self.jut.max() / (_BOLD_JUT * self.scale), 0, 1))
+        self.woods = np.zeros(self.places.shape)  # 1 under a closed canopy
+        if land.has_trees and self.gentleness:
+            self.woods.flat = land.patch(self.places.real.ravel(), self.places.imag.ravel()).forest
         self.interest = self._interest()
 
-    def _most_rugged_area(self) -> Floats:
-        """Return the corners of the area round the steepest ground, favouring high ground."""
-        whole, half = self.whole, np.minimum(_GRID_SCALES * self.scale, self.whole.extent) / 2
+    def _most_rugged_place(self) -> complex:
+        """Return the middle of the steepest ground, favouring high ground, or else of a lowland's shore."""
+        whole, radius = self.whole, 3 * self.scale
         rise = whole.heights - np.percentile(whole.heights, 5)
-        rugged = whole.blurred(whole.slopes() * np.maximum(rise, 0), 3 * self.scale)
-        best = whole.places.ravel()[rugged.argmax()]
-        centre = np.clip([best.real, best.imag], whole.corners[0] + half, whole.corners[1] - half)
-        return np.array([centre - half, centre + half])
+        slopes, water = whole.slopes(), whole.blurred(whole.is_water.astype(np.float64), radius)
+        rugged = whole.blurred(slopes * np.maximum(rise, 0), radius)
+        shores = _SHORE_SLOPE * whole.height_range() * 4 * water * (1 - water)
+        return complex(whole.places.take(np.maximum(rugged, shores).argmax()))
+
+    def _jut(self) -> Floats:
+        """Return how boldly each sample stands over the ground near it, in metres.
+
+        It is the most that the rise from any foot, times the sine of its angle, comes to. So the rim of a
+        canyon counts for more than the top of a plateau, though that is higher.
+        """
+        jut = np.zeros(self.places.shape)
+        for step in np.outer(_FOOT_DISTANCES * self.scale, 1j ** np.arange(0, 4, 0.5)).ravel():
+            rise = np.maximum(self.heights - self.heights.take(self.nearest(self.places + step)), 0)
+            jut = np.maximum(jut, rise**2 / np.hypot(rise, abs(step)))
+        return jut
 
     def _interest(self) -> Floats:
         """Rate each sample as something to look at: about 1 for a steep flank, and below 0 for water."""
         slopes = self.slopes()
         steep = _normalized(slopes)
         high = np.maximum(1 - (self.heights.max() - self.heights) / self.relief, 0)
+        high = np.maximum(high, self.blurred(_normalized(self.jut), 0.3 * self.scale))
         to_peaks = np.abs(self.places[..., None] - self.peaks) / (0.8 * self.scale)
         near_peaks = (np.exp(-(to_peaks**2)) * self.peak_weights).sum(axis=-1)
         # Shape shows where sunlight varies from place to place, and hardly at all on a wall in shade.
@@ -128,6 +172,8 @@ class PlanningGrid(HeightGrid):
         light = np.maximum(_SUN_SLOPE - east * np.cos(self.sun_bearing) - north * np.sin(self.sun_bearing), 0)
         light_contrast = _normalized(np.abs(light - self.blurred(light, 0.3 * self.scale)))
         shapely = (steep + light_contrast) / 2 * (0.45 + 0.55 * high) + 0.6 * near_peaks
+        woods = self.blurred(self.woods, 0.4 * self.scale)
+        shapely += self.gentleness * 2 * woods * (1 - woods)  # the edges of woods
         if not self.has_edge:  # the markers are in the middle of the bounds
             shapely *= np.interp(
                 self.whole.inset(self.places) / self.whole.extent.min(), [0.1, 0.27], [0.3, 1]
@@ -139,6 +185,11 @@ def _normalized(field: Floats) -> Floats:
     """Scale a field so that its high values are about 1, and cap its outliers."""
     much = max(float(np.percentile(field, 97)), 0.1 * float(field.max()), 1e-9)
     return np.asarray(np.minimum(field / much, 1.3))
+
+
+def safe_clearance(land: Land, wanted: float) -> float:
+    """Return `wanted` metres above the ground, or more if that would not clear the trees."""
+    return 2 * CLEARANCE + max(wanted, 2 * MAX_PLANT_HEIGHT if land.has_trees else 0)  # twice, for towers
 
 
 def ground_at(land: Land, places: ComplexPoints) -> Floats:

@@ -27,7 +27,7 @@ def cruising_height(grid: PlanningGrid) -> Floats:
     """Return an altitude for each sample: clear of nearby ground, and partway up the sides of a valley."""
     near, wide = (grid.blurred(grid.heights, radius * grid.scale) for radius in (0.3, 1.5))
     above = 0.27 + 0.06 * grid.coarseness + 0.9 * grid.flatness  # such land is best seen as a map
-    return np.asarray(np.maximum(near, wide) + above * grid.scale)
+    return np.asarray(np.maximum(np.maximum(near, wide) + above * grid.scale, grid.lowest))
 
 
 def find_route(grid: PlanningGrid, altitudes: Floats, opening: Opening) -> ComplexPoints:

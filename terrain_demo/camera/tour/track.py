@@ -13,7 +13,7 @@ from terrain_demo.camera.tour.curves import (
     smoothed,
     upper_envelope,
 )
-from terrain_demo.camera.tour.grid import ComplexPoints, ground_at
+from terrain_demo.camera.tour.grid import ComplexPoints, ground_at, safe_clearance
 from terrain_demo.terrain.heightfield import Land
 
 _MIN_RANGE = 300.0  # metres from the camera to the track
@@ -48,7 +48,8 @@ def follow_track(name: str, track: Floats, land: Land) -> FlightPath:
     )
     sight_angles = smoothed(sight_angles[::_SAMPLES_PER_KEY], 2, loop=False)
     places = focus + behind * far * np.cos(sight_angles)
-    altitudes = raise_above_ground(land, places, levels + far * np.sin(sight_angles), 0.15 * far, loop=False)
+    clearance = safe_clearance(land, 0.15 * far)
+    altitudes = raise_above_ground(land, places, levels + far * np.sin(sight_angles), clearance, loop=False)
 
     headings, pitches = aim(
         np.column_stack([(focus - places).real, (focus - places).imag, levels - altitudes])

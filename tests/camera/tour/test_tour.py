@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -43,14 +45,19 @@ def share_in_frame(path, point):
     return [bool((view.planes @ [*point, 1]).min() > 0) for view in views]
 
 
+@pytest.mark.parametrize("has_trees", [False, True])
 @pytest.mark.parametrize("name", LANDS)
-def test_any_land_gets_a_smooth_loop_over_the_map_that_never_needs_lifting(name):
-    world = World.of_map(LANDS[name]())
+def test_any_land_gets_a_smooth_loop_over_the_map_that_never_needs_lifting(name, has_trees):
+    land = LANDS[name]()
+    land.has_trees = has_trees
+    world = World.of_map(land)
     path = path_for(world)
     assert path.loop and 120 <= path.duration <= 240 and len(path.times) < 100
     poses = flown(path)
     assert (poses[:, :2] > 0).all() and (poses[:, :2] < world.bounds[1]).all()
-    assert (poses[:, 2] - height_at(world.land, *poses[:, :2].T)).min() > 1.9 * CLEARANCE
+    assert (poses[:, 2] - height_at(world.land, *poses[:, :2].T)).min() > (
+        2 * MAX_PLANT_HEIGHT if has_trees else 1.9 * CLEARANCE
+    )
     flight = Flight(path, world.land)
     assert [flight.pose(t).position[2] for t in path.times[:-1]] == pytest.approx(path.values[:-1, 2])
 
@@ -147,3 +154,59 @@ def test_a_southern_tour_is_planned_for_a_sun_in_the_north():
         assert np.cos(grid.sun_bearing) < -0.9 and np.sin(grid.sun_bearing) * np.sign(latitude) < -0.1
     north, south = (plan_tour(world.land, world.bounds, latitude).keys for latitude in (60, -60))
     assert north != south
+
+
+def wooded(heights, cell=30.0):
+    land = Heightmap(heights.astype(np.float32), (cell, cell))
+    land.has_trees = True
+    return land
+
+
+NORTH, EAST = np.mgrid[256:-1:-1, :257]
+# A gorge 500 m deep, cut into a slope whose highest ground is a dome far from it.
+GORGE = (
+    lands.fractal((257, 257), 30)
+    + 500 * np.clip(np.abs(EAST - 70) / 5 - 0.5, 0, 1)
+    + 400 * np.exp(-((np.hypot(EAST - 190, NORTH - 128) / 50) ** 2))
+)
+
+
+def test_a_lowland_opens_with_its_hill_against_the_sky_and_stays_above_the_trees():
+    hill = 100 * np.exp(-((np.hypot(EAST - 100, NORTH - 150) / 10) ** 2))
+    land = wooded(lands.fractal((257, 257), 8) + hill)
+    path = path_for(World.of_map(land))
+    across, up = on_screen(path, (3000, 4500, 104))
+    assert abs(across) < 0.3 and abs(up) < 0.5 and path.values[0, 2] < 104
+    poses = flown(path, 10)
+    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 2 * MAX_PLANT_HEIGHT
+
+
+def test_a_lowland_opens_on_its_shore():
+    land = wooded(np.maximum(lands.fractal((257, 257), 10) + (EAST - 60) / 8, 5))
+    x, y, _, heading = path_for(World.of_map(land)).values[0, :4]
+    ahead = np.linspace(0, 1200, 50)
+    seen = height_at(land, x + ahead * np.sin(np.radians(heading)), y + ahead * np.cos(np.radians(heading)))
+    assert seen.min() == 5 < seen.max()
+
+
+def test_a_gorge_is_a_better_opening_than_higher_ground_that_is_dull():
+    x, _, _, heading = path_for(World.of_map(wooded(GORGE, 60.0))).values[0, :4]
+    assert np.abs(x + np.linspace(0, 4000) * np.sin(np.radians(heading)) - 70 * 60).min() < 500
+
+
+@pytest.mark.parametrize("at", [(70, 128), (190, 128), (130, 20), (0, 256)], ids=str)
+def test_it_opens_on_a_given_place_with_nothing_in_the_way(at):
+    land, focus = wooded(GORGE, 60.0), (60.0 * at[0], 60.0 * at[1])
+    path = path_for(replace(World.of_map(land), focus=focus))
+    point, eye = np.array([*focus, height_at(land, *focus)]), path.values[0, :3]
+    across, up = on_screen(path, point)
+    assert abs(across) < 0.01 and abs(up) < 0.55 and 300 < np.linalg.norm(point - eye) < 3500
+    sight = np.linspace(point, eye, 300)[18:]
+    assert (sight[:, 2] > height_at(land, *sight[:, :2].T)).all()
+    assert np.abs(np.diff(flown(path)[:, 3:], axis=0)).max() * 40 < 12
+
+
+def test_endless_land_is_toured_round_a_given_place_however_far(world_of):
+    path = path_for(replace(world_of(ISLAND), focus=(-90_000.0, 40_000.0)))
+    assert abs(on_screen(path, (-90_000, 40_000, 0))[0]) < 0.01
+    assert np.abs(path.values[:, :2] - (-90_000, 40_000)).max() < 10_000
