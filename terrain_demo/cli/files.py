@@ -62,7 +62,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     if world.track or is_given("PATH", arguments):
         path = path_for(world, settings.path, settings.path_folder)
     else:
-        path = plan_tour(world.land, world.bounds, world.latitude)
+        path = plan_tour(world.land, world.bounds, world.latitude, world.focus)
     with write_output(file, arguments.overwrite) as stream:
         stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")
