@@ -65,14 +65,15 @@ class DiskCache:
     `call` caches small results. Large ones are folders, which the caller fills in a `draft`.
     `call` frees `headroom` bytes at a time, so that a cache with many small entries is seldom listed. With
     `deflates`, it compresses arrays of bytes. Arrays of floats would hardly shrink.
+    With no `source`, the entries depend on no code of ours, and outlive an upgrade.
     """
 
     def __init__(
-        self, name: str, max_bytes: int, source: Path, headroom: int = 0, deflates: bool = False
+        self, name: str, max_bytes: int, source: Path | None, headroom: int = 0, deflates: bool = False
     ) -> None:
         self.folder = user_cache(name)
         self._max_bytes, self._headroom, self._deflates = max_bytes, headroom, deflates
-        self._code_digest = _code_digest(source)
+        self._code_digest = _code_digest(source) if source else ""
         self._allowance = 0  # bytes that may be written before the folder is listed again
 
     def key(self, *inputs: object) -> str:
@@ -82,16 +83,39 @@ class DiskCache:
     def call(self, function: Callable[..., Arrays], *inputs: object) -> Arrays:
         """Return a pure function's arrays, from the cache if it has them. A disk fault costs only time."""
         key = self.key(function.__module__, function.__qualname__, *inputs)
-        if (arrays := self._read(key)) is None:
+        if (arrays := self.read(key)) is None:
             arrays = function(*inputs)
-            with suppress(OSError):
-                self._write(key, arrays)
+            self.write(key, arrays)
         return arrays
+
+    def read(self, key: str) -> Arrays | None:
+        """Return the arrays that `write` kept, or None if they are absent or damaged."""
+        try:
+            data = (self.folder / key).read_bytes()
+        except OSError:
+            return None
+        if data[:_CHECKSUM_BYTES] != _checksum(key, packed := data[_CHECKSUM_BYTES:]):
+            return None
+        self.touch(key)
+        return [_unpacked(*each) for each in msgpack.decode(packed, type=list[_Stored])]
+
+    def write(self, key: str, arrays: Arrays) -> None:
+        """Keep some arrays, as far as the disk allows."""
+        with suppress(OSError):
+            self._write(key, arrays)
+
+    def remove(self, key: str) -> None:
+        _remove(self.folder / key)
+
+    def touch(self, key: str) -> None:
+        """Mark an entry as used just now."""
+        with suppress(OSError):  # a read-only cache can still be read
+            os.utime(self.folder / key)
 
     def pin(self, key: str) -> None:
         """Mark an entry as used just now, and keep this program from evicting it, whatever its size."""
         _pinned.add(key)
-        self._touch(key)
+        self.touch(key)
 
     @contextmanager
     def draft(self, key: str) -> Iterator[Path]:
@@ -128,20 +152,6 @@ class DiskCache:
                     stats = [each.stat() for each in [entry, *(os.scandir(entry) if entry.is_dir() else ())]]
                     last_used = max(each.st_mtime for each in stats)
                     yield _Usage(last_used, sum(each.st_size for each in stats), entry.name)
-
-    def _touch(self, key: str) -> None:
-        with suppress(OSError):  # a read-only cache can still be read
-            os.utime(self.folder / key)
-
-    def _read(self, key: str) -> Arrays | None:
-        try:
-            data = (self.folder / key).read_bytes()
-        except OSError:
-            return None
-        if data[:_CHECKSUM_BYTES] != _checksum(key, packed := data[_CHECKSUM_BYTES:]):
-            return None
-        self._touch(key)
-        return [_unpacked(*each) for each in msgpack.decode(packed, type=list[_Stored])]
 
     def _write(self, key: str, arrays: Arrays) -> None:
         # Not .npy, whose reader parses Python. On 3.11 that can fail when two threads do it at once.

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
+from urllib.parse import urlsplit
 
 
 class Kind(Protocol):
@@ -79,6 +80,35 @@ class OptionalFile:
 
     def parse(self, text: str) -> str:
         return text.lower() if text.lower() in self.words else text if text.strip() else "none"
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """A setting that is some web addresses with spaces between, or "auto" or "none"."""
+
+    what: str
+    counts: range = range(1, 2)
+    placeholders: tuple[str, ...] = ()  # that each must hold
+    auto = True
+
+    @property
+    def allowed(self) -> str:
+        return f'{self.what} in double quotes, "auto" or "none"'
+
+    def parse(self, text: str) -> str:
+        if text.strip().lower() in ("auto", "none"):
+            return text.strip().lower()
+        urls = text.split()
+        for url in urls:
+            parts = urlsplit(url)
+            is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+            if not (
+                is_web and url.isprintable() and '"' not in url and all(map(url.count, self.placeholders))
+            ):
+                raise ValueError(text)
+        if len(urls) not in self.counts:
+            raise ValueError(text)
+        return " ".join(urls)
 
 
 class PlayerName:
