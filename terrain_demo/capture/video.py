@@ -17,6 +17,7 @@ from terrain_demo.base.progress import progress_bar
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.capture import video_folder, video_mp4, video_webp
+from terrain_demo.hud.credits import Credits
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
@@ -185,7 +186,8 @@ def _picture(
 ) -> Image.Image:
     """Draw one frame at `antialias` times the film's size, and shrink it."""
     width, height = film.size
-    lod_error = settings.lod_error
+    lod_error, has_credits = settings.lod_error, settings.credits
+    settings.credits = False  # small print would not survive the shrinking, so it is added afterwards
     settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
     try:
         engine.draw_settled(
@@ -195,5 +197,8 @@ def _picture(
             while_waiting=while_waiting,
         )
     finally:
-        settings.lod_error = lod_error
-    return Image.fromarray(engine.picture()).reduce(film.antialias)
+        settings.lod_error, settings.credits = lod_error, has_credits
+    picture = Image.fromarray(engine.picture()).reduce(film.antialias)
+    if has_credits and engine.world.credits:
+        Credits(engine.world.credits).stamp(picture)
+    return picture

@@ -11,6 +11,7 @@ from terrain_demo.base.geometry import View
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.effects.debug_views import legend
 from terrain_demo.hud.canvas import WHITE, Colour, Overlay
+from terrain_demo.hud.credits import Credits
 from terrain_demo.hud.graph import Graph
 from terrain_demo.hud.minimap import Minimap
 from terrain_demo.hud.panels import SWATCH, Panel, statistics_panel
@@ -39,6 +40,8 @@ class Instruments:
     ) -> list[Overlay]:
         """Return the overlays that are switched on, in the order in which to draw them."""
         settings, shown = self._settings, list[Overlay]()
+        if settings.credits and self._world.credits:
+            shown.append(Credits(self._world.credits))
         if settings.draw_stats:
             if not (is_live and self._panel and time.monotonic() < self._panel[0]):
                 more = [(f"render scale\t{scale:.0%}", WHITE)] if scale != 1 else []

@@ -5,5 +5,5 @@ in vec2 uv;
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(texture(glyphs, uv).rgb, 0.94);
+    pixel = texture(glyphs, uv) * vec4(1, 1, 1, 0.94);
 }

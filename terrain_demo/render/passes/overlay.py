@@ -68,14 +68,14 @@ class OverlayPass:
         self._atlas: Atlas | None = None
         self._sent: Canvas | None = None
         self._count = 0  # of its quads
-        self._inset: tuple[Image.Image, moderngl.Texture] | None = None
+        self._insets: list[tuple[Image.Image, moderngl.Texture]] = []  # in the order of the canvas
 
     def draw(self, canvas: Canvas) -> None:
         device, size = self._device, (canvas.width, canvas.height)
         device.context.enable_only(moderngl.BLEND)
         device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        for inset in canvas.insets:
-            self._use_inset(inset)
+        for index, inset in enumerate(canvas.insets):
+            self._use_inset(index, inset)
             program = device.program("inset", "inset")
             set_uniforms(program, screen_size=size, box=inset.box)
             device.draw(program, 6)
@@ -103,10 +103,11 @@ class OverlayPass:
         self._device.send(self._quads, quads)
         return len(quads)
 
-    def _use_inset(self, inset: Inset) -> None:
-        device, picture = self._device, inset.picture
-        if self._inset is None or self._inset[0] is not picture:
-            device.free(*self._inset[1:] if self._inset else [])
-            self._inset = picture, device.own(device.context.texture(picture.size, 3, picture.tobytes()))
-            self._inset[1].repeat_x = self._inset[1].repeat_y = False
-        self._inset[1].use(UNITS["glyphs"])
+    def _use_inset(self, index: int, inset: Inset) -> None:
+        device, picture, held = self._device, inset.picture, self._insets[index : index + 1]
+        if not held or held[0][0] is not picture:
+            device.free(*(texture for _, texture in held))
+            texture = device.own(device.context.texture(picture.size, 4, picture.convert("RGBA").tobytes()))
+            texture.repeat_x = texture.repeat_y = False
+            self._insets[index : index + 1] = [(picture, texture)]
+        self._insets[index][1].use(UNITS["glyphs"])
