@@ -14,14 +14,14 @@ _FOG_HIDES_AT = 0.9  # share of the view distance
 
 
 def banner(
-    pilot: Pilot, settings: Settings, view_distance: float, is_rebuilding: bool
+    pilot: Pilot, settings: Settings, view_distance: float, is_rebuilding: bool, download: str = ""
 ) -> list[tuple[str, Colour]]:
     """Return each line's text and colour. `view_distance` is in metres."""
     lines = []
     if pilot.recorder:
         lines.append((f"● recording {pilot.recorder.seconds:5.1f} s", RED))
-    if is_rebuilding:
-        lines.append(("Loading the change...", WHITE))
+    if download or is_rebuilding:
+        lines.append((download or "Loading the change...", WHITE))
     if settings.freeze:
         lines.append(("Culling and LOD are frozen.", YELLOW))
     if not pilot.on_path and _is_beyond(pilot.world.land, pilot.pose.position, _FOG_HIDES_AT * view_distance):

@@ -4,12 +4,15 @@ Reopening a land or finding a path can take a second, so it is done on a thread 
 """
 
 import math
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from terrain_demo.app.downloads import Downloads, needs_own_land
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.screen import Screen
 from terrain_demo.base.background import in_background
@@ -22,10 +25,14 @@ from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.console.land_commands import LandCommands
 from terrain_demo.console.land_settings import parse_land
+from terrain_demo.download.fetcher import Fetcher
+from terrain_demo.download.names import find_place
+from terrain_demo.download.place import Place
 from terrain_demo.engine import Engine
 from terrain_demo.settings import MAP_OVERRIDES, PER_LAND, Settings
 from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.info import describe_overrides
+from terrain_demo.world.places import parse_radius, place_around, settings_key
 from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import World, open_world
 
@@ -55,7 +62,8 @@ class Changes:
         self._watch = _watch(pilot.world)
         self._reopening: _Reopening | None = None
         self._opener = ThreadPoolExecutor(1, thread_name_prefix="world")  # so reopenings cannot pile up
-        self._is_proven = True
+        self._is_proven, self._is_saved = True, False
+        self.downloads = Downloads(console)
         in_background(pilot.world.solids.prepare)
 
     @property
@@ -65,8 +73,11 @@ class Changes:
 
     def follow(self, seconds: float, waits: bool = False) -> None:
         """Call before each frame. With `waits`, the land and the path are up to date when it returns."""
+        has_download = self.downloads.follow(self._pilot.world)
         settings, before = self._settings, self._seen
         is_saved = self._watch.changed(seconds)
+        self._is_saved |= is_saved
+        has_new_files = is_saved or has_download
         if settings != before:
             self._seen, self._is_proven = copy(settings), False
             if settings.those_needing("window") != before.those_needing("window"):
@@ -76,8 +87,8 @@ class Changes:
                 self._messages.show(
                     "The music is muted." if settings.mute else "The music is no longer muted."
                 )
-        if is_saved or (self._seen is not before and _land_and_path(settings) != _land_and_path(before)):
-            self._reopen(is_saved or bool(self._reopening and self._reopening.is_reload))
+        if has_new_files or (self._seen is not before and _land_and_path(settings) != _land_and_path(before)):
+            self._reopen(has_new_files or bool(self._reopening and self._reopening.is_reload))
         if self._reopening and (waits or self._reopening.job.done()):
             reopening, self._reopening = self._reopening, None
             self._finish_reload(reopening) if reopening.is_reload else self._finish(reopening)
@@ -100,24 +111,62 @@ class Changes:
 
     def do_open(self, statement: Statement, *words: str) -> None:
         origin = statement.origin
-        names, values = parse_land(words, origin.folder, origin.where)
+        names, values = parse_land(words, origin.folder, origin.source)
         if not names:
             raise UserError("name the land to open.")
         self.open([origin.file(name) for name in names], values, origin.is_trusted)
+        if self.downloads.status or self.downloads.has_work(self._pilot.world):
+            self._console.wait_while(self._is_downloading)
+
+    def do_place(self, statement: Statement, *words: str) -> None:
+        radii = [word[len("radius=") :] for word in words if word.lower().startswith("radius=")]
+        others = (word for word in words if not word.lower().startswith("radius="))
+        names, values = parse_land(others, statement.origin.folder, statement.origin.source)
+        try:
+            radius = parse_radius(radii[-1]) if radii else None
+        except UserError as error:
+            raise UserError(f"{error}.") from None
+        self._download(partial(find_place, " ".join(names), radius), settings_key(" ".join(names)), values)
+        self._console.wait_while(self._is_downloading)
 
     def open(self, files: list[Path], values: dict[str, Settings], is_trusted: bool = True) -> None:
-        """Fly over another land, with its own settings and then `values`. A path is played instead."""
-        if len(files) == 1 and is_flight_file(files[0]):
+        """Fly over another land, with its own settings and then `values`.
+
+        A path is played instead. So is a track, unless the land round it has to be downloaded.
+        """
+        if len(files) != 1 or not is_flight_file(files[0]):
+            self._open(files, values, is_trusted, files)
+            self.downloads.leave()
+        elif is_trusted and needs_own_land(files[0], self._pilot.world):
+            self._download(lambda _: place_around(files[0]), files, values)
+        else:
             self._settings.set("PATH", str(files[0]))
-            return
-        if not is_trusted and (self._pilot.world.history.own or self._pilot.recorder):
-            raise UserError("a terrain.cfg that is read unasked may not leave a land that has edits.")
+
+    def _is_downloading(self) -> bool:
+        return bool(self.downloads.status or self._reopening) or self.downloads.has_work(self._pilot.world)
+
+    def _download(
+        self, find: Callable[[Fetcher], Place], files: list[Path], values: dict[str, Settings]
+    ) -> None:
+        """Go to a place when its first land has arrived. Its own settings are kept under `files`."""
+        self._check_not_shared()
+        settings = self._console.lands.settings_for(files, values)
+        self.downloads.go_to(find, settings, partial(self._open, files, values, True))
+
+    def _check_not_shared(self) -> None:
         if self._pilot.world.history.is_shared:
             raise UserError("this land is a server's. `disconnect` first.")
+
+    def _open(
+        self, files: list[Path], values: dict[str, Settings], is_trusted: bool, land: list[Path] | Place
+    ) -> None:
+        if not is_trusted and (self._pilot.world.history.own or self._pilot.recorder):
+            raise UserError("a terrain.cfg that is read unasked may not leave a land that has edits.")
+        self._check_not_shared()
         lands = self._console.lands
         settings = lands.settings_for(files, values)
         try:
-            world = open_world(files, settings)
+            world = open_world(land, settings, fetching="coarse" if is_trusted else "never")
         except UserError as error:
             needed = next((name for name in MAP_OVERRIDES if name in str(error)), None)
             raise UserError(f"{error} Here that is: open FILE {needed}=VALUE" if needed else error) from None
@@ -147,7 +196,9 @@ class Changes:
         def make() -> tuple[World, Flight]:
             tracks = (find_track(each.path, each.path_folder) for each in (settings, opened))
             if needs_world or any(tracks):  # a track is painted on the land
-                return _with_flight(open_world(world.given, settings, named), world, settings, path)
+                return _with_flight(
+                    open_world(world.given, settings, named, fetching="coarse"), world, settings, path
+                )
             return _with_flight(world, world, settings, path)
 
         if self._reopening:
@@ -168,8 +219,9 @@ class Changes:
     def _finish_reload(self, reopening: _Reopening) -> None:
         try:
             self._finish(reopening)
-            self._messages.clear()
-            self._messages.show(f"Reloaded {self._pilot.world.name}.")
+            if self._is_saved:  # and not only sharpened by a download
+                self._messages.clear()
+                self._messages.show(f"Reloaded {self._pilot.world.name}.")
         except UserError as error:
             say(error)
             self.take_back()
@@ -177,6 +229,7 @@ class Changes:
             self._messages.show(str(error), True, math.inf)  # until the file is mended
         finally:
             self._watch.add(reopening.named)
+            self._is_saved = False
 
     def _change_world(self, world: World, flight: Flight) -> None:
         """Go on over the same land as it has been opened again, with the same edits."""

@@ -32,6 +32,9 @@ class ConsoleInput:
     def type(self, text: str) -> None:
         self._editor.type(text)
 
+    def replace_line(self, text: str) -> None:
+        self._editor.before, self._editor.after = text, ""
+
     def scroll(self, rows: int) -> None:
         """Scroll back by some rows, or forward if the number is negative."""
         self._view.scroll = max(self._view.scroll + rows, 0)

@@ -10,6 +10,7 @@ from terrain_demo.app.banner import banner
 from terrain_demo.app.changes import Changes
 from terrain_demo.app.input_router import InputRouter
 from terrain_demo.app.menu_items import menu_items
+from terrain_demo.app.menu_places import Places
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.music_player import MusicPlayer
 from terrain_demo.app.screen import TITLE, Screen
@@ -62,6 +63,7 @@ class Flythrough:
         self._music = MusicPlayer(console.settings)
         self.frames = LiveFrames(engine, self._pilot, console.settings)
         self._input.menu.items = menu_items(console, self.frames.sky, self._pilot, lambda: changes.is_busy)
+        self._input.menu.items.append(Places(console, self._pilot, self._input.start_typing))
         self._clock_until = 0.0  # by the frames' seconds
         self._dropped: list[Path] = []
         self._handovers, self._size = 0, console.settings.size
@@ -90,6 +92,7 @@ class Flythrough:
         finally:
             with ExitStack() as endings:  # last first, and each even if another fails
                 endings.callback(self._input.sticks.close)
+                endings.callback(self._changes.downloads.close)
                 endings.callback(self._music.close)
                 endings.callback(self._autosave.close)
                 endings.callback(self._shared_flight.close)
@@ -174,7 +177,8 @@ class Flythrough:
 
     def _overlays(self, seconds: float) -> list[Overlay]:
         overlays: list[Overlay] = [] if self._pilot.on_path else [Crosshair()]
-        if lines := banner(self._pilot, self._settings, self._engine.view_distance, self._changes.is_busy):
+        is_busy, download = self._changes.is_busy, self._changes.downloads.status
+        if lines := banner(self._pilot, self._settings, self._engine.view_distance, is_busy, download):
             overlays.append(Panel("top middle", lines))
         if self.frames.seconds < self._clock_until and not self._input.menu.is_open:
             latitude = self._pilot.world.latitude

@@ -107,6 +107,12 @@ class InputRouter:
         self.release_keys()
         self.grab_mouse(True)
 
+    def start_typing(self, text: str) -> None:
+        """Leave the menu for the console, with the start of a command typed."""
+        self.toggle_menu()
+        self.toggle_console()
+        self.console_input.replace_line(text)
+
     def toggle_menu(self) -> None:
         """Open or close the menu. The console closes as it opens, or it would keep the keys."""
         self.menu.toggle()
