@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from terrain_demo.base.errors import UserError, suggestion
+from terrain_demo.base.errors import UserError, say, suggestion
 from terrain_demo.base.setting_kinds import (
+    Addresses,
     Bearing,
     Choice,
     Date,
@@ -35,6 +36,11 @@ class InMenu:
     step: float | None = None  # between a slider's stops. With none, the steps grow with the number
 
 
+class Unasked(str):
+    """The source of a setting, when that is a terrain.cfg that was read unasked and so is not trusted."""
+
+
+URL = Addresses("an http or https address")
 SWITCH = Choice(False, True)
 PIXELS = Number(1, 16384, whole=True)
 AXIS = Choice(*(sign + axis for axis in ("x", "y", "z", "rx", "ry", "rz") for sign in ("", "-")), "none")
@@ -188,7 +194,9 @@ class Settings:
     sea_level: float | None = _setting(
         None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height", remakes="land"
     )
-    drape: str = _setting("none", OptionalFile(), "A colour image to lay over a map", remakes="land")
+    drape: str = _setting(
+        "none", OptionalFile("satellite"), "A colour image to lay over a map", remakes="land"
+    )
     biome: str = _setting(
         "auto",
         Choice("auto", "temperate", "alpine", "desert", "tropical", "arctic", "barren"),
@@ -196,7 +204,30 @@ class Settings:
         remakes="land",
     )
     cover: str = _setting(
-        "auto", OptionalFile("auto"), "A land-cover raster or splat map for a map", remakes="land"
+        "auto", OptionalFile("auto", "download"), "A land-cover raster or splat map for a map", remakes="land"
+    )
+
+    credits: bool = _setting(True, SWITCH, "The small print that credits downloaded data")
+    download_limit_mb: int = _setting(
+        200, Number(1, 1e6, whole=True), "A download that could be larger is refused", False
+    )
+    download_cache_mb: int = _setting(
+        2048, Number(300, 1e6, whole=True), "Disk space for downloaded places", False
+    )
+    elevation_url: str = _setting(
+        "auto",
+        Addresses("one to eight addresses that hold {z}, {x} and {y},", range(1, 9), ("{z}", "{x}", "{y}")),
+        "Services of Terrarium tiles, tried in order",
+        False,
+        remakes="land",
+    )
+    cover_url: str = _setting("auto", URL, "The folder of WorldCover's land cover", False, remakes="land")
+    imagery_url: str = _setting(
+        "auto", URL, "The folder of WorldCover's satellite colour", False, remakes="land"
+    )
+    places_url: str = _setting("auto", URL, "A Photon server, which looks up names", False)
+    sources_url: str = _setting(
+        "auto", Addresses("two addresses", range(2, 3)), "Mapterhorn's list and map of its sources", False
     )
 
     music: str = _setting("auto", OptionalFile("auto"), "An IT, XM, S3M or MOD file; auto is our own", False)
@@ -234,9 +265,17 @@ class Settings:
         key = canonical(name)
         kind: Kind = DECLARED[key].metadata["kind"]
         try:
-            setattr(self, key.lower(), kind.parse(text))
+            value = kind.parse(text)
         except ValueError:
             raise UserError(f'{name.upper()} cannot be "{text:.60}". It takes {kind.allowed}.') from None
+        is_redirected = isinstance(kind, Addresses) and value not in ("none", getattr(self, key.lower()))
+        if is_redirected and isinstance(source, Unasked):
+            value = "none"  # whoever gave an address does not want the usual one asked either
+            say(
+                f'{source}: {key} is taken as "none", since a terrain.cfg that is read unasked may not say '
+                "where to connect. If you trust that file, give it with --config."
+            )
+        setattr(self, key.lower(), value)
         self.sources = self.sources | {key: source or "the console"}
         self.asked = self.asked | {key: next(_SERIALS)}
         if key == "PATH":
@@ -244,9 +283,9 @@ class Settings:
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
 
-    def reset(self, key: str) -> None:
+    def reset(self, key: str, source: str = "") -> None:
         """Restore a setting's default, as though it had never been asked for."""
-        self.set(key, str(Settings().listing()[key]))
+        self.set(key, str(Settings().listing()[key]), source=source)
         self.asked = {name: serial for name, serial in self.asked.items() if name != key}
 
     def take(self, key: str, other: "Settings") -> None:
@@ -260,7 +299,7 @@ class Settings:
         """Return the value and the source of each of these settings that is not at its default."""
         now, usual = self.listing(), Settings().listing()
         return {
-            key: {"value": now[key], "source": self.sources.get(key) or "the caller"}
+            key: {"value": now[key], "source": str(self.sources.get(key) or "the caller")}
             for key in keys
             if now[key] != usual[key]
         }

@@ -32,6 +32,7 @@ from terrain_demo.quality import BEST, quality_for_film
 from terrain_demo.settings import Settings
 from terrain_demo.world.info import describe_briefly, facts_of
 from terrain_demo.world.location import camera_pose, ground_heights, locate
+from terrain_demo.world.places import choose_land, parse_radius, settings_key
 from terrain_demo.world.world import LandSource, World
 
 if TYPE_CHECKING:
@@ -55,26 +56,38 @@ class Terrain:
         self,
         land: ArrayLike | FileName | Iterable[FileName] | None = None,
         *,
+        place: str | Sequence[float] | None = None,
+        radius: float | None = None,
         config: FileName | None = None,
         **settings: object,
     ) -> None:
         """Open a land: a 2D array of heights in metres with its first row north, files, or else our own.
 
         An array is copied, and its NaNs and masked samples are holes. `config` is a cfg file to read first.
+        `place`, a name or (latitude, longitude), is downloaded instead, out to `radius` kilometres. So is the
+        land round a track that is given with no other.
         """
         source, console = land_source(land), new_console(Settings(draw_stats=False))
         config_file = None if config is None else file_name("config", config)
         if config_file:
             console.run_cfg(config_file)
-        console.lands.start(_files_of(source))
+        text = None if place is None else parsed("place", place, str)
+        kilometres = None if radius is None else parsed("radius", radius, parse_radius)
+        console.lands.start(settings_key(text) if text else _files_of(source))
         self._prepare(Worlds(source), console, [config_file], is_for_python=True)
         with self._call():
-            _assign(console.settings, self._settings_with(settings))
+            chosen = with_keywords(console.settings, settings)
+            if isinstance(source, list):
+                self._worlds.source = choose_land(source, text, kilometres, chosen)
+            elif text is not None or kilometres:
+                raise UserError("`place` and `radius` are for a download, and this land is an array.")
+            check_changed_files(console.settings, chosen, self._worlds.source)
+            _assign(console.settings, chosen)
             self._start()
 
     @classmethod
     def for_command(
-        cls, land: list[Path], console: Console, inputs: list[Path | None], drains_sea: bool = False
+        cls, land: LandSource, console: Console, inputs: list[Path | None], drains_sea: bool = False
     ) -> Self:
         """Open a land for the command line, whose options have filled a console that has not started.
 

@@ -16,6 +16,7 @@ from terrain_demo.base.memory import tune_malloc
 from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.cli.given_files import check_given_files
+from terrain_demo.world.places import choose_land
 
 _COMMANDS_THAT_DRAW = ("fly", "shot", "video", "bench")
 
@@ -28,6 +29,8 @@ def main(words: list[str] | None = None) -> int:
         for text in recover() if arguments.command != "fly" else ():  # the window shows these itself
             say(text)
         console = console_from(arguments)
+        if hasattr(arguments, "land"):
+            arguments.land = choose_land(arguments.land, arguments.place, arguments.radius, console.settings)
         check_given_files(arguments, console.settings)
         if arguments.command in _COMMANDS_THAT_DRAW:
             tune_malloc()

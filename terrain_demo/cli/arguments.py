@@ -12,6 +12,7 @@ from terrain_demo.cli import values
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console
 from terrain_demo.settings import Settings
+from terrain_demo.world.places import settings_key
 
 
 class Subcommand(NamedTuple):
@@ -39,6 +40,11 @@ COMMANDS = {
 def parse(words: list[str]) -> argparse.Namespace:
     """Parse a command line. The result's `run` is the command's function."""
     words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
+    while "--place" in words[:-1]:  # or argparse would take a southern latitude for an option
+        at = words.index("--place")
+        if words[at + 1].startswith("--"):
+            break
+        words[at : at + 2] = [f"--place={words[at + 1]}"]
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
@@ -61,12 +67,15 @@ def parse(words: list[str]) -> argparse.Namespace:
             f"terrain-demo {command}", description=COMMANDS[command].help, parents=[_shared_options()]
         )
     if COMMANDS[command].takes_land:
-        kinds = "a world file, or elevation files or a folder of them; without it, our own world"
+        kinds = "a world file, elevation files or a folder of them, or a track; without it, our own world"
         parser.add_argument("land", nargs="*", type=Path, metavar="LAND", help=kinds)
     module = import_module(f"terrain_demo.cli.{COMMANDS[command].module}")
     getattr(module, f"{command}_options")(parser)
     parser.set_defaults(command=command, run=getattr(module, command))
-    return parser.parse_intermixed_args(words)
+    arguments = parser.parse_intermixed_args(words)
+    if not COMMANDS[command].takes_land and (arguments.place is not None or arguments.radius):
+        parser.error(f"{command} takes no land, and so no --place or --radius")
+    return arguments
 
 
 def _takes_the_next_word(word: str) -> bool:
@@ -86,7 +95,7 @@ def console_from(arguments: argparse.Namespace) -> Console:
         settings.draw_stats = False  # a still has no frame rate, so they show only when asked for
     if arguments.config:
         console.run_cfg(arguments.config)
-    console.lands.start(getattr(arguments, "land", []))
+    console.lands.start(settings_key(arguments.place) if arguments.place else getattr(arguments, "land", []))
 
     options = [("--path", "PATH", arguments.path)] if arguments.path is not None else []
     if arguments.size:
@@ -109,6 +118,8 @@ def _shared_options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("terrain-demo", add_help=False, allow_abbrev=False)
     add = parser.add_argument
     add("--config", type=Path, metavar="F", help="read this instead of ./terrain.cfg")
+    add("--place", metavar="NAME|LAT,LON", help="download this place, instead of LAND")
+    add("--radius", type=values.radius, metavar="KM", help="from a place to its edges; 20 suits most")
     add("--path", metavar="F", help="the flight, a .pth file, or a track such as GPX, KML or FIT")
     add("--size", type=values.size, metavar="WxH", help="the picture's size in pixels")
     add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")

@@ -24,7 +24,11 @@ def fly_options(parser: ArgumentParser) -> None:
 def fly(arguments: Namespace, console: Console) -> None:
     """Fly in the window. With TIME_DEMO, or with no display, run a timedemo instead."""
     settings = console.settings
-    world = open_world(arguments.land, settings)
+    # A place opens coarse and sharpens in flight, unless it is at once to be timed, shared or pictured.
+    needs_all = (
+        settings.time_demo or arguments.connect or console.will_run("connect", "screenshot", "timedemo")
+    )
+    world = open_world(arguments.land, settings, fetching="all" if needs_all else "coarse")
     path = path_for(world, settings.path, settings.path_folder)
     if settings.time_demo:
         start(console, world)
@@ -40,5 +44,8 @@ def fly(arguments: Namespace, console: Console) -> None:
         )
         for text in recover():
             say(text)
+        if world.download and world.download.files.lacking:
+            world = open_world(arguments.land, settings)
+            path = path_for(world, settings.path, settings.path_folder)
         start(console, world)
         timedemo(world, path, settings, None, _SHORT_FRAMES, _SHORT_SECONDS)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
+from terrain_demo.world.places import parse_radius
 
 Value = TypeVar("Value")
 
@@ -32,6 +33,7 @@ def _for_argparse(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 camera = _for_argparse(values.camera)
 frames = _for_argparse(values.frames)
+radius = _for_argparse(parse_radius)
 region = _for_argparse(values.region)
 seconds = _for_argparse(values.seconds)
 size = _for_argparse(values.size)

@@ -61,7 +61,7 @@ class BasicCommands:
         if len(values) != 1:
             allowed = declared["kind"].allowed
             raise UserError(f"{name.upper()} needs one value, and has {len(values)}. It takes {allowed}.")
-        self._settings.set(name, values[0], statement.origin.folder, statement.origin.where)
+        self._settings.set(name, values[0], statement.origin.folder, statement.origin.source)
         if declared["remakes"] == "program" and self._console.has_started:
             self._print(
                 f"{name.upper()} is read only at start, so it needs a restart. Put it in terrain.cfg."
@@ -79,12 +79,12 @@ class BasicCommands:
         now = self._settings.listing()[key]
         self.do_set(statement, key, texts[(meanings.index(now) + 1) % len(texts) if now in meanings else 0])
 
-    def do_reset(self, _: Statement, name: str) -> None:
+    def do_reset(self, statement: Statement, name: str) -> None:
         for key in DECLARED if name.lower() == "all" else [canonical(name)]:
-            self._settings.reset(key)
+            self._settings.reset(key, statement.origin.source)
 
     def do_landset(self, statement: Statement, *words: str) -> None:
-        names, values = parse_land(words, statement.origin.folder, statement.origin.where)
+        names, values = parse_land(words, statement.origin.folder, statement.origin.source)
         if not values:
             raise UserError("give a setting too, as in: landset rome.tif CELL_SIZE=2")
         self._console.lands.assign([statement.origin.file(name) for name in names], values)

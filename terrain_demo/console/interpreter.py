@@ -18,7 +18,7 @@ from terrain_demo.console.keys import DEFAULT_BINDINGS, MOTIONS
 from terrain_demo.console.land_settings import LandSettings
 from terrain_demo.console.script import statements
 from terrain_demo.console.table import COMMANDS, Command
-from terrain_demo.settings import PER_LAND, SPELLINGS, Settings
+from terrain_demo.settings import PER_LAND, SPELLINGS, Settings, Unasked
 
 MAX_DEPTH = 16  # of aliases and files that run one another
 MAX_EXPANSIONS, MAX_STATEMENTS = 1000, 100_000  # for one script, in one frame
@@ -37,6 +37,11 @@ class Origin:
     folder: Path = Path()  # input files are relative to this
     is_trusted: bool = True
     depth: int = 0  # how many aliases and files it is nested in
+
+    @property
+    def source(self) -> str:
+        """What a setting that the statement changes keeps as its source."""
+        return self.where if self.is_trusted else Unasked(self.where or "terrain.cfg")
 
     def file(self, name: str) -> Path:
         """Return the path of a file that the statement names."""
@@ -67,10 +72,10 @@ class Script:
     queue: deque[Statement] = field(default_factory=deque)
     frames_to_wait: int = 0
     expansions: int = 0
+    is_held: Callable[[], bool] = bool  # it waits for as long as this is true
 
-    @property
-    def opens_a_land(self) -> bool:
-        return any(statement.words[0].lower() == "open" for statement in self.queue)
+    def has(self, *commands: str) -> bool:
+        return any(statement.words[0].lower() in commands for statement in self.queue)
 
 
 class ScriptLimitError(UserError):
@@ -171,9 +176,17 @@ class Console:
             # An alias that waits may run itself again: that is a loop, and costs each frame little.
             script.queue = deque(replace(each, origin=replace(each.origin, depth=0)) for each in script.queue)
 
+    def wait_while(self, is_held: Callable[[], bool]) -> None:
+        """Suspend the running script for as long as something is true, while frames go on."""
+        self._running.is_held = is_held
+
+    def will_run(self, *commands: str) -> bool:
+        """Return whether any of these commands is waiting for `start`."""
+        return bool(self._deferred and self._deferred.has(*commands))
+
     def _run(self, script: Script, stop_at_error: bool) -> None:
-        while script.queue and script.frames_to_wait <= 0 and not self.has_quit:
-            self._running, statement = script, script.queue.popleft()
+        while script.queue and script.frames_to_wait <= 0 and not (self.has_quit or script.is_held()):
+            self._running, statement, script.is_held = script, script.queue.popleft(), bool
             try:
                 self._execute(statement)
             except (UserError, OSError, RuntimeError) as error:  # RuntimeError is an unknown ~user
@@ -197,7 +210,7 @@ class Console:
             raise UserError("a terrain.cfg that is read unasked may not name a file on another machine.")
         if name.lower() in COMMANDS:
             self._execute_command(COMMANDS[name.lower()], statement)
-        elif name.upper() in PER_LAND and self._deferred and self._deferred.opens_a_land:
+        elif name.upper() in PER_LAND and self._deferred and self.will_run("open", "place"):
             self._deferred.queue.append(statement)  # it is meant for that land
         elif name.upper() in SPELLINGS:
             self._handlers["set" if words else "help"](statement, name, *words)

@@ -69,6 +69,13 @@ _ALL = (
     Command("key", "[SECONDS]", "While recording, add this view as a key, SECONDS after the last", "window"),
     Command("stop", "[FILE]", "End the recording and save it", "window", needs_trust=True),
     Command("open", "LAND... [SETTING=VALUE...]", "Fly over another world file or map", "window"),
+    Command(
+        "place",
+        "NAME... [radius=KM] [SETTING=VALUE...]",
+        "Download a place, by name or as LAT,LON, and fly over it",
+        "window",
+        needs_trust=True,
+    ),
     Command("screenshot", "[FILE]", "Save the picture, and print its --camera for `shot`", "window", True),
     Command("textures", "", "List each texture's level, size and age", "window"),
     Command("menu", "", "Open or close the menu", "window"),

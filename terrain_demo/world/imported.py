@@ -1,12 +1,14 @@
 """Opens a user's elevation files, or an array of heights, as a land."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from terrain_demo.base.geometry import Floats
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.biome import BARREN, TEMPERATE
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
@@ -40,8 +42,16 @@ class ImportedMap:
     folders: list[Path]  # those that were searched for tiles
 
 
-def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea: bool = False) -> ImportedMap:
-    """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays."""
+def import_map(
+    source: list[Path] | HeightArray,
+    settings: Settings,
+    drains_sea: bool = False,
+    once_placed: Callable[[Globe | None, Floats], Settings] | None = None,
+) -> ImportedMap:
+    """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays.
+
+    `once_placed` is given the map's place and its corners in metres, and returns the settings to go on with.
+    """
     reading = Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)})
     if isinstance(source, HeightArray):
         read, name, files = open_array(source, reading), "array", []
@@ -54,6 +64,8 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
     globe = placed if found.is_on_earth else None
     middle = np.array([[width - 1], [height - 1]]) * np.array(found.cell)[:, None] / 2
     centre = [float(each[0]) for each in globe.to_degrees(*middle)] if globe else None
+    if once_placed:
+        settings = once_placed(globe, np.array([(0, 0), 2 * middle[:, 0]]))
 
     water, water_notes = _water(read, settings)
     # A scale below 1 is most often a change of unit, which gives the true heights.

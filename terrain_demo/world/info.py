@@ -37,6 +37,7 @@ def describe(world: World) -> str:
     rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]
     rows += [("set", line) for line in describe_overrides(world)]
+    rows += [("credit", sentence) for sentence in facts.get("credits", ())]
     return "\n".join(f"{name:<14}{value}" for name, value in rows)
 
 

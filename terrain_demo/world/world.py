@@ -11,6 +11,8 @@ from terrain_demo.assets.materials import Material, read_materials
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Floats
+from terrain_demo.download.place import Place
+from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
 from terrain_demo.terrain.biome import TEMPERATE
@@ -24,10 +26,11 @@ from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Plan
 from terrain_demo.terrain.track import TrackedLand
 from terrain_demo.world.collision.solids import Solids
+from terrain_demo.world.downloaded import Download, Fetching, focus_of, import_land
 from terrain_demo.world.edit_history import EditHistory
 from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.flight_files import find_track, is_flight_file
-from terrain_demo.world.imported import ImportedMap, import_map
+from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
@@ -36,7 +39,7 @@ from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
 from terrain_demo.world.world_map import MapEntry
 
-LandSource = list[Path] | HeightArray  # no files means the built-in world
+LandSource = list[Path] | HeightArray | Place  # no files means the built-in world
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
 _NO_FINGERPRINTS = Fingerprints("", "")
@@ -66,6 +69,7 @@ class World:
     cues: list[Cue] = field(default_factory=list)  # for the music
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
+    download: Download | None = None
     history: EditHistory = field(init=False)
 
     def __post_init__(self) -> None:
@@ -85,6 +89,11 @@ class World:
     def files(self) -> list[Path]:
         """Every file that the picture depends on."""
         return [*self.sources, *(file for material in self.materials.values() for file in material.files)]
+
+    @property
+    def credits(self) -> tuple[Credit, ...]:
+        """Those of any downloaded data."""
+        return self.download.files.credits if self.download else ()
 
     @cached_property
     def solids(self) -> Solids:
@@ -115,8 +124,9 @@ def open_world(
     settings: Settings,
     named: list[Path] | None = None,
     drains_sea: bool = False,
+    fetching: Fetching = "all",
 ) -> World:
-    """Open a world file, elevation files or an array, or else the built-in world.
+    """Open a world file, elevation files, an array or a place, or else the built-in world.
 
     `named` collects the files that a world file names, whether or not it opens. With `drains_sea`, heights
     under a map's sea are those of its bed.
@@ -126,9 +136,9 @@ def open_world(
     if flight := next(filter(is_flight_file, files), None):
         raise UserError(f"{flight}: is a path or a track, not a land. Put it after --path, or open it alone.")
     if len(files) == 1 and files[0].suffix.lower() in (".yaml", ".yml"):
-        world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea)
+        world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea, fetching)
     else:
-        world = _imported_world(import_map(source, settings, drains_sea), settings)
+        world = _imported_world(*import_land(source, settings, drains_sea, fetching), settings)
     own_track = world.own_path if world.own_path and is_track(world.own_path) else None
     if file := find_track(settings.path, settings.path_folder) or own_track:
         track = world.load_track(file)
@@ -137,27 +147,34 @@ def open_world(
     return replace(world, given=source)
 
 
-def _imported_world(read: ImportedMap, settings: Settings) -> World:
-    world = World.of_map(read.land)
+def _imported_world(read: ImportedMap, download: Download | None, settings: Settings) -> World:
+    world, fingerprints = World.of_map(read.land), read.fingerprints
+    if download and (ground := download.ground_fingerprint(settings.height_scale)):
+        fingerprints = fingerprints._replace(ground=ground)
     return replace(
         world,
         name=read.name,
-        fingerprints=read.fingerprints,
+        fingerprints=fingerprints,
         facts=read.facts | {"overrides": settings.overrides(MAP_OVERRIDES)},
         height_scale=settings.height_scale,
         sources=read.sources,
         globe=read.globe,
         holes=read.holes,
         tile_folders=read.folders,
+        own_path=download.order.place.track if download and download.order.place else None,
+        focus=focus_of(download),
+        download=download,
     )
 
 
-def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_sea: bool) -> World:
+def _open_world_file(
+    file: Path, settings: Settings, named: list[Path], drains_sea: bool, fetching: Fetching
+) -> World:
     read = read_world_file(file, named)
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
     if read.map:
-        world = _world_over_map(read.map, read.lines, plan, settings, drains_sea)
+        world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
     else:
         world = _endless_world(plan, settings)
     props = [placement.prop(world.land) for placement in read.placements]
@@ -176,16 +193,23 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
 
 
 def _world_over_map(
-    entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
+    entry: MapEntry,
+    lines: dict[str, float],
+    plan: Plan,
+    settings: Settings,
+    drains_sea: bool,
+    fetching: Fetching,
 ) -> World:
     settings = entry.under(settings)
-    read = with_location(entry.value, lambda: import_map(entry.files, settings, drains_sea))
+    read, download = with_location(
+        entry.value, lambda: import_land(entry.source(settings, fetching), settings, drains_sea, fetching)
+    )
     climate = replace(read.land.climate, **lines)
     has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
     land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
     fingerprints = read.fingerprints.including(plan, climate, entry.has_trees)
     read = replace(read, land=land, fingerprints=fingerprints, facts=read.facts | vars(climate))
-    return _imported_world(read, settings)
+    return _imported_world(read, download, settings)
 
 
 def _endless_world(plan: Plan, settings: Settings) -> World:

@@ -64,14 +64,14 @@ def has_track_suffix(file: Path) -> bool:
     return file.name.lower().removesuffix(".gz").removesuffix(".zip").endswith(TRACK_SUFFIXES)
 
 
-def read_track(file: Path) -> Track:
+def read_track(file: Path, is_quiet: bool = False) -> Track:
     """Read a track of any format, without its stray fixes. It has at least one fix, and a name."""
     try:
         track = _tidied(_parse(read_unpacked(file, MAX_TRACK_BYTES + 1)))
     except TrackError as error:
         raise UserError(f"{file}: {error}") from error
     fixes = track.fixes if track.is_route else without_strays(track.fixes)
-    if strays := len(track.fixes) - len(fixes):
+    if (strays := len(track.fixes) - len(fixes)) and not is_quiet:
         say(f"{file}: left out {counted(strays, 'stray point')}, far from the rest of the track.")
     return replace(
         track, name=track.name or clean_name(Path(file.name.removesuffix(".gz")).stem), fixes=fixes
