@@ -36,14 +36,14 @@ CHANNEL_MAPS = {
     "ground/variation": (variation.patches, variation.patches, variation.drift),
     "sky/clouds": (sky.clouds,),
 }
-RIPPLES, TREES = "water/ripples", "plants/trees"
+RIPPLES, PLANTS = "water/ripples", "plants"
 ENDINGS = dict.fromkeys(CHANNEL_MAPS, "_data") | {RIPPLES: "_normal"}  # which tell how each is scaled
 MODELS = {"models/castle": castle.castle, "models/farm": farm.farm}
 MUSIC, BILLOWS = "music/updraught", "billows"
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC, BILLOWS]
+    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, PLANTS, *MODELS, MUSIC, BILLOWS]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
@@ -68,8 +68,8 @@ def main() -> None:
             save_surface(SURFACES[name](rng), stem)
         elif name == RIPPLES:
             save_channels(water.ripples(rng), stem)
-        elif name == TREES:
-            plants.write_atlas(stem.parent)
+        elif name == PLANTS:
+            plants.write_plants(arguments.out)
         else:
             save_channels([paint(rng) for paint in CHANNEL_MAPS[name]], stem)
         print(name)

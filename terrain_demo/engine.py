@@ -352,8 +352,7 @@ class Engine:
     def wait_for_workers(self) -> None:
         """Wait until no thread is loading. Even a settled frame may leave work on its way."""
         self.loaded.scene.workers.pause()
-        if caster := self.loaded.scene.caster:
-            caster.wait()
+        self.loaded.scene.wait_for_surroundings()
         self.loaded.resources.wait_for_decoders()
 
     def close(self) -> None:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.assets.flora import impostors
+from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints, Point, Pose, View
 from terrain_demo.lod.invalidation import TileInvalidator
@@ -22,8 +24,10 @@ from terrain_demo.shadows.caster import ShadowCaster
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
+from terrain_demo.terrain.vegetation import flora_of
 from terrain_demo.visibility.builder import DrawListBuilder
 from terrain_demo.visibility.draw_list import DrawList
+from terrain_demo.visibility.near_field import NearField
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.world.world import World
 
@@ -33,6 +37,7 @@ _FAR_PER_HEIGHT, _MAX_FAR = 16.0, 200_000.0
 _ALONG = 0.0, 1 / 3, 2 / 3, 1.0  # parts of the way to the pose ahead
 _BARE_RANGE = 0.625  # of the page range, when no page is seen. Fewer tiles have fewer skirts
 _NO_NODES = np.empty(0, np.int64)
+_DONE = True, True  # at full detail, and exact
 
 _view = lru_cache(1)(View)  # the view ahead stays the same for some frames
 
@@ -59,13 +64,18 @@ class Scene:
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)
-        self.builder = DrawListBuilder(self.tree, self.props, world.materials, settings, built_with)
         has_plants = built_with.draw_props and world.land.has_trees
+        materials = world.materials | {"plants": impostors(flora_of(world.land), world.materials["plants"])}
+        self.near_field = NearField(world, self.tree, quality, built_with.texture_0) if has_plants else None
+        self.builder = DrawListBuilder(
+            self.tree, self.props, materials, self.near_field, settings, built_with
+        )
         self._shows_pages = built_with.v_shading or built_with.texture_0 or has_plants
         self._widens, self.caster = built_with.view_distance is None, None
         if built_with.shadows and built_with.v_shading:
-            plants = world.materials["plants"] if has_plants else None
-            self.caster = ShadowCaster(world.land, self.far, self.props, plants, quality)
+            self.caster = ShadowCaster(
+                world.land, self.far, self.props, materials["plants"], self.near_field, quality
+            )
         self._in_sight = _NO_NODES
         self._missing_roots: list[TileKey] = []
         self._streamer = Streamer(self.tree, maker, self._invalidator)  # last, since it starts threads
@@ -76,14 +86,23 @@ class Scene:
         self.workers.close()
         if self.caster:
             self.caster.close()
+        if self.near_field:
+            self.near_field.latest.close()
         self.tree.clear()
 
     def wait(self, timeout: float) -> None:
-        """Wait until a tile is ready or, with none to come, until the shadows are."""
-        if self.workers.is_busy or not self.caster:
+        """Wait until a tile is ready or, with none to come, until the shadows and the undergrowth are."""
+        if self.workers.is_busy:
             self.workers.wait(timeout)
         else:
+            self.wait_for_surroundings(timeout)
+
+    def wait_for_surroundings(self, timeout: float | None = None) -> None:
+        """Wait for the threads that follow the eye with the shadows and the undergrowth."""
+        if self.caster:
             self.caster.wait(timeout)
+        if self.near_field:
+            self.near_field.latest.wait(timeout)
 
     def far_from(self, height: float) -> float:
         """Return the draw distance for an eye at a height. From high up, the land goes on to the horizon."""
@@ -93,9 +112,14 @@ class Scene:
         return max(self.far, min(_FAR_PER_HEIGHT * height, _MAX_FAR))
 
     @property
+    def materials(self) -> list[Material]:
+        """All that batches may have. The ground's is first."""
+        return [*self.builder.materials, *(self.near_field.materials if self.near_field else ())]
+
+    @property
     def textures(self) -> list[Texture]:
         """All that may be drawn with."""
-        materials = [*self.builder.materials, self.world.materials["sky"]]
+        materials = [*self.materials, self.world.materials["sky"]]
         layers = materials[0].layers.textures if materials[0].layers else ()
         return list(dict.fromkeys([*layers, *(each for material in materials for each in material.maps)]))
 
@@ -133,8 +157,10 @@ class Scene:
         )
         if status.is_too_much:
             raise TooMuchDetail(self._settings)
-        if self.caster:
-            is_sharp, is_exact = self.caster.stream(view.pose.position, light)
+        for is_sharp, is_exact in (
+            self.caster.stream(view.pose.position, light) if self.caster else _DONE,
+            self.near_field.stream(view.pose.position) if self.near_field else _DONE,
+        ):
             if not is_exact:
                 status = status._replace(full_detail=status.full_detail and is_sharp, is_exact=False)
         if not (status.full_detail or self._can_draw(selection)):

@@ -161,7 +161,7 @@ class SceneLoader:
             made.callback(_close, scene, waits)
             data = SceneData(
                 world.land,
-                scene.builder.materials,
+                scene.materials,
                 world.materials["sky"],
                 scene.textures,
                 scene.props,

@@ -1,5 +1,8 @@
-"""Grows 3D plants and photographs them into the impostor atlas."""
+"""Grows plants and stones as meshes, paints their textures, and photographs the trees for their impostors.
 
-from art.plants.atlas import write_atlas
+`species.py` and `undergrowth.py` say what there is, and `library.py` writes it all.
+"""
 
-__all__ = ["write_atlas"]
+from art.plants.library import write_plants
+
+__all__ = ["write_plants"]

@@ -1,42 +1,39 @@
-"""Broadleaved plants: a crown of boughs, each of several sprays, each of many leaves."""
+"""Broadleaved plants: a crown of boughs, each of several sprays of leaves."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from art.plants.patches import LEVEL, UP, Array, Patches, Plant, directions, length, tints, unit
-from art.plants.wood import Skeleton
+from art.plants.parts import Part, cards
+from art.plants.vectors import LEVEL, UP, Array, directions, length, tints, unit
+from art.plants.wood import Bark, Skeleton
 
 
 @dataclass(frozen=True)
 class Broadleaf:
+    """The form of a tree or a bush. Lengths are in plant heights."""
+
     radius: float
     base: float  # the height at which the crown starts
     outline: tuple[float, ...]  # relative radii at even steps from the base to the top
     boughs: int
     bough_radius: float
+    leaves: str
     sprays_per_bough: int
-    spray_radius: float
-    spray_depth: float  # height over width: flat shelves below 1, hanging tresses above
-    leaves_per_spray: int
-    leaf_length: float
-    trunk_radius: float
+    spray_length: float
+    droop: float  # of the sprays: level shelves at 0, and hanging tresses from 1
     crookedness: float
     steepness: float
-    bark: tuple[float, float, float]
-    bark_scars: float = 0.0
+    bark: Bark
 
-    def grow(self, rng: Generator) -> Plant:
+    def grow(self, rng: Generator, trunk_radius: float) -> list[Part]:
         boughs = self._place_boughs(rng)
-        bough = np.repeat(np.arange(len(boughs)), self.sprays_per_bough)
-        size = self.bough_radius * rng.uniform(0.65, 1.3, (len(boughs), 1))
-        # Sprays seek the light, so they crowd on the upper and outer side of their bough.
-        heading = unit(directions(rng, len(bough)) + 0.45 * self._outward(boughs)[bough] + 0.3 * UP)
-        offsets = heading * size[bough] * rng.uniform(0.55, 1.15, (len(bough), 1))
-        sprays = boughs[bough] + offsets * (1, 1, self.spray_depth**0.5)
-        tint = tints(rng, len(boughs), 0.08)[bough] * tints(rng, len(bough), 0.08)
-        return Plant(self._leaves(rng, sprays, boughs[bough], tint), self._wood(rng, boughs, sprays[::3]))
+        skeleton = Skeleton(rng, self.base + 0.6 * (1 - self.base), 0.3 * self.crookedness)
+        skeleton.crookedness = self.crookedness
+        for tip in boughs[np.argsort(-length(boughs * LEVEL)[:, 0])]:
+            skeleton.reach(tip, self.steepness, 0.8 * self.base)
+        return [*skeleton.wood(trunk_radius, self.bark), self._sprays(rng, boughs)]
 
     def _place_boughs(self, rng: Generator) -> Array:
         """Spread over the outline without clustering, and with a few inside to close the crown."""
@@ -57,35 +54,19 @@ class Broadleaf:
         heart = self.base + 0.35 * (1 - self.base)
         return unit((points - heart * UP) / (self.radius, self.radius, 0.65 * (1 - self.base)))
 
-    def _leaves(self, rng: Generator, sprays: Array, boughs: Array, tint: Array) -> Patches:
-        spray = np.repeat(np.arange(len(sprays)), self.leaves_per_spray)
-        count = len(spray)
-        size = self.spray_radius * rng.uniform(0.6, 1.35, (len(sprays), 1))
-        scatter = directions(rng, count) * rng.random((count, 1)) ** 0.45
-        shoot = unit(unit(sprays - boughs) + 0.6 * directions(rng, len(sprays)))[spray]
-        # Drawn out along its twig, a spray gives a ragged outline instead of a ball.
-        offset = 0.8 * scatter + 0.7 * shoot * (scatter * shoot).sum(-1, keepdims=True)
-        centre = sprays[spray] + offset * size[spray] * (1, 1, self.spray_depth)
-        crown = self._outward(centre)
-        facing = unit(directions(rng, count) + 0.5 * UP + 0.6 * crown)
-        along = unit(np.cross(facing, directions(rng, count)))
-        half = self.leaf_length / 2 * rng.uniform(0.7, 1.2, (count, 1))
-        normal = 0.65 * crown + 0.7 * unit(centre - boughs[spray]) + 0.3 * scatter + 0.55 * facing
-        colour = tint[spray] * tints(rng, count, 0.2)
-        return Patches(centre, along * half, np.cross(facing, along) * half * 0.65, unit(normal), colour)
-
-    def _wood(self, rng: Generator, boughs: Array, twigs: Array) -> Patches:
-        skeleton = Skeleton(rng, self.base + 0.6 * (1 - self.base), 0.3 * self.crookedness)
-        skeleton.crookedness = self.crookedness
-        for tip in boughs[np.argsort(-length(boughs * LEVEL)[:, 0])]:
-            skeleton.reach(tip, self.steepness, 0.8 * self.base)
-        for tip in twigs:
-            skeleton.reach(tip, 0, self.base)
-        wood = skeleton.bark(self.trunk_radius, np.array(self.bark))
-        # Young wood is dark, even on a birch.
-        wood.colour *= np.interp(wood.centre[:, 2:], (self.base, 0.9), (1, 0.4))
-        cell = np.floor(wood.centre * (70, 70, 170)).astype(int) % 64
-        chance = self.bark_scars * (1 + 3 * np.exp(-wood.centre[:, 2] / 0.05))
-        scarred = rng.random((64, 64, 64))[*cell.T] < chance
-        wood.colour[scarred] *= 0.15
-        return wood
+    def _sprays(self, rng: Generator, boughs: Array) -> Part:
+        bough = np.repeat(np.arange(len(boughs)), self.sprays_per_bough)
+        count, centres, outward = len(bough), boughs[bough], self._outward(boughs)[bough]
+        # Sprays seek the light, so they crowd on the upper and outer side of their bough, and face it.
+        heading = unit(directions(rng, count) + 0.4 * outward)
+        along = unit(heading * (1, 1, 0.7) + 0.4 * directions(rng, count) - self.droop * UP)
+        across = unit(np.cross(along, directions(rng, count) + 0.55 * UP + 0.6 * outward))
+        size = self.spray_length * rng.uniform(0.75, 1.25, (count, 1))
+        middles = centres + heading * self.bough_radius * rng.uniform(0.3, 0.95, (count, 1)) * (1, 1, 0.75)
+        tint = tints(rng, len(boughs), 0.08)[bough] * tints(rng, count, 0.1)
+        part = cards(self.leaves, middles - along * size / 2, along * size, across * size / 2, tint)
+        own = unit(part.position - centres[:, None, None])
+        part.normal = (
+            0.7 * self._outward(part.position) + 0.7 * own + 0.3 * directions(rng, count)[:, None, None]
+        )
+        return part

@@ -1,64 +1,73 @@
-"""Orthographic z-buffered pictures of a plant, one atlas cell each."""
+"""Orthographic pictures of a tree's mesh, one atlas cell each."""
 
-from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
+import moderngl
 import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
-from art.plants.patches import Array, Patches, length, unit
+from art.plants.canvas import shrink
+from art.plants.vectors import Array
+from terrain_demo.base.geometry import Records
+from terrain_demo.render.gl.context import offscreen_context
+from terrain_demo.render.shader_source import shader_source
 
-CELL = 256
-SPAN = 1.1
-CENTRE = np.array([0.0, 0.0, 0.5])
-SUPERSAMPLING = 3
-SAMPLES = CELL * SUPERSAMPLING
+CELL = 192
+SPAN = 1.1  # plant heights across a cell
+_SUPERSAMPLING = 4
 
 
-@dataclass
-class Picture:
-    """Colour and normal are premultiplied by the coverage."""
+class Picture(NamedTuple):
+    """Colour, in linear light, and the normal are premultiplied by the coverage."""
 
     colour: Array
-    normal: Array
     coverage: Array
+    normal: Array
     foliage: Array  # the part of the coverage that is not wood
 
 
 class Camera:
-    def __init__(self, foliage: Patches, wood: Patches) -> None:
-        self.leaves = len(foliage.centre)
-        self.colour = np.concatenate([foliage.colour, wood.colour])
-        self.normal = np.concatenate([foliage.normal, wood.normal])
-        leaf_points, bark_points = _points(foliage), _points(wood)
-        self.points = (np.concatenate([leaf_points.reshape(-1, 3), bark_points.reshape(-1, 3)]) - CENTRE).T
-        shares = np.repeat([leaf_points.shape[1], bark_points.shape[1]], [self.leaves, len(wood.centre)])
-        self.owner = np.repeat(np.arange(len(shares)), shares)
+    """It shares foliage.glsl with the demo, so that an impostor has the colours of its mesh."""
 
-    def shoot(self, elevation: float) -> Picture:
+    def __init__(self, layers: list[Image.Image]) -> None:
+        self._context = context = offscreen_context()
+        pixels = np.stack([np.asarray(each.convert("RGBA"))[::-1] for each in layers])
+        self._texture = context.texture_array((*layers[0].size, len(layers)), 4, pixels.tobytes())
+        self._texture.build_mipmaps(max_level=2)
+        self._texture.use(0)
+        shared = shader_source("foliage.glsl", ())
+        self._program = context.program(
+            *(
+                shared + Path(__file__).with_name(f"camera.{stage}.glsl").read_text()
+                for stage in ("vert", "frag")
+            )
+        )
+        size = (CELL * _SUPERSAMPLING,) * 2
+        outputs = [context.renderbuffer(size, dtype="f4") for _ in range(2)]
+        self._framebuffer = context.framebuffer(outputs, context.depth_renderbuffer(size))
+
+    def shoot(self, vertices: Records, indices: NDArray[np.int64], elevation: float) -> Picture:
+        context, framebuffer = self._context, self._framebuffer
         sine, cosine = np.sin(np.radians(elevation)), np.cos(np.radians(elevation))
-        view = np.array([[1, 0, 0], [0, sine, cosine], [0, -cosine, sine]])
-        right, up, near = view @ self.points * (SAMPLES / SPAN)
-        sample = (SAMPLES / 2 - up).astype(np.int64) * SAMPLES + (SAMPLES / 2 + right).astype(np.int64)
-        # With depth in the high bits and the patch in the low ones, the maximum is the depth test.
-        nearest = np.zeros((SAMPLES, SAMPLES), np.int64)
-        np.maximum.at(nearest.ravel(), sample, ((near + SAMPLES) * 64).astype(np.int64) << 32 | self.owner)
-        patch, covered = nearest & 0xFFFFFFFF, (nearest > 0)[..., None].astype(np.float64)
-
-        normal = self.normal[patch] @ view.T
-        # The far side of the crown shows through gaps, and what shows is its inner face.
-        normal[..., 2] = np.maximum(normal[..., 2], 0.15)
-        layers = self.colour[patch], unit(normal), covered, (patch < self.leaves)[..., None]
-        return Picture(*(shrink(layer * covered, SUPERSAMPLING) for layer in layers))
-
-
-def shrink(image: Array, factor: int) -> Array:
-    rows, columns, channels = image.shape
-    blocks = image.reshape(rows // factor, factor, columns // factor, factor, channels)
-    return np.asarray(blocks.mean((1, 3)))
-
-
-def _points(patches: Patches) -> Array:
-    """For each patch, points close enough together to hit every sample that it covers."""
-    steps = (int(2.2 * length(axis).max() * SAMPLES / SPAN) + 1 for axis in (patches.along, patches.across))
-    u, v = np.meshgrid(*((np.arange(count) + 0.5) * 2 / count - 1 for count in steps))
-    weights = np.stack([u, v], -1)[u * u + v * v <= 1]
-    return np.asarray(patches.centre[:, None] + weights @ np.stack([patches.along, patches.across], 1))
+        self._program["view"] = tuple(np.array([[1, 0, 0], [0, sine, cosine], [0, -cosine, sine]]).T.ravel())
+        self._program["span"] = SPAN
+        buffers = context.buffer(vertices.tobytes()), context.buffer(indices.astype(np.uint32).tobytes())
+        array = context.vertex_array(
+            self._program, [(buffers[0], "4f2 4f2 4f1 4f1", *vertices.dtype.names)], buffers[1]
+        )
+        framebuffer.use()
+        framebuffer.clear()
+        context.enable_only(moderngl.DEPTH_TEST)
+        array.render()
+        for made in (array, *buffers):
+            made.release()
+        colour, normal = (
+            np.frombuffer(framebuffer.read(components=4, attachment=each, dtype="f4"), np.float32)
+            for each in range(2)
+        )
+        colour, normal = (
+            shrink(each.reshape(*framebuffer.size, 4)[::-1], _SUPERSAMPLING) for each in (colour, normal)
+        )
+        return Picture(colour[..., :3], colour[..., 3:], normal[..., :3], normal[..., 3:])

@@ -1,19 +1,19 @@
-"""Conifers: a straight stem, whorls of drooping branches, and needle sprays along their side shoots."""
+"""Conifers: a straight stem, whorls of drooping branches, and sprays of needles along those."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from art.plants.patches import LEVEL, UP, Array, Patches, Plant, directions, join, tints, unit
-from art.plants.wood import root_flare, tubes
-
-SPRAY_LENGTH = 0.011
-SPRAY_WIDTH = 0.0032
+from art.plants.parts import Part, cards, tube
+from art.plants.vectors import LEVEL, UP, Array, directions, tints, unit
+from art.plants.wood import Bark, trunk
 
 
 @dataclass(frozen=True)
 class Conifer:
+    """The form of a conifer. Lengths are in plant heights."""
+
     radius: float
     base: float  # the height of the lowest whorl
     outline: tuple[float, ...]  # relative radii at even steps from the base to the top
@@ -23,27 +23,28 @@ class Conifer:
     droop: float  # the slope of the lowest branches
     hang: float  # how far side shoots hang below their branch, for their length
     bare: float  # the share of a branch, next to the stem, that has shed its needles
-    sprays_per_unit: int
-    trunk_radius: float
-    bark: tuple[float, float, float]
+    leaves: str
+    spray_length: float
+    bark: Bark
 
-    def grow(self, rng: Generator) -> Plant:
-        stem = np.linspace(0, 1, 80)[:, None] * UP
-        radii = self.trunk_radius * (1.08 - stem[1:, 2]) * root_flare(stem[1:, 2])
-        wood = [tubes(rng, stem[:-1], stem[1:], radii, np.array(self.bark))]
-        leader = np.linspace(0.94, 1, 8)[:, None] * UP
-        foliage = [self._needles(rng, leader, UP, 0.002)]
+    def grow(self, rng: Generator, trunk_radius: float) -> list[Part]:
+        stem = np.linspace(0, 0.99, 20)[:, None] * UP
+        parts = [trunk(stem, trunk_radius * (1.02 - stem[:, 2]), self.bark)]
+        top = np.array([[1.0, 0, 0], [0, 1.0, 0]]) * 0.014
+        parts.append(cards(self.leaves, 0.94 * UP + 0 * top, 0.06 * UP + 0 * top, top, (1, 1, 1)))
         # Whorls crowd towards the top, where the branches are too short to close wide gaps.
         for level in 0.945 * (1 - np.linspace(1, 0, self.whorls) ** 1.25):
             turns = np.arange(self.branches_per_whorl) / self.branches_per_whorl + rng.random()
             for turn in 2 * np.pi * (turns + rng.normal(0, 0.04, len(turns))):
                 heading = np.array([np.cos(turn), np.sin(turn), 0])
                 path, reach = self._branch(rng, level, heading)
-                wood.append(
-                    tubes(rng, path[:-1], path[1:], np.linspace(0.014, 0.004, 7) * reach, np.array(self.bark))
-                )
-                foliage.append(self._needles(rng, path, heading, reach))
-        return Plant(join(foliage), join(wood))
+                parts.append(self._sprays(rng, path, heading, reach))
+                if level < 0.5:  # higher ones are hidden by their needles
+                    radii = np.linspace(0.016, 0.004, 3) * reach
+                    parts.append(
+                        tube(self.bark.layer, path[:-1:3], radii, 3, self.bark.colour, self.bark.copy)
+                    )
+        return parts
 
     def _branch(self, rng: Generator, level: float, heading: Array) -> tuple[Array, float]:
         width = np.interp(level, np.linspace(0, 1, len(self.outline)), self.outline)
@@ -53,25 +54,23 @@ class Conifer:
         t = np.linspace(0, 1, 8)[:, None]
         return height * UP + reach * (t * heading + (slope * t + 0.25 * t**3) * UP), reach
 
-    def _needles(self, rng: Generator, path: Array, heading: Array, reach: float) -> Patches:
-        shoots = int(10 + 170 * reach)
-        station = self.bare + (1 - self.bare) * rng.random(shoots) ** 0.75
+    def _sprays(self, rng: Generator, path: Array, heading: Array, reach: float) -> Part:
+        """The last spray carries the branch on, and the others fan out and hang from it."""
+        size = min(self.spray_length, 0.9 * reach + 0.012)
+        count = 1 + round(3.2 * reach / self.spray_length)
+        last = max(1 - 0.85 * size / reach, 0.0)
+        station = np.linspace(last, min(self.bare, last), count)
         roots = np.stack([np.interp(station, np.linspace(0, 1, len(path)), axis) for axis in path.T], -1)
-        sideways = np.cross(UP, heading) * rng.uniform(-1.2, 1.2, (shoots, 1))
-        fall = self.hang * rng.uniform(-0.25, 1.5, (shoots, 1)) * UP
-        aim = unit(sideways + 0.6 * heading - fall)
-        span = (0.003 + 0.62 * reach * (1.08 - station) ** 0.7 * station**0.4) * rng.uniform(0.6, 1.2, shoots)
-
-        count = int(self.sprays_per_unit * reach * (reach + 0.03)) + 20
-        shoot, t = rng.integers(shoots, size=count), rng.random((count, 1))
-        offset = aim[shoot] * span[shoot, None] * t
-        centre = roots[shoot] + offset + rng.normal(0, 0.0013, (count, 3))
-        along = unit(aim[shoot] + 0.7 * directions(rng, count))
-        across = unit(np.cross(along, directions(rng, count)))
-        cone = unit(unit(centre * LEVEL) + 0.45 * UP)
-        clump = unit(centre - path[len(path) // 2] + 0.15 * reach * UP)
-        normal = unit(0.75 * cone + 0.75 * clump + 0.4 * directions(rng, count))
-        # This year's growth, at the tips, is paler and yellower.
-        fresh = 1 + np.array([0.8, 0.6, 0.2]) * np.maximum(t, station[shoot, None]) ** 4
-        colour = fresh * tints(rng, 1, 0.1) * tints(rng, shoots, 0.13)[shoot] * tints(rng, count, 0.1)
-        return Patches(centre, along * SPRAY_LENGTH / 2, across * SPRAY_WIDTH / 2, normal, colour)
+        side = np.cross(UP, heading)
+        fan = np.resize((-1.0, 1.0), (count, 1)) * rng.uniform(0.3, 1.1, (count, 1))
+        fall = self.hang * rng.uniform(0.1, 1.3, (count, 1))
+        fan[0], fall[0] = 0, 0
+        along = unit(unit(path[-1] - path[3]) + fan * side - fall * UP)
+        across = unit(np.cross(along, UP + 0.9 * fan * side + 0.75 * directions(rng, count)))
+        sizes = size * rng.uniform(0.85, 1.15, (count, 1))
+        tint = tints(rng, 1, 0.1) * tints(rng, count, 0.1)
+        part = cards(self.leaves, roots, along * sizes, across * sizes * 0.45, tint)
+        cone = unit(unit(part.position * LEVEL) + 0.45 * UP)
+        clump = unit(part.position - path[len(path) // 2] + 0.3 * reach * UP)
+        part.normal = 0.9 * cone + 0.6 * clump + 0.25 * directions(rng, count)[:, None, None]
+        return part

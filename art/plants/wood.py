@@ -1,23 +1,35 @@
-"""Trunks, limbs and twigs."""
+"""Trunks and limbs."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from art.plants.patches import UP, Array, Patches, join, length, unit
+from art.plants.parts import Part, tube
+from art.plants.vectors import UP, Array, length
 
-BARK_PATCH = 0.002
 NODE_SPACING = 0.02
+ROOT_DEPTH = 0.04  # so that no slope shows the end of a trunk
+
+
+class Bark(NamedTuple):
+    """A texture, a factor on it in linear light, and the plant heights that one copy is wide."""
+
+    layer: str
+    colour: tuple[float, float, float]
+    copy: float = 0.045
 
 
 class Skeleton:
     """A trunk from which a branch is grown to each place that bears leaves."""
 
     def __init__(self, rng: Generator, height: float, crookedness: float) -> None:
-        self.rng = rng
-        self.crookedness = crookedness
-        self.nodes = [np.zeros(3)]
-        self.parents = [0]
+        self.rng, self.crookedness = rng, crookedness
+        self.nodes, self.parents = [np.zeros(3)], [0]
+        self.branches: list[list[int]] = []  # of nodes, each from its fork
         self._grow(0, height * UP, sag=0)
+        for node in self.nodes:  # the foot is straight, since that is where a walker meets it
+            node[:2] *= min(node[2] / 0.4, 1)
 
     def reach(self, tip: Array, steepness: float, lowest_fork: float) -> None:
         """Branch to the tip, from the wood that lets the branch rise at about this slope."""
@@ -27,14 +39,20 @@ class Skeleton:
         cost = length(gap)[:, 0] + np.maximum(steepness * run - gap[:, 2], 0) + (nodes[:, 2] < lowest_fork)
         self._grow(int(cost.argmin()), tip, sag=0.1)
 
-    def bark(self, trunk_radius: float, colour: Array) -> Patches:
-        nodes = np.array(self.nodes)
-        load = np.ones(len(nodes))
+    def wood(self, trunk_radius: float, bark: Bark) -> list[Part]:
+        nodes, load = np.array(self.nodes), np.ones(len(self.nodes))
         for node in range(len(nodes) - 1, 0, -1):
             load[self.parents[node]] += load[node]
         # A branch's section grows about in step with all that it carries.
-        radii = trunk_radius * (load / load[0]) ** 0.58 * root_flare(nodes[:, 2])
-        return tubes(self.rng, nodes[self.parents][1:], nodes[1:], radii[1:], colour)
+        radii = trunk_radius * (load / load[0]) ** 0.52
+        stem, *limbs = self.branches
+        parts = [trunk(nodes[stem], radii[stem], bark)]
+        for limb in limbs:
+            kept = [*limb[:-1:2], limb[-1]]
+            widths = np.minimum(radii[kept], radii[limb[1]])
+            sides = 3 if widths[0] < 0.25 * trunk_radius else 6
+            parts.append(tube(bark.layer, nodes[kept], widths, sides, bark.colour, bark.copy))
+        return parts
 
     def _grow(self, parent: int, tip: Array, sag: float) -> None:
         start = self.nodes[parent]
@@ -43,33 +61,24 @@ class Skeleton:
         waves = np.arange(1, 5)
         bends = np.sin(np.pi * t * waves) / waves @ self.rng.standard_normal((4, 3))
         path = start + t * (tip - start) + span * (self.crookedness * bends - sag * np.sin(np.pi * t) * UP)
+        self.branches.append([parent, *range(len(self.nodes), len(self.nodes) + len(path))])
         for node in path:
             self.parents.append(parent)
             parent = len(self.nodes)
             self.nodes.append(node)
 
 
-def root_flare(height: Array) -> Array:
-    return 1 + 0.6 * np.exp(-height / 0.03)
-
-
-def tubes(rng: Generator, starts: Array, ends: Array, radii: Array, colour: Array) -> Patches:
-    parts = []
-    for start, end, radius in zip(starts, ends, radii, strict=True):
-        axis = unit(end - start)
-        side = unit(np.cross(axis, (0.6, 0.8, 0.01)))
-        rings = int(np.linalg.norm(end - start) / BARK_PATCH) + 2
-        staves = int(2 * np.pi * radius / BARK_PATCH) + 3
-        t, turn = (grid.reshape(-1, 1) for grid in np.mgrid[0 : 1 : rings * 1j, 0 : 2 * np.pi : staves * 1j])
-        normal = np.cos(turn) * side + np.sin(turn) * np.cross(axis, side)
-        furrows = np.tile(rng.normal(0, 0.3, (staves, 1)), (rings, 1))
-        parts.append(
-            Patches(
-                centre=start + t * (end - start) + radius * normal,
-                along=np.tile(axis * BARK_PATCH, (len(t), 1)),
-                across=np.cross(axis, normal) * min(0.7 * BARK_PATCH, radius),
-                normal=normal,
-                colour=colour * np.exp(furrows * (1 - colour.mean()) ** 2),
-            )
-        )
-    return join(parts)
+def trunk(path: Array, radii: Array, bark: Bark) -> Part:
+    """Return a trunk along a rising path (n, 3). It flares into roots, and is mossy at the foot."""
+    top = path[-1, 2]
+    heights = np.concatenate([(-ROOT_DEPTH, 0, 0.012, 0.03, 0.06), np.linspace(0.1, 1, 12) * top])
+    heights = np.unique(heights[heights <= top])
+    x, y, radii = (np.interp(heights, path[:, 2], each) for each in (path[:, 0], path[:, 1], radii))
+    part = tube(bark.layer, np.column_stack([x, y, heights]), radii, 12, bark.colour, bark.copy)
+    foot = np.exp(-np.maximum(heights, -0.005) / 0.022)[:, None, None]
+    turn = np.linspace(0, 2 * np.pi, 13)[:, None]
+    roots = 0.45 + 0.25 * np.cos(5 * turn) + 0.12 * np.sin(3 * turn)
+    part.position += part.normal * radii[:, None, None] * foot * roots
+    part.normal += 0.4 * foot * UP
+    part.colour *= np.array([0.62, 0.9, 0.4]) ** (foot**0.5 * (0.7 + 0.5 * np.sin(turn + 1)))
+    return part

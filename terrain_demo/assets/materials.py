@@ -67,6 +67,11 @@ class Material:
         return self.appearance is not None and self.appearance.alpha_mode != "opaque"
 
     @property
+    def is_foliage(self) -> bool:
+        """Whether it is for impostors or for the models of `flora.py`. All of those are cut-outs."""
+        return self.shader in ("plant", "tree", "undergrowth")
+
+    @property
     def is_blended(self) -> bool:
         """Whether it is drawn after all that is opaque, from far to near."""
         return self.appearance is not None and self.appearance.alpha_mode == "blend"

@@ -13,8 +13,8 @@ from terrain_demo.base.geometry import Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.base.memory import give_back_free_memory
 from terrain_demo.lod.ground_mesh import NODE_BITS, TILE_VERTEX, GroundMesh, mesh_ground
-from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
+from terrain_demo.lod.plant_mesh import PlantMesh
 from terrain_demo.terrain.heightfield import FINEST_LEVEL, TILE_CELLS, Land, TileKey
 from terrain_demo.terrain.occluders import OCCLUDER_BLOCKS
 from terrain_demo.terrain.tiles import Tile
@@ -72,7 +72,7 @@ class Quadtree:
         self.by_key: dict[TileKey, int] = {}
         self.tiles: dict[int, Tile] = {}
         self._ground: dict[int, GroundMesh] = {}
-        self._plants: dict[int, Mesh] = {}
+        self.plants: dict[int, PlantMesh] = {}
         self._free_nodes: list[int] = []
         self.free_pages = list(range(page_slots))[::-1]
 
@@ -108,7 +108,7 @@ class Quadtree:
         rows = range(int((y - radius) // up), int((y + radius) // up) + 1)
         return _nearest_first(self.root_level, columns, rows, int(x // across), int(y // up))
 
-    def add(self, tile: Tile, ground: GroundMesh, plants: Mesh | None) -> int | None:
+    def add(self, tile: Tile, ground: GroundMesh, plants: PlantMesh | None) -> int | None:
         """Return the tile's new node, or None if there is no room, or its parent has been dropped."""
         key = tile.key
         parent = NO_PARENT if key.level == self.root_level else self.by_key.get(key.parent)
@@ -126,7 +126,7 @@ class Quadtree:
         self.set_ground(node, ground)
         return node
 
-    def set_tile(self, node: int, tile: Tile, plants: Mesh | None) -> None:
+    def set_tile(self, node: int, tile: Tile, plants: PlantMesh | None) -> None:
         """Replace a node's tile and plants. Its ground mesh stays until `set_ground`."""
         record = self.nodes[node]
         record["low"], record["high"] = self.box(tile)
@@ -135,11 +135,11 @@ class Quadtree:
             self.occluders[node] = tile.occluders
             tile = replace(tile, occluders=self.occluders[node])  # so that they are not kept twice
         self.tiles[node] = tile
-        if node in self._plants:
-            self.pool.remove(self._plants.pop(node))
+        if node in self.plants:
+            self.pool.remove(self.plants.pop(node))
         record["plant_clusters"] = len(plants.clusters) if plants else 0
         if plants:
-            self._plants[node] = plants
+            self.plants[node] = plants
             record["first_plant_cluster"] = self.pool.add(plants, node).first_cluster
 
     def set_ground(self, node: int, mesh: GroundMesh) -> None:
@@ -160,8 +160,8 @@ class Quadtree:
             self.nodes[record["parent"]]["children"][key.quadrant] = MISSING
         self.drop_page(node)
         self.pool.remove(self._ground.pop(node))
-        if node in self._plants:
-            self.pool.remove(self._plants.pop(node))
+        if node in self.plants:
+            self.pool.remove(self.plants.pop(node))
         record["is_loaded"] = record["is_stale"] = False
         self._free_nodes.append(node)
 

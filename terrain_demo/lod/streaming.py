@@ -13,8 +13,7 @@ import numpy as np
 
 from terrain_demo.lod.ground_mesh import GroundMesh
 from terrain_demo.lod.invalidation import TileInvalidator
-from terrain_demo.lod.mesh import Mesh
-from terrain_demo.lod.plant_mesh import mesh_plants
+from terrain_demo.lod.plant_mesh import PlantMesh, mesh_plants
 from terrain_demo.lod.quadtree import MAX_TILES, NO_PAGE, NO_PARENT, Quadtree
 from terrain_demo.lod.requests import MESH, NOW, PAGE, TICK, TILE, Forecast, find_requests, nearest_approach
 from terrain_demo.lod.rules import MAX_TRIANGLES, LodRule, mesh_detail
@@ -56,7 +55,7 @@ class _Made(NamedTuple):
 
     tile: Tile
     ground: GroundMesh | None
-    plants: Mesh | None = None
+    plants: PlantMesh | None = None
     source: PageSource | None = None
     edits: Edits = ()  # that it was generated with
 

@@ -21,7 +21,7 @@ from terrain_demo.world.site import Site
 BILLOW_PERIOD = 2048.0  # metres to one copy of the clouds' 3D noise
 NEARNESS = 100.0  # over a depth in metres, so that 1 is a hundred metres away
 _DETAIL_PERIOD = 16384.0  # metres; a multiple of every scale that surface.glsl and water.frag.glsl repeat at
-_MOTION_PERIOD = 2000.0  # seconds in which ripples and raindrops move by whole copies of themselves
+_MOTION_PERIOD = 2000.0  # seconds in which ripples, raindrops and plants move by whole copies of themselves
 _NO_EDGE = 1e9
 _EDGE_MIST = 0.025  # of a map's shorter side
 EARTH_RADIUS = 6360.0  # kilometres
@@ -42,6 +42,8 @@ _VIEW = BlockPart(
         "eye_place": "uvec2",  # in fixed point
         "eye_in_detail": "vec3",
         "eye_height": "float",
+        "lod_eye": "vec3",  # these two are as in DrawList
+        "mesh_range": "float",
         "eye_in_clouds": "vec2",
         "wind_drift": "vec2",  # of rain and snow
         "map_start": "vec2",  # in cells from the eye
@@ -80,6 +82,7 @@ def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, qu
         across, along = land.samples[0] - 1, land.samples[1] - 1
         map_end, mist = (across - column, along - row), _EDGE_MIST * min(across * cell_x, along * cell_y)
     east, north = drift * DOWNWIND[0], drift * DOWNWIND[1]
+    lod_x, lod_y, lod_z = draw_list.lod_eye
     packed = _VIEW.pack(
         clip_matrix=view.clip_matrix(draw_list.near).T.ravel().tolist(),
         view_right=[each * wide for each in right],
@@ -94,6 +97,8 @@ def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, qu
         eye_place=(round(x * FIXED_POINT_STEPS) % 2**32, round(y * FIXED_POINT_STEPS) % 2**32),
         eye_in_detail=(x % _DETAIL_PERIOD, y % _DETAIL_PERIOD, z % _DETAIL_PERIOD),
         eye_height=[z],
+        lod_eye=(lod_x - x, lod_y - y, lod_z - z),
+        mesh_range=[draw_list.mesh_range],
         eye_in_clouds=(
             (x - site.middle[0] - east) % CLOUD_PERIOD,
             (y - site.middle[1] - north) % CLOUD_PERIOD,

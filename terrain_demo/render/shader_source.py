@@ -8,6 +8,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from terrain_demo.assets import flora
 from terrain_demo.assets.materials import GROUND_LAYERS
 from terrain_demo.effects import depth_mask, glows
 from terrain_demo.hud.font import ATLAS_SIDE
@@ -44,6 +45,10 @@ CONSTANTS: dict[str, int | float] = {
     "DRY_DEPTH": cover.DRY,
     "FIXED_POINT_STEPS": float(mesh.FIXED_POINT_STEPS),
     "LAYER_COUNT": len(GROUND_LAYERS),
+    "LEAF_ALPHA": flora.LEAF_ALPHA,
+    "MAX_COLOUR": flora.MAX_COLOUR,
+    "MESH_RANGE_PER_METRE": plant_mesh.MESH_RANGE_PER_METRE,
+    "MIN_MESH_RANGE": plant_mesh.MIN_MESH_RANGE,
     "MAX_DRAW_DISTANCE": vegetation.MAX_DRAW_DISTANCE,
     "MAX_PLANT_HEIGHT": vegetation.MAX_PLANT_HEIGHT,
     "MAX_PROBES": float(depth_mask.MAX_PROBES),

@@ -29,6 +29,7 @@ class Cascade(NamedTuple):
     centre: Point
     axes: Floats  # across, up, and away from the light, as rows
     radius: float
+    planes: Floats  # round all that may shade it, as a View has them
     batches: list[Batch]
 
 
@@ -89,4 +90,4 @@ class CascadeBuilder:
                 if indices
             ]
         x, y, z = centre.tolist()
-        return Cascade((x, y, z), axes, radius, batches)
+        return Cascade((x, y, z), axes, radius, planes, batches)

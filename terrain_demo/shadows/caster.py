@@ -9,8 +9,9 @@ from terrain_demo.assets.materials import Material
 from terrain_demo.base.background import Latest
 from terrain_demo.base.geometry import Point
 from terrain_demo.lod.ground_mesh import TILE_VERTEX
-from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
+from terrain_demo.lod.plant_mesh import PlantMesh
+from terrain_demo.lod.undergrowth_blocks import Block
 from terrain_demo.quality import Quality
 from terrain_demo.shadows.cascades import (
     MARGIN,
@@ -25,11 +26,13 @@ from terrain_demo.shadows.cascades import (
 from terrain_demo.shadows.clipmap import Clipmap, ClipmapMaker
 from terrain_demo.shadows.trees import TreeBlocks
 from terrain_demo.terrain.edited import EditedLand
+from terrain_demo.visibility.near_field import NearField
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN
 
 _UP = (0.0, 0.0, 1.0)
 _TREE_SHADOW = 80.0  # metres outside a cascade from which a tree may shade it
+_NO_BLOCKS = frozenset[Block]()
 _MAX_LAG = 4  # scrolls of the clipmap
 _FAR_TREES = 1000.0  # the last cascade has only the trees that are drawn from this many metres
 
@@ -43,11 +46,20 @@ class Shadows(NamedTuple):
     cascades: list[Cascade]  # from the smallest up, and then the view from above if the quality has one
 
 
+class _Inputs(NamedTuple):
+    """What a cascade was built from."""
+
+    near: Point
+    light: Point
+    trees: tuple[PlantMesh, ...]
+    solids: frozenset[Block]
+
+
 class _Woods:
     """One set of trees, which a thread keeps round the eye."""
 
     def __init__(self, blocks: TreeBlocks, pool: MeshPool) -> None:
-        self.blocks, self.latest, self._pool = blocks, Latest(blocks.make, tuple[Mesh, ...]()), pool
+        self.blocks, self.latest, self._pool = blocks, Latest(blocks.make, tuple[PlantMesh, ...]()), pool
         self.meshes, self.spans = self.latest.result, np.empty(0, SPAN)
 
     def take_in(self) -> None:
@@ -65,27 +77,30 @@ class ShadowCaster:
     """Call `stream` until it is exact or there is no more time, and then `shadows`."""
 
     def __init__(
-        self, land: EditedLand, far: float, props: PropMeshes, plants: Material | None, quality: Quality
+        self,
+        land: EditedLand,
+        far: float,
+        props: PropMeshes,
+        plants: Material,
+        near_field: NearField | None,
+        quality: Quality,
     ) -> None:
-        """`plants` is the trees' material, or None if there are none."""
+        """`plants` is the impostors' material. With no `near_field` there are no plants."""
         self._land, self._quality, self._maker = land, quality, ClipmapMaker(land.base, far)
         self._clipmap, self.pool = Latest(self._maker.make, Clipmap(None, {})), MeshPool(TILE_VERTEX)
         self._woods = [
             _Woods(TreeBlocks(land.base, MARGIN * radius + _TREE_SHADOW, min_distance), self.pool)
             for radius, min_distance in ((RADII[-2], 0.0), (RADII[-1], _FAR_TREES))
-            if plants
+            if near_field
         ]
         self._threads: list[Latest[Any, Any]] = [self._clipmap, *(woods.latest for woods in self._woods)]
         # The smallest cascade is drawn most often, which is too costly for the simplest quality.
         radii = RADII[1:] if quality.is_simple else (*RADII, ROOF_RADIUS)
-        self._radii = radii if plants or len(props.clusters) else ()
+        self._radii = radii if near_field or len(props.clusters) else ()
         self.squares = len(self._radii)
-        self._builder = CascadeBuilder(
-            props, plants or Material("", "plant", None), self.pool, quality.shadow_texels
-        )
-        self._cascades: dict[
-            float, tuple[tuple[Point, Point, tuple[Mesh, ...]], Cascade]
-        ] = {}  # by radius, with what each was built from
+        self._builder = CascadeBuilder(props, plants, self.pool, quality.shadow_texels)
+        self._cascades: dict[float, tuple[_Inputs, Cascade]] = {}  # by radius
+        self._near_field = near_field
         self._light = self._last_light = _UP
         self._axes = self._from_above = light_axes(_UP)
         self._no_trees = np.empty(0, SPAN)
@@ -124,14 +139,17 @@ class ShadowCaster:
         is_roof = radius == ROOF_RADIUS
         woods = self._woods[radius == RADII[-1]] if self._woods and not is_roof else None
         old = self._cascades.get(radius)
-        near = leading(eye, old[0][0], radius) if old and is_live else stepped(eye, radius)
-        inputs = near, _UP if is_roof else self._light, woods.meshes if woods else ()
+        near = leading(eye, old[0].near, radius) if old and is_live else stepped(eye, radius)
+        # The smallest cascade is fine enough for leaves and boulders, so it has the models themselves.
+        models = self._near_field if radius == RADII[0] else None
+        solids = models.latest.result.solids if models else _NO_BLOCKS
+        inputs = _Inputs(near, _UP if is_roof else self._light, woods.meshes if woods else (), solids)
         if old is None or old[0] != inputs:
-            axes, trees = (
-                self._from_above if is_roof else self._axes,
-                woods.spans if woods else self._no_trees,
-            )
-            old = self._cascades[radius] = inputs, self._builder.build(near, axes, radius, trees)
+            trees = woods.spans if woods and not (models and models.mesh_range) else self._no_trees
+            cascade = self._builder.build(near, self._from_above if is_roof else self._axes, radius, trees)
+            if models:
+                cascade.batches.extend(models.casters(inputs.trees, solids, cascade.planes))
+            old = self._cascades[radius] = inputs, cascade
         return old[1]
 
     def _lag(self, eye: Point) -> float:

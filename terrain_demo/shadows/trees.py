@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.lod.mesh import Mesh
-from terrain_demo.lod.plant_mesh import mesh_plants
+from terrain_demo.lod.plant_mesh import PlantMesh, mesh_plants
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edits
 from terrain_demo.terrain.heightfield import Land
@@ -35,12 +34,12 @@ class TreeBlocks:
         """It covers `radius` metres, with the trees that are drawn further away than `min_distance`."""
         self._land, self._min_distance = land, min_distance
         self._width = 2 * radius / (_BLOCKS - 1)
-        self._blocks: dict[Order, Mesh | None] = {}
+        self._blocks: dict[Order, PlantMesh | None] = {}
 
     def order(self, x: float, y: float, edits: Edits) -> Order:
         return Order(round(x / self._width), round(y / self._width), edits)
 
-    def make(self, order: Order) -> tuple[Mesh, ...]:
+    def make(self, order: Order) -> tuple[PlantMesh, ...]:
         """Return the blocks' meshes. A block that has not changed gives the same object as before."""
         land, old, self._blocks = EditedLand(self._land, order.edits), self._blocks, {}
         for number in range(_BLOCKS**2):
@@ -53,7 +52,7 @@ class TreeBlocks:
             self._blocks[block] = old[block] if block in old else self._mesh(land, low)
         return tuple(mesh for mesh in self._blocks.values() if mesh)
 
-    def _mesh(self, land: Land, low: np.ndarray) -> Mesh | None:
+    def _mesh(self, land: Land, low: np.ndarray) -> PlantMesh | None:
         end = (np.array(land.samples) - 1) * land.cell if land.samples else math.inf
         low, high = np.maximum(low, 0 if land.samples else -math.inf), np.minimum(low + self._width, end)
         if (high <= low).any():

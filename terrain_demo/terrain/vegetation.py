@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Bools, Floats, Floats32
 from terrain_demo.base.kernels import Records, kernel
+from terrain_demo.terrain.biome import DESERT, TEMPERATE, TROPICAL
 from terrain_demo.terrain.cover import unfarmable
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.points import as_points
@@ -28,8 +29,25 @@ MAX_PLANT_HEIGHT = 32.0  # metres: no plant is taller
 MAX_DRAW_DISTANCE = 3800.0  # metres: no plant is drawn further away
 _TREE_SPACING, _BUSH_SPACING = 9.0, 3.2  # metres
 _MIN_TREE_DRAW_DISTANCE, _MIN_HEDGE_DRAW_DISTANCE = 520.0, 380.0  # metres
+_SINKING = 0.004  # of its height that a plant stands below the ground
 _SCRUB_NOISE = Noise(1)
 _LONE_TREE_DENSITY = 0.0035  # the fraction of candidates that grow on open ground
+# Each flora puts trees of its own in the six places: two for high ground, three for low, and a bush.
+_HEIGHTS = {  # as factors on the temperate ones'
+    TEMPERATE: np.ones(6, np.float32),
+    DESERT: np.array([0.85, 0.36, 0.33, 0.42, 0.26, 0.45], np.float32),
+    TROPICAL: np.array([1.05, 0.7, 1.0, 1.15, 0.95, 1.0], np.float32),
+}
+TRUNK_RADII = {  # in heights
+    TEMPERATE: (0.011, 0.012, 0.021, 0.017, 0.01, 0.014),
+    DESERT: (0.015, 0.02, 0.035, 0.022, 0.035, 0.016),
+    TROPICAL: (0.012, 0.014, 0.024, 0.024, 0.0095, 0.04),
+}
+
+
+def flora_of(land: Land) -> str:
+    """Return the name of the set of trees that grows in a land's biome."""
+    return land.biome if land.biome in _HEIGHTS else TEMPERATE
 
 
 def plants_in(
@@ -56,6 +74,8 @@ def plants_in(
     clumps = _SCRUB_NOISE(x, y, 140.0) + _SCRUB_NOISE(x, y, 37.0) * 0.6
     grows = np.zeros(len(x), np.bool_)
     _grow(plants, rank, land.patch(x, y).points, crop, clumps, float(land.climate.tree_line), grows)
+    plants["size"] *= _HEIGHTS[flora_of(land)][plants["species"]]
+    plants["z"] -= _SINKING * plants["size"]
     return np.asarray(plants.compress(grows))
 
 
@@ -132,7 +152,11 @@ def _grow(
         above_trees, in_hedge = ground.height - tree_line, rank < 0
         is_open = (ground.cleared < 0.3) & (ground.water < -1) & ((above_trees < 0) | (ground.forest > 0.2))
         is_allowed = in_hedge | (crop[i] == 0) if unfarmable(ground) < 0.5 else not in_hedge
-        density = max(smoothstep(ground.forest * 1.5 - 0.15) * 0.93, _LONE_TREE_DENSITY * (1 - ground.strata))
+        # A wood has thickets and glades.
+        stand = 0.42 + 0.45 * smoothstep(0.55 - 1.1 * clumps[i])
+        density = max(
+            smoothstep(ground.forest * 1.5 - 0.15) * stand, _LONE_TREE_DENSITY * (1 - ground.strata)
+        )
         # Scrub grows in clumps on open ground, and thickest at the edge of a wood.
         scrub = smoothstep(clumps[i] * 1.6 - 0.45 + 3 * ground.forest) * 0.45 * (ground.forest < 0.6)
         scrub = max(scrub * (1 - ground.marsh), ground.scrub)
@@ -148,4 +172,4 @@ def _grow(
             else:
                 plant.species = OAK + int(fraction(plant.tint * 53) * 2.6)
         plant.size *= (1 - 0.45 * smoothstep(above_trees / 260 + 0.9)) * (1 - 0.45 * ground.strata)
-        plant.z = ground.height - 0.04 * plant.size
+        plant.z = ground.height

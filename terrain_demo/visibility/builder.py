@@ -4,6 +4,9 @@
 2. Their clusters are culled to it one by one.
 3. The horizon drops the clusters that nearer ground hides.
 4. The rest are queued by material.
+
+The models near the eye are culled and queued by `near_field.py`, and are drawn first, since they hide the
+most.
 """
 
 import numpy as np
@@ -23,6 +26,7 @@ from terrain_demo.terrain.tiles import PLANT_RANGE
 from terrain_demo.visibility.draw_list import Batch, DrawList
 from terrain_demo.visibility.horizon import Horizon
 from terrain_demo.visibility.mip_requests import mip_requests
+from terrain_demo.visibility.near_field import NearField
 from terrain_demo.visibility.octree import Octree
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material, round_up_pixels
@@ -39,6 +43,7 @@ class DrawListBuilder:
         tree: Quadtree,
         props: PropMeshes,
         materials: dict[str, Material],
+        near_field: NearField | None,
         settings: Settings,
         built_with: Settings,
     ) -> None:
@@ -55,7 +60,7 @@ class DrawListBuilder:
             range(len(self.materials)), key=lambda at: SHADERS.index(self.materials[at].shader)
         )
         self._shows_water = built_with.draw_water and (built_with.texture_0 or built_with.v_shading)
-        self._sky = materials["sky"]
+        self._sky, self._near_field = materials["sky"], near_field
         self.tile_octree, self.prop_octree = (
             Octree(props.low[:0], props.high[:0]),
             Octree(props.low, props.high),
@@ -106,16 +111,20 @@ class DrawListBuilder:
             start, stop, indices = filled[at]
             if indices and (at != WATER or self._shows_water):
                 batches.append(Batch(self.materials[at], self.pools[at], ranges, start, stop, indices // 3))
+        table, in_sight = page_table(tree, selection), drawn[tile_in_sight] if cull else drawn
+        near = self._near_field.batches(selection, in_sight, cull) if self._near_field else []
         return DrawList(
             view,
             self._near_plane(view, to_tiles, to_props),
             skirt_slope,
             skirt_limit,
             selection.rule.page_range,
-            page_table(tree, selection),
-            drawn[tile_in_sight] if cull else drawn,
-            batches,
-            self._mip_requests(sizes, view),
+            table,
+            in_sight,
+            [*(batch for batch, _ in near), *batches],
+            self._mip_requests(sizes, near, view),
+            view.pose.position,
+            self._near_field.mesh_range if self._near_field else 0.0,
         )
 
     def _may_occlude(self, view: View) -> bool:
@@ -131,11 +140,15 @@ class DrawListBuilder:
         nearest = min(max(to_tiles - self._tree.overhang, min(to_tiles, _NEAREST_PLANT)), to_props)
         return min(max(0.8 * nearest / view.corner_secant, _MIN_NEAR_PLANE), view.far / 2)
 
-    def _mip_requests(self, angles: Floats, view: View) -> MipRequests:
+    def _mip_requests(self, angles: Floats, near: list[tuple[Batch, float]], view: View) -> MipRequests:
+        materials = self.materials
+        if near:
+            materials = [*materials, *(batch.material for batch, _ in near)]
+            angles = np.array([*angles.tolist(), *(angle for _, angle in near)])
         round_up_pixels(angles, view.focal)
         sky = float(self._settings.draw_sky)
-        if self._sizes != (key := angles.tobytes() + sky.hex().encode()):
-            sizes = [*zip(self.materials, angles.tolist(), strict=True), (self._sky, sky)]
+        if self._sizes != (key := angles.tobytes() + f"{sky}{materials[-1].name}".encode()):
+            sizes = [*zip(materials, angles.tolist(), strict=True), (self._sky, sky)]
             self._sizes, self._requests = key, mip_requests(sizes, self._is_textured)
         return self._requests
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests
-from terrain_demo.base.geometry import Floats32, Ints, Point, View
+from terrain_demo.base.geometry import Floats32, Ints, Point, Records, View
 from terrain_demo.lod.mesh_pool import MeshPool
 
 INDEX_BYTES = 4
@@ -47,6 +47,14 @@ class Tinted(NamedTuple):
     lod_error: float = 1.0
 
 
+class Instances(NamedTuple):
+    """One model's range of indices, and an INSTANCE record for each place where it is drawn."""
+
+    first_index: int
+    index_count: int
+    records: Records
+
+
 class Batch(NamedTuple):
     """All of one material that is in sight, which is one draw call: `ranges[start:stop]`, near before far."""
 
@@ -57,6 +65,7 @@ class Batch(NamedTuple):
     stop: int
     triangles: int
     tints: tuple[Tinted, ...] = ()
+    instances: tuple[Instances, ...] = ()  # if its ranges are models, each is a draw call of its own
 
     @property
     def base_vertices(self) -> list[int]:
@@ -76,6 +85,8 @@ class DrawList(NamedTuple):
     tiles: Ints  # the nodes in the frustum, or with CULL 0 all that were selected
     batches: list[Batch]
     requests: MipRequests  # the same object for as long as it is the same
+    lod_eye: Point  # where the detail was chosen from, which FREEZE leaves behind
+    mesh_range: float  # as in Quality, or 0 if trees are always impostors
 
     @property
     def triangles(self) -> int:

@@ -10,13 +10,14 @@ VARIATION_PERIOD, RIPPLE_PERIOD, CLOUD_PERIOD, _PLANT_ATLAS = 16384.0, 128.0, 32
 SLANT = 1.5  # a surface in a corner of the picture, or a stretched part of it, is this much larger
 # The detail texture's scale follows the distance, and the clouds' map gives them their shape in any view.
 _FIXED_PIXELS = 1024.0
-_METRES_A_COPY = {"plant": _PLANT_ATLAS, "water": RIPPLE_PERIOD}
+_METRES_A_COPY = {"plant": _PLANT_ATLAS, "water": RIPPLE_PERIOD, "tree": 0.16, "undergrowth": 1.5}
 
 
 def mip_requests(sizes: Iterable[tuple[Material, float]], is_textured: bool) -> MipRequests:
     """Return the requests of materials in sight, given the pixels that each one's nearest surface gives it.
 
-    For a prop that is the size of one copy of its textures, and for anything else the size of a metre.
+    For a prop that is the size of one copy of its textures, for a model that of the whole, and for anything
+    else a metre.
     """
     requests: MipRequests = {}
     for material, size in sizes:

@@ -8,10 +8,17 @@ import numpy as np
 
 from terrain_demo.lod.mesh import Mesh
 from terrain_demo.lod.mesh_pool import MeshPool, Slot
-from terrain_demo.render.gl.device import Device
-from terrain_demo.visibility.draw_list import INDEX_BYTES
+from terrain_demo.render.gl.device import Content, Device
+from terrain_demo.visibility.draw_list import INDEX_BYTES, Batch
 
-_FORMATS = {"uint8": "f1", "uint32": "u4", "float32": "f4"}  # bytes are read as fractions
+_FORMATS = {"uint8": "f1", "uint32": "u4", "float16": "f2", "float32": "f4"}  # bytes are read as fractions
+
+
+def _attributes(record: np.dtype[np.void], divisor: str = "") -> tuple[str, ...]:
+    """Return moderngl's format for a record, and the shader's inputs, which are named after its fields."""
+    names = record.names or ()
+    layout = " ".join(f"{math.prod(record[name].shape)}{_FORMATS[record[name].base.name]}" for name in names)
+    return layout + divisor, *names
 
 
 class PoolBuffers:
@@ -25,18 +32,31 @@ class PoolBuffers:
         self.indices = device.own(
             device.context.buffer(reserve=pool.index_space.capacity * INDEX_BYTES, dynamic=True)
         )
-        # The shaders' inputs are named after the vertex's fields.
-        names = vertex.names or ()
-        layout = " ".join(
-            f"{math.prod(vertex[name].shape)}{_FORMATS[vertex[name].base.name]}" for name in names
-        )
-        self.content = ((self.vertices, layout, *names),)
+        self.content = ((self.vertices, *_attributes(vertex)),)
+        self._streams: dict[int, Content] = {}  # of instances, by the model's first index
         self._staging, self._holds_all = device.stream(), True
 
     def update(self) -> int:
         """Upload the meshes that are new to the pool. Return the bytes sent."""
         uploads = self._pool.take_uploads()
         return self._write(uploads.items()) if uploads else 0
+
+    def draw(self, program: moderngl.Program, batch: Batch, start: int, stop: int) -> int:
+        """Draw some of a batch's ranges, or all of its instances. Return the number of draw calls."""
+        device = self._device
+        if not batch.instances:
+            device.draw_ranges(
+                device.vertex_array(program, self.content, self.indices), batch.ranges.addresses, start, stop
+            )
+        # Each model has a buffer of its own, since in OpenGL 3.3 a draw cannot start from a later instance.
+        for first_index, index_count, records in batch.instances:
+            if (content := self._streams.get(first_index)) is None:
+                content = (device.stream(), *_attributes(records.dtype, "/i")), *self.content
+                self._streams[first_index] = content
+            device.send(content[0][0], records.view(np.uint8))
+            array = device.vertex_array(program, content, self.indices)
+            array.render(moderngl.TRIANGLES, index_count, first_index, len(records))
+        return len(batch.instances) or 1
 
     def resend(self, base_vertices: Iterable[int]) -> int:
         """Upload these meshes alone, into new storage, as CVA 0 does every frame. Return the bytes sent."""

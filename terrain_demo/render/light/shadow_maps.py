@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import moderngl
 
+from terrain_demo.assets.flora import LEAF_ALPHA
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.lod.mesh import FIXED_POINT_STEPS
@@ -17,16 +18,19 @@ from terrain_demo.shadows.caster import Shadows
 from terrain_demo.shadows.clipmap import MAX_LEVELS, Level
 from terrain_demo.shadows.sweep import SIDE
 
-_CUT_OUT_TEXELS = 400  # across a texture that gives a shadow its shape
-_PLANT_ALPHA = 0.42
+_CUT_OUT_TEXELS, _SPRAY_TEXELS = (
+    320,
+    100,
+)  # across a texture that gives a shadow its shape, or a layer of leaves
 
 
 def cut_outs(materials: list[Material]) -> dict[Texture, int]:
     """Return the textures that shape these materials' shadows, and the level to load of each."""
-    shaping = (
-        each.colour for each in materials if each.colour and (each.has_alpha or each.shader == "plant")
-    )
-    return {texture: texture.level_for(_CUT_OUT_TEXELS) for texture in shaping}
+    shaping = (each.colour for each in materials if each.colour and (each.has_alpha or each.is_foliage))
+    return {
+        texture: texture.level_for(_CUT_OUT_TEXELS if len(texture.images) == 1 else _SPRAY_TEXELS)
+        for texture in shaping
+    }
 
 
 class ShadowMaps:
@@ -57,7 +61,7 @@ class ShadowMaps:
             self._cut_outs.upload(texture, level, texture.load(level))
             yield
         for material in materials if self._map else []:
-            if material.shader in ("plant", "prop"):
+            if material.is_foliage or material.shader == "prop":
                 self._program(material)
                 yield
 
@@ -77,11 +81,17 @@ class ShadowMaps:
             self._map.use(UNITS["shadow_map"])
 
     def _program(self, material: Material) -> moderngl.Program:
-        is_plant = material.shader == "plant"
-        return self._device.program("caster", "caster", PLANT=is_plant, ALPHA=is_plant or material.has_alpha)
+        is_impostor = material.shader == "plant"
+        return self._device.program(
+            "caster",
+            "caster",
+            IMPOSTOR=is_impostor,
+            MODEL=material.is_foliage and not is_impostor,
+            ALPHA=material.is_foliage or material.has_alpha,
+        )
 
     def _draw(self, number: int, cascade: Cascade) -> None:
-        device, context, (x, y, z) = self._device, self._device.context, cascade.centre
+        context, (x, y, z) = self._device.context, cascade.centre
         self._framebuffer.viewport = square = (number * self._texels, 0, self._texels, self._texels)
         self._framebuffer.use()
         self._framebuffer.clear(viewport=square)
@@ -99,10 +109,10 @@ class ShadowMaps:
                     to_light=tuple(cascade.axes.T.ravel()),
                     scale=(1 / (MARGIN * cascade.radius), 1 / (MARGIN * cascade.radius), 1 / DEPTH),
                 )
-            if material.has_alpha or material.shader == "plant":
+            if material.has_alpha or material.is_foliage:
                 set_uniforms(
                     program,
-                    min_alpha=material.appearance.solid_alpha if material.appearance else _PLANT_ALPHA,
+                    min_alpha=material.appearance.solid_alpha if material.appearance else LEAF_ALPHA,
                 )
                 if material.colour:
                     self._cut_outs.use(material.colour, "base_texture", 0)
@@ -110,6 +120,5 @@ class ShadowMaps:
                     self._cut_outs.use_neutral("colour", "base_texture")
             buffers.update()
             buffers.restore()
-            array = device.vertex_array(program, buffers.content, buffers.indices)
-            device.draw_ranges(array, batch.ranges.addresses, batch.start, batch.stop)
+            buffers.draw(program, batch, batch.start, batch.stop)
         context.disable_direct(raw.DEPTH_CLAMP)

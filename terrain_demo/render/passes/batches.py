@@ -50,14 +50,13 @@ class BatchPass:
         device, context = self._device, self._device.context
         for batch in batches:
             state, buffers = self._use(resources, batch, switches), resources.buffers(batch.pool)
-            array = device.vertex_array(state.program, buffers.content, buffers.indices)
             for capability in state.capabilities:
                 context.enable_direct(capability)
             if not batch.tints:
-                device.draw_ranges(array, batch.ranges.addresses, batch.start, batch.stop)
+                device.draw_calls += buffers.draw(state.program, batch, batch.start, batch.stop)
             for part in batch.tints:
                 self._set_tint(state.program, part)
-                device.draw_ranges(array, batch.ranges.addresses, part.start, part.stop)
+                device.draw_calls += buffers.draw(state.program, batch, part.start, part.stop)
             for capability in state.capabilities:
                 context.disable_direct(capability)
 

@@ -19,7 +19,12 @@ _MODEL_SAMPLERS: dict[Slot, str] = {
     "occlusion": "occlusion_map",
     "emissive": "emissive_map",
 }
-_FLAGS = {"prop": 0, "water": moderngl.CULL_FACE | moderngl.BLEND}  # many models are not closed
+_FLAGS = {
+    "prop": 0,
+    "tree": 0,
+    "undergrowth": 0,
+    "water": moderngl.CULL_FACE | moderngl.BLEND,
+}  # many models are not closed
 # A blended material is drawn twice. From this alpha up it counts as opaque, writes depth and needs no
 # sorting: exporters often mark a whole model as blended for the sake of a few leaves or windows.
 _OPAQUE_ALPHA = 0.995
@@ -46,7 +51,7 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
     capabilities = []
     if "BOUNDED" in switches and is_ground:
         capabilities = [raw.CLIP_DISTANCE0, raw.CLIP_DISTANCE0 + 1]
-    if "MULTISAMPLED" in switches and shader == "plant":
+    if "MULTISAMPLED" in switches and material.is_foliage:
         capabilities = [raw.ALPHA_TO_COVERAGE]
     maps: dict[Role, Texture | None] = {role: getattr(material, role) for role in _SAMPLERS}
     is_mapped = shader == "prop" and "TEXTURED" in switches and bool(material.normal or material.specular)

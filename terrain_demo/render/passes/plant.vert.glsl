@@ -3,6 +3,8 @@
 #include "haze.glsl"
 #include "place.glsl"
 #include "impostor.glsl"
+#include "foliage.glsl"
+#include "plants.glsl"
 
 in uvec2 place;
 in float height;
@@ -12,6 +14,7 @@ flat out vec3 key_in_view, up_in_view;  // in the axes of the normal map
 out vec3 ambient, direct;  // factors on the albedo, already dimmed by haze
 flat out vec3 glow;
 flat out vec3 hue;
+flat out float share;  // of its pixels, that its mesh draws
 #if defined(DEPTH) || !defined(SIMPLE)
 out vec3 position;
 #endif
@@ -25,8 +28,10 @@ void main() {
     vec3 middle = foot + vec3(0.0, 0.0, 0.5 * size), to_eye = normalize(-middle);
     Impostor quad = impostor(to_eye);
     atlas_uv = quad.uv;
+    share = mesh_share(middle, size);
+    vec3 lean = tree_lean(place, tint) * (0.5 + quad.corner.z);
     // Drawn a little towards the eye, at the same size on screen, so that a slope does not cut it.
-    vec3 corner = middle + quad.corner * size, point = corner * max(1.0 - 0.3 * size / length(middle), 0.5);
+    vec3 corner = middle + (quad.corner + lean) * size * step(share, 0.999), point = corner * max(1.0 - 0.3 * size / length(middle), 0.5);
     gl_Position = clip_matrix * vec4(point, 1.0);
 #ifdef DEPTH
     position = point;
@@ -35,7 +40,7 @@ void main() {
     position = corner + key * (0.3 * size - dot(corner - middle, key));
 #endif
 
-    hue = vec3(0.74, 0.66, 0.74) * exp((tint - 0.5) * vec3(0.55, 0.2, -0.1) + (fract(tint * 13.0) - 0.5) * 0.4);
+    hue = tree_hue(tint);
     Haze haze = haze_before(middle, air_depths(middle));
     glow = haze.glow;
 #ifdef LIT

@@ -73,10 +73,10 @@ float cascade_shade(vec3 position, vec3 normal, float number) {
 }
 #endif
 
-// The light that props and trees let through. `normal` may be zero for what casts no shadow on itself.
-float object_shade(vec3 position, vec3 normal, float noise) {
+// As `object_shade`, from the cascade numbered `first` and those beyond it.
+float shade_from_cascade(float first, vec3 position, vec3 normal, float noise) {
 #ifdef CASCADES
-    float place = max(0.5 * rough_log2(length(position) / NEAREST_CASCADE) + 1.03, 0.0);
+    float place = max(0.5 * rough_log2(length(position) / NEAREST_CASCADE) + 1.03, first);
     float number = min(floor(place), LAST_CASCADE), next = smoothstep(0.7, 1.0, place - number);
 #ifndef FINE_SHADOWS
     float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), LAST_CASCADE));
@@ -88,6 +88,11 @@ float object_shade(vec3 position, vec3 normal, float noise) {
 #else
     return 1.0;
 #endif
+}
+
+// The light that props and trees let through. `normal` may be zero for what casts no shadow on itself.
+float object_shade(vec3 position, vec3 normal, float noise) {
+    return shade_from_cascade(0.0, position, normal, noise);
 }
 
 // The sky that the props leave open, from the square that looks down on them. Each tap asks whether a point

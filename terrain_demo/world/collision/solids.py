@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terrain_demo.base.geometry import Floats, box_distances
+from terrain_demo.base.geometry import Bools, Floats, box_distances
 from terrain_demo.terrain.heightfield import Land, height_at
 from terrain_demo.world.collision import surface
 from terrain_demo.world.collision.grid import Grid
@@ -18,6 +18,7 @@ from terrain_demo.world.props import Prop
 _MAX_PREPARED_TRIANGLES = 100_000
 _MAX_SLIDES = 6  # in one move; what is left of the move after those is dropped
 _MIN_MOVE = 1e-9  # metres
+_FLOOR, _ROOF = np.array([0, 0, 0.02]), np.array([0, 0, 40.0])  # below and above a point, for what covers it
 
 
 class Hit(NamedTuple):
@@ -77,6 +78,23 @@ class Solids:
             for grid, origin in map(self._grid, close.tolist())
         ]
         return np.concatenate([np.empty((0, 3, 3)), *found])
+
+    def are_over(self, points: Floats) -> Bools:
+        """Return whether a prop covers each of some points on the ground, shape (n, 3)."""
+        is_covered = np.zeros(len(points), np.bool_)
+        if len(points):
+            low, high = points.min(axis=0) - _FLOOR, points.max(axis=0) + _ROOF
+            for index in np.flatnonzero(((self._lows <= high) & (self._highs >= low)).all(axis=1)).tolist():
+                under = np.flatnonzero(
+                    ((points + _ROOF >= self._lows[index]) & (points - _FLOOR <= self._highs[index])).all(
+                        axis=1
+                    )
+                )
+                if len(under):
+                    grid, origin = self._grid(index)
+                    local = points[under] - origin
+                    is_covered[under] |= grid.first_hits(local - _FLOOR, local + _ROOF)[1] >= 0
+        return is_covered
 
     def ground_near(self, centre: ArrayLike, radius: float, max_cells: int = 48) -> Floats:
         """Return the ground's triangles (n, 3, 3) under a circle, coarsened to `max_cells` across."""

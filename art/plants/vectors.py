@@ -1,6 +1,4 @@
-"""Small flat ellipses, the one primitive that leaves, needle sprays and bark are made of. Z is up."""
-
-from dataclasses import dataclass
+"""Arrays of vectors, shape (n, 3). Z is up."""
 
 import numpy as np
 from numpy.random import Generator
@@ -9,32 +7,6 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 UP = np.array([0.0, 0.0, 1.0])
 LEVEL = np.array([1.0, 1.0, 0.0])
-
-
-@dataclass
-class Patches:
-    centre: Array
-    along: Array  # the long half axis
-    across: Array  # the short half axis
-    normal: Array  # for lighting, so it need not be square to the axes
-    colour: Array  # linear light
-
-    @property
-    def area(self) -> Array:
-        return np.pi * length(np.cross(self.along, self.across))[:, 0]
-
-    def select(self, keep: NDArray[np.bool_]) -> "Patches":
-        return Patches(*(values[keep] for values in vars(self).values()))
-
-
-@dataclass
-class Plant:
-    foliage: Patches
-    wood: Patches
-
-
-def join(parts: list[Patches]) -> Patches:
-    return Patches(*(np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0])))
 
 
 def length(vectors: Array) -> Array:
