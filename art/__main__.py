@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from art import detail, ground, plants, sky, variation, water
+from art import close_ground, detail, ground, plants, sky, variation, water
 from art.buildings import castle, farm, textures
 from art.buildings.export import save_model
 from art.music import piece
@@ -31,8 +31,13 @@ SURFACES = {
     "buildings/planks": textures.planks,
     "buildings/cobbles": textures.cobbles,
 }
+MATTE_SURFACES = {
+    "ground/litter": close_ground.litter,
+    "ground/crag": close_ground.crag,
+    "ground/gravel": close_ground.gravel,
+}
 CHANNEL_MAPS = {
-    "ground/detail": (detail.blades, detail.rock_grain, detail.grit),
+    "ground/detail": (detail.blades, detail.rock_grain, detail.dead_leaves),
     "ground/variation": (variation.patches, variation.patches, variation.drift),
     "sky/clouds": (sky.clouds,),
 }
@@ -43,7 +48,7 @@ MUSIC, BILLOWS = "music/updraught", "billows"
 
 
 def main() -> None:
-    known = [*SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC, BILLOWS]
+    known = [*SURFACES, *MATTE_SURFACES, *CHANNEL_MAPS, RIPPLES, TREES, *MODELS, MUSIC, BILLOWS]
     parser = argparse.ArgumentParser(prog="python -m art", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(known)}")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the data folder; default: data")
@@ -66,6 +71,8 @@ def main() -> None:
             Image.fromarray(cube.reshape(-1, len(cube))).save(stem.with_suffix(".png"), optimize=True)
         elif name in SURFACES:
             save_surface(SURFACES[name](rng), stem)
+        elif name in MATTE_SURFACES:
+            save_surface(MATTE_SURFACES[name](rng), stem, with_specular=False)
         elif name == RIPPLES:
             save_channels(water.ripples(rng), stem)
         elif name == TREES:

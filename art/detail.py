@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from art.fractures import fractured
 from art.patterns import Field, X, blur, high_pass, mix, noise, smoothstep, standardise
-from art.scatter import pick_colours, places, stones, tufts
+from art.scatter import leaves, pick_colours, places, tufts
 from art.surface import Surface
 
 GREY = (128.0, 128.0, 128.0)
@@ -29,12 +29,12 @@ def rock_grain(rng: Generator) -> Field:
     return _modulation(0.65 * noise(rng, 20, 500, 1.15) + 0.5 * face.tone + 0.45 * chips - 1.7 * cracks)
 
 
-def grit(rng: Generator) -> Field:
+def dead_leaves(rng: Generator) -> Field:
     surface = _dark_ground()
-    stones(surface, rng, places(rng, 18000), (3, 7), [GREY], rounded=True, spread=0.18)
-    stones(surface, rng, places(rng, 2800), (6, 18), [GREY], lift=0.3, spread=0.16)
+    for count in (3000, 1500):
+        leaves(surface, rng, places(rng, count), (10, 19), pick_colours(rng, count, [GREY], 0.2))
     surface.darken_cavities(4, 3, 0.55)
-    return _modulation(surface.colour[..., 0] + 10 * noise(rng, 80, 450, 1.0))
+    return _modulation(surface.colour[..., 0])
 
 
 def _dark_ground() -> Surface:

@@ -14,7 +14,7 @@ STONE_GREYS: list[Colour] = [(140, 134, 126), (144, 135, 123), (132, 127, 122), 
 
 def grass(rng: Generator) -> Surface:
     """Meadow with tufts, clover and dry patches, about 8 m across."""
-    surface = _bare(rng, (56, 70, 36), (82, 88, 46), bumps=1.5)
+    surface = bare(rng, (56, 70, 36), (82, 88, 46), bumps=1.5)
     lush = mix((76, 102, 48), (100, 120, 56), 0.5 + 0.25 * noise(rng, 8, 60, 0.9))
     sward = mix(lush, (146, 140, 84), 0.55 * smoothstep(-0.2, 1.8, noise(rng, 8, 70, 0.75)))
     short = places(rng, 22000)
@@ -36,7 +36,7 @@ def grass(rng: Generator) -> Surface:
 
 def heath(rng: Generator) -> Surface:
     """Dry alpine turf with small stones and low shrubs."""
-    surface = _bare(rng, (96, 88, 62), (126, 116, 88), bumps=2.5)
+    surface = bare(rng, (96, 88, 62), (126, 116, 88), bumps=2.5)
     turf = mix((112, 118, 68), (152, 140, 92), 0.5 + 0.25 * noise(rng, 9, 90, 0.9))
     cover = smoothstep(-1.7, 0.0, noise(rng, 11, 60, 0.9))
     stones(surface, rng, places(rng, 12000, 1 - cover), (1.5, 5), STONE_GREYS)
@@ -57,7 +57,7 @@ def heath(rng: Generator) -> Surface:
 
 def forest(rng: Generator) -> Surface:
     """Mixed canopy from above, about 120 m across."""
-    surface = _bare(rng, (18, 28, 18), (30, 42, 24), bumps=2)
+    surface = bare(rng, (18, 28, 18), (30, 42, 24), bumps=2)
     greens: list[Colour] = [(50, 73, 38), (56, 77, 38), (45, 67, 39), (60, 78, 40), (46, 68, 36)]
     for gap, radii, top, light in ((30, (18, 28), 24, 0.72), (53, (27, 44), 48, 1.0)):
         trunks = spaced_places(rng, 3000, gap)
@@ -95,11 +95,11 @@ def rock(rng: Generator) -> Surface:
 
 def scree(rng: Generator) -> Surface:
     """Loose angular stones of mixed sizes."""
-    surface = _bare(rng, (96, 88, 78), (124, 116, 104), bumps=2)
+    surface = bare(rng, (96, 88, 78), (124, 116, 104), bumps=2)
     for count, radii in ((12000, (3, 9)), (3800, (7, 20)), (380, (15, 32))):
         surface.height = 0.6 * surface.height
         stones(surface, rng, places(rng, count), radii, STONE_GREYS, lift=0.35, spread=0.085)
-    _weather(surface, rng, 0.055, 0.45)
+    weather(surface, rng, 0.055, 0.45)
     surface.darken_cavities(2.5, 3, 0.35)
     surface.darken_cavities(10, 7, 0.4)
     surface.height *= 0.7
@@ -123,13 +123,13 @@ def snow(rng: Generator) -> Surface:
 
 def sand(rng: Generator) -> Surface:
     """Shore sand with faint ripples and drifts of pebbles."""
-    surface = _bare(rng, (170, 153, 120), (186, 170, 136), bumps=1.3)
+    surface = bare(rng, (170, 153, 120), (186, 170, 136), bumps=1.3)
     ripples = warp(noise(rng, 44, 34, 1.0, stretch=4), 0, 7 * noise(rng, 4, 14))
     surface.height += 0.8 * ripples * smoothstep(-1.5, 1, noise(rng, 5, 14))
     drifts = 0.25 + 0.75 * smoothstep(0, 1.8, noise(rng, 9, 40, stretch=1.6))
     pebbles: list[Colour] = [(146, 138, 124), (170, 148, 116), (182, 172, 152), (140, 128, 110)]
     stones(surface, rng, places(rng, 12000, drifts), (1.3, 8), pebbles, rounded=True, gloss=0.4)
-    _weather(surface, rng, 0.02, 0.12)
+    weather(surface, rng, 0.02, 0.12)
     surface.darken_cavities(3, 1.5, 0.2)
     surface.even_out((178, 162, 128))
     return surface
@@ -137,7 +137,7 @@ def sand(rng: Generator) -> Surface:
 
 def soil(rng: Generator) -> Surface:
     """Bare earth with clods, crumbs and a little straw."""
-    surface = _bare(rng, (102, 79, 57), (120, 95, 69), bumps=2.5)
+    surface = bare(rng, (102, 79, 57), (120, 95, 69), bumps=2.5)
     earth: list[Colour] = [(118, 94, 70), (126, 103, 79), (112, 89, 66)]
     for count, radii in ((1700, (7, 20)), (11000, (2.5, 7))):
         clods = places(rng, count, smoothstep(-1.5, 1, noise(rng, 9, 30)))
@@ -148,14 +148,14 @@ def soil(rng: Generator) -> Surface:
     straw = places(rng, 260)
     colours = pick_colours(rng, len(straw), [(150, 128, 90)], 0.1)
     tufts(surface, rng, straw, colours, blades=1, length=20, rise=3)
-    _weather(surface, rng, 0.055, 0.2)
+    weather(surface, rng, 0.055, 0.2)
     surface.darken_cavities(5, 3, 0.45)
     surface.height *= 0.65
     surface.even_out((112, 88, 64))
     return surface
 
 
-def _bare(rng: Generator, dark: Colour, light: Colour, bumps: float) -> Surface:
+def bare(rng: Generator, dark: Colour, light: Colour, bumps: float) -> Surface:
     """Mottled, gently uneven ground to scatter things on."""
     colour = mix(dark, light, 0.5 + 0.25 * noise(rng, 8, 200, 0.9))
     speckle = noise(rng, 200, 600, 1.0)
@@ -163,7 +163,7 @@ def _bare(rng: Generator, dark: Colour, light: Colour, bumps: float) -> Surface:
     return Surface(shade(colour, 0.06 * speckle), height, 0.1 + 0.02 * speckle)
 
 
-def _weather(surface: Surface, rng: Generator, mottle: float, pitting: float) -> None:
+def weather(surface: Surface, rng: Generator, mottle: float, pitting: float) -> None:
     """Roughen everything, so that scattered things lose their moulded look."""
     surface.colour = shade(surface.colour, mottle * noise(rng, 30, 500, 1.05))
     surface.height = surface.height + pitting * noise(rng, 40, 350, 0.7)

@@ -82,6 +82,27 @@ def _stone_shape(rng: Generator, span: Field, rounded: bool) -> Field:
     return np.asarray(np.minimum(sides.min(axis=0), tops.min(axis=0)))
 
 
+def leaves(
+    surface: Surface, rng: Generator, points: Field, radii: tuple[float, float], colours: Field
+) -> None:
+    """Fallen leaves, each pointed, veined and curled, lying on the ground as it was before."""
+    bases = read(surface.height, points) + rng.uniform(1, 5, len(points))
+    for (x, y), base, colour in zip(points.astype(int), bases, colours, strict=True):
+        radius, width, lobes = rng.uniform(*radii), rng.uniform(0.42, 0.62), rng.choice([0, 0.2])
+        span = np.arange(-int(radius) - 1, int(radius) + 2)
+        plane = (span[None, :] + 1j * span[:, None]) * np.exp(2j * np.pi * rng.random()) / radius
+        u, v = plane.real, plane.imag + rng.normal(0, 0.15) * plane.real**2
+        row, column = np.nonzero(np.abs(v) < width * (1 - u * u) * (1 - 0.3 * u + lobes * np.sin(13 * u)))
+        u, v = u[row, column], v[row, column]
+        lean, roll, curl = rng.normal(0, (0.1, 0.16, 0.4))
+        height = base + radius * (lean * u + roll * v + curl * v * v + 0.15 * np.abs(v))
+        veins = 0.2 * np.exp(-((v * radius) ** 2)) + 0.04 * np.sin(22 * (u - np.abs(v)))
+        row, column = (y + span[row]) % SIZE, (x + span[column]) % SIZE
+        shows = height > surface.height[row, column]
+        pixels = row[shows], column[shows]
+        surface.height[pixels], surface.colour[pixels] = height[shows], shade(colour, -veins[shows])
+
+
 def strokes(
     surface: Surface,
     rng: Generator,

@@ -32,13 +32,14 @@ class Surface:
         self.height = high_pass(self.height, 1.5 * radius)
 
 
-def save_surface(surface: Surface, stem: Path) -> None:
-    """Write STEM.jpg, STEM_normal.jpg and STEM_specular.jpg."""
+def save_surface(surface: Surface, stem: Path, with_specular: bool = True) -> None:
+    """Write STEM.jpg, STEM_normal.jpg and, unless told not to, STEM_specular.jpg."""
     _image(_shrink(surface.colour)).save(f"{stem}.jpg", quality=90, optimize=True)
     normals = _normals(surface.height) * 127.5 + 127.5
     # No optimize here: Pillow's buffer for it overflows on busy 4:4:4 images.
     _image(normals).save(f"{stem}_normal.jpg", qtables=NORMAL_QUANTISATION, subsampling="4:4:4")
-    _image(_shrink(surface.gloss) * 255).save(f"{stem}_specular.jpg", quality=75, optimize=True)
+    if with_specular:
+        _image(_shrink(surface.gloss) * 255).save(f"{stem}_specular.jpg", quality=75, optimize=True)
 
 
 def save_channels(channels: list[Field], stem: Path) -> None:

@@ -14,8 +14,11 @@ SHIPPED_MATERIALS = SHIPPED / "data" / "materials.yaml"
 SHADERS = ("prop", "plant", "ground", "sky", "water")  # in the order drawn
 # The ground's shader decides where each layer lies, and the materials file says what it looks like.
 GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
+# These follow them in the arrays of colours and normals. They are drawn only near the eye, and are optional.
+CLOSE_LAYERS = ("litter", "crag", "gravel")
 MAX_MATERIALS = 1000
 _ROLES: tuple[Role, ...] = ("colour", "normal", "specular")
+_CLOSE_ENDINGS: dict[Role, str] = {"colour": ".jpg", "normal": "_normal.jpg"}  # of the shipped files
 # For each shader: the keys that a material must have besides `colour`, and those that it may have.
 _MAPS: dict[str, tuple[list[str], list[str]]] = {
     "prop": ([], ["normal", "specular"]),
@@ -34,7 +37,7 @@ class Layers(NamedTuple):
     normals: Texture
     speculars: Texture
     variation: Texture
-    sizes: tuple[float, ...]  # metres that one copy of each layer covers
+    sizes: tuple[float, ...]  # metres that one copy of each of GROUND_LAYERS covers
 
     @property
     def textures(self) -> tuple[Texture, ...]:
@@ -131,11 +134,14 @@ def _material(name: str, entry: Value, textures: _Textures) -> Material:
 
 
 def _layers(fields: dict[str, Value], textures: _Textures) -> Layers:
-    given = fields["layers"].fields(GROUND_LAYERS)
+    given = fields["layers"].fields(GROUND_LAYERS, CLOSE_LAYERS)
     layers = [given[name].fields([*_ROLES, "size"]) for name in GROUND_LAYERS]
-    colours, normals, speculars = (
-        Texture(f"ground layers, {role}", role, *(textures.source(layer[role]) for layer in layers))
-        for role in _ROLES
-    )
+    images = {role: [textures.source(layer[role]) for layer in layers] for role in _ROLES}
+    for name in CLOSE_LAYERS:
+        own = given[name].fields(["colour", "normal"]) if name in given else None
+        for role, ending in _CLOSE_ENDINGS.items():
+            shipped = Source(SHIPPED_MATERIALS.parent / "textures", Path("ground", name + ending))
+            images[role].append(textures.source(own[role]) if own else shipped)
+    colours, normals, speculars = (Texture(f"ground layers, {role}", role, *images[role]) for role in _ROLES)
     sizes = tuple(layer["size"].number(0.5, 4096) for layer in layers)
     return Layers(colours, normals, speculars, textures.named(fields["variation"], "colour"), sizes)

@@ -2,6 +2,10 @@
 #include "surroundings.glsl"
 #include "surface.glsl"
 #include "tint.glsl"
+#if defined(TEXTURED) && !defined(SIMPLE) && !defined(WIREFRAME) && !defined(DEPTH)
+#define CLOSE_UP
+#include "close_up.glsl"
+#endif
 #ifdef PIXEL_ERROR
 #include "error.glsl"
 #endif
@@ -11,12 +15,34 @@
 
 out vec4 pixel;
 
+// The square roots of the albedos of a forest's floor.
+const vec3 DEAD_LEAVES = vec3(0.46, 0.375, 0.255), MOSS = vec3(0.32, 0.35, 0.18);
+const vec3 THROUGH_LEAVES = vec3(0.15, 0.165, 0.07);
+
+// From 0 to 1: how far the eye is among the trees that are all drawn, where the ground is the forest's floor.
+// Further off they thin out (see terrain/vegetation.py), and the ground stands in for them with its canopy.
+float under_trees() {
+#if defined(PLANTS) && defined(TEXTURED)
+    float range = 210.0 * page_range, away = min(dot(position, position) / (range * range), 1.0);
+    return (1.0 - away) * (1.0 - away);
+#else
+    return 0.0;
+#endif
+}
+
 vec3 shaded() {
 #if defined(LIT) || defined(TEXTURED)
-    vec4 colour = page(0.0);
+    vec4 colour = page(0.0), form = page(1.0);
 #else
-    vec4 colour = vec4(0.44);
+    vec4 colour = vec4(0.44), form = vec4(0.5);
 #endif
+    float dry = 1.0 - wetness_of(colour.a), wooded = canopy_of(form.a) * dry;
+    float litter = wooded * under_trees(), canopy = wooded - litter;
+    // Moss grows where the canopy's texture has its gaps.
+    float leafy = clamp(6.0 * colour.g - 0.45, 0.25, 1.0);
+    colour.rgb = mix(colour.rgb, mix(MOSS, DEAD_LEAVES, leafy), litter);
+    vec2 tilt = (form.xy * 2.0 - 1.004) * dry;
+    vec3 normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
     float detail = 0.0;
 #ifdef WIREFRAME
     colour.rgb *= 0.45;  // or the lines are lost against the sky
@@ -26,20 +52,34 @@ vec3 shaded() {
 #else
     float rough = smoothstep(WATER + 0.1, SMOOTH_GROUND + 0.05, colour.a);
 #endif
-    rough *= 1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b);  // the brightest ground is snow, which is smooth
-    detail = rough * detail_texture(max(colour.a - SOFT_GROUND, 0.0) / (HARD_GROUND - SOFT_GROUND));
+    detail = detail_texture(max(colour.a - SOFT_GROUND, 0.0) / (HARD_GROUND - SOFT_GROUND), litter);
+    detail *= rough * (1.0 - 0.8 * smoothstep(0.5, 0.7, colour.b));  // the brightest ground is snow, which is smooth
 #endif
+#ifdef CLOSE_UP
+#ifndef DRAPED
+    rough = max(rough, (1.0 - dry) * form.a);  // the bed shows through shallow water
+#endif
+    CloseUp close = close_up(colour.rgb * colour.rgb, normal, litter, leafy, rough);
+    float grain = 1.0 + detail * mix(0.15, 1.0, smoothstep(0.0, 0.12, length(position) / focal));
+    vec3 albedo = close.albedo * grain * grain;
+    normal = close.normal;
+    float through_leaves = litter * (0.55 + 1.6 * smoothstep(0.0, 0.55, close.mottle));
+#else
     vec3 albedo = colour.rgb * (1.0 + detail);
     albedo *= albedo;
+    normal.z += litter;  // flattens the crowns that are in the page's normal
+    normal *= 1.0 - 0.48 * litter;
+    float through_leaves = litter;
+#endif
 #ifdef LIT
-    vec4 form = page(1.0);
-    float dry = 1.0 - wetness_of(colour.a), canopy = canopy_of(form.a) * dry, noise = pixel_noise(gl_FragCoord.xy);
-    vec2 tilt = (form.xy * 2.0 - 1.004) * dry;
-    vec3 normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
+    float noise = pixel_noise(gl_FragCoord.xy);
     Light light = light_here(position, noise);
+    vec3 open_key = light.key;
     // A canopy is the trees' own tops, and has their shadows in its texture already.
     light.key *= mix(object_shade(position, vec3(0.0), noise), 0.7, 0.75 * canopy);
-    light.open *= 1.25 * form.z * open_between_props(position, normal);
+    light.open *= 1.25 * mix(form.z, 0.7, 0.55 * litter) * open_between_props(position, normal);
+    // Some of the light comes through the leaves.
+    light.key += through_leaves * THROUGH_LEAVES * open_key;
     vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.7;
 #ifdef NIGHT_OR_WEATHER
     albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail),

@@ -28,10 +28,10 @@ vec4 page(float layer) {
 #endif
 }
 
-// The detail texture's change in brightness, around 0. `rock` blends from its grass pattern to its rock pattern.
+// The detail texture's change in brightness, around 0. `rock` and `leaves` blend from its grass to its other patterns.
 // Two scales fade into each other with distance, so that its features are always a few pixels wide.
 // It is projected along the axis nearest the normal, so that cliffs do not stretch it.
-float detail_texture(float rock) {
+float detail_texture(float rock, float leaves) {
     vec3 facing = abs(cross(dFdx(position), dFdy(position)));
     vec3 place = position + eye_in_detail;
     vec2 side = vec2(facing.x > facing.y ? place.y : place.x, 2.0 * place.z);  // squashed, like rock strata
@@ -44,17 +44,17 @@ float detail_texture(float rock) {
     vec2 across = dFdx(uv) * 0.6 * scale, down = dFdy(uv) * 0.6 * scale;
     uv *= scale;
 #if defined(ANISOTROPIC) && !defined(SIMPLE)
-    vec2 fine = textureGrad(base_texture, uv, across, down).rg;
-    vec2 coarse = textureGrad(base_texture, uv / 4.0, across / 4.0, down / 4.0).rg;
+    vec3 fine = textureGrad(base_texture, uv, across, down).rgb;
+    vec3 coarse = textureGrad(base_texture, uv / 4.0, across / 4.0, down / 4.0).rgb;
 #else
     // One mip level serves both fetches, where textureGrad would work out two.
     float texels = float(textureSize(base_texture, 0).x);
     float level = 0.5 * rough_log2(max(dot(across, across), dot(down, down)) * texels * texels);
-    vec2 fine = textureLod(base_texture, uv, level).rg, coarse = fine;
+    vec3 fine = textureLod(base_texture, uv, level).rgb, coarse = fine;
 #ifndef SIMPLE
-    coarse = textureLod(base_texture, uv / 4.0, level - 2.0).rg;
+    coarse = textureLod(base_texture, uv / 4.0, level - 2.0).rgb;
 #endif
 #endif
-    vec2 patterns = mix(fine, coarse, larger) - 0.5;
-    return mix(0.75 * patterns.r, 1.15 * patterns.g, rock) * (1.0 + 1.6 * larger * (1.0 - larger));
+    vec3 patterns = mix(fine, coarse, larger) - 0.5;
+    return mix(mix(0.75 * patterns.r, 1.15 * patterns.g, rock), patterns.b, leaves) * (1.0 + 1.6 * larger * (1.0 - larger));
 }

@@ -22,7 +22,21 @@ struct Surface {
     float rock, canopy;  // from 0 to 1: how much it takes the rock detail texture, and how much is treetops
     float sward;  // from 0 to 1: how much of it is covered by grass or a crop, which stands up near the eye
     int topmost;  // the layer that shows most
+    float shares[SHARE_COUNT];  // how much of each layer it is, from 0 to 1, for close_up.glsl
 };
+
+// A surface of one colour, which close up has the grain of one layer.
+Surface plain(int which, vec3 albedo, float rock) {
+    Surface surface;
+    surface.albedo = albedo;
+    surface.tilt = vec2(0.0);
+    surface.rock = rock;
+    surface.canopy = float(which == FOREST);
+    surface.sward = which == GRASS ? 1.0 : which == HEATH ? 0.55 : 0.0;
+    surface.topmost = which < LAYER_COUNT ? which : SOIL;  // the close layers have no specular map
+    for (int each = 0; each < SHARE_COUNT; each++) surface.shares[each] = float(each == which);
+    return surface;
+}
 
 // Sample one layer at a place in metres.
 Surface layer(int which, vec2 place, float rock) {
@@ -31,8 +45,9 @@ Surface layer(int which, vec2 place, float rock) {
 #ifdef SIMPLE
     if (which == GRASS || which == SAND || which == SOIL) tilt = vec2(0.0);  // finer than its pages' texels
 #endif
-    float sward = which == GRASS ? 1.0 : which == HEATH ? 0.55 : 0.0;
-    return Surface(to_linear(texture(layer_colours, at).rgb), tilt, rock, float(which == FOREST), sward, which);
+    Surface surface = plain(which, to_linear(texture(layer_colours, at).rgb), rock);
+    surface.tilt = tilt;
+    return surface;
 }
 
 // Blend a tinted surface over another.
@@ -43,6 +58,7 @@ void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.canopy = mix(under.canopy, over.canopy, amount);
     under.sward = mix(under.sward, over.sward, amount);
     under.topmost = amount > 0.5 ? over.topmost : under.topmost;
+    for (int each = 0; each < SHARE_COUNT; each++) under.shares[each] = mix(under.shares[each], over.shares[each], amount);
 }
 
 // The specular map of the topmost layer alone. A sheen is too faint for its edges to be worth eight fetches.

@@ -1,6 +1,7 @@
 // Bakes one surface page: the ground's material, with no light in it (see page_alpha.glsl).
 #include "tone.glsl"
 #include "page_alpha.glsl"
+#include "shares.glsl"
 #include "cover.glsl"
 
 uniform sampler2D shape, shade;
@@ -11,6 +12,10 @@ uniform bool is_shaded, is_painted;
 in vec2 uv;
 layout(location = 0) out vec4 material;
 layout(location = 1) out vec4 relief;
+#if defined(TEXTURED) && !defined(SIMPLE)
+layout(location = 2) out vec4 first_shares;
+layout(location = 3) out vec4 second_shares;
+#endif
 
 const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.01, 0.052, 0.054), MURK = vec3(0.6, 0.26, 0.26);
 
@@ -38,9 +43,9 @@ void main() {
     Surface surface = cover(ground);
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 2)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
-    lay(surface, Surface(0.8 * to_linear(paint.rgb), vec2(0.0), surface.rock, 0.0, 0.0, SOIL), vec3(1.0), paint.a);
+    lay(surface, plain(SOIL, 0.8 * to_linear(paint.rgb), surface.rock), vec3(1.0), paint.a);
 #else
-    Surface surface = Surface(vec3(0.3), vec2(0.0), 0.0, 0.0, 0.0, SOIL);
+    Surface surface = plain(SOIL, vec3(0.3), 0.0);
 #endif
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
@@ -57,7 +62,10 @@ void main() {
     float dry_kind = mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness);
     material = vec4(sqrt(surface.albedo), mix(dry_kind, WATER, wet));
 
-    vec3 normal = normalize(normalize(vec3(-ground.slope, 1.0)) + vec3(0.7 * surface.tilt, 0.0));
+    vec3 land_normal = normalize(vec3(-ground.slope, 1.0)), normal = normalize(land_normal + vec3(0.7 * surface.tilt, 0.0));
+#if defined(TEXTURED) && !defined(SIMPLE)
+    pack_shares(surface.shares, land_normal + 2.0 * dither, first_shares, second_shares);
+#endif
     float open = (is_shaded ? texture(shade, uv).r : 1.0) * (1.0 + 0.45 * min(ground.ridge, 0.3));
     // Water runs down its own surface. Anything steeper is a bank.
     float fall = length(ground.slope);

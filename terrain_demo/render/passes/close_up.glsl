@@ -1,0 +1,157 @@
+// The ground's layers, drawn for each pixel where a page's texels are too coarse. The page gives the colour, and
+// each layer only its departure from its own mean, so that the detail suits any tint and fades into the page.
+// Layers meet along their own shapes, with brightness standing in for height (Mishkinis, "Advanced Terrain
+// Texture Splatting", 2013).
+#include "surface.glsl"
+#include "shares.glsl"
+
+uniform sampler2D variation;
+uniform sampler2DArray page_shares, layer_colours, layer_normals;
+
+const float PERIOD = 1024.0;  // metres; every pattern here repeats a whole number of times in it
+
+// A point in metres, and its change from one pixel to the next. Fetches take these, so they may be in branches.
+struct Footprint {
+    vec3 place, across, down;
+};
+
+// What a layer adds to its page.
+struct Grain {
+    vec3 factor;  // on the albedo
+    vec3 tilt;    // added to the normal
+};
+
+// The ground at a pixel.
+struct CloseUp {
+    vec3 albedo, normal;
+    float snow;  // from 0 to 1
+    float mottle;  // noise from -1 to 1, in patches a few metres wide
+};
+
+// How a layer lies: the metres to one copy at each of two sizes, and the strength of its normals and its colours.
+struct Look {
+    vec2 sizes;
+    float relief, contrast;
+};
+
+Look look_of(int which) {
+    if (which == HEATH) return Look(vec2(3.3, 4.9), 0.8, 1.1);
+    if (which == SCREE) return Look(vec2(3.7, 8.2), 1.0, 1.25);
+    if (which == SNOW) return Look(vec2(6.7, 13.0), 1.5, 2.0);
+    if (which == SAND) return Look(vec2(2.6, 3.9), 1.0, 1.2);
+    if (which == SOIL) return Look(vec2(2.3, 3.5), 1.1, 1.2);
+    if (which == LITTER) return Look(vec2(2.1, 2.7), 1.0, 0.9);
+    if (which == GRAVEL) return Look(vec2(1.5, 2.4), 1.1, 1.15);
+    return Look(vec2(2.1, 3.1), 0.7, 1.1);
+}
+
+vec3 mean_colour(int which) {
+    return to_linear(textureLod(layer_colours, vec3(0.5, 0.5, which), 16.0).rgb) + 0.002;
+}
+
+// Sample a layer whose x and y run along two axes of the world.
+Grain projected(int which, vec3 mean, Footprint at, mat2x3 axes, float size) {
+    float scale = round(PERIOD / size) / PERIOD;
+    vec3 uv = vec3(at.place * axes * scale, which);
+    vec2 across = at.across * axes * scale, down = at.down * axes * scale;
+    vec3 colour = to_linear(textureGrad(layer_colours, uv, across, down).rgb) + 0.002;
+    return Grain(colour / mean, axes * (textureGrad(layer_normals, uv, across, down).xy * 2.0 - 1.004));
+}
+
+Grain mixed(Grain under, Grain over, float amount) {
+    return Grain(mix(under.factor, over.factor, amount), mix(under.tilt, over.tilt, amount));
+}
+
+const Grain NO_GRAIN = Grain(vec3(1.0), vec3(0.0));
+const mat2x3 FROM_ABOVE = mat2x3(1, 0, 0, 0, 1, 0), FROM_SOUTH = mat2x3(1, 0, 0, 0, 0, 1),
+    FROM_EAST = mat2x3(0, 1, 0, 0, 0, 1);
+
+// A layer that lies on the ground. Its two sizes take turns in patches, by `patches`, which hides their repeats.
+Grain lying(int which, vec3 mean, Footprint at, float patches) {
+    Look look = look_of(which);
+    Grain small = projected(which, mean, at, FROM_ABOVE, look.sizes.x);
+    Grain large = projected(which, mean, at, FROM_ABOVE, look.sizes.y);
+    Grain grain = mixed(small, large, smoothstep(-0.15, 0.15, patches + 0.4 * (large.factor.g - small.factor.g)));
+    return Grain(pow(grain.factor, vec3(look.contrast)), look.relief * grain.tilt);
+}
+
+// Rock from one side: three octaves, from chips to ledges. `pixel` is a pixel's width in metres.
+Grain crag(vec3 mean, Footprint at, mat2x3 axes, float pixel) {
+    const vec3 SIZES = vec3(83.0, 14.6, 2.9);
+    vec3 strengths = vec3(0.85, 0.9, 0.6) * (1.0 - smoothstep(SIZES / 110.0, SIZES / 22.0, vec3(pixel)));
+    Grain sum = NO_GRAIN;
+    for (int octave = 0; octave < 3 && strengths[octave] > 0.0; octave++) {
+        Grain grain = projected(CRAG, mean, at, axes, SIZES[octave]);
+        // An octave that is much magnified is a blur, so it gives way to the finer ones.
+        float strength = strengths[octave] * mix(0.45, 1.0, smoothstep(0.0, SIZES[octave] / 900.0, pixel));
+        sum = Grain(sum.factor * mix(vec3(1.0), grain.factor, strength), sum.tilt + strength * grain.tilt);
+    }
+    return Grain(max(sum.factor, 0.1), sum.tilt);
+}
+
+// Rock, projected along the three axes, so that no cliff stretches it.
+Grain rock_face(Footprint at, vec3 normal, float pixel) {
+    vec3 weights = normal * normal * vec3(1.0, 1.0, 0.6), mean = mean_colour(CRAG);
+    weights = max(weights - 0.6 * max(weights.x, max(weights.y, weights.z)), 0.0);
+    weights /= weights.x + weights.y + weights.z;
+    Grain sum = Grain(vec3(0.0), vec3(0.0));
+    for (int axis = 0; axis < 3; axis++) {
+        if (weights[axis] <= 0.0) continue;
+        Grain grain = crag(mean, at, axis == 0 ? FROM_EAST : axis == 1 ? FROM_SOUTH : FROM_ABOVE, pixel);
+        sum = Grain(sum.factor + weights[axis] * grain.factor, sum.tilt + weights[axis] * grain.tilt);
+    }
+    return Grain(sum.factor, 0.9 * (sum.tilt - normal * dot(sum.tilt, normal)));
+}
+
+// Find the two layers besides rock that have the most. Their shares are given less that of the third, so that
+// nothing jumps where it overtakes one of them.
+void two_largest(float shares[SHARE_COUNT], out ivec2 layers, out vec2 amounts) {
+    vec3 top = vec3(0.0);
+    layers = ivec2(GRASS);
+    for (int which = 0; which < SHARE_COUNT; which++) {
+        float share = which == ROCK ? 0.0 : shares[which];
+        layers = share > top.x ? ivec2(which, layers.x) : share > top.y ? ivec2(layers.x, which) : layers;
+        top = vec3(max(top.x, share), clamp(share, top.y, top.x), clamp(share, top.z, top.y));
+    }
+    amounts = top.xy - top.z + vec2(1e-4, 0.0);
+    amounts *= (1.0 - shares[ROCK]) / (amounts.x + amounts.y);
+}
+
+// Add the layers' detail to a page's albedo and normal. `amount` scales it all, and `litter` is the share of the
+// forest's floor, of which the part `leafy` is dead leaves and the rest is moss.
+CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amount) {
+    float shares[SHARE_COUNT], fade = clamp(page_uv.z, 0.0, 1.0), pixel = length(position) / focal;
+    vec3 land_normal, in_shares = vec3(page_uv.xy, 2.0 * page_slot);
+    unpack_shares(textureLod(page_shares, in_shares, fade), textureLod(page_shares, in_shares + vec3(0, 0, 1), fade),
+        litter * leafy, shares, land_normal);
+    Footprint at = Footprint(position + mod(eye_in_detail, PERIOD), dFdx(position), dFdy(position));
+#ifndef ANISOTROPIC
+    // At a glancing angle, blur is worse than a little shimmer.
+    at.across *= min(2.0 * pixel * inversesqrt(dot(at.across, at.across) + 1e-12), 1.0) * 0.5 + 0.4;
+    at.down *= min(2.0 * pixel * inversesqrt(dot(at.down, at.down) + 1e-12), 1.0) * 0.5 + 0.4;
+#endif
+    vec3 noise = texture(variation, (at.place.xy + 0.5 * at.place.z) / 64.0).rgb * 2.0 - 1.0;
+
+    ivec2 layers;
+    vec3 weights = vec3(0.0, 0.0, shares[ROCK]);
+    two_largest(shares, layers, weights.xy);
+    float near = amount * (1.0 - smoothstep(0.08, 0.3, pixel));
+    mat3 means = mat3(mean_colour(layers.x), mean_colour(layers.y), 0.7 * mean_colour(ROCK));
+    Grain first = NO_GRAIN, second = NO_GRAIN, rock = NO_GRAIN;
+    if (near > 0.0) first = mixed(NO_GRAIN, lying(layers.x, means[0], at, noise.r), near);
+    if (near * weights.y > 0.0) second = mixed(NO_GRAIN, lying(layers.y, means[1], at, noise.r), near);
+    at.place.z += 0.5 * noise.b;
+    if (amount * weights.z > 0.0) rock = mixed(NO_GRAIN, rock_face(at, land_normal, pixel), amount);
+
+    // The higher layer takes the pixel. The page has blended their colours, and that is undone.
+    vec3 heights = vec3(first.factor.g, second.factor.g, rock.factor.g);
+    heights.xy *= heights.xy * exp(1.2 * noise.g + sin(2.4 * vec2(layers)) * noise.r);
+    vec3 sharp = pow(weights * heights + 1e-6, vec3(mix(4.0, 1.5, smoothstep(0.0, 0.2, pixel))));
+    sharp = mix(weights, sharp / (sharp.x + sharp.y + sharp.z + 1e-30), near);
+    albedo *= (means * sharp) / (means * weights) * (mat3(first.factor, second.factor, rock.factor) * sharp);
+
+    // The page's own normal map is a blur from here, and on a cliff it is stretched.
+    normal = mix(normal, land_normal, max(litter, 0.75 * near * sharp.z));
+    normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp);
+    return CloseUp(min(albedo, 0.9), normal, near * dot(sharp.xy, vec2(equal(layers, ivec2(SNOW)))), noise.g);
+}
