@@ -170,6 +170,7 @@ class SceneLoader:
                 bool(world.lamps),
                 scene.caster.squares if scene.caster else None,
                 quality,
+                built_with.draw_props and world.land.has_trees,
             )
             resources = SceneResources(renderer.device, data, settings, built_with)
             made.callback(resources.close, waits)

@@ -41,6 +41,7 @@ class SceneData(NamedTuple):
     has_lamps: bool
     shadow_squares: int | None  # in the shadow map; None if nothing casts a shadow, not even the land
     quality: Quality
+    has_plants: bool
 
 
 class SceneResources:

@@ -8,7 +8,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from terrain_demo.assets.materials import GROUND_LAYERS
+from terrain_demo.assets.materials import CLOSE_LAYERS, GROUND_LAYERS
 from terrain_demo.effects import depth_mask, glows
 from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
@@ -44,6 +44,7 @@ CONSTANTS: dict[str, int | float] = {
     "DRY_DEPTH": cover.DRY,
     "FIXED_POINT_STEPS": float(mesh.FIXED_POINT_STEPS),
     "LAYER_COUNT": len(GROUND_LAYERS),
+    "SHARE_COUNT": len(GROUND_LAYERS + CLOSE_LAYERS),
     "MAX_DRAW_DISTANCE": vegetation.MAX_DRAW_DISTANCE,
     "MAX_PLANT_HEIGHT": vegetation.MAX_PLANT_HEIGHT,
     "MAX_PROBES": float(depth_mask.MAX_PROBES),
@@ -55,7 +56,7 @@ CONSTANTS: dict[str, int | float] = {
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,
     **{f"AT_{name.upper()}": member for member, name in enumerate(sky_block.DAYLIGHT)},
-    **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS)},
+    **{name.upper(): layer for layer, name in enumerate(GROUND_LAYERS + CLOSE_LAYERS)},
     **{name: getattr(ground_mesh, name) for name in ("NODE_BITS", "EAST_BIT", "NORTH_BIT", "HEM_SHIFT")},
     **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},
     **{f"{name}_BITS": bits for name, (_, bits) in plant_mesh.PLANT_TAG.items()},

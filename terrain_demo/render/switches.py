@@ -36,6 +36,7 @@ def switches_for(resources: SceneResources, style: Style, night_or_weather: bool
         "LIT": resources.is_lit,
         "NIGHT_OR_WEATHER": night_or_weather and (resources.is_lit or style.draw_sky),
         "FINE_SHADOWS": data.quality.blends_shadows,
+        "PLANTS": data.has_plants,
         "LAMPS": data.has_lamps,
         "TEXTURED": resources.is_textured,
         "SHADOWS": data.shadow_squares is not None,

@@ -54,9 +54,7 @@ class Textures:
             moderngl.NEAREST if sampler.magnifies_nearest else moderngl.LINEAR,
         )
         # Some drivers smooth any texture that is anisotropic.
-        made.anisotropy = (
-            1 if is_array or sampler.minifies_nearest or sampler.magnifies_nearest else self._anisotropy
-        )
+        made.anisotropy = 1 if sampler.minifies_nearest or sampler.magnifies_nearest else self._anisotropy
         made.use(UNITS["scratch"])
         gl.texture_parameter(target, _TEXTURE_WRAP_S, _WRAPS[sampler.wrap_u])
         gl.texture_parameter(target, _TEXTURE_WRAP_T, _WRAPS[sampler.wrap_v])

@@ -50,11 +50,15 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
         capabilities = [raw.ALPHA_TO_COVERAGE]
     maps: dict[Role, Texture | None] = {role: getattr(material, role) for role in _SAMPLERS}
     is_mapped = shader == "prop" and "TEXTURED" in switches and bool(material.normal or material.specular)
+    textures = [(_SAMPLERS[role], texture) for role, texture in maps.items() if texture]
+    if (layers := material.layers) and "SIMPLE" not in switches:  # for close_up.glsl
+        textures += [("layer_colours", layers.colours), ("layer_normals", layers.normals)]
+        textures += [("variation", layers.variation)]
     return MaterialState(
         device.program(shader, shader, MAPPED=is_mapped, **on),
         moderngl.DEPTH_TEST | _FLAGS.get(shader, moderngl.CULL_FACE),
         capabilities,
-        [(_SAMPLERS[role], texture) for role, texture in maps.items() if texture],
+        textures,
         [(_SAMPLERS[role], role) for role, texture in maps.items() if not texture and shader == "prop"],
         [],
     )

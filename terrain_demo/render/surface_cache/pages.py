@@ -17,6 +17,7 @@ from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.surface_cache.plant_shade import PlantShade
+from terrain_demo.render.surface_cache.shares import PageShares
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 
@@ -71,9 +72,11 @@ class SurfaceCache:
             device.own(context.framebuffer(device.own(context.renderbuffer((side, side)))))
             for side in self._sizes
         ]
-        self._both = device.own(
-            context.framebuffer([device.own(context.renderbuffer((size, size))) for _ in range(PAGE_LAYERS)])
+        self._shares = (
+            None if quality.is_simple or not is_textured else PageShares(device, quality.page_slots, size)
         )
+        outputs = [device.own(context.renderbuffer((size, size))) for _ in range(PAGE_LAYERS)]
+        self._both = device.own(context.framebuffer(outputs + (self._shares.outputs if self._shares else [])))
         self._shape = device.own(context.texture((PAGE_TEXELS, PAGE_TEXELS), 4, dtype="f4"))
         self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 3), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
@@ -89,6 +92,8 @@ class SurfaceCache:
     def use(self) -> None:
         """Bind the pages, for drawing the world."""
         self.texture.use(UNITS["pages"])
+        if self._shares:
+            self._shares.use()
 
     def bake(self, orders: list[tuple[PageRequest, list[int]]]) -> None:
         """Bake pages, each from the given levels of the layers' textures."""
@@ -125,6 +130,8 @@ class SurfaceCache:
             for layer in range(PAGE_LAYERS):
                 self._attach(self._both, 0, PAGE_LAYERS * order.slot + layer, layer)
             device.draw(program, 3)
+            if self._shares:
+                self._shares.keep(order.slot)
         # Mip levels last: each copy waits for the one before it, and would hold up the baking.
         for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
             for (order, _), layer in itertools.product(orders, range(PAGE_LAYERS)):
