@@ -4,6 +4,7 @@
 """
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -14,6 +15,9 @@ from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.dem.cover_legend import Legend
+from terrain_demo.terrain.dem.cover_raster import CoverRaster
+from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import TileKey
@@ -32,6 +36,7 @@ def compile_kernels() -> None:
     """Call every kernel, so that no frame has to wait for one. If they are on disk, this only loads them."""
     with showing_progress():
         _make_a_tile_with_everything()
+        _make_a_tile_with_a_cover_raster()
         _take_a_scene_through_a_frame()
 
 
@@ -41,6 +46,13 @@ def _make_a_tile_with_everything() -> None:
     tile, _ = make_tile(land, TileOptions(), TileKey(-2, 0, 0), (_CRATER,))
     EditedLand(land, (_CRATER,)).heights(np.arange(4), np.arange(4))
     mesh_plants(np.ones(1, tile.plants.dtype))
+
+
+def _make_a_tile_with_a_cover_raster() -> None:
+    land = Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))
+    raster = CoverRaster(CoverArray(np.full((2, 2), 40)), Legend(), land.samples, land.cell, None)
+    land.dress(replace(land.cover, survey=raster), land.climate, has_trees=True)
+    make_tile(land, TileOptions(), TileKey(-1, 0, 0))
 
 
 def _take_a_scene_through_a_frame() -> None:

@@ -8,20 +8,23 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.setting_kinds import OptionalFile
 from terrain_demo.camera.path_file import read_path
 from terrain_demo.settings import DECLARED, Settings
+from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.world import LandSource
 
 
 def check_named_files(settings: Settings, given: Collection[str], land: LandSource) -> None:
-    """Refuse a missing file, or a drape with no map, among the settings whose names are in `given`."""
+    """Refuse a missing file, or a drape or cover with no map, among the settings whose names are in `given`."""
     for name, field in DECLARED.items():
         kind, value = field.metadata["kind"], getattr(settings, field.name)
         is_file_name = isinstance(kind, OptionalFile) and value not in kind.words
-        if is_file_name and name in given and not Path(value).exists():
+        if is_file_name and name in given and not isinstance(value, CoverArray) and not Path(value).exists():
             raise UserError(f"{value}: there is no such file, for {name}.")
     if "DRAPE" in given and settings.drape != "none" and not _has_map(land):
         raise UserError(f"{settings.drape}: a drape needs a map to lie on. Give an elevation file as LAND.")
+    if "COVER" in given and settings.cover not in ("auto", "none") and not _has_map(land):
+        raise UserError(f"{settings.cover}: a cover needs a map to lie on. Give an elevation file as LAND.")
 
 
 def check_changed_files(before: Settings, after: Settings, land: LandSource) -> None:

@@ -15,6 +15,7 @@ from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
 from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
+from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
 
@@ -62,7 +63,10 @@ def with_keywords(settings: Settings, keywords: Mapping[str, object]) -> Setting
     if (size := keywords.pop("size", None)) is not None:
         keywords["screen_width"], keywords["screen_height"] = parsed("size", size, values.size)
     for name, value in keywords.items():
-        changed.set(name, _setting_text(name, value), Path.cwd(), source="Python")
+        is_array = canonical(name) == "COVER" and hasattr(value, "__array__") and not isinstance(value, str)
+        changed.set(name, "none" if is_array else _setting_text(name, value), Path.cwd(), source="Python")
+        if is_array:
+            changed.cover = CoverArray(np.asanyarray(value))
     return changed
 
 

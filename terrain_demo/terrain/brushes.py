@@ -51,6 +51,10 @@ def _apply(brush: Record, point: Record, distance: float) -> None:
     point.cleared = max(point.cleared, cleared)
     point.forest *= 1 - cleared
     point.road *= 1 - cleared
+    point.scrub *= 1 - cleared
+    point.marsh *= 1 - cleared
+    point.town *= 1 - cleared
+    point.lake *= 1 - smoothstep(abs(change))  # it lies on the ground, and would climb a hill with it
 
 
 @kernel

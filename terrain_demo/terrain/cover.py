@@ -33,13 +33,15 @@ GROUND = np.dtype(
         ("water", "f4"),  # metres of depth; on a shore, minus the metres above the water
         ("road", "f4"),  # 1 on a road's centreline, 0.5 at its edge
         ("cleared", "f4"),  # 0 to 1: no crop, hedge or tree grows here
-        ("rugged", "f4"),  # 0 to 1: too steep to farm
+        ("rugged", "f4"),  # 0 to 1: too steep or wild to farm
         ("scrub", "f4"),  # 0 to 1: the density of bushes on open ground
         ("bare", "f4"),  # 0 to 1: rock, sand, ice or paving, where nothing grows
         ("marsh", "f4"),  # 0 to 1: waterlogged ground, with reeds
         ("town", "f4"),  # 0 to 1: how densely it is built on
         ("ice", "f4"),  # 0 to 1: glacier or lasting snow, whatever the snow line
-        ("lake", "f4"),  # 0 to 1: water that a cover raster shows, from 0.5; see `show_lakes`
+        ("sand", "f4"),  # 0 to 1: the part of the ground that is bare sand
+        ("dirt", "f4"),  # 0 to 1: the part that is bare earth
+        ("lake", "f4"),  # 0 to 1: water that a cover raster shows, from 0.5; see `lake_depth`
     ],
     align=True,
 )
@@ -76,6 +78,15 @@ class Patch:
 def unfarmable(point: Record) -> Real:
     """Return a mask from 0 to 1 of ground that is cleared, steep or rocky. Farmland ends at 0.5."""
     return np.maximum(np.maximum(point["cleared"], point["rugged"]), point["strata"])
+
+
+def lake_depth(lake: Floats32) -> Floats32:
+    """Return the depth that a cover raster's lake is drawn with, as Patch.water holds it.
+
+    Such a lake is only a surface on the ground. No marker or edit sees it, so it changes no height.
+    """
+    offshore = lake - np.float32(0.45)
+    return np.maximum(offshore * 9 + np.square(np.maximum(offshore, 0)) * 45, np.float32(DRY))
 
 
 @dataclass

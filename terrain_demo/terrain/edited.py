@@ -7,7 +7,7 @@ import numpy as np
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
 from terrain_demo.base.kernels import Records
 from terrain_demo.terrain.brushes import apply_brushes, mark_reached
-from terrain_demo.terrain.cover import Parcels, Patch
+from terrain_demo.terrain.cover import Parcels, Patch, lake_depth
 from terrain_demo.terrain.edits import FLATTEN, EditIndex, Edits, sampling_error
 from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileKey, height_at
 from terrain_demo.terrain.heightmap import Heightmap
@@ -104,6 +104,8 @@ class EditedLand:
         if self.edits:
             runs = run_boxes(patch.x, patch.y)
             apply_brushes(self._revision.brushes_near(runs), patch.x, patch.y, runs, patch.points)
+        if with_cover and self.samples and patch.lake.any():
+            np.maximum(patch.water, lake_depth(patch.lake), out=patch.water)
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:

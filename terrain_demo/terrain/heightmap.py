@@ -2,31 +2,43 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
-from terrain_demo.terrain.biome import TEMPERATE
-from terrain_demo.terrain.cover import Climate, Patch, forest_noise, grow_forest
+from terrain_demo.base.kernels import kernel
+from terrain_demo.terrain.biome import HABITS, TEMPERATE
+from terrain_demo.terrain.cover import Climate, Parcels, Patch
 from terrain_demo.terrain.dem.climate import climate_for
 from terrain_demo.terrain.dem.pyramid import Pyramid
 from terrain_demo.terrain.dem.water import Water
 from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileKey, height_at, refined
+from terrain_demo.terrain.map_cover import MapCover
 from terrain_demo.terrain.points import as_points
-from terrain_demo.terrain.procedural.noise import Noise
 
 Paint = Callable[[Floats, Floats, int], Colours | None]
 
-_WOODS = Noise(0)
+_SLOPE_METRES = 12.0  # each way: plants do not heed the bumps of a fine survey
+_MAX_LEVEL_GAP = 4  # a coarse tile of a map on disk reads no samples that are closer than its own by more
 _RIDGE_METRES, _RIDGE_SLOPE = 200.0, 0.16
 _ON_LATTICE = 1e-9  # cells
+
+
+class _Form(NamedTuple):
+    """The shape of the ground at n points, as far as it decides what grows there."""
+
+    height: Floats32
+    water: Floats32  # as in Patch
+    ridge: Floats32  # as in Patch
+    slope: Floats32  # the gradient's length
+    rise_north: Floats32
 
 
 class Heightmap:
     """A finite land whose heights are the samples of a grid, with optional water and a drape."""
 
-    biome = TEMPERATE
-    has_trees = False
+    has_trees = False  # until `dress` says otherwise
 
     def __init__(
         self,
@@ -45,6 +57,15 @@ class Heightmap:
         self.samples = sheet.shape[1], sheet.shape[0]
         self.climate = climate or climate_for(float(sheet[:].min()), float(sheet[:].max()))
         self.view_distance = max(45_000.0, 400 * max(cell))
+        self.cover = MapCover(TEMPERATE, HABITS[TEMPERATE]._replace(tree_line=self.climate.tree_line))
+
+    @property
+    def biome(self) -> str:
+        return self.cover.biome
+
+    def dress(self, cover: MapCover, climate: Climate, has_trees: bool) -> None:
+        """Give the map its look, which is chosen by sampling it. Call this before anything is drawn."""
+        self.cover, self.climate, self.has_trees = cover, climate, has_trees
 
     def heights(self, columns: Ints, rows: Ints) -> Floats32:
         return self._flooded(self._bed.at(columns, rows))
@@ -53,21 +74,25 @@ class Heightmap:
         return surface_at(self, x, y)
 
     def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
-        """Return the ground and its cover at x and y. Water and ridges are the nearest sample's."""
+        """Return the ground and its cover at x and y. Without cover, water is the nearest sample's."""
         x, y = as_points(x, y)
         columns, rows, is_exact = _nearest(self.cell, x, y)
-        bed = self._bed.at(columns, rows)
-        patch = Patch(x, y, self._flooded(bed) if is_exact else height_at(self, x, y))
-        patch.water[:] = self._water.depth(bed, columns, rows)
         if not with_cover:
+            bed = self._bed.at(columns, rows)
+            patch = Patch(x, y, self._flooded(bed) if is_exact else height_at(self, x, y))
+            patch.water[:] = self._water.depth(bed, columns, rows)
             return patch
-        patch.ridge[:] = self._ridge(bed, columns, rows) * (patch.water < 0)
-        patch.forest[:] = forest_noise(_WOODS, x, y) + 0.3
-        grow_forest(patch.points, -0.3, float(self.climate.tree_line))
+        form = self._form_at(columns, rows) if is_exact else self._form_between(x, y)
+        patch = Patch(x, y, form.height if is_exact else height_at(self, x, y))
+        patch.water[:], patch.ridge[:] = form.water, form.ridge
+        self.cover.fill(patch, form.slope, form.rise_north)
+        if not is_exact:  # nothing may stand in the air beside the map
+            east, north = np.subtract(self.samples, 1) * self.cell
+            patch.cleared[:] = (x < 0) | (y < 0) | (x > east) | (y > north)
         return patch
 
-    def parcels(self, x: Floats, y: Floats) -> None:
-        return None
+    def parcels(self, x: Floats, y: Floats) -> Parcels | None:
+        return self.cover.parcels(x, y)
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return self._paint(corner, texel, side) if self._paint else None
@@ -96,16 +121,64 @@ class Heightmap:
         """Return all the heights without water, south row first. Do not use it on a map that is on disk."""
         return self._bed.levels[0][:][::-1]
 
-    def _ridge(self, bed: Floats32, columns: Ints, rows: Ints) -> Floats32:
-        """Return -1 in a gully to 1 on a crest, from how far the ground stands above its surroundings."""
-        # A power of two, so that finer tiles find these samples in their own level of a pyramid.
-        radius = 1 << min(max(round(math.log2(_RIDGE_METRES / max(self.cell))), 0), 5)
-        steps = (radius, 0), (-radius, 0), (0, radius), (0, -radius)
-        around = sum(self._bed.at(columns + east, rows + north) for east, north in steps) / 4
-        return np.asarray(np.tanh((bed - around) / (_RIDGE_SLOPE * radius * max(self.cell))), np.float32)
+    def _form_at(self, columns: Ints, rows: Ints) -> _Form:
+        """Return the ground's form at samples."""
+        bed = self._bed.at(columns, rows)
+        water = self._water.depth(bed, columns, rows)
+
+        def around(metres: float) -> tuple[int, list[Floats32]]:
+            # A power of two, so that finer tiles find these samples in their own level of a pyramid.
+            radius = 1 << min(max(round(math.log2(metres / max(self.cell))), 0), 5)
+            radius = max(radius, self._bed.stride_of(columns, rows) // _MAX_LEVEL_GAP)
+            steps = (radius, 0), (-radius, 0), (0, radius), (0, -radius)
+            return radius, [self._bed.at(columns + east, rows + north) for east, north in steps]
+
+        radius, (east, west, north, south) = around(_RIDGE_METRES)
+        ridge = np.tanh((bed - (east + west + north + south) / 4) / (_RIDGE_SLOPE * radius * max(self.cell)))
+        radius, (east, west, north, south) = around(_SLOPE_METRES)
+        rise_east, rise_north = (
+            (east - west) / (2 * radius * self.cell[0]),
+            (north - south) / (2 * radius * self.cell[1]),
+        )
+        slope = np.sqrt(rise_east * rise_east + rise_north * rise_north)
+        parts = self._flooded(bed), water, ridge * (water < 0), slope, rise_north
+        return _Form._make(np.asarray(each, np.float32) for each in parts)
+
+    def _form_between(self, x: Floats, y: Floats) -> _Form:
+        """Return the ground's form at any points, by bilinear interpolation."""
+        across, up = x / self.cell[0], y / self.cell[1]
+        columns, rows = np.floor(across).astype(np.int64), np.floor(up).astype(np.int64)
+        west, south = int(columns.min()), int(rows.min())
+        width, height = int(columns.max()) - west + 2, int(rows.max()) - south + 2
+        if width * height < 4 * len(x):  # points that share their cells share those cells' corners
+            corner_rows, corner_columns = np.divmod(np.arange(width * height), width)
+            form = self._form_at(corner_columns + west, corner_rows + south)
+            firsts, row_length = (rows - south) * width + columns - west, width
+        else:
+            form = self._form_at(
+                (columns[:, None] + (0, 1, 0, 1)).ravel(), (rows[:, None] + (0, 0, 1, 1)).ravel()
+            )
+            firsts, row_length = 4 * np.arange(len(x)), 2
+        between = np.empty((len(form), len(x)), np.float32)
+        _interpolate(np.array(form), firsts, row_length, across - columns, up - rows, between)
+        return _Form._make(between)
 
     def _flooded(self, bed: Floats32) -> Floats32:
         return bed if self._water.floor == -np.inf else np.maximum(bed, np.float32(self._water.floor))
+
+
+@kernel
+def _interpolate(
+    corners: Floats32, firsts: Ints, row_length: int, u: Floats, v: Floats, between: Floats32
+) -> None:
+    """Interpolate each row of `corners` in the cells whose south-west corners are at `firsts`."""
+    for part in range(len(corners)):
+        values = corners[part]
+        for i in range(len(firsts)):
+            below, above = firsts[i], firsts[i] + row_length
+            south = values[below] + (values[below + 1] - values[below]) * u[i]
+            north = values[above] + (values[above + 1] - values[above]) * u[i]
+            between[part, i] = south + (north - south) * v[i]
 
 
 def surface_at(land: Land, x: Floats, y: Floats) -> Floats:

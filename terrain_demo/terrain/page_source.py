@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Floats32, Ints
 from terrain_demo.base.kernels import Records, inlined, kernel
-from terrain_demo.terrain.cover import DRY, GROUND, Parcels, Patch, unfarmable
+from terrain_demo.terrain.cover import DRY, GROUND, Parcels, Patch, lake_depth, unfarmable
 from terrain_demo.terrain.heightfield import TILE_CELLS
 from terrain_demo.terrain.procedural.noise import Real, clamp
 
@@ -18,6 +18,7 @@ PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 COVER_PLANES = 12
 FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE, SCRUB, BARE, MARSH, TOWN, ICE = range(COVER_PLANES)
 _MAX_DEPTH = 20.0  # metres, below which all water looks the same
+_MAX_HEDGE_TEXEL = 32.0  # metres: on coarser pages hedges fade, or they would cover the fields
 _FIELDS = GROUND.itemsize // 4
 
 
@@ -46,6 +47,16 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
     texels = np.empty(PAGE_TEXELS**2, GROUND)
     _average_corners(corners.reshape(PAGE_TEXELS + 1, -1), texels.view(f32).reshape(PAGE_TEXELS, -1))
     return texels
+
+
+def with_smooth_water(texels: Patch, samples: Patch, side: int) -> Records:
+    """Return what `ground_at_texels` does, given a patch of the texels, and one of the samples for its water."""
+    corners = _at_corners(np.minimum(samples.water, np.float32(_MAX_DEPTH)).reshape(side, side, 1))[..., 0]
+    texels.water[:] = (corners[:-1, :-1] + corners[:-1, 1:] + corners[1:, :-1] + corners[1:, 1:]).ravel() / 4
+    if texels.lake.any():
+        np.maximum(texels.water, lake_depth(texels.lake), out=texels.water)
+    texels.rugged[:] = unfarmable(texels.points)
+    return texels.points
 
 
 def page_cover(texels: Records, parcels: Parcels | None, texel: float) -> NDArray[np.uint8]:
@@ -138,9 +149,11 @@ def _write_cover(
         cover[SCRUB, i] = _byte(texel.scrub)
         cover[BARE, i] = _byte(texel.bare)
         cover[MARSH, i] = _byte(texel.marsh)
-        cover[TOWN, i] = _byte(texel.town)
-        cover[ICE, i] = _byte(texel.ice)
+        # Kinds that seldom meet share a plane, one each side of its middle.
+        cover[TOWN, i] = _byte(f32(0.5) + f32(0.5) * (texel.town - texel.dirt))
+        cover[ICE, i] = _byte(f32(0.5) + f32(0.5) * (texel.ice - texel.sand))
         if len(crop) and texel.rugged < 0.5 and texel.water < -1.5:
             cover[CROP, i] = _byte(crop[i])
             # Towards the end of farmable ground a crop thins out, as it does in a hedge's verge.
-            cover[VERGE, i] = _byte(f32(max(1 - hedge[i] / (5 + size), 0.12 + 0.6 * texel.rugged)))
+            verge = (1 - hedge[i] / (5 + size)) * min(_MAX_HEDGE_TEXEL / size, 1.0)
+            cover[VERGE, i] = _byte(f32(max(verge, 0.12 + 0.6 * texel.rugged)))

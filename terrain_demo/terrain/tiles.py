@@ -18,7 +18,7 @@ from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileK
 from terrain_demo.terrain.occluders import occluder_heights
 from terrain_demo.terrain.page_source import PAGE_BORDER as PAGE_BORDER
 from terrain_demo.terrain.page_source import PAGE_TEXELS as PAGE_TEXELS
-from terrain_demo.terrain.page_source import ground_at_texels, page_cover, page_shape
+from terrain_demo.terrain.page_source import ground_at_texels, page_cover, page_shape, with_smooth_water
 from terrain_demo.terrain.points import grid_points
 from terrain_demo.terrain.vegetation import plants_in
 
@@ -94,21 +94,29 @@ def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
     """Sample the land for one tile: its heights, bounds, cover and plants."""
     cells = key.span // key.stride
     steps = np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1) * key.stride
+    # A map's cover is finer than its heights, so a tile with fewer cells than texels samples it at each texel.
+    has_fine_cover = land.samples is not None and key.level < 0
     patch = land.patch(
-        *grid_points((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1])
+        *grid_points((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1]),
+        with_cover=not has_fine_cover,
     )
     samples = patch.height.reshape(len(steps), -1).copy()
     heights = samples[_INNER]
     bounds = land.bounds(key, heights) if key.level > 0 else (heights.min(), heights.max(), 0, 0)
     wet = patch.water.reshape(len(steps), -1)[_INNER] > -0.5
     wet = wet[:-1, :-1] | wet[:-1, 1:] | wet[1:, :-1] | wet[1:, 1:]
-    texels = ground_at_texels(patch, len(steps))
 
     texel = np.multiply(land.cell, 2.0**key.level)
     low = np.multiply(key.origin, land.cell)
     high = low + texel * TILE_CELLS
     x, y = grid_points(*(low[:, None] + texel[:, None] * (np.arange(PAGE_TEXELS) - PAGE_BORDER + 0.5)))
-    parcels = land.parcels(x, y)
+    if has_fine_cover:
+        texels = with_smooth_water(land.patch(x, y), patch, len(steps))
+        lakes = texels["lake"].reshape(PAGE_TEXELS, -1)[_INNER]
+        wet |= lakes.reshape(cells, -1, cells, TILE_CELLS // cells).max(axis=(1, 3)) > 0.3
+    else:
+        texels = ground_at_texels(patch, len(steps))
+    parcels = land.parcels(x, y) if not land.samples or (texels["rugged"] < 0.5).any() else None
     paint = land.paint(low - PAGE_BORDER * texel, texel, PAGE_TEXELS)
 
     seen_from = PLANT_RANGE * (high - low)[0] if options.with_plants else math.inf

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.biome import BARREN, TEMPERATE
+from terrain_demo.terrain.cover import Climate
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
 from terrain_demo.terrain.dem.drape import Drape
 from terrain_demo.terrain.dem.elevation import OpenMap, open_array, open_map
@@ -22,6 +22,7 @@ from terrain_demo.terrain.dem.water import Water
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.fingerprint import Fingerprints, digest
+from terrain_demo.world.map_look import NO_WISHES, Wishes, dress_map
 
 _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
 
@@ -38,9 +39,12 @@ class ImportedMap:
     globe: Globe | None
     holes: HoleMask | None  # the samples that were filled, if any
     folders: list[Path]  # those that were searched for tiles
+    hashed_climate: Climate  # the lines in its fingerprint, which no biome or cover moves
 
 
-def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea: bool = False) -> ImportedMap:
+def import_map(
+    source: list[Path] | HeightArray, settings: Settings, drains_sea: bool = False, wishes: Wishes = NO_WISHES
+) -> ImportedMap:
     """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays."""
     reading = Reading(**{each.name: getattr(settings, each.name) for each in fields(Reading)})
     if isinstance(source, HeightArray):
@@ -60,10 +64,8 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
     stretch = max(settings.height_scale, 1)
     latitude = centre[0] if centre else None if found.step else _USUAL_LATITUDE
     climate = climate_for(max(found.low, water.level), found.high, latitude, stretch)
-    cover_notes = []
     if found.is_off_earth:
         climate = barren_climate(found.low, found.high)
-        cover_notes.append("Its coordinate system is not the Earth's, so it has no plants or snow.")
     drape = None
     if settings.drape != "none":
         drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
@@ -73,8 +75,7 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
         land: Heightmap = LargeMap(*parts, cached_bounds(found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
-    land.biome = settings.biome if settings.biome != "auto" else BARREN if found.is_off_earth else TEMPERATE
-    land.has_trees = not drape and land.biome != BARREN
+    look = dress_map(land, found, centre, placed.metres if placed else None, settings, wishes)
 
     facts = {
         "format": found.format,
@@ -87,9 +88,8 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
         "step": found.step,
         "centre": centre,
         "sea_level": water.level if water.level > -math.inf else None,
-        "tree_line": None if found.is_off_earth else climate.tree_line,
-        "snow_line": None if found.is_off_earth else climate.snow_line,
-        "assumed": [*found.assumed, *water_notes, *cover_notes, *(drape.notes if drape else [])],
+        **look.facts,
+        "assumed": [*found.assumed, *water_notes, *look.notes, *(drape.notes if drape else [])],
     }
 
     def hashed(with_water: bool, with_drape: bool) -> str:
@@ -100,9 +100,14 @@ def import_map(source: list[Path] | HeightArray, settings: Settings, drains_sea:
         )
 
     fingerprints = Fingerprints.of(hashed, settings.draw_water)
+    if look.identity:
+        fingerprints = fingerprints.looking(*look.identity)
     holes = None if read.holes is None else HoleMask(read.holes, (width, height), found.cell)
-    sources, folders = read.files + (drape.files if drape else []), [file for file in files if file.is_dir()]
-    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders)
+    sources, folders = (
+        read.files + look.files + (drape.files if drape else []),
+        [file for file in files if file.is_dir()],
+    )
+    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders, climate)
 
 
 def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:

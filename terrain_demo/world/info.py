@@ -33,6 +33,12 @@ def describe(world: World) -> str:
         rows.append(("centre", place))
     assumed = "" if world.globe else ", since the land has no place on the globe"
     rows.append(("latitude", f"{abs(world.latitude):.2f} {'NS'[world.latitude < 0]} for the sun{assumed}"))
+    if "biome" in facts:
+        rows.append(("biome", f"{facts['biome']}, since {facts['biome_reason']}"))
+    if shares := facts.get("cover"):
+        rows.append(
+            ("cover", ", ".join(f"{share:.0%} {kind}" for kind, share in shares.items() if share >= 0.005))
+        )
     lines = [name for name in ("sea_level", "tree_line", "snow_line") if facts.get(name) is not None]
     rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]

@@ -14,6 +14,7 @@ from terrain_demo.base.geometry import Floats
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
 from terrain_demo.terrain.biome import TEMPERATE
+from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
@@ -29,6 +30,7 @@ from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.imported import ImportedMap, import_map
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
 from terrain_demo.world.tracks.formats import is_track
@@ -72,7 +74,7 @@ class World:
 
     @property
     def fingerprint(self) -> str:
-        """A hash that is the same for the same heights, water and drape, on any machine."""
+        """A hash that is the same for the same heights, water, drape, biome and cover, on any machine."""
         return self.fingerprints.exact
 
     @property
@@ -155,6 +157,8 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
     read = read_world_file(file, named)
     yards = [yard for placement in read.placements for yard in placement.yard()]
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
+    if read.biome and settings.biome == "auto":
+        settings = replace(settings, biome=read.biome[0], sources=settings.sources | {"BIOME": read.biome[1]})
     if read.map:
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea)
     else:
@@ -178,12 +182,13 @@ def _world_over_map(
     entry: MapEntry, lines: dict[str, float], plan: Plan, settings: Settings, drains_sea: bool
 ) -> World:
     settings = entry.under(settings)
-    read = with_location(entry.value, lambda: import_map(entry.files, settings, drains_sea))
-    climate = replace(read.land.climate, **lines)
+    is_own_cover = settings.cover == entry.settings.get("cover", settings.cover)
+    wishes = Wishes(lines, entry.legend if is_own_cover else Legend())
+    read = with_location(entry.value, lambda: import_map(entry.files, settings, drains_sea, wishes))
     has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
-    land = MarkedMap(read.land, plan, climate, has_water, entry.has_trees)
-    fingerprints = read.fingerprints.including(plan, climate, entry.has_trees)
-    read = replace(read, land=land, fingerprints=fingerprints, facts=read.facts | vars(climate))
+    land = MarkedMap(read.land, plan, read.land.climate, has_water, entry.has_trees)
+    fingerprints = read.fingerprints.including(plan, replace(read.hashed_climate, **lines), entry.has_trees)
+    read = replace(read, land=land, fingerprints=fingerprints)
     return _imported_world(read, settings)
 
 
@@ -196,7 +201,11 @@ def _endless_world(plan: Plan, settings: Settings) -> World:
         "nodata_count": 0,
         "cell_size": land.cell,
         "regions": len(plan.regions),
-        "overrides": settings.overrides(["HEIGHT_SCALE"]),
+        "biome": biome,
+        "biome_reason": "BIOME says so"
+        if settings.biome != "auto"
+        else "endless land has no place on the globe",
+        "overrides": settings.overrides(["HEIGHT_SCALE", "BIOME"]),
     }
     regions = [
         part

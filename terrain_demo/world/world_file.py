@@ -14,6 +14,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED, as_path
 from terrain_demo.base.geometry import WORLD_LIMIT
 from terrain_demo.music.mood import Cue
+from terrain_demo.terrain.biome import BIOMES
 from terrain_demo.terrain.dem.elevation import WHOLE_SIDE_LIMIT, read_elevation
 from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
 from terrain_demo.world.flight_files import find_path
@@ -73,6 +74,7 @@ class WorldFile:
     cues: list[Cue]
     map: MapEntry | None
     lines: dict[str, float]  # the tree line and snow line in metres, if it gives them
+    biome: tuple[str, str] | None  # if it gives one: its name, and where it is given
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
@@ -95,8 +97,11 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         return fields[name].items(limit) if name in fields else []
 
     land: dict[str, Any] = {}
+    biome = None
     if "land" in fields:
-        given = fields["land"].fields([], vars(Plan.climate) if has_map else _LAND_RANGES)
+        given = fields["land"].fields([], [*(vars(Plan.climate) if has_map else _LAND_RANGES), "biome"])
+        if chosen := given.pop("biome", None):
+            biome = chosen.choice(("auto", *BIOMES)), f"{file}, line {chosen.line}"
         land = {name: value.number(*_LAND_RANGES[name]) for name, value in given.items()}
     lines = {name: land.pop(name) for name in vars(Plan.climate) if name in land}
     plan = Plan(
@@ -121,7 +126,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         )
     cues = list(map(_cue, listed("music", MAX_MARKERS)))
     map_entry = read_map_entry(fields["map"], named.file) if has_map else None
-    return WorldFile(plan, placements, path, materials, cues, map_entry, lines)
+    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, biome)
 
 
 class _NamedFiles:

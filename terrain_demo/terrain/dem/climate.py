@@ -1,4 +1,7 @@
-"""Chooses the heights at which a map's woods end and its snow begins."""
+"""Chooses the heights at which a map's woods end and its snow begins.
+
+These lines are part of a map's fingerprint, so they must stay. biome_choice.py moves those that are drawn.
+"""
 
 import numpy as np
 
@@ -17,6 +20,11 @@ def barren_climate(low: float, high: float) -> Climate:
     return Climate(tree_line=low - BARREN_OFFSET, snow_line=high + BARREN_OFFSET)
 
 
+def highest_tree_line(latitude: float) -> float:
+    """Return the metres to which trees climb in a great range at a latitude."""
+    return float(np.interp(abs(latitude), _LATITUDES, _TREE_LINES))
+
+
 def climate_for(low: float, high: float, latitude: float | None = None, stretch: float = 1.0) -> Climate:
     """Return lines for heights from `low` to `high` metres. Exaggeration by `stretch` brings no more snow."""
     if latitude is None:  # low land gets no bare tops, and only real mountains get snow
@@ -25,7 +33,7 @@ def climate_for(low: float, high: float, latitude: float | None = None, stretch:
             snow_line=max(low + 0.75 * (high - low), low + _MIN_CLIMB_TO_SNOW, 2000.0),
         )
     low, high = low / stretch, high / stretch
-    trees, snow = (float(np.interp(abs(latitude), _LATITUDES, each)) for each in (_TREE_LINES, _SNOW_LINES))
+    trees, snow = highest_tree_line(latitude), float(np.interp(abs(latitude), _LATITUDES, _SNOW_LINES))
     # Wind bares the tops of a lone range well below the line of a great one.
     trees = min(trees, max(0.58 * trees, low + 0.7 * (high - low), low + 900))
     return Climate(trees * stretch, max(snow, low + _MIN_CLIMB_TO_SNOW) * stretch)

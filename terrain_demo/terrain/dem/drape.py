@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Colours, Floats
 from terrain_demo.terrain.dem import cache
 from terrain_demo.terrain.dem.colours import to_rgba
 from terrain_demo.terrain.dem.formats.bands import Bands
 from terrain_demo.terrain.dem.formats.formats import open_image
-from terrain_demo.terrain.dem.placement import WGS84, Placement
+from terrain_demo.terrain.dem.overlay import Overlay
+from terrain_demo.terrain.dem.placement import Placement
 from terrain_demo.terrain.dem.pyramid import levels_of
 from terrain_demo.terrain.dem.raster_buffer import NewBuffer, RasterBuffer, in_memory, strips
-from terrain_demo.terrain.dem.spacing import looks_like_degrees
 
 _KNOTS = 18  # along a page's side: the projection is exact at these, and linear between them
 
@@ -38,27 +37,10 @@ class Drape:
     ) -> None:
         """`metres` places the land's x and y, if the map has coordinates."""
         picture, self.files = open_image(file)
-        placement = picture.metadata.placement
-        self._size = np.array(picture.shape[::-1])
-        extent = np.subtract(samples, 1) * cell
-        self._is_stretched = not (placement and metres)
-        if placement and metres:
-            self._land, self._image = metres, placement
-            if not self._image.crs and metres.crs and looks_like_degrees(self._image, picture.shape):
-                self._image = self._image._replace(crs=WGS84)
-            self._check_overlap(file, extent)
-            note = f"{file.name} is laid by its own coordinates."
-        else:
-            # With a pixel for each sample, they are centred on one another.
-            overhang = 0.5 if tuple(self._size) == samples else 0
-            self._land = Placement(1, 0, 0, 0, -1, extent[1])
-            across, down = extent / (self._size - 2 * overhang)
-            self._image = Placement(across, 0, 0, 0, down, 0).regridded(-overhang, -overhang)
-            unplaced = "the map" if placement else "it"
-            note = f"{file.name} is stretched over the map, as {unplaced} has no coordinates."
+        self._overlay = overlay = Overlay(file, "DRAPE", picture, samples, cell, metres)
         self._levels, digest, colour_notes = _mipmap(picture, self.files)
-        self.notes = [note, *picture.metadata.notes, *colour_notes]
-        self.fingerprint = repr((digest, self._image, self._land))
+        self.notes = [f"{file.name} {overlay.how}.", *picture.metadata.notes, *colour_notes]
+        self.fingerprint = repr((digest, *overlay.placements))
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         """Return RGBA for a square page, shape (side, side, 4), or None if the image misses it.
@@ -66,7 +48,7 @@ class Drape:
         `corner` is the page's south-west corner and `texel` the size of one texel, both in metres.
         """
         knots = np.linspace(0.5, side - 0.5, _KNOTS)
-        places = self._pixels(*np.meshgrid(*(corner[:, None] + texel[:, None] * knots)))
+        places = self._overlay.pixels(*np.meshgrid(*(corner[:, None] + texel[:, None] * knots)))
         steps = np.hstack([np.hypot(*np.diff(places, axis=axis)).ravel() for axis in (1, 2)])
         if np.isnan(steps).all():
             return None
@@ -78,27 +60,16 @@ class Drape:
             start, end = places[..., before.astype(int)], places[..., before.astype(int) + 1]
             places = (start + (end - start) * share).swapaxes(1, 2)
         places = np.nan_to_num(places, nan=-1e9)
-        inside = np.minimum(places, self._size[:, None, None] - places).min(axis=0)
-        covered = np.ones_like(inside) if self._is_stretched else np.clip(inside / footprint + 0.5, 0, 1)
+        inside = np.minimum(places, self._overlay.size[:, None, None] - places).min(axis=0)
+        covered = (
+            np.ones_like(inside) if self._overlay.is_stretched else np.clip(inside / footprint + 0.5, 0, 1)
+        )
         if not covered.any():
             return None
         colour = _bilinear(self._levels[level], places / 2**level - 0.5)
         colour[..., :3] *= 255 / np.maximum(colour[..., 3:], 1)
         colour[..., 3] *= covered
         return np.asarray(np.minimum(colour + 0.5, 255), np.uint8)
-
-    def _pixels(self, x: Floats, y: Floats) -> Floats:
-        """Return the image's columns and rows at the land's x and y."""
-        return np.array(self._image.locate(self._land, x, y, self._size[0] / 2))
-
-    def _check_overlap(self, file: Path, extent: Floats) -> None:
-        pixels = self._pixels(*np.meshgrid(*np.linspace(0, extent, _KNOTS).T)).reshape(2, -1)
-        low, high = np.fmin.reduce(pixels, axis=1), np.fmax.reduce(pixels, axis=1)
-        if not ((low < self._size) & (high > 0)).all():
-            raise UserError(
-                f"{file}: lies outside the map, by its coordinates. Give DRAPE an image of the same place, "
-                "or one with no coordinates, which is stretched to fit."
-            )
 
 
 def _bilinear(image: RasterBuffer, places: Floats) -> Floats:

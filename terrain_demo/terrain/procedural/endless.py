@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from terrain_demo.base.geometry import Colours, Floats, Floats32, Ints
-from terrain_demo.terrain.biome import BARREN, TEMPERATE
+from terrain_demo.terrain.biome import BARREN, DESERT, HABITS, TEMPERATE, patchiness, spread_plants
 from terrain_demo.terrain.cover import Climate, Parcels, Patch, forest_noise, grow_forest
 from terrain_demo.terrain.heightfield import TileBounds, TileKey
 from terrain_demo.terrain.points import as_points, boxes_near, run_boxes
@@ -32,6 +32,9 @@ class EndlessLand:
         self._plan, self._with_water, self._height_scale = plan, with_water, height_scale
         self.biome, self.has_trees = biome, biome != BARREN
         self.climate = Climate(plan.climate.tree_line * height_scale, plan.climate.snow_line * height_scale)
+        self._habit = HABITS[biome]._replace(tree_line=self.climate.tree_line, marsh=0.0)
+        if biome == DESERT:
+            self._habit = self._habit._replace(wood_line=0.85 * self.climate.tree_line)
         finest = min([_MAX_CELL_SIZE, *(min(region.cell) for region in plan.regions)])
         self.cell = (max(2.0 ** math.floor(math.log2(finest)), _MIN_CELL_SIZE),) * 2
         self._noise = Noise(plan.seed)
@@ -55,8 +58,13 @@ class EndlessLand:
 
     def patch(self, x: Floats, y: Floats, with_cover: bool = True) -> Patch:
         patch = self._evaluate(x, y, with_cover)
-        if with_cover:
+        if with_cover and self.biome == TEMPERATE:
             grow_forest(patch.points, 0.22, float(self.climate.tree_line))
+        elif with_cover:  # points do not know their slope here, but rugged ground is sure to have some
+            slope = patch.rugged * np.float32(0.33)
+            spread_plants(
+                self._habit, patch.points, slope, np.zeros_like(slope), patchiness(patch.x, patch.y)
+            )
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:

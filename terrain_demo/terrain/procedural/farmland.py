@@ -17,6 +17,7 @@ from terrain_demo.terrain.procedural.noise import fraction, lattice_hash
 from terrain_demo.terrain.procedural.plan import Marker
 
 _STRIP_WIDTH, _FIELD_LENGTH = 125.0, 170.0  # metres, on average
+_OPEN_FIELD_SCALE = 1.5
 _NO_HEDGE_DISTANCE = 1000.0  # metres
 _PASTURE_FRACTION = 0.1  # cover.glsl paints a field whose hash is below this as plain grass
 _YARD_EXTENT = 1.3  # radii
@@ -49,6 +50,14 @@ class Farmland:
             at = near.hits["index"][inside]
             crop[at], hedge[at], furrow[at] = (parcels[name][inside] for name in ("crop", "hedge", "furrow"))
         return Parcels(crop, hedge, furrow) if crop.any() else None
+
+
+def open_fields(x: Floats, y: Floats, turn: float, has_hedges: bool) -> Parcels:
+    """Return fields without end at the points (n,), in strips `turn` radians clockwise from north."""
+    parcels, (x, y) = np.empty(len(x), _PARCEL), as_points(x, y)
+    _lay_out_fields(0, 0.0, 0.0, turn, _OPEN_FIELD_SCALE, np.empty(0, _YARD), x.copy(), y.copy(), parcels)
+    hedge = parcels["hedge"] + np.float32(0 if has_hedges else _NO_HEDGE_DISTANCE)
+    return Parcels(parcels["crop"].copy(), hedge, parcels["furrow"].copy())
 
 
 @inlined

@@ -1,6 +1,6 @@
 """A user's heightmap with markers applied to it."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -44,6 +44,7 @@ class MarkedMap:
         patch = self._base.patch(x, y, with_cover)
         # Markers work on the bed under any water, and on a signed forest value, as they do on endless land.
         surface, water, forest = patch.height.copy(), patch.water.copy(), patch.forest.copy()
+        wild = patch.rugged.copy()
         bed, wooded = surface - np.maximum(water, 0), (forest - 0.5) / 2
         patch.height[:], patch.water[:], patch.forest[:] = bed, DRY, wooded
         self._markers.shape(patch, np.where(water > 0, surface, -np.inf), with_cover)
@@ -59,11 +60,24 @@ class MarkedMap:
             * smoothstep(-0.8 - patch.water)
             * smoothstep((self.climate.tree_line - patch.height) / 90 + 2)
         )
-        patch.forest[:] = np.clip(forest + 2 * (patch.forest - wooded), 0, 1) * can_grow
+        is_farmed = self._base.parcels(patch.x[:1], patch.y[:1]) is not None
+        planted = 2 * (patch.forest - wooded)
+        patch.forest[:] = np.clip(forest + planted, 0, 1) * can_grow
+        # Where a marker makes woods, a meadow or a clearing, the map's own cover gives way.
+        kept = (1 - smoothstep(np.abs(planted))) * (1 - patch.cleared)
+        for name in ("scrub", "bare", "marsh", "town", "sand", "dirt"):
+            patch.points[name] *= kept
+        patch.lake[:] *= 1 - smoothstep(np.abs(patch.height - surface))
+        patch.rugged[:] = np.maximum(patch.rugged, np.maximum(wild, is_farmed * smoothstep(planted)))
+        if is_farmed and (fields := self._markers.farmland.parcels(patch.x, patch.y)):
+            patch.rugged[fields.crop > 0] = 0
         return patch
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
-        return self._markers.farmland.parcels(x, y)
+        own, marked = self._base.parcels(x, y), self._markers.farmland.parcels(x, y)
+        if not (own and marked):
+            return own or marked
+        return Parcels(*np.where(marked.crop > 0, astuple(marked), astuple(own)))
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
         return self._base.paint(corner, texel, side)

@@ -23,6 +23,7 @@ class Strip(NamedTuple):
 
 
 ReadStrip = Callable[[slice], Strip]
+ReadWindow = Callable[[slice, slice], Strip]  # rows, and columns
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,20 @@ class Bands:
     metadata: Metadata = field(default_factory=Metadata)
     palette: NDArray[Any] | None = None  # shape (1 or 3, entries)
     band_count: int = 1  # in the file, apart from alpha
+    open_window: Callable[[], ReadWindow] | None = None  # if its reader can leave out columns
 
     @property
     def white(self) -> int:
         return int(2**self.bits - 1)
+
+    def window_reader(self) -> ReadWindow:
+        """Open the file, to read parts of rows."""
+        if self.open_window:
+            return self.open_window()
+        read = self.open()
+        return lambda rows, columns: Strip._make(
+            None if each is None else each[..., columns] for each in read(rows)
+        )
 
     def colours(self, strip: Strip) -> NDArray[Any]:
         """Return a strip's channels with any palette applied, shape (1 or 3, rows, columns)."""

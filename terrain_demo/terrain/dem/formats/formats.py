@@ -111,14 +111,21 @@ def open_raster(found: dict[Path, list[Candidate]], reading: Reading) -> Raster:
     return mosaic(name, list(rasters.values()))
 
 
-def open_image(file: Path) -> tuple[Bands, list[Path]]:
-    """Open the one image in a file or a zip. Return it with the files that it depends on."""
+def open_image(file: Path, setting: str = "DRAPE", by_window: bool = False) -> tuple[Bands, list[Path]]:
+    """Open the one image in a file or a zip. Return it with the files that it depends on.
+
+    `setting` is the one that named it. If it is to be read `by_window`, it may be of any size.
+    """
     check_readable(file)
     found = candidates(file)
     if len(found) > 1 or found[0].reader not in _OPENERS:
         problem = f"holds {len(found)} images" if len(found) > 1 else "is not an image"
-        raise UserError(f"{file}: {problem}. Give DRAPE one image, such as a GeoTIFF, PNG or JPEG.")
-    return _OPENERS[found[0].reader](found[0].source), files_behind(found)
+        raise UserError(f"{file}: {problem}. Give {setting} one image, such as a GeoTIFF, PNG or JPEG.")
+    source, reader = found[0]
+    is_windowed = by_window and reader is Reader.GDAL
+    return open_with_gdal(source, any_size=True) if is_windowed else _OPENERS[reader](source), files_behind(
+        found
+    )
 
 
 def _single_file(source: Source) -> Candidate:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Bools
 from terrain_demo.terrain.dem.formats.ascii_grid import check_heights
-from terrain_demo.terrain.dem.formats.bands import Bands, Metadata, ReadStrip, Strip
+from terrain_demo.terrain.dem.formats.bands import Bands, Metadata, ReadStrip, ReadWindow, Strip
 from terrain_demo.terrain.dem.formats.metadata import needs_warping, read_metadata
 from terrain_demo.terrain.dem.formats.raster import check_size, unreadable
 from terrain_demo.terrain.dem.formats.sandbox import HDF5_SIGNATURE, Dataset, Sandbox
@@ -58,6 +58,7 @@ _COLOUR_NAMES = (
 )
 _BT_SCALE_AT = 62  # byte offset of the metres in one unit of height
 _TGA_HEADER = 18  # bytes
+_Window = tuple[tuple[int, int], tuple[int, int]]  # the start and stop of the rows, and of the columns
 
 
 def gdal_driver(source: Source) -> str | None:
@@ -72,14 +73,15 @@ def gdal_driver(source: Source) -> str | None:
         return None
 
 
-def open_with_gdal(source: Source) -> Bands:
+def open_with_gdal(source: Source, any_size: bool = False) -> Bands:
     """Open a raster in the sandbox and read its description, but none of its samples."""
     if source.suffix == ".hgt" and not _SRTM_NAME.match(source.path.name) and not gdal_driver(source):
         raise _unnamed_srtm(source)
     box = Sandbox(source, _KINDS.get(source.suffix, "a raster"))
     with box.reading(), _open_layer(box) as dataset:
         driver, dtype_name = dataset.driver, dataset.dtypes[0]
-        check_size(source, dataset.width, dataset.height)
+        if not any_size:
+            check_size(source, dataset.width, dataset.height)
         if dtype_name.startswith("complex"):
             raise UserError(f"{source}: holds complex numbers. Export it as integers or floats.")
         if driver == "SRTMHGT" and not _SRTM_NAME.match(source.path.name):
@@ -89,7 +91,8 @@ def open_with_gdal(source: Source) -> Bands:
             check_heights(source, dataset.width, dataset.height)
 
         view = _on_a_regular_grid(dataset)
-        check_size(source, view.width, view.height)
+        if view is not dataset:
+            check_size(source, view.width, view.height)
         colours, alpha = _band_numbers(dataset)
         metadata = read_metadata(box, dataset, colours, _full_tiff_crs(box) if driver == "GTiff" else None)
         if view is not dataset and metadata.placement:
@@ -105,10 +108,14 @@ def open_with_gdal(source: Source) -> Bands:
             alpha = alpha or view.count
             view.close()
 
-    def open_strips() -> ReadStrip:
+    def open_window() -> ReadWindow:
         with box.reading():
             view = _on_a_regular_grid(_open_layer(box))
-        return lambda rows: _read(box, view, colours, alpha, rows)
+        return lambda rows, columns: _read(box, view, colours, alpha, _window(view, rows, columns))
+
+    def open_strips() -> ReadStrip:
+        read = open_window()
+        return lambda rows: read(rows, slice(None))
 
     return Bands(
         source=source,
@@ -121,6 +128,7 @@ def open_with_gdal(source: Source) -> Bands:
         metadata=metadata,
         palette=palette,
         band_count=band_count,
+        open_window=open_window,
     )
 
 
@@ -151,7 +159,10 @@ def with_side_files(bands: Bands) -> Bands:
             strip = read(rows)
             with box.reading():
                 return strip._replace(
-                    valid=_both(strip.valid, _valid(dataset, numbers, strip.channels, rows))
+                    valid=_both(
+                        strip.valid,
+                        _valid(dataset, numbers, strip.channels, _window(dataset, rows, slice(None))),
+                    )
                 )
 
         return read_masked
@@ -236,15 +247,15 @@ def _palette(dataset: Dataset, bits: int) -> NDArray[Any] | None:
     return None if colours.tolist() == [[0, 0, 0], [255, 255, 255]] else colours.T  # that is 1-bit grey
 
 
-def _read(box: Sandbox, dataset: Dataset, colours: list[int], alpha: int | None, rows: slice) -> Strip:
+def _read(box: Sandbox, dataset: Dataset, colours: list[int], alpha: int | None, window: _Window) -> Strip:
     with box.reading():
         # All in one read, since a PNG that is asked for the same rows twice starts again from the top.
-        stored = dataset.read([*colours, alpha] if alpha else colours, window=_window(dataset, rows))
+        stored = dataset.read([*colours, alpha] if alpha else colours, window=window)
         channels = stored[: len(colours)]
-        return Strip(channels, stored[-1] if alpha else None, _valid(dataset, colours, channels, rows))
+        return Strip(channels, stored[-1] if alpha else None, _valid(dataset, colours, channels, window))
 
 
-def _valid(dataset: Dataset, numbers: list[int], channels: NDArray[Any], rows: slice) -> Bools | None:
+def _valid(dataset: Dataset, numbers: list[int], channels: NDArray[Any], window: _Window) -> Bools | None:
     """Return where any channel has data, by both the no-data value and the mask. None means everywhere."""
     valid = None
     if (nodata := dataset.nodatavals[numbers[0] - 1]) is not None:
@@ -252,7 +263,7 @@ def _valid(dataset: Dataset, numbers: list[int], channels: NDArray[Any], rows: s
             valid = (channels != nodata).any(axis=0)
     flags = {flag.name for flag in dataset.mask_flag_enums[numbers[0] - 1]}
     if not flags & {"all_valid", "alpha"} and flags != {"nodata"}:
-        valid = _both(valid, dataset.read_masks(numbers[0], window=_window(dataset, rows)) > 0)
+        valid = _both(valid, dataset.read_masks(numbers[0], window=window) > 0)
     return valid
 
 
@@ -260,8 +271,8 @@ def _both(one: Bools | None, other: Bools | None) -> Bools | None:
     return other if one is None else one if other is None else one & other
 
 
-def _window(dataset: Dataset, rows: slice) -> tuple[tuple[int, int], tuple[int, int]]:
-    return rows.indices(dataset.height)[:2], (0, dataset.width)
+def _window(dataset: Dataset, rows: slice, columns: slice) -> _Window:
+    return rows.indices(dataset.height)[:2], columns.indices(dataset.width)[:2]
 
 
 def _check_not_cut_short(box: Sandbox, dataset: Dataset) -> None:
