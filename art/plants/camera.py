@@ -38,12 +38,8 @@ class Camera:
         self._texture.build_mipmaps(max_level=2)
         self._texture.use(0)
         shared = shader_source("foliage.glsl", ())
-        self._program = context.program(
-            *(
-                shared + Path(__file__).with_name(f"camera.{stage}.glsl").read_text()
-                for stage in ("vert", "frag")
-            )
-        )
+        vertex, fragment = (Path(__file__).with_name(f"camera.{each}.glsl") for each in ("vert", "frag"))
+        self._program = context.program(shared + vertex.read_text(), shared + fragment.read_text())
         size = (CELL * _SUPERSAMPLING,) * 2
         outputs = [context.renderbuffer(size, dtype="f4") for _ in range(2)]
         self._framebuffer = context.framebuffer(outputs, context.depth_renderbuffer(size))
@@ -55,7 +51,7 @@ class Camera:
         self._program["span"] = SPAN
         buffers = context.buffer(vertices.tobytes()), context.buffer(indices.astype(np.uint32).tobytes())
         array = context.vertex_array(
-            self._program, [(buffers[0], "4f2 4f2 4f1 4f1", *vertices.dtype.names)], buffers[1]
+            self._program, [(buffers[0], "4f2 4f2 4f1 4f1", *(vertices.dtype.names or ()))], buffers[1]
         )
         framebuffer.use()
         framebuffer.clear()
@@ -63,11 +59,9 @@ class Camera:
         array.render()
         for made in (array, *buffers):
             made.release()
-        colour, normal = (
-            np.frombuffer(framebuffer.read(components=4, attachment=each, dtype="f4"), np.float32)
-            for each in range(2)
-        )
-        colour, normal = (
-            shrink(each.reshape(*framebuffer.size, 4)[::-1], _SUPERSAMPLING) for each in (colour, normal)
-        )
+        colour, normal = self._read(0), self._read(1)
         return Picture(colour[..., :3], colour[..., 3:], normal[..., :3], normal[..., 3:])
+
+    def _read(self, attachment: int) -> Array:
+        pixels = np.frombuffer(self._framebuffer.read(components=4, attachment=attachment, dtype="f4"), np.float32)
+        return shrink(pixels.astype(float).reshape(*self._framebuffer.size, 4)[::-1], _SUPERSAMPLING)

@@ -35,7 +35,7 @@ class Canvas:
         step = np.gradient(path)
         side = 0.5j * step / np.abs(step) * np.interp(t, np.linspace(0, 1, len(widths)), widths)
         colours = np.linspace(
-            np.asarray(colour), tip_colour if np.size(tip_colour) else colour, len(path) - 1
+            np.asarray(colour), np.asarray(tip_colour if np.size(tip_colour) else colour), len(path) - 1
         )
         for at, each in enumerate(colours):
             ends = slice(at, at + 2)

@@ -12,7 +12,7 @@ from art.plants.vectors import tints
 SHORT_GRASS, LONG_GRASS = (0.0, 0.02, 1.0, 0.38), (0.0, 0.42, 1.0, 0.99)
 CORN, REEDS = (0.0, 0.02, 0.5, 0.99), (0.5, 0.02, 1.0, 0.99)
 DAISIES, BUTTERCUPS, CLOVER = ((each / 3, 0.02, (each + 1) / 3, 0.6) for each in range(3))
-PALE = np.array([190.0, 190.0, 190.0])  # half of white's light, so a card's colour of 2 gives the ground's
+PALE = np.array([190.0, 190.0, 190.0])  # half of white's light
 
 
 def _blade(rng: Generator, left: float, right: float, bottom: float, height: float, lean: float) -> Points:
@@ -34,7 +34,7 @@ def grass(rng: Generator) -> Image.Image:
     for (_, bottom, _, top), count, tallest in ((SHORT_GRASS, 150, 1.0), (LONG_GRASS, 150, 0.72)):
         for number in range(count):
             height = (top - bottom - 0.01) * tallest * rng.uniform(0.35, 1.0)
-            colour = PALE * tints(rng, 1, 0.06)[0] * (0.82 + 0.26 * number / count)
+            colour = PALE * tints(rng, 1, 0.06)[0] * (0.72 + 0.4 * number / count)
             colour *= (1.25, 1.12, 1.15) if rng.random() < 0.06 else 1  # dead straw
             blade = _blade(rng, 0, 1, bottom, height, 0.32)
             canvas.stalk(

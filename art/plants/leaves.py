@@ -1,6 +1,6 @@
 """The pictures on trees' cards. Each springs from the middle of its bottom edge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -91,7 +91,7 @@ def frond(rng: Generator) -> Image.Image:
     return canvas.picture()
 
 
-LEAVES = {
+LEAVES: dict[str, Callable[[Generator], Image.Image]] = {
     "oak.png": partial(spray, 0.072, 0.66, 4, 0.4),
     "beech.png": partial(spray, 0.066, 0.66, 0, 0.42),
     "birch.png": partial(spray, 0.042, 0.75, 0, 0.36),

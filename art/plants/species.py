@@ -23,8 +23,8 @@ class Species(NamedTuple):
 # fmt: off
 SPRUCE = Conifer(
     radius=0.19, base=0.22, outline=(0.8, 0.97, 0.85, 0.67, 0.47, 0.25, 0.0), whorls=23,
-    branches_per_whorl=7, unevenness=0.3, droop=0.6, hang=0.9, bare=0.1, leaves="needles.png", spray_length=0.075,
-    bark=Bark("furrowed.jpg", (0.8, 0.74, 0.7), 0.022),
+    branches_per_whorl=7, unevenness=0.3, droop=0.6, hang=0.9, bare=0.1, leaves="needles.png",
+    spray_length=0.075, bark=Bark("furrowed.jpg", (0.8, 0.74, 0.7), 0.022),
 )
 FIR = Conifer(
     radius=0.24, base=0.3, outline=(0.75, 1.0, 0.92, 0.8, 0.62, 0.38, 0.02), whorls=19, branches_per_whorl=7,
@@ -44,7 +44,7 @@ BEECH = Broadleaf(
 BIRCH = Broadleaf(
     radius=0.25, base=0.38, outline=(0.75, 1.0, 0.92, 0.8, 0.58, 0.2), boughs=50, bough_radius=0.05,
     leaves="birch.png", sprays_per_bough=15, spray_length=0.08, droop=0.9, crookedness=0.05, steepness=1.3,
-    bark=Bark("papery.jpg", (1.0, 1.0, 1.0), 0.055),
+    bark=Bark("papery.jpg", (0.8, 0.78, 0.72), 0.065, 0.0),
 )
 BUSH = Broadleaf(
     radius=0.48, base=0.04, outline=(0.95, 1.0, 1.0, 0.98, 0.82, 0.42), boughs=40, bough_radius=0.12,

@@ -23,9 +23,9 @@ def tuft(
     roots = out * spread * np.sqrt(np.linspace(0.05, 1, count))[:, None] - 0.06 * UP
     along = unit(UP + out * lean * rng.uniform(0.3, 1.3, (count, 1))) * heights
     across = unit(np.cross(UP, out) + 0.4 * directions(rng, count) * LEVEL) * half_width
-    part = cards(layer, roots, along, across, tints(rng, count, 0.04) * (2 if takes_ground else 1), window)
+    part = cards(layer, roots, along, across, tints(rng, count, 0.06) * (2.5 if takes_ground else 1), window)
     part.normal += 0.14 * out[:, None, None]
-    part.open, part.takes_ground = 0.68 + 0.32 * part.flutter, takes_ground
+    part.open, part.takes_ground = 0.42 + 0.58 * part.flutter, takes_ground
     return [part]
 
 

@@ -18,6 +18,7 @@ class Bark(NamedTuple):
     layer: str
     colour: tuple[float, float, float]
     copy: float = 0.045
+    twigs: float = 0.6  # a factor on the thinnest wood, which is dark even on a birch
 
 
 class Skeleton:
@@ -52,6 +53,7 @@ class Skeleton:
             widths = np.minimum(radii[kept], radii[limb[1]])
             sides = 3 if widths[0] < 0.25 * trunk_radius else 6
             parts.append(tube(bark.layer, nodes[kept], widths, sides, bark.colour, bark.copy))
+            parts[-1].colour *= bark.twigs + (1 - bark.twigs) * widths[:, None, None] / trunk_radius
         return parts
 
     def _grow(self, parent: int, tip: Array, sag: float) -> None:

@@ -84,9 +84,8 @@ class UndergrowthBlocks:
         east, north = as_points((columns + 0.5) * widths, (rows + 0.5) * widths)
         distances = np.sqrt((east - x) ** 2 + (north - y) ** 2 + (land.ground(east, north) - z) ** 2)
         near = np.flatnonzero(distances < radii)
-        return np.column_stack([tiers, columns, rows])[near[distances[near].argsort(kind="stable")]].astype(
-            np.int64
-        )
+        nearest_first = near[distances[near].argsort(kind="stable")]
+        return np.asarray(np.column_stack([tiers, columns, rows])[nearest_first], np.int64)
 
     def _made(self, land: EditedLand, blocks: Ints) -> list[Block | None]:
         items = undergrowth_in(land, blocks)

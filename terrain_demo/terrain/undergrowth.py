@@ -189,7 +189,12 @@ def _choose(
         alpine = smoothstep((ground.height - tree_line) / 350 - 0.5 * ground.ridge)
         shore = smoothstep((ground.water + 0.9) * 3)
         stony = max(
-            stones, 0.6 * ground.strata, ground.bare, alpine, 0.6 * smoothstep(steep * 3 - 1.8), 0.04 * wooded
+            stones,
+            0.6 * ground.strata,
+            ground.bare,
+            alpine,
+            0.6 * smoothstep(steep * 3 - 1.8),
+            0.015 * wooded,
         )
         stony = max(stony, shore * smoothstep(-0.1 - 2.5 * site.drift)) * (
             0.15 + smoothstep(0.45 - 1.4 * site.clump)

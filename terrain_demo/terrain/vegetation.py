@@ -29,6 +29,7 @@ MAX_PLANT_HEIGHT = 32.0  # metres: no plant is taller
 MAX_DRAW_DISTANCE = 3800.0  # metres: no plant is drawn further away
 _TREE_SPACING, _BUSH_SPACING = 9.0, 3.2  # metres
 _MIN_TREE_DRAW_DISTANCE, _MIN_HEDGE_DRAW_DISTANCE = 520.0, 380.0  # metres
+_SAPLING_DRAW_DISTANCE = 250.0  # metres. They fill the gaps in a wood, and are seen only from within it
 _SINKING = 0.004  # of its height that a plant stands below the ground
 _SCRUB_NOISE = Noise(1)
 _LONE_TREE_DENSITY = 0.0035  # the fraction of candidates that grow on open ground
@@ -76,7 +77,7 @@ def plants_in(
     _grow(plants, rank, land.patch(x, y).points, crop, clumps, float(land.climate.tree_line), grows)
     plants["size"] *= _HEIGHTS[flora_of(land)][plants["species"]]
     plants["z"] -= _SINKING * plants["size"]
-    return np.asarray(plants.compress(grows))
+    return np.asarray(plants.compress(grows & (plants["draw_distance"] > min_distance)))
 
 
 def _candidates(low: Floats, high: Floats, min_distance: float, is_hedge: bool) -> tuple[Records, Floats32]:
@@ -163,8 +164,12 @@ def _grow(
         grows[i] = is_open & is_allowed & (rank < max(density, scrub) * (1 - ground.bare))
 
         # Multiples of the tint serve as further random numbers. Conifers take over towards the tree line.
-        if rank >= density:
-            growth = fraction(plant.tint * 71)
+        growth = fraction(plant.tint * 71)
+        is_sapling = rank >= max(density, scrub) and ground.forest > 0.7 and fraction(plant.tint * 43) < 0.8
+        if is_sapling:
+            grows[i] = is_open & is_allowed & (ground.bare < 0.1)
+            plant.size, plant.draw_distance = 3 + 7 * growth * growth, _SAPLING_DRAW_DISTANCE
+        if rank >= density and not (is_sapling and fraction(plant.tint * 19) < 0.6):
             plant.species, plant.size = BUSH, 1.6 + 3.4 * growth * growth
         elif plant.species != BUSH:
             if fraction(plant.tint * 97) < 0.12 + 0.88 * smoothstep(above_trees / 420 + 1.62):

@@ -23,8 +23,8 @@ out vec4 pixel;
 void main() {
     vec4 leaf = texture(base_texture, atlas_uv);
     vec3 normal = texture(normal_map, atlas_uv).rgb * 2.0 - 1.0;  // before any discard, which spoils mip levels
-    float coverage = cut_out(leaf.a), noise = pixel_noise(gl_FragCoord.xy);
-    if (coverage == 0.0 || noise < share) discard;
+    float coverage = cut_out(leaf.a);
+    if (coverage == 0.0 || share_noise() < share) discard;
 #ifdef DEPTH
     pixel = depth_pixel(position);
 #else
@@ -37,7 +37,7 @@ void main() {
 #endif
     float sunny = sun_on_crown(dot(normal, key_in_view), normal.z, key_in_view.z);
 #ifndef SIMPLE
-    sunny *= 0.12 + 0.88 * shade_from_cascade(1.0, position, vec3(0.0), noise);
+    sunny *= 0.12 + 0.88 * shade_from_cascade(1.0, position, vec3(0.0), pixel_noise(gl_FragCoord.xy));
 #endif
     pixel = vec4(finished(tinted(albedo * (ambient + direct * sunny)) + glow), coverage);
 #endif

@@ -48,6 +48,11 @@ void main() {
     direct = haze.clear * light.key;
     light.key = vec3(0.0);
     ambient = lit(haze.clear, normalize(vec3(0.4 * to_eye.xy, 1.0)), corner, light, LAND_ALBEDO);
+    float below = under_crown(middle, size + 0.01);
+    ambient += direct * below * passed_on(0.5 + quad.corner.z);
+#ifdef SIMPLE
+    direct *= low_in_shade(0.5 + quad.corner.z, below);
+#endif
 #else
     direct = vec3(0.0);
     ambient = haze.clear * UNLIT_LIGHT;

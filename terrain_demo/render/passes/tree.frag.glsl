@@ -36,7 +36,7 @@ void main() {
     normal = normalize(mix(bumped(normal, position, base_texture, texel.xyz, found, 0.05), normal, is_leaf));
 #endif
 #endif
-    if (coverage == 0.0 || noise >= share) discard;
+    if (coverage == 0.0 || share_noise() >= share) discard;
 #ifndef TEXTURED
     found.rgb = vec3(0.4);
 #endif

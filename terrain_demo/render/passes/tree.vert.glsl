@@ -35,8 +35,8 @@ void main() {
     texel = uv;
     share = mesh_share(middle, size);
 
-    // The eye adapts to the shade of a wood, and sees the light that its leaves pass on.
-    float nearness = (1.0 - smoothstep(0.25, 0.8, length(rest) / look.y)) * smoothstep(-0.6, 0.1, middle.z / size);
+    // The eye adapts to the shade of a wood.
+    float below = under_crown(middle, size), nearness = below * (1.0 - smoothstep(0.25, 0.8, length(rest) / look.y));
     vec3 shade = crown_shade(mix(normal.w, 0.15 + 0.85 * normal.w, nearness), is_leaf);
     vec3 own = model_colour(colour) * mix(tree_hue(look.z), vec3(0.85), nearness * (1.0 - is_leaf));
     vec3 outward = turned(normal.xyz * 2.0 - 1.0), from_sky = vec3(UNLIT_LIGHT), from_sun = vec3(0.0);
@@ -48,14 +48,14 @@ void main() {
     light.key = vec3(0.0);
     vec3 skyward = normalize(vec3(0.4 * to_eye.xy, 1.0) + 1.5 * nearness * (1.0 - is_leaf) * outward);
     from_sky = lit(vec3(1.0), skyward, rest, light, LAND_ALBEDO);
-    from_sky += from_sun * nearness * mix(vec3(0.1, 0.105, 0.06), vec3(0.2, 0.19, 0.05), is_leaf);
+    from_sky += from_sun * below * passed_on(corner.z);
 #endif
     // Its shadow is looked up on the light's side of the quad that stands for it in the wider cascades.
     vec3 before_quad = rest + key * (0.3 * size - dot(rest - middle, key));
 #ifdef SIMPLE
     outward = towards_viewer(outward, to_eye);
     float sunny = sun_on_crown(dot(outward, key), dot(outward, to_eye), dot(key, to_eye));
-    sunny *= 1.0 - 0.75 * nearness * (1.0 - object_shade(before_quad, vec3(0.0), 0.5));
+    sunny *= mix(low_in_shade(corner.z, below), 0.15 + 0.85 * object_shade(before_quad, vec3(0.0), 0.5), nearness);
     brightness = weathered(0.12 * own * shade, 0.42 + 0.36 * outward.z) / 0.12 * haze.clear * (from_sky + from_sun * sunny);
 #ifdef DEPTH
     position = point;

@@ -66,8 +66,10 @@ void main() {
 #ifdef LIT
     Light light = light_at(foot, past_clouds(foot), look.z);
     from_sun = light.key * mix(1.0, open, is_leaf);
-    light = Light(vec3(0.0), light.open * 1.25 * form.z);
+    float wooded = canopy_of(form.a) * dry;
+    light = Light(vec3(0.0), light.open * 1.25 * mix(form.z, 0.7, 0.55 * wooded));
     from_sky = open * lit(vec3(1.0), outward, point, light, 1.7 * mix(ground, LAND_ALBEDO, 0.45));
+    from_sky += wooded * from_sun * passed_on(0.0);
     // Blades stand up to a low sun, and glow with it from behind.
     from_sun *= 1.0 + is_leaf * corner.w * grown * (0.25 + 0.6 * pow(max(dot(normalize(point), key), 0.0), 3.0));
 #endif

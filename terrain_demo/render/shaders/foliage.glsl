@@ -28,8 +28,14 @@ float sun_on_crown(float normal_to_key, float normal_to_eye, float key_to_eye) {
     return clamp(normal_to_key * 0.85 + 0.25, 0.0, 1.0) + 0.25 * max(-key_to_eye, 0.0) * (1.0 - normal_to_eye);
 }
 
-// The samples of a pixel that a cut-out covers, from 0 to 1.
 #ifdef FRAGMENT
+// Noise from 0 to 1 that shares a tree's pixels out. It is white, since a pattern would show among leaves.
+float share_noise() {
+    vec2 mixed = fract(gl_FragCoord.xy * vec2(0.1379, 0.1117)) * 37.0;
+    return fract((mixed.x + 3.0) * (mixed.y + 5.0) * (mixed.x + mixed.y + 1.0));
+}
+
+// The samples of a pixel that a cut-out covers, from 0 to 1.
 float cut_out(float alpha) {
 #if defined(WIREFRAME)
     return 1.0;

@@ -27,3 +27,18 @@ float mesh_share(vec3 middle, float size) {
     float range = mesh_range * (MIN_MESH_RANGE + size * MESH_RANGE_PER_METRE);
     return clamp(6.0 - 6.0 * length(middle - lod_eye) / max(range, 1e-6), 0.0, 1.0);
 }
+
+// From 0 to 1: how much the eye is near and below a crown. There it sees the light that the leaves pass on.
+float under_crown(vec3 middle, float size) {
+    return (1.0 - smoothstep(20.0, 400.0, length(middle))) * smoothstep(-0.6, 0.1, middle.z / size);
+}
+
+// That light, for each part of the key light, at a height in the tree from 0 to 1.
+vec3 passed_on(float height) {
+    return mix(vec3(0.15, 0.14, 0.06), vec3(0.2, 0.19, 0.045), clamp(height, 0.0, 1.0));
+}
+
+// With SIMPLE, impostors take no shadows. This stands for those that a wood casts on its own trunks.
+float low_in_shade(float height, float below) {
+    return 1.0 - below * (1.0 - clamp(height, 0.0, 1.0));
+}
