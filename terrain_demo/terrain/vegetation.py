@@ -59,6 +59,11 @@ def plants_in(
     return np.asarray(plants.compress(grows))
 
 
+def trunk_radii(plants: Records) -> Floats32:
+    """Return the radius in metres of each plant's trunk at eye height, shape (n,). A bush has none."""
+    return np.where(plants["species"] == BUSH, 0, 0.02 * plants["size"])
+
+
 def _candidates(low: Floats, high: Floats, min_distance: float, is_hedge: bool) -> tuple[Records, Floats32]:
     """Return the candidates for trees, or for hedges, that are drawn far enough, and their ranks."""
     spacing = _BUSH_SPACING if is_hedge else _TREE_SPACING
