@@ -34,6 +34,8 @@ from terrain_demo.sky.conditions import day_of
 
 _MINIMISED_NAP, _SCREENSHOT_TIMEOUT = 0.05, 0.01  # seconds
 _CLOCK_SECONDS = 1.5  # that it stays after the sun's keys are let go
+_IN_FLIGHT = "You have the controls. G walks, H shows the keys, and Escape frees the mouse."
+_ON_FOOT = "You are on foot. Space jumps, Shift runs, F flies, and Escape frees the mouse."
 
 
 class Flythrough:
@@ -190,16 +192,14 @@ class Flythrough:
     def _hand_over(self) -> None:
         pilot = self._pilot
         self._handovers, self._input.is_flying = pilot.handovers, not pilot.on_path
+        self._input.is_on_foot = pilot.on_foot
         self._input.grab_mouse(True)
         self._input.menu.refresh()
-        doing = pilot.flight.path.name if pilot.on_path else "free flight"
+        doing = pilot.flight.path.name if pilot.on_path else "on foot" if pilot.on_foot else "free flight"
         self._screen.window.set_caption(f"{TITLE}: {pilot.world.name}, {doing}")
         if pilot.on_path:
             self._engine.statistics.start_lap()
         else:
             found = "".join(f" Found {name}." for name in self._input.sticks.rescan())
             self._messages.clear()
-            self._notify(
-                f"You have the controls. H shows the keys, and Escape frees the mouse.{found}",
-                False,
-            )
+            self._notify(f"{_ON_FOOT if pilot.on_foot else _IN_FLIGHT}{found}", False)

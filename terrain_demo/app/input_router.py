@@ -14,7 +14,7 @@ from terrain_demo.app.menu import Menu
 from terrain_demo.app.pad_buttons import Press
 from terrain_demo.app.sticks import Sticks
 from terrain_demo.camera.controls import Controls
-from terrain_demo.console.interpreter import Console
+from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import KEYS, MOTIONS
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ class InputRouter:
         self._last_used = -math.inf
         self._wheel = 0.0  # notches turned but not yet acted on
         self._opening_key: int | None = None  # while it is down, its character is not typed
-        self.is_flying = self._has_mouse = False
+        self._has_jumped = False  # since the last `read`, so that a slow frame loses no tap
+        self.is_flying = self.is_on_foot = self._has_mouse = False  # a walker is flying too: not on a path
         self.on_escape: Callable[[], None] | None = None  # while set, no other key does anything
         window.push_handlers(self)
 
@@ -93,9 +94,10 @@ class InputRouter:
             pushes[name] += sign
         axes = {name: max(-1.0, min(1.0, getattr(controls, name) + pushes[name])) for name in _AXES}
         look, self._look = self._look, (0.0, 0.0)
+        jump, self._has_jumped = self._has_jumped, False
         if any(look) or any(axes.values()):
             self._last_used = time.monotonic()
-        return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look)
+        return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look, jump=jump)
 
     def grab_mouse(self, grab: bool) -> None:
         """Capture or free the mouse. It is captured only in free flight, with no console or menu open."""
@@ -233,6 +235,10 @@ class InputRouter:
             self.toggle_menu()
         elif self._is_in_menu:
             self._press_in_menu(press)
+        elif press.button == "y" and not self.on_escape:
+            self._console.submit(Line("fly" if self.is_on_foot else "walk"))
+        elif press.button == "x":
+            self._has_jumped = True
 
     def _press_in_menu(self, press: Press) -> None:
         if press.button == "a":
@@ -270,8 +276,11 @@ class InputRouter:
     def _run_binding(self, name: str) -> None:
         """Run the command bound to a key. Motions such as +forward are left to `read`."""
         line = self._console.bindings.get(name)
-        if line and not self.on_escape and line.text.lower() not in MOTIONS:
+        if not line or self.on_escape:
+            return
+        if line.text.lower() not in MOTIONS:
             self._console.submit(line)
+        self._has_jumped |= line.text.lower() == "+moveup"
 
 
 def _is_text_of(symbol: int | None, text: str) -> bool:

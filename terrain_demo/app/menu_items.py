@@ -181,10 +181,30 @@ class Flights(Options):
         return next((each for each in self._files if each.casefold() in (wanted, f"{wanted}.pth")), None)
 
 
+class Travel(Options):
+    """Whether the camera is on its path, in free flight or on foot. It is the one row that is no setting."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        self._pilot, self._mark = pilot, InMenu(0, "Camera")
+        self.help = "play, fly, walk: Follow the flight, fly freely, or go on foot."
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return "on the path", "fly", "walk"
+
+    @property
+    def chosen(self) -> int:
+        return 0 if self._pilot.on_path else 1 + self._pilot.on_foot
+
+    def choose(self, index: int) -> None:
+        if index != self.chosen:
+            (self._pilot.restart, self._pilot.fly, self._pilot.walk)[index]()
+
+
 def menu_items(
     console: Console, sky: LiveSky, pilot: Pilot, is_busy: Callable[[], bool]
 ) -> list[Slider | Options]:
-    """Return an item for each marked setting, from the top. `is_busy` says that a new path may be loading."""
+    """Return the marked settings' items, and then Travel. `is_busy` says that a path may be loading."""
     settings = console.settings
     special: dict[str, Slider | Options] = {
         "TIME_OF_DAY": HourSlider(settings, sky, pilot),
@@ -194,8 +214,9 @@ def menu_items(
     marked = sorted(
         (each.metadata["menu"].row, name) for name, each in DECLARED.items() if each.metadata["menu"]
     )
-    return [
+    items = [
         special.get(name)
         or (Options if isinstance(DECLARED[name].metadata["kind"], Choice) else Slider)(name, settings)
         for _, name in marked
     ]
+    return [*items, Travel(pilot)]

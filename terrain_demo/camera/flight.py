@@ -7,7 +7,6 @@ from terrain_demo.base.geometry import Floats, Pose
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.terrain.heightfield import Land, height_at
 
-CLEARANCE = 1.5  # metres that the camera always keeps above the ground
 _PROBES_PER_SECOND = 20
 _MAX_PROBES = 20_000
 
@@ -20,7 +19,7 @@ class Flight:
         count = int(np.clip(path.duration * _PROBES_PER_SECOND, 2 * _PROBES_PER_SECOND, _MAX_PROBES))
         self._times = np.linspace(0, path.duration, count + 1)
         x, y, z = path.sample(self._times)[:, :3].T
-        self._lift = _smooth_lift(np.maximum(height_at(land, x, y) + CLEARANCE - z, 0), path.loop)
+        self._lift = _smooth_lift(np.maximum(height_at(land, x, y) + path.clearance - z, 0), path.loop)
         self._is_lifted = bool(self._lift.any())
 
     def pose(self, seconds: float) -> Pose:
@@ -32,7 +31,7 @@ class Flight:
         if self._is_lifted:
             z += float(np.interp(seconds, self._times, self._lift))
         # A spike can stand between two probes.
-        z = max(z, float(height_at(self._land, x, y)) + CLEARANCE)
+        z = max(z, float(height_at(self._land, x, y)) + self.path.clearance)
         return Pose((x, y, z), pose.heading, pose.pitch, pose.roll)
 
 

@@ -12,6 +12,8 @@ from terrain_demo.camera.sky_keys import SkyKeys
 from terrain_demo.camera.spline import Spline, limited_tangents
 from terrain_demo.world.edit_history import Event
 
+CLEARANCE = 1.5  # metres that the camera keeps above the ground in flight
+
 
 @dataclass(frozen=True)
 class Key:
@@ -30,8 +32,16 @@ class Key:
 class FlightPath:
     """A camera's course through timed keys. Time starts at the first key, and a loop leads back to it."""
 
-    def __init__(self, name: str, keys: list[Key], loop: bool, events: Iterable[Event] = ()) -> None:
-        self.name, self.keys, self.loop = name, keys, loop
+    def __init__(
+        self,
+        name: str,
+        keys: list[Key],
+        loop: bool,
+        events: Iterable[Event] = (),
+        clearance: float = CLEARANCE,
+    ) -> None:
+        """`clearance` is the least height in metres above the ground at which it is flown."""
+        self.name, self.keys, self.loop, self.clearance = name, keys, loop, clearance
         self.events = tuple(
             Event(each.t - keys[0].t, each.edit) for each in sorted(events, key=lambda each: each.t)
         )

@@ -12,7 +12,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import WORLD_LIMIT, Point
 from terrain_demo.base.setting_kinds import read_hour
 from terrain_demo.base.text_file import TEXT_LIMIT, read_start
-from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.camera.path import CLEARANCE, FlightPath, Key
 from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS
 from terrain_demo.world.edit_history import Event
@@ -22,6 +22,7 @@ from terrain_demo.world.tracks.formats import TRACK_FORMATS
 MAX_KEYS = 20_000
 _MIN_STEP = 1e-4  # seconds between keys
 _MAX_HOUR = 1e6
+_CLEARANCES = 0.1, 10_000.0  # metres
 
 
 def read_path(file: Path, height_scale: float = 1.0) -> FlightPath:
@@ -43,7 +44,9 @@ def write_path(file: Path, path: FlightPath) -> None:
 
 def encode_path(path: FlightPath, file: Path) -> bytes:
     """Return the bytes of a .pth file. A path that `read_path` would refuse is refused here."""
-    lines = ["version: 1", f"loop: {str(path.loop).lower()}", "keys:", *map(_key_text, path.keys)]
+    lines = ["version: 1", f"loop: {str(path.loop).lower()}"]
+    lines += [f"clearance: {path.clearance:.10g}"] if path.clearance != CLEARANCE else []
+    lines += ["keys:", *map(_key_text, path.keys)]
     lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
     start = path.keys[0].t
     lines += [f"  - {{t: {start + event.t:.10g}, {edit_text(event.edit)}}}" for event in path.events]
@@ -64,7 +67,7 @@ def _has_keys(file: Path) -> bool:
 
 
 def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
-    fields = document.fields(["keys"], ["version", "loop", "events"])
+    fields = document.fields(["keys"], ["version", "loop", "clearance", "events"])
     keys: list[Key] = []
     for entry in fields["keys"].items(MAX_KEYS):
         key = _key(entry)
@@ -74,7 +77,8 @@ def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
     if not keys:
         raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
     events = map(_event, fields["events"].items(MAX_EDITS)) if "events" in fields else ()
-    return FlightPath(document.file.name, keys, "loop" in fields and fields["loop"].flag(), events)
+    clearance = fields["clearance"].number(*_CLEARANCES) if "clearance" in fields else CLEARANCE
+    return FlightPath(document.file.name, keys, "loop" in fields and fields["loop"].flag(), events, clearance)
 
 
 def _key_text(key: Key) -> str:

@@ -11,9 +11,10 @@ from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.geometry import Bools, Ints, Pose
 from terrain_demo.base.journal import Lists, common_prefix
 from terrain_demo.base.outputs import unused_name
-from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.camera.path import CLEARANCE, FlightPath, Key
 from terrain_demo.camera.path_file import write_path
 from terrain_demo.camera.recorded_sky import SeenSky, with_sparse_sky
+from terrain_demo.camera.walker import MIN_EYE_HEIGHT
 from terrain_demo.sky.weather import WEATHERS, Weather, nearest_name
 from terrain_demo.terrain.edits import Edit, Edits, checked_edit
 from terrain_demo.world.edit_history import BLAST_SECONDS, Event
@@ -22,6 +23,7 @@ MAX_RECORDED_KEYS = 8000  # with a full list of events too, the file stays withi
 _MIN_GAP = 1 / 30  # seconds between samples
 _MAX_ERROR_METRES, _MAX_ERROR_SECONDS, _MAX_ERROR_DEGREES = 0.3, 0.03, 0.8  # of a replay from the flight
 _MAX_ERROR_HOURS = 0.03
+_MAX_ERROR_ON_FOOT = 0.06  # metres, since the ground and walls are so near
 
 
 class Sample(NamedTuple):
@@ -36,12 +38,13 @@ class Sample(NamedTuple):
     roll: float
     hour: float | None = None
     weather: str | None = None  # None while one blends into the next
+    on_foot: bool = False
 
     @classmethod
-    def of(cls, t: float, pose: Pose, sky: SeenSky) -> "Sample":
+    def of(cls, t: float, pose: Pose, sky: SeenSky, on_foot: bool = False) -> "Sample":
         numbers = *pose.position, pose.heading, pose.pitch, pose.roll
         x, y, z, heading, pitch, roll = (round(float(each), 2) for each in numbers)
-        return cls(round(t, 3), x, y, z, heading, pitch, roll, *sky)
+        return cls(round(t, 3), x, y, z, heading, pitch, roll, *sky, on_foot)
 
     @property
     def key(self) -> Key:
@@ -90,14 +93,14 @@ class Recorder:
             "events": self._events.copy(),
         }
 
-    def step(self, seconds: float, pose: Pose, edits: Edits) -> None:
+    def step(self, seconds: float, pose: Pose, edits: Edits, on_foot: bool = False) -> None:
         """Take in one frame, which lasted `seconds`."""
         if edits is not self._edits:
             same = common_prefix(edits, self._edits)
             self._events[same:] = [(max(round(self.seconds, 2), 0.01), edit) for edit in edits[same:]]
         self.seconds, self._pose, self._edits = self.seconds + seconds, pose, edits
         if self.seconds >= self._samples[-1].t + _MIN_GAP:
-            self._samples.append(Sample.of(self.seconds, pose, self._sky))
+            self._samples.append(Sample.of(self.seconds, pose, self._sky, on_foot))
 
     def see(self, hour: float, weather: Weather) -> None:
         """Take in the sky that is on screen."""
@@ -127,7 +130,9 @@ class Recorder:
         If views were marked, they are the path, and the flight as it was flown goes in a second file.
         """
         samples = [*self._samples, Sample.of(round(self.seconds, 3) + _MIN_GAP, self._pose, self._sky)]
-        flown = _path(_fit_keys([sample.key for sample in samples]), self._events)
+        on_foot = np.array([sample.on_foot for sample in samples])
+        clearance = MIN_EYE_HEIGHT if on_foot.any() else CLEARANCE
+        flown = _path(_fit_keys([sample.key for sample in samples], on_foot), self._events, clearance)
         if not self._marks:
             return _save(file, flown)
         keys, marked_at = [mark.key for _, mark in self._marks], [seconds for seconds, _ in self._marks]
@@ -144,20 +149,21 @@ def _save(file: Path, path: FlightPath) -> str:
     return f"Saved {file.resolve()}: {path.duration:.1f} s, {keys}, {events}."
 
 
-def _path(keys: list[Key], timed_edits: list[tuple[float, Edit]]) -> FlightPath:
+def _path(keys: list[Key], timed_edits: list[tuple[float, Edit]], clearance: float = CLEARANCE) -> FlightPath:
     keys, events = with_sparse_sky(keys), [Event(t, edit) for t, edit in timed_edits]
     if events and events[-1].t > 0 and events[-1].t + BLAST_SECONDS > keys[-1].t:  # let the last blast end
         keys = [*keys, replace(keys[-1], t=round(events[-1].t + BLAST_SECONDS + 0.01, 3))]
-    return FlightPath("a recording", keys, loop=False, events=events)
+    return FlightPath("a recording", keys, loop=False, events=events, clearance=clearance)
 
 
-def _fit_keys(samples: list[Key]) -> list[Key]:
+def _fit_keys(samples: list[Key], on_foot: Bools) -> list[Key]:
     """Return few enough of the samples for their spline to stay within the error limits.
 
     Each piece of the spline that strays too far is split in half. Then the keys that are not needed go.
     """
     flown = FlightPath("", samples, loop=False)
     speeds = np.linalg.norm(np.gradient(flown.values[:, :3], flown.times, axis=0), axis=1)
+    max_errors = np.where(on_foot, _MAX_ERROR_ON_FOOT, _MAX_ERROR_METRES + _MAX_ERROR_SECONDS * speeds)
 
     hours = np.array([key.hour or 0.0 for key in samples])
     weathers = np.array([key.weather or "" for key in samples])
@@ -168,7 +174,7 @@ def _fit_keys(samples: list[Key]) -> list[Key]:
         """Return whether each piece of the spline through the kept samples passes an error limit."""
         path = FlightPath("", [samples[index] for index in kept], loop=False)
         missed = path.sample(flown.times) - flown.values
-        is_off = np.linalg.norm(missed[:, :3], axis=1) > _MAX_ERROR_METRES + _MAX_ERROR_SECONDS * speeds
+        is_off = np.linalg.norm(missed[:, :3], axis=1) > max_errors
         is_off |= np.abs(missed[:, 3:]).max(axis=1) > _MAX_ERROR_DEGREES
         is_off |= np.abs(path.sky.hours(flown.times) - hours) > _MAX_ERROR_HOURS
         return np.asarray(np.logical_or.reduceat(is_off, kept[:-1]))

@@ -19,6 +19,7 @@ from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.basic_commands import new_console
+from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Line
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.menu import Layout, SliderRow
@@ -217,3 +218,32 @@ def test_it_fits_and_leaves_most_of_the_picture(size):
     quads, panel = canvas.quads(), Layout(size, len(desk.view.rows)).panel
     assert quads[:, :2].min() >= 0 and (quads[:, :2] + quads[:, 2:4] <= size).all()
     assert panel.width * panel.height < (0.35 if size[0] > size[1] else 0.5) * size[0] * size[1]
+
+
+def test_the_camera_row_walks_flies_and_returns_to_the_path():
+    desk = Desk()
+    desk.select("Camera")
+    states = []
+    for _ in range(3):
+        desk.press("RIGHT")
+        states.append((desk.pilot.on_path, desk.pilot.on_foot, desk.row("Camera").chosen))
+    assert states == [(False, False, 1), (False, True, 2), (True, False, 0)]
+
+
+def test_a_tap_within_one_frame_jumps_once_and_a_gamepad_walks_jumps_and_flies():
+    desk, device = Desk(), Device(None, "Pad")
+    desk.console.attach(FlightCommands(desk.console, desk.pilot, None))
+    desk.press("TAB SPACE")
+    assert [desk.router.read().jump for _ in range(2)] == [True, False]
+
+    x, y = Button("x"), Button("y")
+    device.get_controls = lambda: [x, y]
+    desk.router.sticks = Sticks(
+        desk.settings, lambda: [Controller(device, _parse_mapping("0,Pad,x:b0,y:b1"))]
+    )
+    desk.router.sticks.rescan()
+    for button, is_on_foot in (y, True), (x, True), (y, False):
+        button.value, button.value = True, False
+        desk.router.act()
+        assert desk.pilot.on_foot == is_on_foot and desk.router.read().jump == (button is x)
+        desk.router.is_on_foot = is_on_foot

@@ -14,7 +14,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import day_of
 from tests.support.program import environment_with, eventually
 
-LAYOUT = Layout((400, 300), 8)
+LAYOUT = Layout((400, 300), 9)
 HOUR, WEATHER, FLIGHT = 0, 2, 5
 TELLING_THE_SKY = """
 from terrain_demo.cli import main
@@ -34,7 +34,7 @@ main(["hills.npy", "--exec", input()])
 def selected_row(window):
     """Return the row that has the yellow mark, or None while the menu is closed."""
     picture = np.asarray(window.screen())
-    rows = (LAYOUT.row(index) for index in range(8))
+    rows = (LAYOUT.row(index) for index in range(9))
     marks = [tuple(picture[row.y + row.height // 2, row.x]) == YELLOW for row in rows]
     return marks.index(True) if any(marks) else None
 

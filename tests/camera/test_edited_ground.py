@@ -5,8 +5,8 @@ import pytest
 
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.controls import Controls
-from terrain_demo.camera.flight import CLEARANCE
 from terrain_demo.camera.free_flight import FreeFlight
+from terrain_demo.camera.path import CLEARANCE
 from terrain_demo.terrain.edits import Edit
 from tests.support import lands
 from tests.support.camera import BARE

@@ -5,8 +5,8 @@ import pytest
 
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.controls import Controls
-from terrain_demo.camera.flight import CLEARANCE
 from terrain_demo.camera.free_flight import RADIUS, FreeFlight
+from terrain_demo.camera.path import CLEARANCE
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.collision.solids import Solids

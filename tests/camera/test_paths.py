@@ -6,8 +6,8 @@ import pytest
 from terrain_demo.base.errors import UserError
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.controls import Controls
-from terrain_demo.camera.flight import CLEARANCE, Flight
-from terrain_demo.camera.path import FlightPath, Key
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import CLEARANCE, FlightPath, Key
 from terrain_demo.camera.path_file import read_path, write_path
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.terrain.edits import Edit

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
-from terrain_demo.camera.flight import CLEARANCE
+from terrain_demo.camera.path import CLEARANCE
 from terrain_demo.camera.tour.peaks import main_peaks
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import conditions_at

@@ -5,7 +5,8 @@ import pytest
 
 from terrain_demo.base.geometry import Pose, View
 from terrain_demo.camera.choice import path_for
-from terrain_demo.camera.flight import CLEARANCE, Flight
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.path import CLEARANCE
 from terrain_demo.camera.tour.grid import PlanningGrid
 from terrain_demo.camera.tour.peaks import main_peaks
 from terrain_demo.camera.tour.planner import plan_tour
