@@ -22,6 +22,7 @@ from terrain_demo.terrain.procedural.endless import EndlessLand
 from terrain_demo.terrain.procedural.landforms import LANDFORMS
 from terrain_demo.terrain.procedural.plan import Marker, Plan
 from terrain_demo.terrain.tiles import TileOptions, make_tile
+from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
 from terrain_demo.world.world import World
 
 _SUN, _CRATER = (0.6, 0.0, 0.8), Edit("crater", 4.0, 4.0, 2.0, 1.0)
@@ -33,6 +34,8 @@ def compile_kernels() -> None:
     with showing_progress():
         _make_a_tile_with_everything()
         _take_a_scene_through_a_frame()
+        floor_and_ceiling(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
+        push_out(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
 
 
 def _make_a_tile_with_everything() -> None:

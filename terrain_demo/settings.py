@@ -195,7 +195,9 @@ class Settings:
     mute: bool = _setting(False, SWITCH, "Silence it", False)
     player_name: str = _setting("pilot", PlayerName(), "What others see you as in a shared flight", False)
 
-    collide: bool = _setting(True, SWITCH, "Ground and buildings stop the camera; `noclip` toggles it", False)
+    collide: bool = _setting(
+        True, SWITCH, "Ground, buildings and trunks stop the camera; `noclip` toggles it", False
+    )
     fly_speed: float = _setting(1.0, Number(0.01, 100), "A factor on the speed of free flight", False)
     mouse_speed: float = _setting(0.12, Number(0.001, 10), "Degrees of turn for a pixel of movement", False)
     mouse_invert: bool = _setting(False, SWITCH, "Push the mouse forward to look down", False)

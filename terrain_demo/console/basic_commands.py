@@ -101,7 +101,8 @@ class BasicCommands:
         self._console.wait(count(frames, "FRAMES"))
 
     def do_alias(self, statement: Statement, name: str = "", *words: str) -> None:
-        if words and (name.lower() in COMMANDS or name.upper() in SPELLINGS or not name.isidentifier()):
+        is_command = name.lower() in COMMANDS and not COMMANDS[name.lower()].yields_to_alias
+        if words and (is_command or name.upper() in SPELLINGS or not name.isidentifier()):
             raise UserError(
                 f"an alias cannot be called {name!r:.60}. Take a new word, of letters, digits and _."
             )

@@ -36,6 +36,12 @@ class FlightCommands:
     def do_free(self, _: Statement) -> None:
         self._pilot.take_over()
 
+    def do_walk(self, _: Statement) -> None:
+        self._pilot.walk()
+
+    def do_fly(self, _: Statement) -> None:
+        self._pilot.fly()
+
     def do_goto(self, _: Statement, first: str, second: str, *rest: str) -> None:
         pose, land = self._pilot.pose, self._pilot.world.land
         given = list(map(number, rest, ("Z", "HEADING", "PITCH")))
@@ -45,7 +51,10 @@ class FlightCommands:
             raise UserError(f"the world ends {WORLD_LIMIT:,.0f} m from the origin.")
         above = float(height_at(land, x, y)) + max(100.0, 10 * max(land.cell))
         z, heading, pitch = [*given, *(above, pose.heading, -15.0)[len(given) :]]
+        stays_on_foot = self._pilot.on_foot and not given
         self._pilot.take_over(Pose((x, y, z), heading % 360, min(max(pitch, -90), 90)))
+        if stays_on_foot:
+            self._pilot.walk()
 
     def do_play(self, statement: Statement, name: str = "") -> None:
         pilot, settings = self._pilot, self._console.settings

@@ -195,7 +195,7 @@ class Console:
         (name, *words), origin = statement.words, statement.origin
         if not origin.is_trusted and any(map(_NETWORK_SHARE.match, words)):
             raise UserError("a terrain.cfg that is read unasked may not name a file on another machine.")
-        if name.lower() in COMMANDS:
+        if name.lower() in COMMANDS and name.lower() not in self.aliases:
             self._execute_command(COMMANDS[name.lower()], statement)
         elif name.upper() in PER_LAND and self._deferred and self._deferred.opens_a_land:
             self._deferred.queue.append(statement)  # it is meant for that land

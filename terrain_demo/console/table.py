@@ -19,6 +19,7 @@ class Command:
     help: str
     place: Place = "anywhere"
     needs_trust: bool = False  # it writes a file or uses a connection
+    yields_to_alias: bool = False  # it is newer than users' cfg files, which may have an alias of its name
 
     def takes(self, count: int) -> bool:
         """Return whether the usage allows this many arguments."""
@@ -60,6 +61,8 @@ _ALL = (
     Command("load", "FILE", "Replace the current edits with saved ones", "land"),
     Command("fire", "", "Shoot at the point under the crosshair", "window"),
     Command("free", "", "Take the controls", "window"),
+    Command("walk", "", "Come down to the ground, and go on foot", "window", yields_to_alias=True),
+    Command("fly", "", "Take off, and fly freely", "window", yields_to_alias=True),
     Command(
         "goto", "X Y [Z] [HEADING] [PITCH]", "Move the camera. X Y may be latitude and longitude", "window"
     ),

@@ -82,7 +82,7 @@ class LiveFrames:
         if self._is_held:
             statistics.start_lap()
             seconds = 0.0
-        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide):
+        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide, settings.draw_props):
             statistics.end_lap()
 
     def draw(

@@ -404,3 +404,23 @@ def test_marking_a_view_does_not_cost_the_flight(session):
     assert flown.duration == pytest.approx(4, abs=0.1) and flown.keys[-1].at == pytest.approx(
         end.position, abs=0.01
     )
+
+
+def test_walk_and_fly_and_what_goto_and_record_do_on_foot(session):
+    for line, is_on_foot in [
+        ("walk", True),
+        ("goto 900 900; record mine; free; stop", True),
+        ("goto 900 900 700", False),
+        ("walk; fly", False),
+    ]:
+        session.type(line)
+        x, y, z = session.fly(4)[-1].position
+        assert session.pilot.on_foot == is_on_foot and not session.pilot.on_path
+        assert (z - session.world.land.ground(np.array([x]), np.array([y]))[0] < 2) == is_on_foot
+
+
+def test_an_old_alias_called_fly_is_still_the_users():
+    session = Session('alias fly "echo mine"')
+    assert session.type("fly") == "mine" and session.pilot.on_path
+    session.type("unalias fly; fly")
+    assert not session.pilot.on_path
