@@ -1,4 +1,4 @@
-"""`bench --live` in a window with a cold tile cache: the six paths, and then any lands that are named.
+"""`bench --live` in a window with a cold tile cache: the six paths, a walk, and any lands that are named.
 
 xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.live_flights [--null-driver] [LAND ...]
 """
@@ -11,6 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.on_foot import write_walk
+
+ON_FOOT = "On foot, high"
 PATHS = ("Default", "Mountains", "Canyon", "Farm_Loop", "Castle", "Dawn_to_Night")
 HEADING = "| Flight | fps | CPU: median, 99%, worst | Frame: 99% | Sharp | First after | Scale | Resident |"
 ROW = (
@@ -25,12 +28,19 @@ def main() -> None:
     parser.add_argument("lands", nargs="*", type=Path)
     parser.add_argument("--null-driver", action="store_true", help="draw nothing, at 60 frames a second")
     parser.add_argument("--seconds", default="20", help="of each flight")
+    parser.add_argument("--only", default="", help="run only the flights whose names hold this text")
     arguments = parser.parse_args()
-    flights = {name: ["--path", name] for name in PATHS} | {land.name: [land] for land in arguments.lands}
+    flights = {name: ["--path", name] for name in PATHS} | {ON_FOOT: ["--set", "QUALITY=high", "--path"]}
+    flights |= {land.name: [land] for land in arguments.lands}
     driver = {"GALLIUM_NOOP": "1"} if arguments.null_driver else {}
     print(HEADING + "\n" + "|---" * 8 + "|")
     for name, words in flights.items():
+        if arguments.only.lower() not in name.lower():
+            continue
         with tempfile.TemporaryDirectory() as folder:
+            if name == ON_FOOT:
+                write_walk(walk := Path(folder, "On_Foot.pth"))
+                words.append(str(walk))
             command = [
                 sys.executable,
                 "-m",
