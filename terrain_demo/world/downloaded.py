@@ -15,6 +15,7 @@ from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.world.fingerprint import digest
 from terrain_demo.world.imported import ImportedMap, import_map
+from terrain_demo.world.map_look import NO_WISHES, Wishes
 
 # How much to download before a land opens: all, enough to show some land, or nothing, which refuses a place.
 Fetching = Literal["all", "coarse", "never"]
@@ -48,7 +49,11 @@ def order_for(place: Place, settings: Settings) -> Order:
 
 
 def import_land(
-    source: list[Path] | HeightArray | Place, settings: Settings, drains_sea: bool, fetching: Fetching
+    source: list[Path] | HeightArray | Place,
+    settings: Settings,
+    drains_sea: bool,
+    fetching: Fetching,
+    wishes: Wishes = NO_WISHES,
 ) -> tuple[ImportedMap, Download | None]:
     """Open a map or a place, after downloading what it needs."""
     download: Download | None = None
@@ -78,7 +83,7 @@ def import_land(
         chosen, unused = _with_files(settings, files), settings.overrides(_FOR_FILES)
         for name in unused:
             chosen.reset(name)
-        read = import_map([files.heights], chosen, drains_sea)
+        read = import_map([files.heights], chosen, drains_sea, wishes)
         notes = [
             *read.facts["assumed"],
             *(f"{name} is not used: a place has its true scale." for name in unused),
@@ -86,7 +91,7 @@ def import_land(
         facts = {"format": "downloaded", "radius_km": source.radius, "assumed": notes}
         read = replace(read, name=source.name, facts=read.facts | facts)
     else:
-        read = import_map(source, settings, drains_sea, over_own_map)
+        read = import_map(source, settings, drains_sea, wishes, over_own_map)
     if download:
         credits = [" ".join(filter(None, (f"{each.text}.", each.notice))) for each in download.files.credits]
         facts = {"assumed": [*download.files.notes, *read.facts["assumed"]], "credits": credits}

@@ -10,7 +10,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Floats
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.biome import BARREN, TEMPERATE
+from terrain_demo.terrain.cover import Climate
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
 from terrain_demo.terrain.dem.drape import Drape
 from terrain_demo.terrain.dem.elevation import OpenMap, open_array, open_map
@@ -24,6 +24,7 @@ from terrain_demo.terrain.dem.water import Water
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.fingerprint import Fingerprints, digest
+from terrain_demo.world.map_look import NO_WISHES, Wishes, dress_map
 
 _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
 
@@ -40,12 +41,14 @@ class ImportedMap:
     globe: Globe | None
     holes: HoleMask | None  # the samples that were filled, if any
     folders: list[Path]  # those that were searched for tiles
+    hashed_climate: Climate  # the lines in its fingerprint, which no biome or cover moves
 
 
 def import_map(
     source: list[Path] | HeightArray,
     settings: Settings,
     drains_sea: bool = False,
+    wishes: Wishes = NO_WISHES,
     once_placed: Callable[[Globe | None, Floats], Settings] | None = None,
 ) -> ImportedMap:
     """Open a map. With `drains_sea`, heights under its sea are the bed's, but the fingerprint stays.
@@ -72,10 +75,8 @@ def import_map(
     stretch = max(settings.height_scale, 1)
     latitude = centre[0] if centre else None if found.step else _USUAL_LATITUDE
     climate = climate_for(max(found.low, water.level), found.high, latitude, stretch)
-    cover_notes = []
     if found.is_off_earth:
         climate = barren_climate(found.low, found.high)
-        cover_notes.append("Its coordinate system is not the Earth's, so it has no plants or snow.")
     drape = None
     if settings.drape != "none":
         drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
@@ -85,8 +86,7 @@ def import_map(
         land: Heightmap = LargeMap(*parts, cached_bounds(found.digest, read.bed, held.floor))
     else:
         land = Heightmap(*parts)
-    land.biome = settings.biome if settings.biome != "auto" else BARREN if found.is_off_earth else TEMPERATE
-    land.has_trees = not drape and land.biome != BARREN
+    look = dress_map(land, found, centre, placed.metres if placed else None, settings, wishes)
 
     facts = {
         "format": found.format,
@@ -99,9 +99,8 @@ def import_map(
         "step": found.step,
         "centre": centre,
         "sea_level": water.level if water.level > -math.inf else None,
-        "tree_line": None if found.is_off_earth else climate.tree_line,
-        "snow_line": None if found.is_off_earth else climate.snow_line,
-        "assumed": [*found.assumed, *water_notes, *cover_notes, *(drape.notes if drape else [])],
+        **look.facts,
+        "assumed": [*found.assumed, *water_notes, *look.notes, *(drape.notes if drape else [])],
     }
 
     def hashed(with_water: bool, with_drape: bool) -> str:
@@ -112,9 +111,14 @@ def import_map(
         )
 
     fingerprints = Fingerprints.of(hashed, settings.draw_water)
+    if look.identity:
+        fingerprints = fingerprints.looking(*look.identity)
     holes = None if read.holes is None else HoleMask(read.holes, (width, height), found.cell)
-    sources, folders = read.files + (drape.files if drape else []), [file for file in files if file.is_dir()]
-    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders)
+    sources, folders = (
+        read.files + look.files + (drape.files if drape else []),
+        [file for file in files if file.is_dir()],
+    )
+    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders, climate)
 
 
 def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:

@@ -9,11 +9,22 @@ from terrain_demo.base.document import Value
 from terrain_demo.base.errors import UserError
 from terrain_demo.download.place import MAX_RADIUS, MIN_RADIUS, Place
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.dem.cover_legend import (
+    CHANNELS,
+    GREY,
+    KINDS,
+    LEFT_TO_BIOME,
+    NO_DATA,
+    Legend,
+    parse_colour,
+)
 from terrain_demo.world.downloaded import Fetching, check_allowed
 from terrain_demo.world.places import named_place
 
 MAP_SETTINGS = ("cell_size", "height_range", "height_scale", "encoding", "raw_width", "raw_byte_order")
+_NOT_FILES = {"drape": ("satellite",), "cover": ("auto", "none", "download")}
 _MAX_FILES = 1000
+_MAX_COLOURS = 256
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class MapEntry:
     files: list[Path]
     settings: dict[str, object]
     has_trees: bool
+    legend: Legend  # of its cover
     place: str | None = None  # instead of files
     radius: float | None = None  # km
 
@@ -46,7 +58,7 @@ class MapEntry:
 
 def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntry:
     """Read a world file's `map`. `named_file` resolves a file name in it."""
-    others = ["sea_level", "drape", "trees"]
+    others = ["sea_level", "drape", "cover", "legend", "trees"]
     files, place, radius = list[Path](), None, None
     if "place" in entry.entries():
         fields = entry.fields(["place"], ["radius", "height_scale", *others])
@@ -60,9 +72,36 @@ def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntr
         if not files:
             raise given.error("file must name at least one elevation file.")
     has_trees = fields.pop("trees").flag() if "trees" in fields else "drape" not in fields
-    is_file = "drape" in fields and fields["drape"].text().lower() != "satellite"
-    drape = {"drape": str(named_file(fields.pop("drape")))} if is_file else {}
-    return MapEntry(entry, files, read_settings(fields) | drape, has_trees, place, radius)
+    legend = _legend(fields.pop("legend")) if "legend" in fields else Legend()
+    images = {
+        name: str(named_file(fields.pop(name)))
+        for name in _NOT_FILES
+        if name in fields and fields[name].text().lower() not in _NOT_FILES[name]
+    }
+    return MapEntry(entry, files, read_settings(fields) | images, has_trees, legend, place, radius)
+
+
+def _legend(entry: Value) -> Legend:
+    """Read a `legend`, which gives a kind of ground for each of some codes, colours or channels."""
+    codes, colours, channels = {}, {}, {}
+    for key, value in entry.entries().items():
+        kind = value.choice((*KINDS, LEFT_TO_BIOME))
+        if key.isascii() and key.isdecimal() and len(key) < 9 and int(key) <= NO_DATA:
+            codes[int(key)] = kind
+        elif colour := parse_colour(key):
+            colours[colour] = kind
+        elif key in (*CHANNELS, GREY):
+            channels[key] = kind
+        else:
+            raise value.error(
+                f'{key!r:.60} is not a code from 0 to {NO_DATA}, a colour in quotes such as "#00ff00", '
+                f"or one of {', '.join(CHANNELS)} and {GREY}."
+            )
+    if sum(map(bool, (codes, colours, channels))) > 1:
+        raise entry.error("a legend lists codes, colours or channels, but only one of the three.")
+    if len(colours) > _MAX_COLOURS:
+        raise entry.error(f"a legend lists at most {_MAX_COLOURS} colours.")
+    return Legend(codes, colours, channels)
 
 
 def read_settings(fields: dict[str, Value]) -> dict[str, object]:
