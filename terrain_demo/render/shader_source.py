@@ -17,7 +17,7 @@ from terrain_demo.render.gl.target import WORLD_DEPTH
 from terrain_demo.render.light import sky_block
 from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
-from terrain_demo.terrain import cover, heightfield, tiles, vegetation
+from terrain_demo.terrain import cover, heightfield, page_source, tiles, vegetation
 from terrain_demo.terrain.dem import climate
 from terrain_demo.visibility import mip_requests
 
@@ -51,6 +51,7 @@ CONSTANTS: dict[str, int | float] = {
     "PAGE_LEVEL_SHIFT": selection.PAGE_LEVEL_SHIFT,
     "PAGE_BORDER": float(tiles.PAGE_BORDER),
     "PAGE_CELLS": float(heightfield.TILE_CELLS),
+    "PAGE_PERIOD": page_source.PAGE_PERIOD,
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,

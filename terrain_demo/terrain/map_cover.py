@@ -1,6 +1,5 @@
 """What covers a map: its biome's plants, fitted to its slopes, and over those any cover raster."""
 
-import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,7 +13,6 @@ from terrain_demo.terrain.procedural.farmland import open_fields
 from terrain_demo.terrain.procedural.noise import Noise, clamp, smoothstep
 
 _WOODS = Noise(0)
-_FIELD_HEADING = math.radians(17)
 _MAX_WATER_SLOPE = 0.45  # a coarse map's gorge is steep even under its river, but water is never on a cliff
 
 
@@ -53,7 +51,7 @@ class MapCover:
 
     def parcels(self, x: Floats, y: Floats) -> Parcels | None:
         """Return fields at every point, since `rugged` masks them. Only temperate ones have hedges."""
-        return open_fields(x, y, _FIELD_HEADING, self.biome == TEMPERATE) if self.is_farmed else None
+        return open_fields(x, y, self.biome == TEMPERATE) if self.is_farmed else None
 
 
 @kernel

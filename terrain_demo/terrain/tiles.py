@@ -18,7 +18,7 @@ from terrain_demo.terrain.heightfield import TILE_CELLS, Land, TileBounds, TileK
 from terrain_demo.terrain.occluders import occluder_heights
 from terrain_demo.terrain.page_source import PAGE_BORDER as PAGE_BORDER
 from terrain_demo.terrain.page_source import PAGE_TEXELS as PAGE_TEXELS
-from terrain_demo.terrain.page_source import ground_at_texels, page_cover, page_shape, with_smooth_water
+from terrain_demo.terrain.page_source import TOWN, ground_at_texels, page_cover, page_shape, with_smooth_water
 from terrain_demo.terrain.points import grid_points
 from terrain_demo.terrain.vegetation import plants_in
 
@@ -47,6 +47,11 @@ class PageSource:
     cover: NDArray[np.uint8]  # three sets of four for each texel, as page.frag.glsl unpacks them
     plants: NDArray[np.void]  # all that may shade it
     paint: Colours  # laid over the ground's own colour; empty if there is none
+
+    @property
+    def has_towns(self) -> bool:
+        """Whether any texel is built on, since streets are slow to bake."""
+        return bool(self.cover[TOWN // 4, :, :, TOWN % 4].max() > 128)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ struct Ground {
     vec2 place, slope;  // metres east and north, and the height's gradient
     float height, texel;  // metres; `texel` is the texel's width
     float forest, ridge, strata, depth, road, crop, hedge, furrow;  // see terrain/cover.py; `depth` is the water's
-    float scrub, bare, marsh, town, ice;
+    float scrub, bare, marsh, town, ice;  // below 0, `town` is bare earth and `ice` is sand
 };
 
 // The variation texture at three scales, from -1 to 1.

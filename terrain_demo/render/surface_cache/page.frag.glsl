@@ -34,7 +34,7 @@ void main() {
         page_corner + uv * page_extent, form.xy, form.z, page_extent.x / float(texels.x),
         first.r, first.g * 2.0 - 1.0, first.b, -DRY_DEPTH * packed_depth / max(1.0 - abs(packed_depth), 1e-3), second.r,
         texelFetch(page_cover, ivec3(nearest, 1), 0).g, second.b, form.w,
-        second.a, third.r, third.g, third.b, third.a
+        second.a, third.r, third.g, third.b * 2.0 - 1.004, third.a * 2.0 - 1.004
     );
 #ifdef TEXTURED
     Surface surface = cover(ground);

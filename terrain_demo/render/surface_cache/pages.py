@@ -5,6 +5,7 @@ name are Quake's (Abrash, "Graphics Programming Black Book", chapter 68).
 """
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import moderngl
@@ -18,9 +19,11 @@ from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.surface_cache.plant_shade import PlantShade
 from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.page_source import PAGE_PERIOD
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 
-_PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
+_GULLY_CELLS, _MAX_GULLY_WIDTH = 2.5, 4096.0  # from one of the widest gullies to the next: cells, and metres
+_COARSE_CELLS = 3.0, 20.0  # metres between samples at which a map begins to get gullies, and has them in full
 PAGE_LAYERS = 2  # of the array, as page_alpha.glsl describes them
 _LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variation"
 
@@ -39,6 +42,7 @@ class SurfaceCache:
     ) -> None:
         self._device, self._textures, self._land, self._layers = device, textures, land, layers
         self._switches = {"TEXTURED": is_textured, "DRAPED": land.is_draped, "SIMPLE": quality.is_simple}
+        self._switches |= {f"BIOME_{land.biome.upper()}": True, "MAP": land.samples is not None}
         context, gl = device.context, device.raw
         size = PAGE_TEXELS * quality.page_scale
         self._sizes = [
@@ -98,9 +102,11 @@ class SurfaceCache:
         self._cover.use(UNITS["page_cover"])
         set_uniforms(
             program,
-            layer_scales=[round(_PERIOD / size) / _PERIOD for size in layers.sizes],
+            layer_scales=[round(PAGE_PERIOD / size) / PAGE_PERIOD for size in layers.sizes],
             tree_line=land.climate.tree_line,
             snow_line=land.climate.snow_line,
+            gully_width=min(2.0 ** round(math.log2(_GULLY_CELLS * max(land.cell))), _MAX_GULLY_WIDTH),
+            gully_depth=float(np.interp(max(land.cell), _COARSE_CELLS, (0, 1))),
         )
         device.context.enable_only(moderngl.NOTHING)
         for order, levels in orders:
@@ -116,10 +122,11 @@ class SurfaceCache:
             is_shaded = self._shade.use_mask(corner, extent, order.source.plants)
             set_uniforms(
                 program,
-                page_corner=tuple(corner % _PERIOD),
+                page_corner=tuple(corner % PAGE_PERIOD),
                 page_extent=tuple(extent),
                 is_shaded=is_shaded,
                 is_painted=is_painted,
+                has_towns=order.source.has_towns,
             )
             self._both.use()
             for layer in range(PAGE_LAYERS):

@@ -97,7 +97,7 @@ def fit_habit(biome: str, place: Locality, climate: Climate, stretch: float) -> 
         # Lowland is farmed, with woods on its slopes, and hill country is wooded but for some of its floors.
         hilliness = float(np.clip(np.ptp(np.percentile(place.heights, (5, 95))) / 350 - 0.3, 0, 1))
         is_farmed = abs(place.centre[0]) < 61 and place.width < _MAX_ONE_CLIMATE and not _mean_cover(place)
-        return habit._replace(woods=-0.55 + 1.0 * hilliness, farms=float(is_farmed))
+        return habit._replace(woods=-0.5 + 1.15 * hilliness, farms=float(is_farmed))
     return habit
 
 

@@ -17,7 +17,7 @@ from terrain_demo.terrain.procedural.noise import fraction, lattice_hash
 from terrain_demo.terrain.procedural.plan import Marker
 
 _STRIP_WIDTH, _FIELD_LENGTH = 125.0, 170.0  # metres, on average
-_OPEN_FIELD_SCALE = 1.5
+_OPEN_FIELD_SCALE, _ESTATE_SCALE = 1.5, 9.0  # times the size of a marker's fields
 _NO_HEDGE_DISTANCE = 1000.0  # metres
 _PASTURE_FRACTION = 0.1  # cover.glsl paints a field whose hash is below this as plain grass
 _YARD_EXTENT = 1.3  # radii
@@ -52,12 +52,32 @@ class Farmland:
         return Parcels(crop, hedge, furrow) if crop.any() else None
 
 
-def open_fields(x: Floats, y: Floats, turn: float, has_hedges: bool) -> Parcels:
-    """Return fields without end at the points (n,), in strips `turn` radians clockwise from north."""
-    parcels, (x, y) = np.empty(len(x), _PARCEL), as_points(x, y)
-    _lay_out_fields(0, 0.0, 0.0, turn, _OPEN_FIELD_SCALE, np.empty(0, _YARD), x.copy(), y.copy(), parcels)
-    hedge = parcels["hedge"] + np.float32(0 if has_hedges else _NO_HEDGE_DISTANCE)
-    return Parcels(parcels["crop"].copy(), hedge, parcels["furrow"].copy())
+def open_fields(x: Floats, y: Floats, has_hedges: bool) -> Parcels:
+    """Return fields without end at the points (n,). They lie in estates, each with strips of its own heading."""
+    parcels, (across, along, from_border) = np.empty(len(x), _PARCEL), np.empty((3, len(x)))
+    _turn_into_estates(*as_points(x, y), across, along, from_border)
+    _lay_out_fields(0, 0.0, 0.0, 0.0, _OPEN_FIELD_SCALE, np.empty(0, _YARD), across, along, parcels)
+    hedge = np.minimum(parcels["hedge"], from_border) + (0 if has_hedges else _NO_HEDGE_DISTANCE)
+    return Parcels(parcels["crop"].copy(), hedge.astype(np.float32), parcels["furrow"].copy())
+
+
+@kernel
+def _turn_into_estates(x: Floats, y: Floats, across: Floats, along: Floats, from_border: Floats) -> None:
+    """Write each point's place in its estate's own axes, and its metres from the estate's border.
+
+    Estates are laid as fields are, like courses of bricks, but larger.
+    """
+    last_course, last_estate, cos, sin = 0, 0, 0.0, 0.0
+    for i in range(len(x)):
+        ahead, aside = _strip_coordinates(x[i] / _ESTATE_SCALE, y[i] / _ESTATE_SCALE, 0.8, 0.6)
+        course, course_middle, half_width = _jittered_interval(aside, _STRIP_WIDTH, 0, 11)
+        estate, middle, half_length = _jittered_interval(ahead, _FIELD_LENGTH, course, 12)
+        if i == 0 or course != last_course or estate != last_estate:
+            turn = math.pi * lattice_hash(course, estate, 13)
+            last_course, last_estate, cos, sin = course, estate, math.cos(turn), math.sin(turn)
+        across[i], along[i] = x[i] * cos - y[i] * sin, x[i] * sin + y[i] * cos
+        inside = min(half_width - abs(aside - course_middle), half_length - abs(ahead - middle))
+        from_border[i] = inside * _ESTATE_SCALE
 
 
 @inlined
