@@ -15,7 +15,7 @@ from terrain_demo.world.world import LandSource
 
 
 def check_named_files(settings: Settings, given: Collection[str], land: LandSource) -> None:
-    """Refuse a missing file, or a drape or cover with no map, among the settings whose names are in `given`."""
+    """Refuse a missing file, or a drape or cover with no map, among the settings named in `given`."""
     for name, field in DECLARED.items():
         kind, value = field.metadata["kind"], getattr(settings, field.name)
         is_file_name = isinstance(kind, OptionalFile) and value not in kind.words

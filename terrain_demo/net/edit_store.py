@@ -28,7 +28,7 @@ class EditStore:
                 there = self._read()
                 if there not in (self.edits[: len(there)], edits[: len(there)]):
                     raise UserError(f"{self.file}: something else has put other edits in it. Move it away.")
-            write_edits(self.file, edits, self._world.name, self._world.fingerprint)
+            write_edits(self.file, edits, self._world.name, self._world.fingerprints.ground)
             self._seen = self._stamp()
         except OSError as error:
             raise UserError(f"{self.file}: cannot be written: {error.strerror}.") from None

@@ -19,7 +19,6 @@ from terrain_demo.render.light import sky_block
 from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
 from terrain_demo.terrain import cover, heightfield, page_source, tiles, vegetation
-from terrain_demo.terrain.dem import climate
 from terrain_demo.visibility import mip_requests
 
 _FILES = {file.name: file for file in Path(__file__).parent.rglob("*.glsl")}  # each name is used once
@@ -28,7 +27,6 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 # An int becomes a GLSL int, and a float a float.
 CONSTANTS: dict[str, int | float] = {
     "ATLAS_SIDE": ATLAS_SIDE,
-    "BARREN_OFFSET": climate.BARREN_OFFSET,
     "BILLOW_PERIOD": frame_block.BILLOW_PERIOD,
     "CASCADE_DEPTH": cascades.DEPTH,
     "CASCADE_MARGIN": cascades.MARGIN,

@@ -11,6 +11,7 @@ from numpy import float32 as f32
 
 from terrain_demo.base.geometry import Floats, Floats32
 from terrain_demo.base.kernels import Records, kernel
+from terrain_demo.terrain.cover import Climate
 from terrain_demo.terrain.procedural.noise import Noise, clamp, smoothstep
 
 BIOMES = TEMPERATE, ALPINE, DESERT, TROPICAL, ARCTIC, BARREN = (
@@ -36,6 +37,7 @@ class Habit(NamedTuple):
     stony: float  # 0 to 1: how much of the open ground is bare, at any height
     fell: float  # metres above the tree line at which half the ground is bare
     marsh: float  # 0 to 1: how much of the level ground is waterlogged
+    sandy: float = 0.0  # 0 to 1: how much of the bare, gentle ground is sand
     farms: float = 0.0  # 0 to 1: how much of the open, gentle ground is fields
     wood_line: float = -1e9  # metres: it is too dry for closed woods below this
     tree_line: float = 1e9  # metres
@@ -48,6 +50,13 @@ HABITS = {
     TROPICAL: Habit(0.25, 0.1, -0.6, 0.25, 1.45, 0.3, 0.12, 600.0, 0.25),
     ARCTIC: Habit(-0.3, 0.0, -0.4, -0.2, 0.7, 0.08, 0.3, 420.0, 0.8),
     BARREN: Habit(-9.0, 0.0, 0.0, 0.0, 0.7, 0.0, 9.0, 0.0, 0.0),
+}
+# The lines of endless land, where its file gives none and they differ from Plan's.
+ENDLESS_CLIMATES = {
+    DESERT: Climate(1900.0, 3200.0),
+    TROPICAL: Climate(2600.0, 3800.0),
+    ARCTIC: Climate(150.0, 600.0),
+    BARREN: Climate(0.0, 1e5),
 }
 _HABIT = np.dtype([(name, "f4") for name in Habit._fields], align=True)
 
@@ -103,7 +112,7 @@ def _spread_plants(
         free = (one - point.cleared) * smoothstep(f32(-0.8) - point.water)
         point.forest = forest * (one - max(cliff, fell)) * free
         point.scrub = clamp(max(scrub, belt), f32(0), one) * (one - bare) * free
-        point.bare = bare
+        point.bare, point.sand = bare, habit.sandy * bare * (one - hilly)
         point.marsh = marsh * level * (one - bare) * (one - forest) * (habit.marsh > 0)
         if habit.farms > 0:
             wild = max(max(forest, bare), max(hilly, smoothstep(above_trees * f32(1 / 200) + f32(3))))

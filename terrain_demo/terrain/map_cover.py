@@ -89,5 +89,7 @@ def _lay_survey(
         bare = share.rock + loose + f32(0.8) * share.town + bed
         point.bare = min(point.bare * guessed + max(bare, cliff * (one - guessed)), one)
         point.rugged = one - (one - point.rugged) * guessed - share.fields * (one - cliff)
-        point.town, point.ice, point.sand, point.dirt = share.town, share.snow, share.sand + bed, share.dirt
+        # Surveys do not tell sand from rock, so there the biome still does.
+        point.sand = min(point.sand * (guessed + share.rock) + share.sand + bed, one)
+        point.town, point.ice, point.dirt = share.town, share.snow, share.dirt
         point.lake = water * has_water

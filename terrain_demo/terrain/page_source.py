@@ -51,7 +51,7 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
 
 
 def with_smooth_water(texels: Patch, samples: Patch, side: int) -> Records:
-    """Return what `ground_at_texels` does, given a patch of the texels, and one of the samples for its water."""
+    """Return what `ground_at_texels` does, from a patch of the texels, and the samples' water."""
     corners = _at_corners(np.minimum(samples.water, np.float32(_MAX_DEPTH)).reshape(side, side, 1))[..., 0]
     texels.water[:] = (corners[:-1, :-1] + corners[:-1, 1:] + corners[1:, :-1] + corners[1:, 1:]).ravel() / 4
     if texels.lake.any():

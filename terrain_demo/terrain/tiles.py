@@ -99,7 +99,7 @@ def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
     """Sample the land for one tile: its heights, bounds, cover and plants."""
     cells = key.span // key.stride
     steps = np.arange(-PAGE_BORDER, cells + PAGE_BORDER + 1) * key.stride
-    # A map's cover is finer than its heights, so a tile with fewer cells than texels samples it at each texel.
+    # A map's cover is finer than its heights, so tiles of few cells sample it at each texel.
     has_fine_cover = land.samples is not None and key.level < 0
     patch = land.patch(
         *grid_points((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1]),

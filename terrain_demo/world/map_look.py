@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.biome import BARREN
-from terrain_demo.terrain.dem.biome_choice import Locality, choose_biome, fit_climate, fit_habit
+from terrain_demo.terrain.biome import BARREN, TEMPERATE
+from terrain_demo.terrain.dem.biome_choice import OUT_OF_REACH, Locality, choose_biome, fit_climate, fit_habit
 from terrain_demo.terrain.dem.cover_legend import KINDS, Legend
 from terrain_demo.terrain.dem.cover_raster import CoverRaster
 from terrain_demo.terrain.dem.placement import Placement
@@ -56,6 +56,8 @@ def dress_map(
     stretch = max(settings.height_scale, 1)
     place = _survey(land, found, centre, raster, stretch)
     usual, reason = choose_biome(place)
+    if usual == BARREN and "tree_line" in wishes.lines:
+        usual, reason = TEMPERATE, "the world file gives it a tree line"
     biome, reason = (usual, reason) if settings.biome == "auto" else (settings.biome, "BIOME says so")
     climate = replace(fit_climate(biome, place, land.climate, stretch), **wishes.lines)
     pole = -1.0 if centre and centre[0] < 0 else 1.0
@@ -70,6 +72,7 @@ def dress_map(
     facts["cover"] = {
         kind: shares[kind] for kind in sorted(KINDS, key=lambda each: -shares[each]) if shares[kind]
     }
+    facts |= {name: None for name, line in vars(climate).items() if line >= found.high + OUT_OF_REACH}
     notes = list(raster.notes)
     if (missing := 1 - sum(shares.values())) > 0.02:
         notes.append(f"The cover says nothing of {missing:.0%} of the land, which is left to the biome.")

@@ -13,7 +13,7 @@ from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Floats
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
-from terrain_demo.terrain.biome import TEMPERATE
+from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
@@ -162,7 +162,7 @@ def _open_world_file(file: Path, settings: Settings, named: list[Path], drains_s
     if read.map:
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea)
     else:
-        world = _endless_world(plan, settings)
+        world = _endless_world(plan, read.lines, settings)
     props = [placement.prop(world.land) for placement in read.placements]
     return replace(
         world,
@@ -192,9 +192,10 @@ def _world_over_map(
     return _imported_world(read, settings)
 
 
-def _endless_world(plan: Plan, settings: Settings) -> World:
+def _endless_world(plan: Plan, lines: dict[str, float], settings: Settings) -> World:
     biome = TEMPERATE if settings.biome == "auto" else settings.biome
-    land = EndlessLand(plan, settings.draw_water, settings.height_scale, biome)
+    climate = replace(ENDLESS_CLIMATES.get(biome, plan.climate), **lines)
+    land = EndlessLand(replace(plan, climate=climate), settings.draw_water, settings.height_scale, biome)
     facts = {
         "format": "world file, without end",
         **dict.fromkeys(("width", "height", "min", "max")),

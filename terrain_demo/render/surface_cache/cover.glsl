@@ -42,12 +42,16 @@ vec3 desert_stone(inout Ground ground, Variation noise) {
     float pale = sin(level / 260.0 - 0.6) * 0.55 + sin(level / 61.0) * 0.15 + 0.7 * beds.r;
     vec3 hue = mix(vec3(1.35, 0.56, 0.34), vec3(2.0, 0.98, 0.58), smoothstep(-0.75, -0.15, pale));
     ground.slope *= 1.0 + 1.5 * beds.g * smoothstep(0.25, 0.7, length(ground.slope));
-    return mix(hue, vec3(2.45, 2.0, 1.6), smoothstep(0.2, 0.65, pale)) * exp(0.9 * beds.g);
+    return mix(hue, vec3(2.4, 1.8, 1.3), smoothstep(0.15, 0.7, pale)) * exp(0.9 * beds.g);
 }
 #endif
 
 // Blend all the layers at one texel. A map's gullies are added to the ground's slope and ridges.
 Surface cover(inout Ground ground) {
+#ifdef BIOME_BARREN
+    ground.forest = ground.crop = ground.hedge = ground.scrub = ground.marsh = 0.0;
+    ground.bare = 2.0;
+#endif
     vec3 broad = texture(variation, ground.place / VARIATION_PERIOD).rgb * 2.0 - 1.0;
     vec3 near = texture(variation, ground.place.yx / 2048.0).rgb * 2.0 - 1.0;
     vec3 fine = texture(variation, ground.place / 256.0).rgb * 2.0 - 1.0;
@@ -69,7 +73,7 @@ Surface cover(inout Ground ground) {
     float above_trees = ground.height - tree_line + 200.0 * ragged;
     float alpine = smoothstep(-50.0, 450.0, above_trees);
     vec3 dryness = exp(vec3(0.62, 0.26, 0.25) * (broad.g * 0.8 + near.g * 0.8 + fine.r * 0.45 + 0.5 * ground.ridge));
-    vec3 stone = PALETTE.stone * exp(0.6 * near.r + STONE_HUES * broad.g);
+    vec3 stone = PALETTE.stone * exp(0.6 * near.r + PALETTE.stone_hues * broad.g);
 #ifdef BIOME_DESERT
     stone = desert_stone(ground, noise);
 #else
@@ -102,8 +106,8 @@ Surface cover(inout Ground ground) {
 #endif
 
     float loose = max(alpine * 0.75 - 0.9 * ground.ridge * smoothstep(-350.0, 100.0, above_trees), 0.7 * ground.strata);
-    float lifeless = step(0.5 * BARREN_OFFSET, above_trees), outcrop = 0.0;
-    lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, 4.0 * lifeless + loose + 0.55 * steep + 0.25 * fine.r - 0.82));
+    float outcrop = 0.0;
+    lay(surface, scree, stone * 0.88, smoothstep(0.0, 0.22, loose + 0.55 * steep + 0.25 * fine.r - 0.82));
     float wooded = max(smoothstep(0.25, 0.7, ground.forest + 0.3 * fine.g), smoothstep(0.45, 0.75, ground.hedge) * 0.85);
 #if defined(MAP) || !defined(BIOME_TEMPERATE)
     float town = max(ground.town, 0.0), sandy = max(-ground.ice, 0.0), earthy = max(-ground.town, 0.0);
@@ -114,10 +118,10 @@ Surface cover(inout Ground ground) {
     lay(rock, slabs, vec3(1.0), 1.0 - smoothstep(0.45, 0.8, length(ground.slope)));
     Surface stones = scree;
     stones.albedo *= 0.62 * exp(0.7 * fine.b + 0.5 * fine.r);
-    lay(stones, slabs, vec3(ROCK_SHADE), smoothstep(-0.1, 0.2, SLABS + 0.5 * rib + 0.7 * fine.g + 0.5 * near.r + 0.3 * ground.ridge));
+    lay(stones, slabs, vec3(RULES.rock_shade), smoothstep(-0.1, 0.2, RULES.slabs + 0.5 * rib + 0.7 * fine.g + 0.5 * near.r + 0.3 * ground.ridge));
     lay(surface, stones, stone, stony);
     // Turf holds on in the hollows between.
-    lay(surface, heath, dryness * PALETTE.turf * 0.8, stony * (1.0 - lifeless) * (1.0 - SLABS) * 0.8
+    lay(surface, heath, dryness * PALETTE.turf * 0.8, stony * RULES.turf
         * smoothstep(0.1, 0.35, -fine.g - 0.7 * near.g - 0.4 * rib - 0.4 * steep + 0.1));
     outcrop = 0.25 * stony * (1.0 - sandy - earthy);
 #ifdef BIOME_TROPICAL
@@ -139,10 +143,12 @@ Surface cover(inout Ground ground) {
     foliage.albedo *= PALETTE.bushes / vec3(0.2, 0.18, 0.075);
     vec2 spotted = place + 5.0 * fine.gr;  // or rows would show
     float bushes = clamp(ground.scrub * (1.7 + 1.6 * fine.g - 0.8 * rib), 0.0, 1.0);
-    lay(surface, foliage, dryness, min(stipple(spotted, 4.0, 0.8 * bushes, pixel) + 0.8 * smoothstep(0.35, 0.8, ground.scrub + 0.3 * fine.g) * THICKETS, 1.0));
+    lay(surface, foliage, dryness, min(stipple(spotted, 4.0, 0.8 * bushes, pixel) + 0.8 * smoothstep(0.35, 0.8, ground.scrub + 0.3 * fine.g) * RULES.thickets, 1.0));
 #ifdef BIOME_DESERT
     float trees = clamp(ground.forest * (2.2 + 2.5 * fine.g - 1.2 * rib), 0.0, 1.0);
     lay(surface, foliage, vec3(0.42, 0.55, 0.42), max(stipple(spotted, 8.0, trees, pixel), stipple(spotted.yx, 16.0, 0.7 * trees * trees, pixel)));
+    // Trees stand up, so from afar they hide more ground than they cover.
+    lay(surface, foliage, vec3(0.45, 0.62, 0.42), 0.5 * trees * smoothstep(3.0, 14.0, pixel));
     wooded = smoothstep(0.5, 1.05, ground.forest + 0.5 * fine.g - 0.2 * rib);
 #endif
     if (has_towns) lay_town(surface, sand, ground.place + 60.0 * textureLod(variation, ground.place / 8192.0, 3.0).rg, town, pixel);
@@ -150,10 +156,10 @@ Surface cover(inout Ground ground) {
     vec3 leaves = dryness * PALETTE.wood;
 #ifdef MAP
     // Dark conifers take over towards the tree line, as they do in vegetation.py.
-    leaves *= mix(vec3(1.0), vec3(0.56, 0.62, 0.8), CONIFERS * smoothstep(-680.0, -260.0, above_trees + 200.0 * near.g));
+    leaves *= mix(vec3(1.0), vec3(0.56, 0.62, 0.8), RULES.conifers * smoothstep(-680.0, -260.0, above_trees + 200.0 * near.g));
 #endif
     lay_wood(surface, ground, place, noise, leaves, wooded);
-    lay(surface, rock, stone * (ROCK_SHADE + 0.3 * ground.strata) * (1.0 + 0.35 * rib),
+    lay(surface, rock, stone * (RULES.rock_shade + 0.3 * ground.strata) * (1.0 + 0.35 * rib),
         smoothstep(0.95, 1.08, steep + outcrop + (0.05 + 0.6 * ground.ridge) * alpine + 0.2 * ground.strata - 0.7 * wooded));
 
     // Snow lies longest in gullies and on slopes that face north.

@@ -31,7 +31,9 @@ void lay_town(inout Surface surface, Surface paving, vec2 place, float town, flo
     float far = smoothstep(5.0, 14.0, pixel), block = cell_hash(floor(blocks) + 999.0 * district.zw, 4096.0).x;
     vec3 mean = mix(vec3(0.2, 0.15, 0.125), vec3(0.19, 0.185, 0.175), district.z)
         * (1.0 + (0.7 * block - 0.35 - 0.3 * street) * (1.0 - smoothstep(25.0, 70.0, pixel)));
-    paving.albedo = mix(albedo, mean, far);
-    paving.tilt = vec2(-axis.y, axis.x) * clamp(from_ridge.y / blur, -1.0, 1.0) * 0.6 * roofed * (1.0 - far);
-    lay(surface, paving, vec3(1.0), smoothstep(0.05, 0.3, town) * mix(max(roofed, yard), 0.2 + 0.6 * town, far));
+    // Underfoot a flat roof would be absurd, so there it is only paving of that colour.
+    float aloft = smoothstep(0.3, 1.5, pixel);
+    paving.albedo = mix(mix(mix(PAVING, ASPHALT, street), albedo, 0.3 + 0.7 * aloft), mean, far);
+    paving.tilt = vec2(-axis.y, axis.x) * clamp(from_ridge.y / blur, -1.0, 1.0) * 0.4 * aloft * roofed * (1.0 - far);
+    lay(surface, paving, vec3(1.0), smoothstep(0.15, 0.4, town) * mix(max(roofed, yard), 0.2 + 0.6 * town, far));
 }

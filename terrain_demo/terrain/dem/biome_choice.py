@@ -8,7 +8,7 @@ from terrain_demo.base.geometry import Floats32
 from terrain_demo.base.kernels import Records
 from terrain_demo.terrain.biome import ALPINE, ARCTIC, BARREN, DESERT, HABITS, TEMPERATE, TROPICAL, Habit
 from terrain_demo.terrain.cover import Climate
-from terrain_demo.terrain.dem.climate import barren_climate, highest_tree_line
+from terrain_demo.terrain.dem.climate import barren_climate, climate_for, highest_tree_line
 from terrain_demo.terrain.dem.cover_legend import KINDS
 from terrain_demo.terrain.dem.dry_regions import dry_region
 
@@ -16,7 +16,7 @@ _TROPICS = 24.0  # degrees of latitude
 _POLAR = 66.0
 _MAX_ONE_CLIMATE = 1.5e6  # metres across a map
 _DRY_WOODS_DEPTH = 1350.0  # metres from a desert range's tree line down to where its woods open out
-_OUT_OF_REACH = 2000.0  # metres above a map's top, for a line that is to have no effect
+OUT_OF_REACH = 2000.0  # metres above a map's top, for a line that is to have no effect
 
 
 class Locality(NamedTuple):
@@ -44,9 +44,9 @@ def choose_biome(place: Locality) -> tuple[str, str]:
     if abs(latitude) > _POLAR or latitude < -56 or (latitude > 59 and -95 < longitude < -12):
         return ARCTIC, "it lies in the far north" if latitude > 0 else "it lies in the far south"
     is_lush = cover.get("forest", 0) > 0.75 or cover.get("snow", 0) > 0.05
-    if (region := dry_region(latitude, longitude)) and not is_lush:
-        if np.percentile(place.heights, 80) < tree_line or region.is_extreme:
-            return DESERT, f"it lies in {region.name}"
+    region = dry_region(latitude, longitude)
+    if region and not is_lush and (region.is_extreme or np.percentile(place.heights, 80) < tree_line):
+        return DESERT, f"it lies in {region.name}"
     if np.percentile(place.heights, 90) > 0.8 * tree_line:
         return ALPINE, "much of it is near or above the tree line"
     if cover.get("rock", 0) + cover.get("scrub", 0) > 0.6 and abs(latitude) < 50:
@@ -59,14 +59,14 @@ def choose_biome(place: Locality) -> tuple[str, str]:
 def fit_climate(biome: str, place: Locality, usual: Climate, stretch: float) -> Climate:
     """Return the lines to draw, given those that the heights and the latitude alone suggest."""
     low, high = place.low * stretch, place.high * stretch
-    if biome == BARREN or (place.is_off_earth and usual.tree_line < low):
-        return barren_climate(low, high) if biome == BARREN else Climate(high, high + _OUT_OF_REACH)
+    if biome == BARREN:
+        return barren_climate(low, high)
+    if place.is_off_earth:
+        usual = climate_for(low, high)
     trees, snow = usual.tree_line, usual.snow_line
     latitude = place.centre[0] if place.centre else None
     if biome in (DESERT, TROPICAL):  # no wind bares the tops of these
-        trees = (
-            high + _OUT_OF_REACH if latitude is None else max(trees, highest_tree_line(latitude) * stretch)
-        )
+        trees = high + OUT_OF_REACH if latitude is None else max(trees, highest_tree_line(latitude) * stretch)
         snow = max(snow, trees + 900 * stretch)
     elif biome == ALPINE and latitude and place.high > highest_tree_line(latitude):
         trees = max(trees, 0.92 * highest_tree_line(latitude) * stretch)
@@ -78,7 +78,7 @@ def fit_climate(biome: str, place: Locality, usual: Climate, stretch: float) -> 
         wooded = place.heights[place.shares["forest"] > 0.5] * stretch
         # The cover says where trees and snow are, so the lines only shade the highest woods and pastures.
         trees = max(trees, float(np.percentile(wooded, 99.5)) + 60) if len(wooded) else trees
-        trees, snow = trees if place.centre else high + _OUT_OF_REACH, high + _OUT_OF_REACH
+        trees, snow = trees if place.centre else high + OUT_OF_REACH, high + OUT_OF_REACH
     return Climate(trees, snow)
 
 
@@ -87,7 +87,7 @@ def fit_habit(biome: str, place: Locality, climate: Climate, stretch: float) -> 
     habit, relief = HABITS[biome]._replace(tree_line=climate.tree_line), place.high - place.low
     region = dry_region(*place.centre) if place.centre else None
     if biome == DESERT and region and region.is_extreme:
-        return habit._replace(wood_line=1e7, woods=-0.5, scrub=0.03, stony=0.55)
+        return habit._replace(wood_line=1e7, woods=-0.5, scrub=0.03, stony=0.8, sandy=1.0)
     if biome == DESERT:
         wood_line = place.low + max(0.65 * relief, 700)
         if region and place.centre:

@@ -12,7 +12,7 @@ _LATITUDES = (0, 20, 30, 40, 46, 60, 70, 80)
 _TREE_LINES = (3700, 4000, 3900, 3200, 2200, 1000, 300, -200)
 _SNOW_LINES = (4700, 5300, 5000, 3800, 2750, 1500, 900, 500)
 _MIN_CLIMB_TO_SNOW = 800.0  # metres: what is flat stays clear at any height
-BARREN_OFFSET = 1e7  # metres. The ground shader takes a tree line this far down to mean that nothing grows
+BARREN_OFFSET = 1e7  # metres
 
 
 def barren_climate(low: float, high: float) -> Climate:

@@ -134,7 +134,7 @@ def _codes(name: object, codes: Indices, legend: Legend) -> Classes:
 
 
 def _as_rgba(bands: Bands, strip: Strip) -> NDArray[np.uint8]:
-    """Return a strip as bytes, shape (rows, columns, 4). Grey fills all three colours, and no data is clear."""
+    """Return a strip as bytes, shape (rows, columns, 4). Grey fills each colour, and no data is clear."""
     white = 255 if bands.palette is not None else 1 if bands.dtype.kind == "f" else min(bands.white, 65535)
     pixels = np.full((*strip.channels.shape[1:], 4), white, np.float32)
     pixels[..., :3] = np.moveaxis(bands.colours(strip), 0, -1)

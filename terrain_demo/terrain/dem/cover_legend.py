@@ -28,6 +28,7 @@ class Legend(NamedTuple):
     channels: Mapping[str, str] = {}
 
 
+_LICHEN = {"grass": 0.6, "rock": 0.4}
 _UNCLASSIFIED = dict.fromkeys((0, 127, 250, 255, NO_DATA), LEFT_TO_BIOME)
 SCHEMES: dict[str, dict[int, Mixture]] = {
     "WorldCover": {
@@ -41,12 +42,12 @@ SCHEMES: dict[str, dict[int, Mixture]] = {
         80: "water",
         90: "marsh",
         95: {"forest": 0.7, "marsh": 0.3},  # mangroves
-        100: {"grass": 0.6, "rock": 0.4},  # moss and lichen
+        100: _LICHEN,
     },
     "NLCD": {
         11: "water",
         12: "snow",
-        21: {"grass": 0.7, "town": 0.2, "forest": 0.1},  # developed, from open space to high intensity
+        21: {"grass": 0.6, "dirt": 0.3, "forest": 0.1},  # developed, from parks and lanes to high intensity
         22: {"grass": 0.4, "town": 0.55, "forest": 0.05},
         23: {"grass": 0.2, "town": 0.8},
         24: "town",
@@ -55,7 +56,7 @@ SCHEMES: dict[str, dict[int, Mixture]] = {
         51: {"scrub": 0.4, "grass": 0.6},  # dwarf scrub
         52: "scrub",
         **dict.fromkeys((71, 72), "grass"),
-        **dict.fromkeys((73, 74), {"grass": 0.6, "rock": 0.4}),  # lichens and moss
+        **dict.fromkeys((73, 74), _LICHEN),
         **dict.fromkeys((81, 82), "fields"),
         90: {"forest": 0.7, "marsh": 0.3},  # woody wetlands
         95: "marsh",
@@ -104,8 +105,8 @@ def meanings_of_codes(name: object, found: list[int], legend: Legend) -> tuple[d
         is_near = 2 * len(unknown) < len(others)
         whose = "in the legend" if legend.codes else f"{scheme}'s" if is_near else "WorldCover's or NLCD's"
         raise UserError(
-            f"{name}: has codes that are not {whose}: {_listed(unknown)}. Say what they are in a world file's "
-            f"`legend`, such as {{{unknown[0]}: forest}}. The kinds are {', '.join(KINDS)}."
+            f"{name}: has codes that are not {whose}: {_listed(unknown)}. Say what they are in a world "
+            f"file's `legend`, such as {{{unknown[0]}: forest}}. The kinds are {', '.join(KINDS)}."
         )
     meanings = _UNCLASSIFIED | SCHEMES[scheme] | dict(legend.codes)
     source = "the legend's codes" if legend.codes else f"{scheme}'s codes"
@@ -115,7 +116,7 @@ def meanings_of_codes(name: object, found: list[int], legend: Legend) -> tuple[d
 def meanings_of_colours(
     name: object, found: list[Colour], legend: Legend
 ) -> tuple[dict[Colour, Mixture], str]:
-    """Return the colours to tell apart, given an image's main ones, with their meanings and some words on them."""
+    """Given an image's main colours, return the meaning of each colour to tell apart, and some words."""
     if legend.colours:
         if unknown := [each for each in found if _nearest(each, legend.colours)[1] > _COLOUR_TOLERANCE]:
             raise UserError(

@@ -23,7 +23,7 @@ class Overlay:
         cell: tuple[float, float],
         metres: Placement | None,
     ) -> None:
-        """`metres` places the land's x and y, if the map has coordinates. `name` and `setting` are for messages."""
+        """`metres` places the land's x and y, if the map has coordinates. The names are for messages."""
         placement = picture.metadata.placement
         self.size = np.array(picture.shape[::-1])
         extent = np.subtract(samples, 1) * cell

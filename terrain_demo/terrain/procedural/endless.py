@@ -34,7 +34,7 @@ class EndlessLand:
         self.climate = Climate(plan.climate.tree_line * height_scale, plan.climate.snow_line * height_scale)
         self._habit = HABITS[biome]._replace(tree_line=self.climate.tree_line, marsh=0.0)
         if biome == DESERT:
-            self._habit = self._habit._replace(wood_line=0.85 * self.climate.tree_line)
+            self._habit = self._habit._replace(wood_line=0.7 * self.climate.tree_line)
         finest = min([_MAX_CELL_SIZE, *(min(region.cell) for region in plan.regions)])
         self.cell = (max(2.0 ** math.floor(math.log2(finest)), _MIN_CELL_SIZE),) * 2
         self._noise = Noise(plan.seed)

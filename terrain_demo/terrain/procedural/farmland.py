@@ -17,7 +17,8 @@ from terrain_demo.terrain.procedural.noise import fraction, lattice_hash
 from terrain_demo.terrain.procedural.plan import Marker
 
 _STRIP_WIDTH, _FIELD_LENGTH = 125.0, 170.0  # metres, on average
-_OPEN_FIELD_SCALE, _ESTATE_SCALE = 1.5, 9.0  # times the size of a marker's fields
+_ESTATE_WIDTH, _ESTATE_LENGTH = 1100.0, 1500.0  # metres, on average
+_OPEN_FIELD_SCALE = 1.5  # times the size of a marker's fields
 _NO_HEDGE_DISTANCE = 1000.0  # metres
 _PASTURE_FRACTION = 0.1  # cover.glsl paints a field whose hash is below this as plain grass
 _YARD_EXTENT = 1.3  # radii
@@ -53,7 +54,7 @@ class Farmland:
 
 
 def open_fields(x: Floats, y: Floats, has_hedges: bool) -> Parcels:
-    """Return fields without end at the points (n,). They lie in estates, each with strips of its own heading."""
+    """Return fields without end at the points (n,). They lie in estates, each turned its own way."""
     parcels, (across, along, from_border) = np.empty(len(x), _PARCEL), np.empty((3, len(x)))
     _turn_into_estates(*as_points(x, y), across, along, from_border)
     _lay_out_fields(0, 0.0, 0.0, 0.0, _OPEN_FIELD_SCALE, np.empty(0, _YARD), across, along, parcels)
@@ -67,17 +68,16 @@ def _turn_into_estates(x: Floats, y: Floats, across: Floats, along: Floats, from
 
     Estates are laid as fields are, like courses of bricks, but larger.
     """
-    last_course, last_estate, cos, sin = 0, 0, 0.0, 0.0
+    course_middle = half_width = middle = half_length = cos = sin = 0.0
     for i in range(len(x)):
-        ahead, aside = _strip_coordinates(x[i] / _ESTATE_SCALE, y[i] / _ESTATE_SCALE, 0.8, 0.6)
-        course, course_middle, half_width = _jittered_interval(aside, _STRIP_WIDTH, 0, 11)
-        estate, middle, half_length = _jittered_interval(ahead, _FIELD_LENGTH, course, 12)
-        if i == 0 or course != last_course or estate != last_estate:
+        ahead, aside = 0.6 * x[i] + 0.8 * y[i], 0.8 * x[i] - 0.6 * y[i]
+        if not (abs(aside - course_middle) < half_width and abs(ahead - middle) < half_length):
+            course, course_middle, half_width = _jittered_interval(aside, _ESTATE_WIDTH, 0, 11)
+            estate, middle, half_length = _jittered_interval(ahead, _ESTATE_LENGTH, course, 12)
             turn = math.pi * lattice_hash(course, estate, 13)
-            last_course, last_estate, cos, sin = course, estate, math.cos(turn), math.sin(turn)
+            cos, sin = math.cos(turn), math.sin(turn)
         across[i], along[i] = x[i] * cos - y[i] * sin, x[i] * sin + y[i] * cos
-        inside = min(half_width - abs(aside - course_middle), half_length - abs(ahead - middle))
-        from_border[i] = inside * _ESTATE_SCALE
+        from_border[i] = min(half_width - abs(aside - course_middle), half_length - abs(ahead - middle))
 
 
 @inlined
