@@ -60,12 +60,12 @@ def ripples(latitude, longitude):
 
 
 def test_the_middle_is_finest_when_the_budget_does_not_cover_all(server, monkeypatch):
-    for name, value in (("MAX_CELLS", 1024), ("_WHOLE_TILES", 4), ("_ALL_TILES", 12)):
+    for name, value in (("MAX_CELLS", 1024), ("_WHOLE_TILES", 4), ("_ALL_TILES", 10)):
         monkeypatch.setattr(heights, name, value)
     server.ground, server.max_zoom = ripples, 17
     world = opened(46.01, 8.02, 1.9)
     assert errors(world, ripples, 0.1).max() < 0.1 < 0.5 < errors(world, ripples).max()
-    assert len(server.paths("/tiles")) <= 12 and server.paths("/tiles/14") and not server.paths("/tiles/15")
+    assert len(server.paths("/tiles")) <= 10 and server.paths("/tiles/14") and not server.paths("/tiles/15")
 
 
 @pytest.mark.parametrize("latitude", [0, 27, 46, 63, 80])
