@@ -24,6 +24,7 @@ class Credits:
 
     def draw_on(self, canvas: Canvas) -> None:
         label = _label(self.credits, (canvas.width, canvas.height))
+        canvas.footer = label.height
         canvas.insets.append(
             Inset(label, (canvas.width - label.width, canvas.height - label.height, *label.size))
         )

@@ -24,7 +24,7 @@ class Graph:
     def draw_on(self, canvas: Canvas) -> None:
         line, width, plot_height = canvas.line, _COLUMNS * canvas.advance, _PLOT_LINES * canvas.line
         height = plot_height + (len(self.figures) + 1 + len(STAGES) // 2) * line
-        x, y = canvas.width - width - line, canvas.height - height - line
+        x, y = canvas.width - width - line, canvas.height - canvas.footer - height - line
         canvas.backing(x, y, width, height)
         times = 1000 * np.reshape(self.history, (-1, 1 + len(STAGES)))
         full_scale = 2.0 ** math.ceil(math.log2(times.max(initial=1)))

@@ -27,7 +27,7 @@ class Panel:
         return hash(tuple(self.lines))
 
     def draw_on(self, canvas: Canvas) -> None:
-        canvas.add(_laid_out(self, (canvas.width, canvas.height)))
+        canvas.add(_laid_out(self, (canvas.width, canvas.height), canvas.footer))
 
     def lay_out(self, canvas: Canvas) -> None:
         margin = canvas.line
@@ -37,7 +37,7 @@ class Panel:
         width, height = columns * canvas.advance, len(lines) * canvas.line
         spare = canvas.width - width
         x = {"left": margin, "middle": spare // 2, "right": spare - margin}[self.place.split()[1]]
-        y = canvas.height - height - margin if "bottom" in self.place else margin
+        y = canvas.height - canvas.footer - height - margin if "bottom" in self.place else margin
         canvas.backing(x, y, width, height, self.backing)
         for index, (text, colour) in enumerate(lines):
             left, _, right = text.partition("\t")
@@ -62,9 +62,11 @@ class Panel:
 
 
 @lru_cache(16)
-def _laid_out(panel: Panel, size: tuple[int, int]) -> Canvas:
+def _laid_out(panel: Panel, size: tuple[int, int], footer: int) -> Canvas:
     """Most panels stay the same for many frames."""
-    panel.lay_out(canvas := Canvas(size))
+    canvas = Canvas(size)
+    canvas.footer = footer
+    panel.lay_out(canvas)
     return canvas
 
 
