@@ -39,7 +39,8 @@ def export_world(world: World, file: Path, region: Floats | None, step: float | 
     summary = export_heights(
         world.land, file, region, step, world.globe, world.holes, world.tile_folders, overwrite
     )
-    return "\n".join([summary, *(f"The land was read with {line}" for line in describe_overrides(world))])
+    overrides = (f"The land was read with {line}" for line in describe_overrides(world))
+    return "\n".join([summary, *overrides, *(f"Credit: {each.text}" for each in world.credits)])
 
 
 def export_heights(

@@ -37,7 +37,7 @@ _TERRAIN_TILES_NOTICE = (
     "is at github.com/tilezen/joerd/blob/master/docs/attribution.md."
 )
 MAPTERHORN_BRIEF = "Mapterhorn, Copernicus DEM © DLR, Airbus"
-_MAPTERHORN_PIXELS = 512
+MAPTERHORN_PIXELS = 512
 
 
 def elevation_credit(template: str, tile_pixels: int) -> Credit:
@@ -45,7 +45,7 @@ def elevation_credit(template: str, tile_pixels: int) -> Credit:
     note = ""
     if template not in (MAPTERHORN, TERRAIN_TILES):
         note = f" {host_of(template)} is taken as a copy of it, by the size of its tiles."
-    if tile_pixels == _MAPTERHORN_PIXELS:
+    if tile_pixels == MAPTERHORN_PIXELS:
         return Credit(f"Elevation: Mapterhorn, {_COPERNICUS}", MAPTERHORN_BRIEF, _COPERNICUS_NOTICE + note)
     brief = "Mapzen, USGS, NOAA and others"
     return Credit(f"Elevation: Mapzen Terrain Tiles. {_TERRAIN_TILES}", brief, _TERRAIN_TILES_NOTICE + note)

@@ -11,9 +11,10 @@ import numpy as np
 
 from terrain_demo.base.errors import counted
 from terrain_demo.base.geometry import Floats32
-from terrain_demo.download.credits import elevation_credit
+from terrain_demo.download.credits import MAPTERHORN_PIXELS, elevation_credit
 from terrain_demo.download.fetcher import Fetcher
 from terrain_demo.download.place import Box, Place, transverse_mercator
+from terrain_demo.download.sea import needs_levelling
 from terrain_demo.download.services import ServiceError, host_of
 from terrain_demo.download.store import Layer
 from terrain_demo.download.terrarium import TerrariumTiles
@@ -30,7 +31,6 @@ _FINE_ENOUGH = 1.3  # a pixel's width, in cells
 _FADE = 0.1  # of a finer square's half width
 _STRIP = 256  # columns
 _STEPS_A_METRE = 256  # as the tiles have, which leaves a lake exactly level
-_DEEPER_THAN_LAND = -500.0  # metres
 
 
 class _Level(NamedTuple):
@@ -59,7 +59,7 @@ def _from_services(place: Place, services: list[TerrariumTiles], fetcher: Fetche
     lead, levels = services[0], [_Level(TileRange.finest(place.box(), _COARSE_TILES, _GLOBAL_ZOOM))]
     if is_coarse:
         lead.load(levels[0].tiles.tiles())
-    if not lead.tile_pixels:
+    if not (is_first_look := bool(lead.tile_pixels)):
         finest = _finest_zoom(place, lead)
         if not lead.tile_pixels:
             lead.load(levels[0].tiles.tiles())
@@ -83,15 +83,17 @@ def _from_services(place: Place, services: list[TerrariumTiles], fetcher: Fetche
     np.rint(heights, out=heights)
     heights /= _STEPS_A_METRE
 
-    notes = [_describe(place, levels, lead)]
-    if heights.max() <= 0 and (heights.min() < _DEEPER_THAN_LAND or not heights.any()):
-        heights[:] = 0  # with no shore in sight, a sea bed would be taken for dry land
+    notes = [_describe(place, levels, lead)] + ["That is only the coarse first look."] * is_first_look
+    if needs_levelling(heights, place.latitude, place.longitude, lead.tile_pixels != MAPTERHORN_PIXELS):
+        np.maximum(heights, 0, out=heights)
+    if not heights.any():
         notes.append(
             f"There is only open sea within {place.radius:g} km. Is the latitude first, with its sign?"
         )
         fetcher.tell(notes[-1])
+    origin = " ".join(each.digest() for each in services if each.tile_pixels)
     credits = (elevation_credit(each.template, each.tile_pixels) for each in services if each.tile_pixels)
-    return Layer(heights[None], place.grid(cells + 1), tuple(credits), tuple(notes))
+    return Layer(heights[None], place.grid(cells + 1), tuple(credits), tuple(notes), origin)
 
 
 def _finest_zoom(place: Place, service: TerrariumTiles) -> int:

@@ -33,6 +33,7 @@ class Downloaded(NamedTuple):
     credits: tuple[Credit, ...]
     notes: tuple[str, ...]
     lacking: tuple[str, ...]  # the layers that a download could still bring
+    origin: str  # a hash of the elevation tiles
 
 
 class _Part(NamedTuple):
@@ -71,15 +72,18 @@ class Order:
         ]
         if self.place and not found["heights"]:
             found["heights"] = store.find("coarse", parts["coarse"].area, parts["coarse"].urls)
-        layers = [found[name] for name in ("heights", "surveys", "cover", "satellite") if found.get(name)]
-        credits = [credit for kept in layers if kept for credit in kept.credits]
+        layers = {name: kept for name, kept in found.items() if kept}
+        files = {name: kept.file for name, kept in layers.items()}
+        credits = [credit for kept in layers.values() for credit in kept.credits]
         credits += [OPENSTREETMAP] if self.place and self.place.was_searched else []
-        notes = [*(note for kept in layers if kept for note in kept.notes), *notes]
-        files = (
-            kept.file if (kept := found.get(name)) else None for name in ("heights", "cover", "satellite")
-        )
         return Downloaded(
-            next(files), next(files), next(files), tuple(dict.fromkeys(credits)), tuple(notes), lacking
+            files.get("heights"),
+            files.get("cover"),
+            files.get("satellite"),
+            tuple(dict.fromkeys(credits)),
+            (*(note for kept in layers.values() for note in kept.notes), *notes),
+            lacking,
+            "".join(kept.origin for kept in layers.values()),
         )
 
     def fetch(self, is_coarse_enough: bool = False, fetcher: Fetcher | None = None) -> Downloaded:

@@ -32,6 +32,7 @@ class Layer(NamedTuple):
     placement: Placement | None
     credits: tuple[Credit, ...]
     notes: tuple[str, ...] = ()  # sentences for `info`
+    origin: str = ""  # a hash of what it was made from
 
 
 class Kept(NamedTuple):
@@ -40,6 +41,7 @@ class Kept(NamedTuple):
     file: Path | None
     credits: tuple[Credit, ...]
     notes: tuple[str, ...]
+    origin: str
 
 
 class _Index(msgspec.Struct):
@@ -49,6 +51,7 @@ class _Index(msgspec.Struct):
     checksum: int | None
     credits: tuple[Credit, ...]
     notes: tuple[str, ...]
+    origin: str
 
 
 class Store:
@@ -70,7 +73,7 @@ class Store:
         except (OSError, ValueError):
             return None
         self._cache.touch(key)
-        return Kept(None if index.checksum is None else file, index.credits, index.notes)
+        return Kept(None if index.checksum is None else file, index.credits, index.notes, index.origin)
 
     def make_room(self) -> None:
         """Evict the places that have gone unused for longest, until one more fits."""
@@ -88,7 +91,7 @@ class Store:
                     data = _geotiff(layer.samples, layer.placement)
                     (draft / f"{name}.tif").write_bytes(data)
                     checksum = zlib.crc32(data)
-                index = _Index(urls, checksum, layer.credits, layer.notes)
+                index = _Index(urls, checksum, layer.credits, layer.notes, layer.origin)
                 (draft / _INDEX).write_bytes(msgspec.json.encode(index))
                 if not self.find(name, area, urls):  # another program may be reading one that it just made
                     self._cache.remove(key)

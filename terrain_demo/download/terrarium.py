@@ -1,7 +1,9 @@
 """A service of Terrarium elevation tiles, in which a tile that is missing stands for part of its parent."""
 
+import hashlib
 import io
 from collections.abc import Iterable
+from typing import TypeGuard
 
 import numpy as np
 from PIL import Image
@@ -29,9 +31,7 @@ class TerrariumTiles:
     @property
     def tile_pixels(self) -> int:
         """The side of the service's tiles, or 0 while it has given no height."""
-        return next(
-            (len(each) for each in self._loaded.values() if _has_heights(each) and each is not None), 0
-        )
+        return next((len(each) for each in self._loaded.values() if _has_heights(each)), 0)
 
     def load(self, tiles: Iterable[Tile]) -> None:
         """Fetch tiles, and the ancestors of any that are missing or have holes."""
@@ -77,6 +77,14 @@ class TerrariumTiles:
             ancestor = ancestor.parent
         return heights
 
+    def digest(self) -> str:
+        """Return a hash of the loaded tiles' heights."""
+        hashed = hashlib.sha256()
+        for tile in sorted(self._loaded):
+            if (heights := self._loaded[tile]) is not None:
+                hashed.update(repr(tuple(tile)).encode() + heights.tobytes())
+        return hashed.hexdigest()
+
     def _request(self, tile: Tile) -> Request[Floats32]:
         return Request(filled(self.template, z=tile.zoom, x=tile.x, y=tile.y), decode_tile, _MAX_BYTES)
 
@@ -101,5 +109,5 @@ def decode_tile(data: bytes) -> Floats32:
     return heights
 
 
-def _has_heights(tile: Floats32 | None) -> bool:
+def _has_heights(tile: Floats32 | None) -> TypeGuard[Floats32]:
     return tile is not None and not np.isnan(tile).all()

@@ -159,9 +159,8 @@ def _mosaic(
     """Fetch an area onto the files' own grid of degrees, shape (bands, rows, columns), with 0 for no data."""
     pixel, blocks = pixel or chosen.pixel, chosen.blocks()
     if sizes := [len(each.request.span or ()) for _, each in blocks if not fetcher.has(each.request)]:
-        fetcher.tell(
-            f"Downloading {counted(len(sizes), 'block')} of {product.what}, {sum(sizes) / 1e6:.1f} MB."
-        )
+        size = max(sum(sizes) / 1e6, 0.1)
+        fetcher.tell(f"Downloading {counted(len(sizes), 'block')} of {product.what}, {size:.1f} MB.")
     west, south = (math.floor(each / pixel) for each in chosen.box[:2])
     east, north = (math.ceil(each / pixel) for each in chosen.box[2:])
     longitudes, latitudes = (np.arange(west, east) + 0.5) * pixel, (np.arange(north, south, -1) - 0.5) * pixel

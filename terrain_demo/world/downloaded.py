@@ -90,6 +90,20 @@ def import_land(
         ]
         facts = {"format": "downloaded", "radius_km": source.radius, "assumed": notes}
         read = replace(read, name=source.name, facts=read.facts | facts)
+        if settings.cover in ("auto", "none", _ASKING["COVER"]) and settings.drape in (
+            "none",
+            _ASKING["DRAPE"],
+        ):
+            # Resampling rounds differently on another processor, whose owner may want to fly along.
+            layers = files.origin, bool(files.cover), bool(files.satellite)
+            chosen_look = (
+                float(settings.height_scale),
+                settings.sea_level,
+                settings.draw_water,
+                settings.biome,
+            )
+            exact = digest(source.square, layers, chosen_look)
+            read = replace(read, fingerprints=read.fingerprints._replace(exact=exact))
     else:
         read = import_map(source, settings, drains_sea, wishes, over_own_map)
     if download:

@@ -14,7 +14,9 @@ from terrain_demo.console.interpreter import Origin
 from terrain_demo.download import services
 from terrain_demo.download.credits import WORLDCOVER, elevation_credit
 from terrain_demo.download.place import Place
+from terrain_demo.hud.canvas import WHITE, Canvas
 from terrain_demo.hud.credits import Credits
+from terrain_demo.hud.panels import Panel
 from terrain_demo.settings import Settings
 from terrain_demo.world.places import place_around
 from terrain_demo.world.world import open_world
@@ -71,6 +73,7 @@ def test_edits_fit_a_place_however_fine_it_is_and_next_time(server):
     assert fine.bounds == pytest.approx(coarse.bounds) and fine.fingerprint != coarse.fingerprint
     assert fine.fingerprints.ground == coarse.fingerprints.ground
     assert fine.fingerprints.ground.startswith("6e1bd620ee571752")  # users' .edits files hold it
+    assert open_world(place, Settings(biome="desert")).fingerprint != fine.fingerprint
 
 
 def test_a_cfg_that_is_read_unasked_cannot_connect_or_say_where_to(server, capsys):
@@ -139,3 +142,10 @@ def test_credits_are_small_and_fit_any_picture(size):
     Credits((elevation_credit(services.MAPTERHORN, 512), WORLDCOVER)).stamp(picture)
     _, top, right, _ = picture.getbbox()
     assert size[1] - top <= max(0.07 * size[1], 34) and right == size[0]
+
+
+def test_notices_keep_clear_of_the_credits():
+    canvas = Canvas((640, 360))
+    for overlay in (Credits((WORLDCOVER,)), Panel("bottom left", [("Downloaded 42.0 MB.", WHITE)])):
+        overlay.draw_on(canvas)
+    assert (canvas.quads()[:, 1] + canvas.quads()[:, 3]).max() <= canvas.insets[0].box[1]

@@ -107,6 +107,13 @@ def test_a_sea_bed_with_no_shore_is_not_dry_land(server):
     assert opened(*PEAK, 1).facts["sea_level"] == 0
 
 
+def test_a_shallow_sea_is_sea_and_a_depression_is_not(server):
+    server.ground = lambda latitude, longitude: (waves(latitude, longitude) - 1500) / 6
+    with_depths = server.url + "/tiles/{z}/{x}/{y}.png"
+    assert opened(54, 8, 2, elevation_url=with_depths).facts["sea_level"] == 0
+    assert opened(36.25, -116.8, 2, elevation_url=with_depths).facts["sea_level"] is None
+
+
 def test_a_server_with_nothing_is_not_the_sea_and_is_not_remembered(server):
     server.ground = None
     with pytest.raises(td.UserError, match=r"no tile there at any zoom.*bring an elevation file"):

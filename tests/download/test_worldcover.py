@@ -85,6 +85,21 @@ def test_without_cover_the_flight_goes_on_says_so_and_tries_again(server, capsys
     assert "WorldCover" in str(td.Terrain(place=PEAK, radius=0.5).info["credits"])
 
 
+def one_class(code):
+    return lambda latitude, longitude: np.full(np.broadcast(latitude, longitude).shape, code, np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "biome"),
+    [(70, "snow", None), (90, "marsh", None), (60, "rock", "desert"), (0, None, None)],
+)
+def test_the_cover_and_the_biome_are_the_real_ones(server, code, kind, biome):
+    server.cover = one_class(code)
+    info = td.Terrain(place=(25.5, 8.5), radius=0.5).info
+    assert next(iter(info["cover"]), None) == kind and biome in (None, info["biome"])
+    assert td.Terrain(place=(25.5, 8.5), radius=0.5, cover="none").info["cover"] is None
+
+
 def test_nothing_is_asked_beyond_worldcovers_range(server):
     assert "this near the pole" in layers((10, -75, 11, -74)).notes[0] and not server.asked
 
