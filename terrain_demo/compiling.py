@@ -61,7 +61,7 @@ def _make_a_tile_with_a_cover_raster() -> None:
 def _take_a_scene_through_a_frame() -> None:
     world, settings = World.of_map(Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))), Settings()
     scene = Scene(world, QUALITIES["low"], settings, settings)
-    view = View(Pose((4.0, 4.0, 99.0), 0, -90), (16, 9), 60.0, scene.far)
+    view = View(Pose((4.0, 4.0, 2.0), 0, -90), (16, 9), 60.0, scene.far)
     try:
         for settings.lod in ("off", "error"):
             while not scene.stream(selection := scene.select(view, False), None, _SUN, 9).full_detail:

@@ -51,12 +51,12 @@ def grass(rng: Generator) -> Image.Image:
 
 def stalks(rng: Generator) -> Image.Image:
     canvas = Canvas()
-    for number in range(64):
-        colour = PALE * tints(rng, 1, 0.04)[0] * (0.85 + number / 280)
-        stem = _blade(rng, 0.02, 0.48, 0.02, rng.uniform(0.68, 0.86), 0.06)
-        canvas.stalk(stem, 0.005, 0.75 * colour, colour)
+    for number in range(44):
+        colour = PALE * tints(rng, 1, 0.05)[0] * (0.56 + number / 150) * (1.0, 0.94, 0.86)
+        stem = _blade(rng, 0.02, 0.48, 0.02, rng.uniform(0.6, 0.86), 0.06)
+        canvas.stalk(stem, 0.005, 0.5 * colour, 0.85 * colour)
         blade = curve(stem[rng.integers(2, 7)], 0.1j * np.exp(0.3j * rng.normal()), rng.normal(0, 1.2))
-        canvas.stalk(blade, (0.006, 0.009, 0.001), 0.9 * colour)
+        canvas.stalk(blade, (0.006, 0.009, 0.001), 0.7 * colour)
         ear = curve(stem[-1], 0.085 * (stem[-1] - stem[-2]) / abs(stem[-1] - stem[-2]), rng.normal(0, 0.4))
         for at, grain in enumerate(ear):
             aim = (ear[-1] - ear[0]) * np.exp(0.4j * (-1) ** at)
@@ -65,16 +65,16 @@ def stalks(rng: Generator) -> Image.Image:
                 grain + aim * np.linspace(0, 0.26, 3), (0.004, 0.01, 0.003), colour * (1.1 + at % 2 / 9)
             )
     for number in range(30):
-        colour = green(rng) * (1.15, 1.0, 1.1) * (0.85 + number / 100)
+        colour = green(rng) * (0.98, 0.86, 1.0) * (0.62 + number / 75)
         stem = _blade(rng, 0.56, 0.94, 0.02, rng.uniform(0.55, 0.93), 0.06)
-        canvas.stalk(stem, (0.006, 0.003), (140, 124, 76), colour)
+        canvas.stalk(stem, (0.006, 0.003), (78, 70, 44), colour)
         for at in range(2, 8):
             side = (-1) ** (at + number)
             blade = curve(stem[at], 0.13j * np.exp(0.25j * side), side * rng.uniform(0.1, 0.8))
-            canvas.stalk(blade, (0.005, 0.01, 0.001), colour, 1.2 * colour)
-        if number % 3 == 0:
+            canvas.stalk(blade, (0.005, 0.01, 0.001), colour * (0.5 + at / 14), 1.1 * colour)
+        if number % 8 == 0:
             canvas.stalk(
-                curve(stem[-2], 0.8 * (stem[-1] - stem[-2]), 0, 5), (0.008, 0.016, 0.016, 0.008), (92, 60, 38)
+                curve(stem[-2], 0.8 * (stem[-1] - stem[-2]), 0, 5), (0.008, 0.016, 0.016, 0.008), (66, 48, 34)
             )
     return canvas.picture()
 

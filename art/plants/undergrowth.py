@@ -61,12 +61,12 @@ def boulder(side: int, cuts: int, rng: Generator) -> list[Part]:
     u, v = np.meshgrid(*[np.tan(np.linspace(-np.pi / 4, np.pi / 4, side))] * 2)
     face = np.stack([u, v, np.ones_like(u)], -1)
     faces = np.stack([np.roll(face * (sign, 1, sign), axis, -1) for axis in range(3) for sign in (1, -1)])
-    planes, squash = directions(rng, cuts) / rng.uniform(0.6, 0.95, (cuts, 1)), np.array([0.55, 0.44, 0.4])
+    planes, squash = directions(rng, cuts) / rng.uniform(0.6, 0.95, (cuts, 1)), np.array([0.58, 0.46, 0.44])
     # A high power is a smooth maximum, which rounds the edges a little.
     weights = np.maximum(np.concatenate([faces @ planes.T, length(faces)], -1), 0) ** 24
-    position: Array = faces / weights.sum(-1, keepdims=True) ** (1 / 24) * squash + 0.11 * UP
+    position: Array = faces / weights.sum(-1, keepdims=True) ** (1 / 24) * squash + 0.16 * UP
     normal = unit((weights[..., :-1] @ planes + weights[..., -1:] * unit(faces)) / squash)
-    part = Part.of("stone.jpg", position, np.stack([u, v], -1) * 0.4 + rng.random((6, 1, 1, 2)), normal, 2.0)
+    part = Part.of("stone.jpg", position, np.stack([u, v], -1) * 0.4 + rng.random((6, 1, 1, 2)), normal, 2.4)
     part.open, part.takes_ground = np.clip(0.5 + 2.2 * position[..., 2:], 0.4, 1), 1.0
     return [part]
 

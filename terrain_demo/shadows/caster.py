@@ -26,7 +26,7 @@ from terrain_demo.shadows.cascades import (
 from terrain_demo.shadows.clipmap import Clipmap, ClipmapMaker
 from terrain_demo.shadows.trees import TreeBlocks
 from terrain_demo.terrain.edited import EditedLand
-from terrain_demo.visibility.near_field import NearField
+from terrain_demo.visibility.near_field import NearField, touches
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN
 
@@ -140,17 +140,28 @@ class ShadowCaster:
         woods = self._woods[radius == RADII[-1]] if self._woods and not is_roof else None
         old = self._cascades.get(radius)
         near = leading(eye, old[0].near, radius) if old and is_live else stepped(eye, radius)
-        # The smallest cascade is fine enough for leaves and boulders, so it has the models themselves.
-        models = self._near_field if radius == RADII[0] else None
+        models = self._near_field if radius in RADII[:2] and not self._quality.is_simple else None
         solids = models.latest.result.solids if models else _NO_BLOCKS
         inputs = _Inputs(near, _UP if is_roof else self._light, woods.meshes if woods else (), solids)
-        if old is None or old[0] != inputs:
-            trees = woods.spans if woods and not (models and models.mesh_range) else self._no_trees
+        if old and old[0] == inputs:
+            return old[1]
+        if (
+            old
+            and old[0]._replace(solids=solids) == inputs
+            and not any(touches(each, old[1].planes) for each in solids ^ old[0].solids)
+        ):
+            cascade = old[1]
+        else:
+            # Only the smallest cascade is fine enough for leaves, so only it has the trees' own meshes.
+            has_meshes = bool(models and models.mesh_range) and radius == RADII[0]
+            trees = woods.spans if woods and not has_meshes else self._no_trees
             cascade = self._builder.build(near, self._from_above if is_roof else self._axes, radius, trees)
             if models:
-                cascade.batches.extend(models.casters(inputs.trees, solids, cascade.planes))
-            old = self._cascades[radius] = inputs, cascade
-        return old[1]
+                cascade.batches.extend(
+                    models.casters(inputs.trees if has_meshes else (), solids, cascade.planes)
+                )
+        self._cascades[radius] = inputs, cascade
+        return cascade
 
     def _lag(self, eye: Point) -> float:
         order = self._clipmap.result.order

@@ -80,9 +80,10 @@ def plants_in(
     return np.asarray(plants.compress(grows & (plants["draw_distance"] > min_distance)))
 
 
-def trunk_radii(plants: Records) -> Floats32:
+def trunk_radii(land: Land, plants: Records) -> Floats32:
     """Return the radius in metres of each plant's trunk at eye height, shape (n,). A bush has none."""
-    return np.where(plants["species"] == BUSH, 0, 0.02 * plants["size"])
+    radii = np.take(TRUNK_RADII[flora_of(land)], plants["species"]) * plants["size"]
+    return np.where(plants["species"] == BUSH, 0, radii)
 
 
 def _candidates(low: Floats, high: Floats, min_distance: float, is_hedge: bool) -> tuple[Records, Floats32]:

@@ -104,12 +104,8 @@ class NearField:
     def casters(self, trees: Iterable[PlantMesh], solids: Iterable[Block], planes: Floats) -> list[Batch]:
         """Return batches of the trees, boulders and logs that are within some planes, at any distance."""
         batches = []
-        for queue, groups in ((self.trees, trees if self.mesh_range else ()), (self.undergrowth, solids)):
-            tables = [
-                (each.items, WHOLE)
-                for each in groups
-                if classify_box(each.low, each.high, 0.0, 0.0, planes) != OUTSIDE
-            ]
+        for queue, groups in ((self.trees, trees), (self.undergrowth, solids)):
+            tables = [(each.items, WHOLE) for each in groups if touches(each, planes)]
             items, _ = queue.gather(tables, _ORIGIN, planes, math.inf, True)
             if len(items):
                 batches.append(queue.batch(items, 1.0, _NO_PAGES))
@@ -117,6 +113,11 @@ class NearField:
 
     def _make(self, order: Order) -> Undergrowth:
         return _undergrowth(order, self._blocks.make(order))
+
+
+def touches(group: PlantMesh | Block, planes: Floats) -> bool:
+    """Return whether any of a group's items may be within some planes."""
+    return classify_box(group.low, group.high, 0.0, 0.0, planes) != OUTSIDE
 
 
 def _undergrowth(order: Order | None, blocks: list[Block]) -> Undergrowth:

@@ -245,13 +245,15 @@ def test_no_wild_running_gets_through_the_castles_walls(built_in):
 
 def trees_in_the_wood(world):
     plants = plants_in(world.land, *WOOD, 0.0, is_farmed=False)
-    assert not trunk_radii(plants[plants["species"] == BUSH]).any()
+    assert not trunk_radii(world.land, plants[plants["species"] == BUSH]).any()
     return plants[plants["species"] != BUSH]
 
 
-def gaps(trail, trees):
+def gaps(land, trail, trees):
     """Return the least distance from a trail to each trunk's bark."""
-    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(trees)
+    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(
+        land, trees
+    )
 
 
 @pytest.mark.parametrize("flies", [False, True])
@@ -263,7 +265,11 @@ def test_trunks_are_solid_and_one_slips_round_them(built_in, flies):
             if flies:
                 person.pilot.take_over(person.pilot.pose)
             trail = person.go(RUN, 1.5, **options)
-            assert gaps(trail, trees).min() < 0 if options else gaps(trail, trees).min() > RADIUS - 0.02
+            assert (
+                gaps(built_in.land, trail, trees).min() < 0
+                if options
+                else gaps(built_in.land, trail, trees).min() > RADIUS - 0.02
+            )
             assert trail[-1, 0] > tree["x"] + 1
 
 
@@ -278,7 +284,7 @@ def test_a_tree_that_a_crater_has_felled_is_no_longer_in_the_way(built_in):
         person.pilot.take_over(Pose((x - 1.5, y + 0.05, 0), 90))
         person.pilot.walk()
         person.go(STILL, 2)
-        return gaps(person.go(AHEAD, 1), tree)[0] < 0
+        return gaps(built_in.land, person.go(AHEAD, 1), tree)[0] < 0
 
     eventually(passes)
 

@@ -56,9 +56,10 @@ void main() {
     vec3 own = model_colour(colour) * mix(vec3(1.0), ground, colour.a) * exp(own_tint * vec3(0.4, 0.3, 0.3) * grown);
     own *= 1.0 + is_tuft * corner.w * length(breeze()) * (gusting - 0.5) * 0.7;  // bent blades show their pale side
 
-    vec2 tilt = mix(-slope * inversesqrt(1.0 + dot(slope, slope)), form.xy * 2.0 - 1.0, is_tuft * dry);
-    vec3 outward = turned(normal.xyz * 2.0 - 1.0);
-    outward = normalize(vec3(outward.xy * mix(1.0, grown, is_tuft) + tilt * outward.z, outward.z));
+    // Leaves face the way that the ground does, and the more so as they sink into it.
+    vec2 tilt = (form.xy * 2.0 - 1.0) * dry;
+    vec3 outward = turned(normal.xyz * 2.0 - 1.0), ground_up = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.01)));
+    outward = normalize(mix(on_slope(outward), vec3(outward.xy * grown, 0.0) + ground_up * outward.z, is_leaf));
     float open = mix(1.0, normal.w, mix(1.0, grown, is_tuft));
     vec3 from_sky = vec3(UNLIT_LIGHT * open), from_sun = vec3(0.0);
     Haze haze = haze_before(foot, air_depths(foot));

@@ -9,7 +9,10 @@ vec3 turned(vec3 vector) {
     return vec3(cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y, vector.z);
 }
 
-// Shear an offset from the instance's foot, so that what was level follows the ground.
-vec3 on_slope(vec3 offset) {
-    return vec3(offset.xy, offset.z + dot(slope, offset.xy));
+// Tip a vector over so that what was level follows the ground. Plants are only sheared, and stay upright.
+vec3 on_slope(vec3 vector) {
+    vec3 up = normalize(vec3(-slope, 1.0));
+    float uphill = dot(up.xy, vector.xy);
+    vec3 tipped = vec3(vector.xy + up.xy * (vector.z - uphill / (1.0 + up.z)), up.z * vector.z - uphill);
+    return mix(tipped, vec3(vector.xy, vector.z + dot(slope, vector.xy)), uv.w);
 }

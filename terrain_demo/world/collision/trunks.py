@@ -77,7 +77,7 @@ def _place(base: Land, order: tuple[int, int, Edits]) -> _Square:
     if base.samples:
         low, high = np.clip([low, high], 0, np.subtract(base.samples, 1) * base.cell)
     plants = plants_in(EditedLand(base, edits), low, high, 0.0, is_farmed=True)
-    radii, tops = trunk_radii(plants), plants["z"] + _TRUNK_SHARE * plants["size"]
+    radii, tops = trunk_radii(base, plants), plants["z"] + _TRUNK_SHARE * plants["size"]
     cells = defaultdict(list)
     for trunk in map(
         _Trunk._make, np.column_stack([plants["x"], plants["y"], radii, tops])[radii > 0].tolist()
