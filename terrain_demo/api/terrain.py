@@ -268,7 +268,7 @@ class Terrain:
 
     @property
     def fingerprint(self) -> str:
-        """A hash that is the same for the same heights, water and drape, whatever the edits."""
+        """A hash that is the same for the same heights, water, drape, biome and cover, whatever the edits."""
         with self._call():
             return self._world.fingerprint
 

@@ -20,7 +20,7 @@ from terrain_demo.terrain.points import as_points
 Paint = Callable[[Floats, Floats, int], Colours | None]
 
 _SLOPE_METRES = 12.0  # each way: plants do not heed the bumps of a fine survey
-_MAX_LEVEL_GAP = 4  # a coarse tile of a map on disk reads no samples that are closer than its own by more
+_MAX_SLOPE_SAMPLES = 8192  # a side. A larger map's slopes come from a coarser level, to spare the disk
 _RIDGE_METRES, _RIDGE_SLOPE = 200.0, 0.16
 _ON_LATTICE = 1e-9  # cells
 
@@ -129,7 +129,7 @@ class Heightmap:
         def around(metres: float) -> tuple[int, list[Floats32]]:
             # A power of two, so that finer tiles find these samples in their own level of a pyramid.
             radius = 1 << min(max(round(math.log2(metres / max(self.cell))), 0), 5)
-            radius = max(radius, self._bed.stride_of(columns, rows) // _MAX_LEVEL_GAP)
+            radius = max(radius, 1 << ((max(self.samples) - 2) // _MAX_SLOPE_SAMPLES).bit_length())
             steps = (radius, 0), (-radius, 0), (0, radius), (0, -radius)
             return radius, [self._bed.at(columns + east, rows + north) for east, north in steps]
 

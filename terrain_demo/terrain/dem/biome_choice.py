@@ -87,7 +87,7 @@ def fit_habit(biome: str, place: Locality, climate: Climate, stretch: float) -> 
     habit, relief = HABITS[biome]._replace(tree_line=climate.tree_line), place.high - place.low
     region = dry_region(*place.centre) if place.centre else None
     if biome == DESERT and region and region.is_extreme:
-        return habit._replace(wood_line=1e7, woods=-0.5, scrub=0.03, stony=0.8, sandy=1.0)
+        return habit._replace(wood_line=1e7, woods=-2.0, scrub=0.03, stony=0.8, sandy=1.0)
     if biome == DESERT:
         wood_line = place.low + max(0.65 * relief, 700)
         if region and place.centre:

@@ -61,7 +61,7 @@ def read_classes(name: object, bands: Bands, window: Window, legend: Legend) -> 
     sample = _read(bands, window, lambda strip: _as_rgba(bands, strip), _PIXELS_JUDGED).reshape(-1, 4)
     main = _flat_colours(sample)
     # Alpha is a weight if the colours leave room for it, and otherwise it hides them.
-    has_fourth = np.mean(sample.sum(axis=1, dtype=int) > 280) < 0.02 and sample[:, :3].any()
+    has_fourth = np.mean(sample.sum(axis=1, dtype=int) > 280) < 0.02 and sample[sample[:, 3] < 128, :3].any()
     if legend.colours or (main and not legend.channels and not has_fourth):
         meanings, words = cover_legend.meanings_of_colours(name, main, legend)
         indices = _read(bands, window, _nearest_colour(bands, list(meanings)))
@@ -163,11 +163,11 @@ def _flat_colours(sample: NDArray[np.uint8]) -> list[Colour]:
     for each in main:
         red, green, blue = np.median(solid[coarse == each, :3], axis=0).astype(int).tolist()
         colours.append((red, green, blue))
-    # Weights have wide blends between their pure colours, and each step of those is common.
-    is_blend = [
-        0 < max(each) < 240 and abs(sum(each) - 255) < 12 and sorted(each)[1] > 12 for each in colours
-    ]
-    return colours if counts[main].sum() > _MIN_FLAT_SHARE * len(solid) and sum(is_blend) < 3 else []
+    share = counts[main].sum() / max(len(solid), 1)
+    # Weights add up to white or less, as the pure colours do. Only their blends tell them from paint.
+    could_be_weights = all(abs(sum(each) - 255) < 12 or sum(each) < 12 for each in colours)
+    has_blends = share < 0.995 or any(12 < max(each) < 243 for each in colours)
+    return [] if share < _MIN_FLAT_SHARE or (could_be_weights and has_blends) else colours
 
 
 def _nearest_colour(bands: Bands, colours: list[Colour]) -> Callable[[Strip], Indices]:

@@ -21,17 +21,13 @@ class Pyramid:
 
         They are read from the coarsest level that has them all.
         """
-        if level := self.stride_of(columns, rows).bit_length() - 1:
+        level = 0
+        if len(self.levels) > 1:
+            bits = int(np.bitwise_or.reduce(columns | rows, axis=None)) | 1 << len(self.levels) - 1
+            level = (bits & -bits).bit_length() - 1
             columns, rows = columns >> level, rows >> level
         height, width = self.levels[level].shape
         return self.levels[level][height - 1 - np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
-
-    def stride_of(self, columns: Ints, rows: Ints) -> int:
-        """Return the spacing of the coarsest level that has all these samples."""
-        if len(self.levels) == 1:
-            return 1
-        bits = int(np.bitwise_or.reduce(columns | rows, axis=None)) | 1 << len(self.levels) - 1
-        return bits & -bits
 
 
 def add_levels(name: str, buffer: RasterBuffer, new: NewBuffer) -> None:
