@@ -35,6 +35,7 @@ MATTE_SURFACES = {
     "ground/litter": close_ground.litter,
     "ground/crag": close_ground.crag,
     "ground/gravel": close_ground.gravel,
+    "ground/drift": close_ground.drift,
 }
 CHANNEL_MAPS = {
     "ground/detail": (detail.blades, detail.rock_grain, detail.dead_leaves),

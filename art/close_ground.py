@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from art.fractures import fractured
 from art.ground import STONE_GREYS, bare, weather
-from art.patterns import SIZE, Colour, Field, X, Y, blur, high_pass, mix, noise, shade, smoothstep
+from art.patterns import SIZE, Colour, Field, X, Y, blur, high_pass, mix, noise, shade, smoothstep, warp
 from art.scatter import heading, leaves, pick_colours, places, read, stones, strokes, tufts
 from art.surface import Surface
 
@@ -79,6 +79,26 @@ def gravel(rng: Generator) -> Surface:
     surface.darken_cavities(2.5, 2, 0.35)
     surface.darken_cavities(8, 4, 0.3)
     surface.even_out((140, 131, 117))
+    return surface
+
+
+def drift(rng: Generator) -> Surface:
+    """Snow that a wind along x has cut into sastrugi and ripples, about 8 m across."""
+    dunes = warp(noise(rng, 5, 16, 0.5, stretch=1.7), 12 * noise(rng, 3, 9), 14 * noise(rng, 3, 9))
+    crust = dunes + 0.2 * noise(rng, 20, 110, 0.6, stretch=3.5)
+    # The wind undercuts each crust, and leaves a step at its edge.
+    steps = sum(smoothstep(level, level + 0.13, crust) for level in (-1.2, -0.5, 0.2, 0.9))
+    scoured = smoothstep(-0.9, 0.7, noise(rng, 4, 12))
+    ripples = warp(noise(rng, 60, 60, 1.0, stretch=3).T, 6 * noise(rng, 6, 24), 0)
+    crystals = noise(rng, 150, 600, 1.0)
+    height = 5 * dunes + 3.2 * steps * scoured + 0.55 * ripples * (1 - scoured) + 0.12 * crystals
+    # Hollows are bluer, as their light has come through more snow.
+    raised = 0.16 * high_pass(height, 22) + 0.45 * high_pass(height, 4) + 0.09 * crystals
+    colour = mix(
+        (192, 203, 222), (242, 244, 248), 0.66 + 0.34 * np.tanh(raised) + 0.2 * np.minimum(raised, 0)
+    )
+    surface = Surface(colour, height, np.zeros_like(X))
+    surface.even_out((224, 229, 238), radius=80)
     return surface
 
 

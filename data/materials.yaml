@@ -14,10 +14,11 @@ materials:
       snow: {size: 48, colour: ground/snow.jpg, normal: ground/snow_normal.jpg, specular: ground/snow_specular.jpg}
       sand: {size: 12, colour: ground/sand.jpg, normal: ground/sand_normal.jpg, specular: ground/sand_specular.jpg}
       soil: {size: 12, colour: ground/soil.jpg, normal: ground/soil_normal.jpg, specular: ground/soil_specular.jpg}
-      # Seen only from near. These three may be left out.
+      # Seen only from near. These four may be left out.
       litter: {colour: ground/litter.jpg, normal: ground/litter_normal.jpg}
       crag: {colour: ground/crag.jpg, normal: ground/crag_normal.jpg}
       gravel: {colour: ground/gravel.jpg, normal: ground/gravel_normal.jpg}
+      drift: {colour: ground/drift.jpg, normal: ground/drift_normal.jpg}
   water: {colour: ground/detail_data.png, normal: water/ripples_normal.png}   # the colour is its shore's grain
   plants: {colour: plants/trees.png, normal: plants/trees_normal.jpg}
   sky: {colour: sky/clouds_data.png}

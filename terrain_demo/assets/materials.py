@@ -15,7 +15,7 @@ SHADERS = ("prop", "plant", "ground", "sky", "water")  # in the order drawn
 # The ground's shader decides where each layer lies, and the materials file says what it looks like.
 GROUND_LAYERS = ("grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil")
 # These follow them in the arrays of colours and normals. They are drawn only near the eye, and are optional.
-CLOSE_LAYERS = ("litter", "crag", "gravel")
+CLOSE_LAYERS = ("litter", "crag", "gravel", "drift")
 MAX_MATERIALS = 1000
 _ROLES: tuple[Role, ...] = ("colour", "normal", "specular")
 _CLOSE_ENDINGS: dict[Role, str] = {"colour": ".jpg", "normal": "_normal.jpg"}  # of the shipped files

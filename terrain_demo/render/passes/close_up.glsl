@@ -37,7 +37,7 @@ struct Look {
 Look look_of(int which) {
     if (which == HEATH) return Look(vec2(3.3, 4.9), 0.8, 1.1);
     if (which == SCREE) return Look(vec2(3.7, 8.2), 1.0, 1.25);
-    if (which == SNOW) return Look(vec2(6.7, 13.0), 1.5, 2.0);
+    if (which == DRIFT) return Look(vec2(6.7, 17.0), 1.2, 1.3);
     if (which == SAND) return Look(vec2(2.6, 3.9), 1.0, 1.2);
     if (which == SOIL) return Look(vec2(2.3, 3.5), 1.1, 1.2);
     if (which == LITTER) return Look(vec2(2.1, 2.7), 1.0, 0.9);
@@ -153,5 +153,5 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     // The page's own normal map is a blur from here, and on a cliff it is stretched.
     normal = mix(normal, land_normal, max(litter, 0.75 * near * sharp.z));
     normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp);
-    return CloseUp(min(albedo, 0.9), normal, near * dot(sharp.xy, vec2(equal(layers, ivec2(SNOW)))), noise.g);
+    return CloseUp(min(albedo, 0.9), normal, near * dot(sharp.xy, vec2(equal(layers, ivec2(DRIFT)))), noise.g);
 }

@@ -10,7 +10,7 @@ uniform sampler2D cloud_view;
 
 out vec4 pixel;
 
-const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.8;
+const float FLOW_SECONDS = 2.5, FLOW_SPEED = 5.0;
 
 // What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
 // `blur` runs from 0 to 1 as the ripples become too small to see. They then mirror a higher, cloudless sky.
@@ -83,7 +83,7 @@ vec2 ripples(vec2 place, vec2 current) {
     float phase = fract(seconds / FLOW_SECONDS);
 #ifdef SIMPLE
     return swell - 0.502 + (texture(normal_map, blown - carried * (phase - 0.5)).xy - 0.502)
-        * (1.0 - length(current) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
+        * (1.0 - min(1.8 * length(current), 1.0) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
 #else
     vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
     vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
@@ -94,12 +94,39 @@ vec2 ripples(vec2 place, vec2 current) {
 #endif
 }
 
+// The part of the surface that is foam. It laps at some stretches of the shore, flecks a current, and covers
+// rapids. `shore` is 1 at the water's edge.
+float foam_on(vec2 place, float shore, vec2 current, vec2 ripple) {
+    float speed = length(current), rapids = smoothstep(CALM_CURRENT - 0.05, 0.95, speed);
+    vec2 stretches = sin(place * (6.2831853 / vec2(128.0, 256.0)) + 2.0 * sin(place.yx * (6.2831853 / 512.0)));
+    float lapping = shore + 0.07 * sin(14.0 * shore - seconds * 1.2566) + 0.08 * (stretches.x + stretches.y);
+    float amount = max(0.5 * smoothstep(0.88, 1.2, lapping), 0.12 * speed + 0.62 * rapids);
+#ifdef SIMPLE
+    float froth = 1.5 * (ripple.x + ripple.y);
+#else
+    // Two copies of the ripples' map, carried along as the ripples are. Its creases make the lace.
+    float phase = fract(seconds / FLOW_SECONDS), froth = 0.0, blend = abs(2.0 * phase - 1.0);
+    for (int copy = 0; copy < 2; copy++) {
+        vec2 at = place - current * (FLOW_SPEED * FLOW_SECONDS * (fract(phase + 0.5 * float(copy)) - 0.5));
+        vec2 billows = texture(normal_map, at / 64.0 + 0.37 * float(copy)).xy - 0.502;
+        vec2 lace = texture(normal_map, at.yx / 16.0).xy - 0.502, bubbles = texture(normal_map, at / 4.0).xy - 0.502;
+        froth += (copy == 0 ? 1.0 - blend : blend) * (1.3 * (billows.x + billows.y) + 1.1 * lace.x + 0.7 * bubbles.y);
+    }
+    froth *= inversesqrt(blend * blend + (1.0 - blend) * (1.0 - blend));  // or it would pulse
+#endif
+    // Far off, a pixel holds both foam and water.
+    float spread = 0.16 + 0.4 * min(length(position) / focal, 1.0);
+    return 0.92 * smoothstep(-spread, spread, amount - 0.55 + froth) * min(6.0 * amount, 1.0);
+}
+
 void main() {
     float wet = wetness_of(page(0.0).a);
     vec4 form = page(1.0);
-    vec2 current = (form.xy * 2.0 - 1.004) * step(0.99, wet), ripple = ripples(position.xy + eye_in_detail.xy, current);
+    vec2 place = position.xy + eye_in_detail.xy, current = (form.xy * 2.0 - 1.004) * step(0.99, wet);
+    vec2 ripple = ripples(place, current);
+    float foam = wet * foam_on(place, form.a, current, ripple);
     if (wet == 0.0) discard;
-    float distance = length(position), rough = roughness + 0.1 * length(current);
+    float distance = length(position), rough = roughness + 0.18 * length(current);
     vec3 ray = position / distance, normal = normalize(vec3(ripple * rough / (1.0 + distance / 700.0), 1.0));
     float blur = smoothstep(60.0, 700.0, distance * rough);
     vec3 onward = reflect(ray, normal);
@@ -135,10 +162,6 @@ void main() {
     // Ripples bend the light on its way to the bed, and mottle it.
     pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a)
         / (1.0 + distance / 150.0);
-    // Foam laps at the shore, and streaks a current.
-    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x
-        + length(current) * (0.1 + 0.8 * ripple.y);
-    float foam = 0.7 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
 #ifdef SIMPLE
     vec3 white = finished(through(haze, 0.35 * land_light));
 #else

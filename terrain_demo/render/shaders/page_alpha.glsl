@@ -7,6 +7,9 @@ const float WATER = 0.0;
 const float SMOOTH_GROUND = 0.3;  // glossy; on a draped map, the user's image
 const float SOFT_GROUND = 0.5, HARD_GROUND = 1.0;  // these get the detail texture's grass and rock
 
+// A current's length is up to this where a river is calm, and rises to 1 in rapids.
+const float CALM_CURRENT = 0.56;
+
 float wetness_of(float kind) {
     return 1.0 - smoothstep(WATER + 0.04, SMOOTH_GROUND - 0.02, kind);
 }

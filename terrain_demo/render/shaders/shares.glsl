@@ -14,11 +14,11 @@ void unpack_shares(vec4 first, vec4 second, float litter, out float shares[SHARE
     shares[GRAVEL] = first.b;
     shares[SOIL] = first.a;
     shares[HEATH] = second.r;
-    shares[SNOW] = max(snow - 0.01, 0.0) / 0.99;
+    shares[DRIFT] = max(snow - 0.01, 0.0) / 0.99;
     shares[SAND] = max(-snow - 0.01, 0.0) / 0.99;
     shares[LITTER] = litter;
     shares[GRASS] = max(1.0 - dot(first, vec4(1.0)) - second.r - abs(snow) - litter, 0.0);
-    shares[FOREST] = shares[CRAG] = 0.0;
+    shares[FOREST] = shares[SNOW] = shares[CRAG] = 0.0;
     vec2 tilt = 2.0 * second.ba - 1.0;
     normal = normalize(vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.004))));
 }

@@ -1,21 +1,75 @@
-// The parts of the ground that are drawn in detail close up: woods, snow, roads and shores.
+// The parts of the ground that are drawn in detail close up: woods, snow, furrows, roads and shores.
 #include "layers.glsl"
 
+// The direction on the ground in which a value rises, as its change in a metre.
+vec2 gradient(float value, Ground ground) {
+    return vec2(dFdx(value) / dFdx(ground.place.x), dFdy(value) / dFdy(ground.place.y));
+}
+
+// Noise from -1 to 1 in patches of a metre or two. Coarse pages get its mean, as a fine page's mip levels do.
+vec3 speckle(Ground ground) {
+    return texture(variation, ground.place / 32.0).rgb * 2.0 - 1.0;
+}
+
+// The canopy. Near the eye, ground.frag.glsl draws the forest's floor in its place.
 void lay_wood(inout Surface surface, Ground ground, vec2 place, Variation noise, vec3 tint, float amount) {
     lay(surface, layer(FOREST, place, 1.0), tint, amount);
 }
 
 // `snowy` is 0 at the snow line, and 1 well above it. Snow slides off cliffs.
 void lay_snow(inout Surface surface, Ground ground, vec2 place, Variation noise, float snowy, float steep) {
-    lay(surface, layer(SNOW, place, 0.0), vec3(0.74, 0.78, 0.86), smoothstep(0.0, 0.1, min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8));
+    // The layer's own shapes, much enlarged, are the drifts. Their lee sides are a little bluer.
+    Surface snow = layer(SNOW, place, 0.0);
+    vec2 drifts = layer(SNOW, place / 4.0, 0.0).tilt + 0.7 * snow.tilt;
+    snow.tilt = 1.7 * drifts;
+    vec3 tint = vec3(0.72, 0.76, 0.84) * exp(vec3(0.62, 0.52, 0.36) * min(drifts.y + 0.08, 0.08));
+    // At its edge it fills the hollows in the rock, and leaves the ledges bare.
+    float depth = min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8 + 0.1 * dot(surface.tilt, normalize(ground.slope + 1e-6));
+    lay(surface, snow, tint, smoothstep(0.03, 0.07, depth + 0.08 * speckle(ground).r));
 }
 
+// Ridges and furrows, in the bare soil of a field.
+void plough(inout Surface surface, Ground ground) {
+    const float WAVE = 5.2;  // radians in a metre
+    vec2 across = gradient(ground.furrow, ground);
+    float resolved = 1.0 - smoothstep(0.6, 2.9, WAVE * dFdx(ground.place.x));
+    // The direction jumps at a field's edge.
+    float depth = surface.shares[SOIL] * step(0.05, ground.crop) * step(dot(across, across), 2.0) * resolved;
+    float phase = WAVE * ground.furrow + 1.2 * speckle(ground).b;
+    surface.tilt += 0.75 * depth * sin(phase) * across;
+    surface.albedo *= 1.0 + 0.3 * depth * cos(phase);
+}
+
+// A track: gravel with two ruts and a grassy crown, between worn verges.
 void lay_road(inout Surface surface, Ground ground, Variation noise, Surface grass, Surface sand) {
-    lay(surface, sand, vec3(0.8), smoothstep(0.42, 0.58, ground.road + 0.12 * noise.fine.r));
-    lay(surface, grass, vec3(1.5, 1.2, 1.2), 0.6 * smoothstep(0.86, 0.97, ground.road + 0.15 * noise.fine.g));
+    vec3 specks = speckle(ground);
+    float out_from_middle = 2.0 - 2.0 * ground.road;  // in half widths
+    float edge = out_from_middle + 0.2 * noise.fine.r + 0.16 * specks.r;
+    // What grew here before the road, dustier. It is what grows on the crown too.
+    Surface verge = surface;
+    lay(verge, plain(HEATH, surface.albedo, 0.25), vec3(1.5, 1.15, 1.2), 0.6 * surface.sward);
+    lay(surface, verge, vec3(1.0), 1.0 - smoothstep(1.05, 1.5, edge));
+    lay(surface, plain(GRAVEL, sand.albedo, 0.3), vec3(0.72, 0.71, 0.76) * exp(0.4 * specks.g), 1.0 - smoothstep(0.78, 1.06, edge));
+
+    float off_rut = (out_from_middle - 0.44 + 0.07 * noise.fine.b) / 0.17;
+    float rut = exp(-off_rut * off_rut), damp = smoothstep(0.05, 0.45, noise.fine.g + 0.4 * specks.b);
+    lay(surface, plain(SAND, sand.albedo, 0.0), mix(vec3(0.78, 0.74, 0.76), vec3(0.42, 0.37, 0.38), damp), 0.85 * rut);
+    surface.tilt -= 1.3 * off_rut * rut * gradient(out_from_middle, ground);
+    float crown = 1.0 - smoothstep(0.1, 0.3, out_from_middle + 0.16 * specks.r + 0.14 * noise.fine.r);
+    lay(surface, verge, vec3(1.0), 0.85 * crown);
 }
 
+// Banks of sand, shingle or mud by turns. Between them, what grows on the land comes down to the water.
 void lay_shore(inout Surface surface, Ground ground, Variation noise, Surface sand, Surface scree) {
-    float beach = smoothstep(-1.0, -0.6, ground.depth + 0.9 * noise.near.g + 0.4 * noise.fine.g);
-    lay(surface, sand, vec3(0.72 - 0.3 * smoothstep(-0.3, 0.0, ground.depth)), max(beach, step(0.0, ground.depth)));
+    vec3 specks = speckle(ground);
+    float coarseness = noise.near.r + 0.6 * noise.fine.b + 0.35 * noise.fine.r + 2.0 * min(length(ground.slope), 0.1) - 0.05;
+    float shingle = smoothstep(0.02, 0.22, coarseness), mud = 1.0 - smoothstep(-0.3, -0.1, coarseness);
+    Surface bank = sand;
+    bank.albedo *= 0.7;
+    lay(bank, plain(GRAVEL, scree.albedo, 0.3), vec3(0.9, 0.9, 0.88), shingle);
+    lay(bank, plain(SOIL, sand.albedo, 0.2), vec3(0.27, 0.25, 0.27), mud);
+    // The metres above the water that the bank reaches. Waves keep its foot dark.
+    float top = clamp(0.45 + 1.5 * noise.near.g + 0.7 * noise.fine.b - 0.25 * mud, 0.03, 1.3);
+    float above = -ground.depth * exp(0.55 * noise.fine.g + 0.4 * specks.g);
+    lay(surface, bank, vec3(0.6 + 0.4 * smoothstep(0.02, 0.16, above)), 1.0 - smoothstep(0.7 * top, 1.15 * top, above));
 }

@@ -41,6 +41,7 @@ void main() {
     );
 #ifdef TEXTURED
     Surface surface = cover(ground);
+    plough(surface, ground);
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 2)) : vec4(0.0);
     // Pictures from the air have daylight in them already, so they are taken as a little darker.
     lay(surface, plain(SOIL, 0.8 * to_linear(paint.rgb), surface.rock), vec3(1.0), paint.a);
@@ -67,10 +68,10 @@ void main() {
     pack_shares(surface.shares, land_normal + 2.0 * dither, first_shares, second_shares);
 #endif
     float open = (is_shaded ? texture(shade, uv).r : 1.0) * (1.0 + 0.45 * min(ground.ridge, 0.3));
-    // Water runs down its own surface. Anything steeper is a bank.
+    // Water runs down its own surface. In the shallows, that slope is partly the bank's.
     float fall = length(ground.slope);
-    vec2 current = -ground.slope / (fall + 0.0004) * (1.0 - smoothstep(0.05, 0.15, fall))
-        * smoothstep(0.0, 0.8, ground.depth);
+    float speed = mix(CALM_CURRENT, 1.0, smoothstep(0.015, 0.14, fall));
+    vec2 current = -ground.slope / (fall + 0.0004) * speed * smoothstep(0.0, 0.8, ground.depth);
     float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
     relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open,
         mix(packed_growth(surface.canopy, surface.sward), shore, wet));
