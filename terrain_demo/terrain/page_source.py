@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Floats32, Ints
 from terrain_demo.base.kernels import Records, inlined, kernel
-from terrain_demo.terrain.cover import DRY, GROUND, Parcels, Patch, unfarmable
+from terrain_demo.terrain.cover import DRY, GROUND, Parcels, Patch, lake_depth, unfarmable
 from terrain_demo.terrain.heightfield import TILE_CELLS
 from terrain_demo.terrain.procedural.noise import Real, clamp
 
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 # The planes of a page's cover, in the order in which the page shader unpacks them.
-FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE = range(7)
+COVER_PLANES = 12
+FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE, SCRUB, BARE, MARSH, TOWN, ICE = range(COVER_PLANES)
 _MAX_DEPTH = 20.0  # metres, below which all water looks the same
+_MAX_HEDGE_TEXEL = 32.0  # metres: on coarser pages hedges fade, or they would cover the fields
 _FIELDS = GROUND.itemsize // 4
 
 
@@ -47,9 +49,19 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
     return texels
 
 
+def with_smooth_water(texels: Patch, samples: Patch, side: int) -> Records:
+    """Return what `ground_at_texels` does, given a patch of the texels, and one of the samples for its water."""
+    corners = _at_corners(np.minimum(samples.water, np.float32(_MAX_DEPTH)).reshape(side, side, 1))[..., 0]
+    texels.water[:] = (corners[:-1, :-1] + corners[:-1, 1:] + corners[1:, :-1] + corners[1:, 1:]).ravel() / 4
+    if texels.lake.any():
+        np.maximum(texels.water, lake_depth(texels.lake), out=texels.water)
+    texels.rugged[:] = unfarmable(texels.points)
+    return texels.points
+
+
 def page_cover(texels: Records, parcels: Parcels | None, texel: float) -> NDArray[np.uint8]:
-    """Return a page's planes of cover and one spare, shape (8, PAGE_TEXELS²). `texel` is in metres."""
-    cover = np.zeros((8, len(texels)), np.uint8)
+    """Return a page's planes of cover, shape (COVER_PLANES, PAGE_TEXELS²). `texel` is in metres."""
+    cover = np.zeros((COVER_PLANES, len(texels)), np.uint8)
     crop, hedge = (parcels.crop, parcels.hedge) if parcels else np.empty((2, 0), f32)
     _write_cover(texels, crop, hedge, texel, cover)
     return cover
@@ -134,7 +146,14 @@ def _write_cover(
         # This is finest at the waterline.
         cover[WATER, i] = _byte(f32(0.5 + 0.5 * texel.water / (abs(texel.water) - DRY)))
         cover[ROAD, i] = _byte(texel.road)
+        cover[SCRUB, i] = _byte(texel.scrub)
+        cover[BARE, i] = _byte(texel.bare)
+        cover[MARSH, i] = _byte(texel.marsh)
+        # Kinds that seldom meet share a plane, one each side of its middle.
+        cover[TOWN, i] = _byte(f32(0.5) + f32(0.5) * (texel.town - texel.dirt))
+        cover[ICE, i] = _byte(f32(0.5) + f32(0.5) * (texel.ice - texel.sand))
         if len(crop) and texel.rugged < 0.5 and texel.water < -1.5:
             cover[CROP, i] = _byte(crop[i])
             # Towards the end of farmable ground a crop thins out, as it does in a hedge's verge.
-            cover[VERGE, i] = _byte(f32(max(1 - hedge[i] / (5 + size), 0.12 + 0.6 * texel.rugged)))
+            verge = (1 - hedge[i] / (5 + size)) * min(_MAX_HEDGE_TEXEL / size, 1.0)
+            cover[VERGE, i] = _byte(f32(max(verge, 0.12 + 0.6 * texel.rugged)))
