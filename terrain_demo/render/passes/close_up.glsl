@@ -24,7 +24,7 @@ struct Grain {
 // The ground at a pixel.
 struct CloseUp {
     vec3 albedo, normal;
-    float snow;  // from 0 to 1
+    float snow, rock;  // from 0 to 1
     float mottle;  // noise from -1 to 1, in patches a few metres wide
 };
 
@@ -37,7 +37,7 @@ struct Look {
 Look look_of(int which) {
     if (which == HEATH) return Look(vec2(3.3, 4.9), 0.8, 1.1);
     if (which == SCREE) return Look(vec2(3.7, 8.2), 1.0, 1.25);
-    if (which == DRIFT) return Look(vec2(6.7, 17.0), 1.2, 1.3);
+    if (which == DRIFT) return Look(vec2(6.7, 17.0), 1.3, 1.0);
     if (which == SAND) return Look(vec2(2.6, 3.9), 1.0, 1.2);
     if (which == SOIL) return Look(vec2(2.3, 3.5), 1.1, 1.2);
     if (which == LITTER) return Look(vec2(2.1, 2.7), 1.0, 0.9);
@@ -148,10 +148,28 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     heights.xy *= heights.xy * exp(1.2 * noise.g + sin(2.4 * vec2(layers)) * noise.r);
     vec3 sharp = pow(weights * heights + 1e-6, vec3(mix(4.0, 1.5, smoothstep(0.0, 0.2, pixel))));
     sharp = mix(weights, sharp / (sharp.x + sharp.y + sharp.z + 1e-30), near);
-    albedo *= (means * sharp) / (means * weights) * (mat3(first.factor, second.factor, rock.factor) * sharp);
+    albedo *= (means * sharp) / (means * weights);
+    // The tone curve steepens dark ground's contrast and flattens pale ground's, and this makes up for it.
+    float contrast = mix(0.85, 1.45, smoothstep(0.08, 0.4, albedo.r));
+    albedo *= pow(mat3(first.factor, second.factor, rock.factor) * sharp, vec3(contrast));
 
     // The page's own normal map is a blur from here, and on a cliff it is stretched.
     normal = mix(normal, land_normal, max(litter, 0.75 * near * sharp.z));
     normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp);
-    return CloseUp(min(albedo, 0.9), normal, near * dot(sharp.xy, vec2(equal(layers, ivec2(DRIFT)))), noise.g);
+    float snow = near * dot(sharp.xy, vec2(equal(layers, ivec2(DRIFT))));
+    return CloseUp(min(albedo, 0.9), normal, snow, sharp.z, noise.g);
+}
+
+// The part of the key light that snow's crystals flash at the eye. Each cell of a fine grid holds one that faces
+// its own way, and glints over a few degrees. They fade out before they are smaller than a pixel.
+float sparkle() {
+    const float CELL = 1.0 / 64.0;
+    vec3 cell = (position + mod(eye_in_detail, 16.0)) / CELL;
+    uvec2 bits = uvec2(ivec2(floor(cell.xy)) & 1023) * uvec2(1597334673u, 3812015801u);
+    uint hash = (bits.x ^ bits.y) * 1597334673u;
+    hash = (hash ^ hash >> 15) * 2246822519u;
+    vec3 facing = vec3(uvec3(hash >> 24, hash >> 16, hash >> 8) & 255u) / 127.5 - 1.0;
+    float aligned = dot(normalize(facing), normalize(key - normalize(position) + 1e-6));
+    float inside = 1.0 - smoothstep(0.1, 0.5, length(fract(cell.xy) - 0.5));
+    return 4.0 * inside * smoothstep(0.975, 1.0, aligned) * (1.0 - smoothstep(0.4, 1.1, length(position) / (focal * CELL)));
 }

@@ -57,10 +57,11 @@ vec3 shaded() {
 #endif
 #ifdef CLOSE_UP
 #ifndef DRAPED
-    rough = max(rough, (1.0 - dry) * form.a);  // the bed shows through shallow water
+    rough = max(rough, (1.0 - dry) * shore_of(form.a));  // the bed shows through shallow water
 #endif
     CloseUp close = close_up(colour.rgb * colour.rgb, normal, litter, leafy, rough);
-    float grain = 1.0 + detail * mix(0.15, 1.0, smoothstep(0.0, 0.12, length(position) / focal));
+    // The detail texture takes over as the layers' own grain becomes too fine to see.
+    float grain = 1.0 + detail * mix(0.15, 1.0, smoothstep(0.0, 0.12 + 1.5 * close.rock, length(position) / focal));
     vec3 albedo = close.albedo * grain * grain;
     normal = close.normal;
     float through_leaves = litter * (0.55 + 1.6 * smoothstep(0.0, 0.55, close.mottle));
@@ -95,6 +96,9 @@ vec3 shaded() {
     // Rain stands in the hollows of level ground.
     float puddle = smoothstep(0.985, 0.998, normal.z) * (1.0 - smoothstep(-0.2, -0.05, detail - 0.6 * gloss));
     radiance += sheen(normal, position, light, gloss, rain * dry * (1.0 - canopy) * (0.2 + 0.8 * puddle));
+#endif
+#ifdef CLOSE_UP
+    radiance += light.key * (close.snow * sparkle() * smoothstep(0.0, 0.1, dot(normal, key)));
 #endif
     return radiance;
 #else

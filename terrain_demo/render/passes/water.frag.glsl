@@ -100,23 +100,30 @@ float foam_on(vec2 place, float shore, vec2 current, vec2 ripple) {
     float speed = length(current), rapids = smoothstep(CALM_CURRENT - 0.05, 0.95, speed);
     vec2 stretches = sin(place * (6.2831853 / vec2(128.0, 256.0)) + 2.0 * sin(place.yx * (6.2831853 / 512.0)));
     float lapping = shore + 0.07 * sin(14.0 * shore - seconds * 1.2566) + 0.08 * (stretches.x + stretches.y);
-    float amount = max(0.5 * smoothstep(0.88, 1.2, lapping), 0.12 * speed + 0.62 * rapids);
+    float amount = max(0.6 * smoothstep(0.86, 1.2, lapping), 0.07 * speed + 0.66 * rapids);
 #ifdef SIMPLE
-    float froth = 1.5 * (ripple.x + ripple.y);
+    float froth = 1.1 * (ripple.x + ripple.y);
 #else
-    // Two copies of the ripples' map, carried along as the ripples are. Its creases make the lace.
+    // Two copies are carried along, as the ripples are. Each is smeared along the current into streaks.
     float phase = fract(seconds / FLOW_SECONDS), froth = 0.0, blend = abs(2.0 * phase - 1.0);
     for (int copy = 0; copy < 2; copy++) {
         vec2 at = place - current * (FLOW_SPEED * FLOW_SECONDS * (fract(phase + 0.5 * float(copy)) - 0.5));
-        vec2 billows = texture(normal_map, at / 64.0 + 0.37 * float(copy)).xy - 0.502;
-        vec2 lace = texture(normal_map, at.yx / 16.0).xy - 0.502, bubbles = texture(normal_map, at / 4.0).xy - 0.502;
-        froth += (copy == 0 ? 1.0 - blend : blend) * (1.3 * (billows.x + billows.y) + 1.1 * lace.x + 0.7 * bubbles.y);
+        at += 7.3 * float(copy);
+        float streaks = 0.0;
+        for (float along = -1.5; along < 2.0; along++) {
+            vec2 slope = texture(normal_map, (at + 0.55 * along * current) / 32.0).xy - 0.502;
+            streaks += slope.x + slope.y;
+        }
+        // Where a slope passes through zero it draws thin lines, which make the lace.
+        vec2 lace = abs(texture(normal_map, at.yx / 16.0 + 0.004 * streaks).xy - 0.502);
+        vec2 bubbles = texture(normal_map, at / 2.0).xy - 0.502;
+        float fine = (0.3 - 1.1 * (lace.x + lace.y)) / (1.0 + length(position) / (0.3 * focal)) + 0.45 * bubbles.y;
+        froth += (copy == 0 ? 1.0 - blend : blend) * (0.3 * streaks + fine);
     }
-    froth *= inversesqrt(blend * blend + (1.0 - blend) * (1.0 - blend));  // or it would pulse
+    froth = froth * inversesqrt(blend * blend + (1.0 - blend) * (1.0 - blend)) + 0.3 * ripple.y;  // or it would pulse
 #endif
-    // Far off, a pixel holds both foam and water.
-    float spread = 0.16 + 0.4 * min(length(position) / focal, 1.0);
-    return 0.92 * smoothstep(-spread, spread, amount - 0.55 + froth) * min(6.0 * amount, 1.0);
+    float thickness = clamp(amount - 0.05 + froth, 0.0, 1.0);
+    return 0.95 * thickness * thickness * min(6.0 * amount, 1.0);
 }
 
 void main() {
@@ -124,7 +131,7 @@ void main() {
     vec4 form = page(1.0);
     vec2 place = position.xy + eye_in_detail.xy, current = (form.xy * 2.0 - 1.004) * step(0.99, wet);
     vec2 ripple = ripples(place, current);
-    float foam = wet * foam_on(place, form.a, current, ripple);
+    float foam = wet * foam_on(place, shore_of(form.a), current, ripple);
     if (wet == 0.0) discard;
     float distance = length(position), rough = roughness + 0.18 * length(current);
     vec3 ray = position / distance, normal = normalize(vec3(ripple * rough / (1.0 + distance / 700.0), 1.0));
@@ -163,9 +170,9 @@ void main() {
     pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a)
         / (1.0 + distance / 150.0);
 #ifdef SIMPLE
-    vec3 white = finished(through(haze, 0.35 * land_light));
+    vec3 white = finished(through(haze, 0.5 * land_light));
 #else
-    vec3 white = finished(through(haze, lit(vec3(0.6), vec3(0.0, 0.0, 1.0), position, light, LAND_ALBEDO)));
+    vec3 white = finished(through(haze, lit(vec3(0.75), normalize(vec3(0.7 * ripple, 1.0)), position, light, LAND_ALBEDO)));
 #endif
     pixel.rgb += wet * finished(glitter) * (1.0 - foam);
     pixel = mix(pixel, vec4(white, 1.0), foam);

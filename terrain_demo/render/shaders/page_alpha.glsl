@@ -26,3 +26,13 @@ float canopy_of(float growth) {
 float sward_of(float growth) {
     return max(1.0 - 2.0 * growth, 0.0);
 }
+
+// On water that channel runs from 0, far out, to 1 at the shore. There it matches bare ground, so that nothing
+// seems to grow where the two are blended.
+float packed_shore(float shore) {
+    return 0.5 * shore;
+}
+
+float shore_of(float growth) {
+    return min(2.0 * growth, 1.0);
+}

@@ -1,9 +1,11 @@
 // The parts of the ground that are drawn in detail close up: woods, snow, furrows, roads and shores.
 #include "layers.glsl"
 
-// The direction on the ground in which a value rises, as its change in a metre.
-vec2 gradient(float value, Ground ground) {
-    return vec2(dFdx(value) / dFdx(ground.place.x), dFdy(value) / dFdy(ground.place.y));
+vec2 baked_texel();  // its size in metres; there may be several to one of the Ground's texels
+
+// A value's change in a metre east and north.
+vec2 gradient(float value) {
+    return vec2(dFdx(value), dFdy(value)) / baked_texel();
 }
 
 // Noise from -1 to 1 in patches of a metre or two. Coarse pages get its mean, as a fine page's mip levels do.
@@ -31,8 +33,8 @@ void lay_snow(inout Surface surface, Ground ground, vec2 place, Variation noise,
 // Ridges and furrows, in the bare soil of a field.
 void plough(inout Surface surface, Ground ground) {
     const float WAVE = 5.2;  // radians in a metre
-    vec2 across = gradient(ground.furrow, ground);
-    float resolved = 1.0 - smoothstep(0.6, 2.9, WAVE * dFdx(ground.place.x));
+    vec2 across = gradient(ground.furrow);
+    float resolved = 1.0 - smoothstep(0.6, 2.9, WAVE * baked_texel().x);
     // The direction jumps at a field's edge.
     float depth = surface.shares[SOIL] * step(0.05, ground.crop) * step(dot(across, across), 2.0) * resolved;
     float phase = WAVE * ground.furrow + 1.2 * speckle(ground).b;
@@ -54,7 +56,7 @@ void lay_road(inout Surface surface, Ground ground, Variation noise, Surface gra
     float off_rut = (out_from_middle - 0.44 + 0.07 * noise.fine.b) / 0.17;
     float rut = exp(-off_rut * off_rut), damp = smoothstep(0.05, 0.45, noise.fine.g + 0.4 * specks.b);
     lay(surface, plain(SAND, sand.albedo, 0.0), mix(vec3(0.78, 0.74, 0.76), vec3(0.42, 0.37, 0.38), damp), 0.85 * rut);
-    surface.tilt -= 1.3 * off_rut * rut * gradient(out_from_middle, ground);
+    surface.tilt -= 1.3 * off_rut * rut * gradient(out_from_middle);
     float crown = 1.0 - smoothstep(0.1, 0.3, out_from_middle + 0.16 * specks.r + 0.14 * noise.fine.r);
     lay(surface, verge, vec3(1.0), 0.85 * crown);
 }
@@ -69,7 +71,7 @@ void lay_shore(inout Surface surface, Ground ground, Variation noise, Surface sa
     lay(bank, plain(GRAVEL, scree.albedo, 0.3), vec3(0.9, 0.9, 0.88), shingle);
     lay(bank, plain(SOIL, sand.albedo, 0.2), vec3(0.27, 0.25, 0.27), mud);
     // The metres above the water that the bank reaches. Waves keep its foot dark.
-    float top = clamp(0.45 + 1.5 * noise.near.g + 0.7 * noise.fine.b - 0.25 * mud, 0.03, 1.3);
+    float top = clamp(0.5 + 1.5 * noise.near.g + 0.7 * noise.fine.b - 0.25 * mud - surface.shares[ROCK], 0.03, 1.3);
     float above = -ground.depth * exp(0.55 * noise.fine.g + 0.4 * specks.g);
     lay(surface, bank, vec3(0.6 + 0.4 * smoothstep(0.02, 0.16, above)), 1.0 - smoothstep(0.7 * top, 1.15 * top, above));
 }

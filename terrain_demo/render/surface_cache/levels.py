@@ -13,9 +13,10 @@ from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints
 from terrain_demo.lod.streaming import PageRequest
 from terrain_demo.quality import Quality
-from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.heightfield import FINEST_LEVEL, Land
 from terrain_demo.visibility.mip_requests import SLANT, VARIATION_PERIOD
 
+_CLOSE_TEXEL = 0.25  # metres
 LevelOf = Callable[[Texture], int]  # the finest level that may be drawn with
 
 
@@ -51,5 +52,7 @@ class PageLevels:
 
     def _requests(self, tile_level: int) -> MipRequests:
         texel = self._finest_texel * 2.0**tile_level
+        if tile_level <= FINEST_LEVEL:  # however coarse the map, its layers are drawn close up from here
+            texel = min(texel, _CLOSE_TEXEL)
         sizes = [max(self._layers.sizes)] * 3 + [VARIATION_PERIOD]
         return {each: SLANT * size / texel for each, size in zip(self._layers.textures, sizes, strict=True)}

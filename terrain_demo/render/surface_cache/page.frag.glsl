@@ -19,6 +19,10 @@ layout(location = 3) out vec4 second_shares;
 
 const vec3 DEEP_WATER = vec3(0.006, 0.027, 0.044), SHOAL = vec3(0.01, 0.052, 0.054), MURK = vec3(0.6, 0.26, 0.26);
 
+vec2 baked_texel() {
+    return page_extent * vec2(dFdx(uv.x), dFdy(uv.y));
+}
+
 // The water's albedo: greener over shoals, and paler in the streaks where the wind ruffles it.
 vec3 water_colour(Ground ground) {
 #ifdef TEXTURED
@@ -72,9 +76,10 @@ void main() {
     float open = (is_shaded ? texture(shade, uv).r : 1.0) * (1.0 + 0.45 * min(ground.ridge, 0.3));
     // Water runs down its own surface. In the shallows, that slope is partly the bank's.
     float fall = length(ground.slope);
-    float speed = mix(CALM_CURRENT, 1.0, smoothstep(0.015, 0.14, fall));
+    float off_bank = smoothstep(0.7, 1.6, ground.depth / (ground.texel * length(gradient(ground.depth)) + 1e-3));
+    float speed = mix(CALM_CURRENT, 1.0, smoothstep(0.015, 0.16, fall) * off_bank);
     vec2 current = -ground.slope / (fall + 0.0004) * speed * smoothstep(0.0, 0.8, ground.depth);
     float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
     relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open,
-        mix(packed_growth(surface.canopy, surface.sward), shore, wet));
+        mix(packed_growth(surface.canopy, surface.sward), packed_shore(shore), wet));
 }
