@@ -144,11 +144,16 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     if (amount * weights.z > 0.0) rock = mixed(NO_GRAIN, rock_face(at, land_normal, pixel), amount);
 
     // The higher layer takes the pixel. The page has blended their colours, and that is undone.
-    vec3 heights = vec3(first.factor.g, second.factor.g, rock.factor.g);
+    // What is loose settles on the rock's ledges, and snow has the cleanest edge.
+    vec3 heights = vec3(first.factor.g, second.factor.g, rock.factor.g * exp(-2.5 * rock.tilt.z));
     heights.xy *= heights.xy * exp(1.2 * noise.g + sin(2.4 * vec2(layers)) * noise.r);
-    vec3 sharp = pow(weights * heights + 1e-6, vec3(mix(4.0, 1.5, smoothstep(0.0, 0.2, pixel))));
-    sharp = mix(weights, sharp / (sharp.x + sharp.y + sharp.z + 1e-30), near);
+    heights *= weights;
+    float sharpness = mix(4.0 + 14.0 * smoothstep(0.0, 0.1, shares[DRIFT]), 1.5, smoothstep(0.0, 0.25, pixel));
+    vec3 sharp = pow(heights / max(heights.x, max(heights.y, heights.z)) + 1e-6, vec3(sharpness));
+    sharp = mix(weights, sharp / (sharp.x + sharp.y + sharp.z), near);
     albedo *= (means * sharp) / (means * weights);
+    float snow = near * dot(sharp.xy, vec2(equal(layers, ivec2(DRIFT))));
+    albedo = mix(albedo, SNOW_TINT * mean_colour(SNOW), snow * (1.0 - smoothstep(0.85, 1.0, shares[DRIFT])));
     // The tone curve steepens dark ground's contrast and flattens pale ground's, and this makes up for it.
     float contrast = mix(0.85, 1.45, smoothstep(0.08, 0.4, albedo.r));
     albedo *= pow(mat3(first.factor, second.factor, rock.factor) * sharp, vec3(contrast));
@@ -156,7 +161,6 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     // The page's own normal map is a blur from here, and on a cliff it is stretched.
     normal = mix(normal, land_normal, max(litter, 0.75 * near * sharp.z));
     normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp);
-    float snow = near * dot(sharp.xy, vec2(equal(layers, ivec2(DRIFT))));
     return CloseUp(min(albedo, 0.9), normal, snow, sharp.z, noise.g);
 }
 
@@ -170,6 +174,7 @@ float sparkle() {
     hash = (hash ^ hash >> 15) * 2246822519u;
     vec3 facing = vec3(uvec3(hash >> 24, hash >> 16, hash >> 8) & 255u) / 127.5 - 1.0;
     float aligned = dot(normalize(facing), normalize(key - normalize(position) + 1e-6));
-    float inside = 1.0 - smoothstep(0.1, 0.5, length(fract(cell.xy) - 0.5));
-    return 4.0 * inside * smoothstep(0.975, 1.0, aligned) * (1.0 - smoothstep(0.4, 1.1, length(position) / (focal * CELL)));
+    float pixel = length(position) / (focal * CELL);  // in cells
+    float inside = 1.0 - smoothstep(0.0, clamp(1.3 * pixel, 0.1, 0.5), length(fract(cell.xy) - 0.5));
+    return 4.0 * inside * smoothstep(0.975, 1.0, aligned) * (1.0 - smoothstep(0.4, 1.1, pixel));
 }

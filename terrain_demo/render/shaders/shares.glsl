@@ -2,6 +2,8 @@
 // from 0 to 1, and hold the land's normal with no normal map in it. Snow and sand seldom meet, so they share
 // a channel. Litter lies under the page's canopy, and what is left over is grass.
 
+const vec3 SNOW_TINT = vec3(0.72, 0.76, 0.84);
+
 void pack_shares(float shares[SHARE_COUNT], vec3 normal, out vec4 first, out vec4 second) {
     first = vec4(shares[ROCK], shares[SCREE], shares[GRAVEL], shares[SOIL]);
     second = vec4(shares[HEATH], 0.5 + 0.5 * (shares[SNOW] - shares[SAND]), 0.5 + 0.5 * normal.xy);

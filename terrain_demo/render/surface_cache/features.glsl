@@ -1,5 +1,6 @@
 // The parts of the ground that are drawn in detail close up: woods, snow, furrows, roads and shores.
 #include "layers.glsl"
+#include "shares.glsl"
 
 vec2 baked_texel();  // its size in metres; there may be several to one of the Ground's texels
 
@@ -22,12 +23,12 @@ void lay_wood(inout Surface surface, Ground ground, vec2 place, Variation noise,
 void lay_snow(inout Surface surface, Ground ground, vec2 place, Variation noise, float snowy, float steep) {
     // The layer's own shapes, much enlarged, are the drifts. Their lee sides are a little bluer.
     Surface snow = layer(SNOW, place, 0.0);
-    vec2 drifts = layer(SNOW, place / 4.0, 0.0).tilt + 0.7 * snow.tilt;
+    vec2 drifts = layer(SNOW, place / 4.0, 0.0).tilt + 0.5 * snow.tilt;
     snow.tilt = 1.7 * drifts;
-    vec3 tint = vec3(0.72, 0.76, 0.84) * exp(vec3(0.62, 0.52, 0.36) * min(drifts.y + 0.08, 0.08));
+    vec3 tint = SNOW_TINT * (1.0 + vec3(1.3, 1.1, 0.75) * clamp(drifts.y, -0.35, 0.2));
     // At its edge it fills the hollows in the rock, and leaves the ledges bare.
     float depth = min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8 + 0.1 * dot(surface.tilt, normalize(ground.slope + 1e-6));
-    lay(surface, snow, tint, smoothstep(0.03, 0.07, depth + 0.08 * speckle(ground).r));
+    lay(surface, snow, tint, smoothstep(0.0, 0.1, depth + 0.08 * speckle(ground).r));
 }
 
 // Ridges and furrows, in the bare soil of a field.
