@@ -10,7 +10,7 @@ uniform sampler2D cloud_view;
 
 out vec4 pixel;
 
-const float FLOW_SECONDS = 2.5, FLOW_SPEED = 2.8;
+const float FLOW_SECONDS = 2.5, FLOW_SPEED = 5.0;
 
 // What a ray meets that the picture does not show: the sky, or plain land if the clipmap has any in the way.
 // `blur` runs from 0 to 1 as the ripples become too small to see. They then mirror a higher, cloudless sky.
@@ -83,7 +83,7 @@ vec2 ripples(vec2 place, vec2 current) {
     float phase = fract(seconds / FLOW_SECONDS);
 #ifdef SIMPLE
     return swell - 0.502 + (texture(normal_map, blown - carried * (phase - 0.5)).xy - 0.502)
-        * (1.0 - length(current) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
+        * (1.0 - min(1.8 * length(current), 1.0) * (2.0 * phase - 1.0) * (2.0 * phase - 1.0));
 #else
     vec2 first = texture(normal_map, blown - carried * (phase - 0.5)).xy;
     vec2 second = texture(normal_map, blown - carried * (fract(phase + 0.5) - 0.5)).xy;
@@ -94,12 +94,46 @@ vec2 ripples(vec2 place, vec2 current) {
 #endif
 }
 
+// The part of the surface that is foam. It laps at some stretches of the shore, flecks a current, and covers
+// rapids. `shore` is 1 at the water's edge.
+float foam_on(vec2 place, float shore, vec2 current, vec2 ripple) {
+    float speed = length(current), rapids = smoothstep(CALM_CURRENT - 0.05, 0.95, speed);
+    vec2 stretches = sin(place * (6.2831853 / vec2(128.0, 256.0)) + 2.0 * sin(place.yx * (6.2831853 / 512.0)));
+    float lapping = shore + 0.07 * sin(14.0 * shore - seconds * 1.2566) + 0.08 * (stretches.x + stretches.y);
+    float amount = max(0.6 * smoothstep(0.86, 1.2, lapping), 0.07 * speed + 0.66 * rapids);
+#ifdef SIMPLE
+    float froth = 1.1 * (ripple.x + ripple.y);
+#else
+    // Two copies are carried along, as the ripples are. Each is smeared along the current into streaks.
+    float phase = fract(seconds / FLOW_SECONDS), froth = 0.0, blend = abs(2.0 * phase - 1.0);
+    for (int copy = 0; copy < 2; copy++) {
+        vec2 at = place - current * (FLOW_SPEED * FLOW_SECONDS * (fract(phase + 0.5 * float(copy)) - 0.5));
+        at += 7.3 * float(copy);
+        float streaks = 0.0;
+        for (float along = -1.5; along < 2.0; along++) {
+            vec2 slope = texture(normal_map, (at + 0.55 * along * current) / 32.0).xy - 0.502;
+            streaks += slope.x + slope.y;
+        }
+        // Where a slope passes through zero it draws thin lines, which make the lace.
+        vec2 lace = abs(texture(normal_map, at.yx / 16.0 + 0.004 * streaks).xy - 0.502);
+        vec2 bubbles = texture(normal_map, at / 2.0).xy - 0.502;
+        float fine = (0.3 - 1.1 * (lace.x + lace.y)) / (1.0 + length(position) / (0.3 * focal)) + 0.45 * bubbles.y;
+        froth += (copy == 0 ? 1.0 - blend : blend) * (0.3 * streaks + fine);
+    }
+    froth = froth * inversesqrt(blend * blend + (1.0 - blend) * (1.0 - blend)) + 0.3 * ripple.y;  // or it would pulse
+#endif
+    float thickness = clamp(amount - 0.05 + froth, 0.0, 1.0);
+    return 0.95 * thickness * thickness * min(6.0 * amount, 1.0);
+}
+
 void main() {
     float wet = wetness_of(page(0.0).a);
     vec4 form = page(1.0);
-    vec2 current = (form.xy * 2.0 - 1.004) * step(0.99, wet), ripple = ripples(position.xy + eye_in_detail.xy, current);
+    vec2 place = position.xy + eye_in_detail.xy, current = (form.xy * 2.0 - 1.004) * step(0.99, wet);
+    vec2 ripple = ripples(place, current);
+    float foam = wet * foam_on(place, shore_of(form.a), current, ripple);
     if (wet == 0.0) discard;
-    float distance = length(position), rough = roughness + 0.1 * length(current);
+    float distance = length(position), rough = roughness + 0.18 * length(current);
     vec3 ray = position / distance, normal = normalize(vec3(ripple * rough / (1.0 + distance / 700.0), 1.0));
     float blur = smoothstep(60.0, 700.0, distance * rough);
     vec3 onward = reflect(ray, normal);
@@ -135,14 +169,10 @@ void main() {
     // Ripples bend the light on its way to the bed, and mottle it.
     pixel.a += wet * 0.35 * smoothstep(-0.5, 0.5, dot(ripple, key.xy + 0.4)) * (1.0 - pixel.a)
         / (1.0 + distance / 150.0);
-    // Foam laps at the shore, and streaks a current.
-    float lapping = form.a + 0.12 * sin(9.0 * form.a - seconds * 1.2566) + 0.75 * ripple.x
-        + length(current) * (0.1 + 0.8 * ripple.y);
-    float foam = 0.7 * wet * smoothstep(0.72, 1.05, lapping) / (1.0 + distance / 900.0);
 #ifdef SIMPLE
-    vec3 white = finished(through(haze, 0.35 * land_light));
+    vec3 white = finished(through(haze, 0.5 * land_light));
 #else
-    vec3 white = finished(through(haze, lit(vec3(0.6), vec3(0.0, 0.0, 1.0), position, light, LAND_ALBEDO)));
+    vec3 white = finished(through(haze, lit(vec3(0.75), normalize(vec3(0.7 * ripple, 1.0)), position, light, LAND_ALBEDO)));
 #endif
     pixel.rgb += wet * finished(glitter) * (1.0 - foam);
     pixel = mix(pixel, vec4(white, 1.0), foam);
