@@ -11,13 +11,21 @@ from terrain_demo.world.flight_files import find_path, is_shipped
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.world import World
 
+_MAX_PROP_HEIGHT = 100.0  # metres; a tour is not spoilt to clear anything taller
+
+
+def tour_of(world: World) -> FlightPath:
+    """Plan a world's tour, which opens on its focus and is as high as its tallest prop."""
+    tallest = max((float(prop.high[2] - prop.origin[2]) for prop in world.props), default=0.0)
+    return plan_tour(world.land, world.bounds, world.latitude, world.focus, min(tallest, _MAX_PROP_HEIGHT))
+
 
 def path_for(world: World, name: str = DEFAULT_PATH, folder: Path = Path()) -> FlightPath:
     """Return the path of that name. The default means the world's own, since our tour suits no other land."""
     file = find_path(name, folder)
     if file.name == DEFAULT_PATH and is_shipped(file):
         if world.own_path is None:
-            return plan_tour(world.land, world.bounds, world.latitude, world.focus)
+            return tour_of(world)
         file = world.own_path
     if is_track(file):
         track = world.track if world.track and world.track.file == file else world.load_track(file)

@@ -93,7 +93,14 @@ class PlanningGrid(HeightGrid):
     least height above the ground, both in metres.
     """
 
-    def __init__(self, land: Land, bounds: Floats, latitude: float, focus: complex | None = None) -> None:
+    def __init__(
+        self,
+        land: Land,
+        bounds: Floats,
+        latitude: float,
+        focus: complex | None = None,
+        min_clearance: float = 0.0,
+    ) -> None:
         east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
         self.sun_bearing = math.atan2(
             north, east
@@ -120,7 +127,8 @@ class PlanningGrid(HeightGrid):
         # 1 where neither a hill nor a tree could break the skyline
         self.flatness = 0.0 if land.has_trees else max(1 - 10 * self.relief / self.scale, 0)
         self.coarseness = min(22 * grain / self.scale, 1)  # 1 where near ground is only a blur
-        self.clearance = safe_clearance(land, _CLEARANCE * (1 + 0.7 * self.coarseness) * self.scale)
+        wanted = _CLEARANCE * (1 + 0.7 * self.coarseness) * self.scale
+        self.clearance = safe_clearance(land, max(wanted, min_clearance))
         # A little above that, so that a level flight needs no lifting.
         self.lowest: Floats = (
             np.maximum(self.heights, self.blurred(self.heights, 0.3 * self.scale)) + 1.05 * self.clearance
@@ -135,7 +143,8 @@ class PlanningGrid(HeightGrid):
         self.gentleness = float(np.clip(1.25 - self.jut.max() / (_BOLD_JUT * self.scale), 0, 1))
         self.woods = np.zeros(self.places.shape)  # 1 under a closed canopy
         if land.has_trees and self.gentleness:
-            self.woods.flat = land.patch(self.places.real.ravel(), self.places.imag.ravel()).forest
+            patch = land.patch(self.places.real.ravel(), self.places.imag.ravel())
+            self.woods[:] = patch.forest.reshape(self.places.shape)
         self.interest = self._interest()
 
     def _most_rugged_place(self) -> complex:
@@ -188,8 +197,10 @@ def _normalized(field: Floats) -> Floats:
 
 
 def safe_clearance(land: Land, wanted: float) -> float:
-    """Return `wanted` metres above the ground, or more if that would not clear the trees."""
-    return 2 * CLEARANCE + max(wanted, 2 * MAX_PLANT_HEIGHT if land.has_trees else 0)  # twice, for towers
+    """Return a little over `wanted` metres above the ground, or more if that would not clear the trees."""
+    # A map's hills may be hardly higher than its trees. Endless land is flown faster, and needs more room.
+    over_trees = (1.2 if land.samples else 2.0) * MAX_PLANT_HEIGHT * land.has_trees
+    return max(wanted, over_trees) + 2 * CLEARANCE
 
 
 def ground_at(land: Land, places: ComplexPoints) -> Floats:

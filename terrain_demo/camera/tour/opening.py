@@ -89,7 +89,7 @@ def _best_camera(
     """Try cameras all round each subject. One that cannot see it keeps the part `if_hidden` of its score."""
     away = (np.exp(1j * BEARINGS)[:, None] * distances * grid.scale).ravel()
     places = grid.kept_inside(subjects[:, None] - away, 1.5 * MARGIN * grid.scale).ravel()
-    subjects, weights = (np.repeat(each, len(away)) for each in (subjects, weights))
+    subjects, weights = subjects.repeat(len(away)), weights.repeat(len(away))
     bearings, nearest = np.angle(subjects - places), grid.nearest(places)
     altitudes = np.vstack([grid.lowest.take(nearest), cruising.take(nearest) + _LIFTS[:, None] * grid.scale])
 

@@ -34,18 +34,23 @@ _MAX_PAN_CHANGE = 2.0  # degrees a second, in a second
 
 
 def plan_tour(
-    land: Land, bounds: Floats, latitude: float, focus: tuple[float, float] | None = None
+    land: Land,
+    bounds: Floats,
+    latitude: float,
+    focus: tuple[float, float] | None = None,
+    min_clearance: float = 0.0,
 ) -> FlightPath:
     """Plan a loop of two to four minutes within `bounds`, the south-west and north-east corners.
 
     The latitude, in degrees, says where the light comes from. The tour opens looking at `focus`, a place
-    (x, y) in metres, or else at the best thing that it can find.
+    (x, y) in metres, or else at the best thing that it can find. It keeps above the trees, and at least
+    `min_clearance` metres above the ground.
     """
     if focus is not None and land.samples is None:  # endless land may be toured anywhere
         bounds = bounds - bounds.mean(axis=0) + focus
     bounds = np.clip(bounds, -WORLD_LIMIT, WORLD_LIMIT)  # no key may be beyond
     subject = None if focus is None else complex(*np.clip(focus, *bounds))
-    grid = PlanningGrid(land, bounds, latitude, subject)
+    grid = PlanningGrid(land, bounds, latitude, subject, min_clearance)
     cruising = cruising_height(grid)
     opening = find_opening(grid, cruising) if subject is None else opening_on(subject, land, grid, cruising)
     route = find_route(grid, cruising, opening)

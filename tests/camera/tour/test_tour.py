@@ -17,6 +17,7 @@ from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.world.world import World
 from tests.support import lands
+from tests.support.solids import box, prop
 
 ISLAND = """seed: 3
 land: {height: -30, hills: 10, mountains: 0, sea_level: 0}
@@ -57,7 +58,7 @@ def test_any_land_gets_a_smooth_loop_over_the_map_that_never_needs_lifting(name,
     poses = flown(path)
     assert (poses[:, :2] > 0).all() and (poses[:, :2] < world.bounds[1]).all()
     assert (poses[:, 2] - height_at(world.land, *poses[:, :2].T)).min() > (
-        2 * MAX_PLANT_HEIGHT if has_trees else 1.9 * CLEARANCE
+        1.2 * MAX_PLANT_HEIGHT if has_trees else 1.9 * CLEARANCE
     )
     flight = Flight(path, world.land)
     assert [flight.pose(t).position[2] for t in path.times[:-1]] == pytest.approx(path.values[:-1, 2])
@@ -172,14 +173,16 @@ GORGE = (
 )
 
 
-def test_a_lowland_opens_with_its_hill_against_the_sky_and_stays_above_the_trees():
+def test_a_lowland_opens_with_its_hill_against_the_sky_and_stays_above_trees_and_towers():
     hill = 100 * np.exp(-((np.hypot(EAST - 100, NORTH - 150) / 10) ** 2))
     land = wooded(lands.fractal((257, 257), 8) + hill)
     path = path_for(World.of_map(land))
     across, up = on_screen(path, (3000, 4500, 104))
     assert abs(across) < 0.3 and abs(up) < 0.5 and path.values[0, 2] < 104
     poses = flown(path, 10)
-    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 2 * MAX_PLANT_HEIGHT
+    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 1.2 * MAX_PLANT_HEIGHT
+    poses = flown(path_for(replace(World.of_map(land), props=[prop(box((0, 0, 0), (9, 9, 80)))])), 10)
+    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 80
 
 
 def test_a_lowland_opens_on_its_shore():
