@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.base.geometry import WORLD_LIMIT, Point
+from terrain_demo.base.geometry import WORLD_LIMIT, Floats, Point
 from terrain_demo.camera.steering import easing
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
@@ -18,6 +18,7 @@ from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.collision.trunks import Trunks
 
 RADIUS, HEIGHT, STEP_HEIGHT = 0.4, 1.9, 0.5
+TRUNK_CLEARANCE = 0.6  # more than the radius, so that the near plane does not cut into bark
 MAX_SLOPE = 1.0  # rise over run
 MAX_STEP_SECONDS = 1 / 120  # so that no step is as long as the radius
 JUMP_HEIGHT = 1.0
@@ -25,13 +26,13 @@ _GRAVITY = 16.0  # m/s². The true figure feels like floating, with no legs in s
 _MAX_FALL_SPEED, _MAX_SLIDE_SPEED = 55.0, 10.0  # m/s
 _GROUND_LAG, _AIR_LAG = 0.08, 0.6  # seconds to close most of the gap to the wanted velocity
 _LATE_JUMP = 0.12  # seconds after leaving an edge in which a jump still counts
-_REST_SPEED = 1e-3  # m/s
+_REST_SPEED, _BRACED_SPEED = 1e-3, 0.5  # m/s
 _GATHER_RADIUS, _GATHER_AGAIN = (
     4.0,
     1.5,
 )  # the props' triangles are gathered so far round, and after this move
 _NUDGE = 1e-3
-_NO_TRIANGLES = np.empty((0, 3, 3))
+_NO_TRIANGLES: Floats = np.empty((0, 3, 3))
 
 
 class _Floor(NamedTuple):
@@ -53,7 +54,7 @@ class Body:
         self.trunks: Trunks | None = None
         self.x, self.y, self.z = feet
         self.vx = self.vy = self.vz = 0.0
-        self._seconds_aloft = 0.0
+        self._seconds_aloft, self._is_wedged = 0.0, False
         self.change_solids(solids)
 
     def change_solids(self, solids: Solids) -> None:
@@ -87,6 +88,9 @@ class Body:
 
     def step(self, seconds: float, east: float, north: float) -> None:
         """Advance by at most MAX_STEP_SECONDS, trying to go at these speeds in m/s."""
+        if not (east or north) and self._is_braced():
+            self.vx = self.vy = 0.0
+            return
         before = self.vx, self.vy, self.vz
         self._accelerate(seconds, east, north)
         x, y = self.x + (before[0] + self.vx) * seconds / 2, self.y + (before[1] + self.vy) * seconds / 2
@@ -97,7 +101,7 @@ class Body:
         if is_sliding:
             x, y = self._out_of_walls(*self._slide(x, y, floor, floor.height - z))
             floor = self._floor_at(x, y)
-        self.x, self.y, self._floor = x, y, floor
+        self.x, self.y, self._floor, self._is_wedged = x, y, floor, is_sliding and floor.is_steep
 
         # Feet follow the ground downhill and down steps. Wedged between steep floors, they stand too.
         reach = STEP_HEIGHT if self.is_standing else 0.0
@@ -109,6 +113,11 @@ class Body:
             self.z, self._seconds_aloft = max(z, floor.height), self._seconds_aloft + seconds
             if self.z + HEIGHT > floor.ceiling and self.vz > 0:
                 self.z, self.vz = max(floor.ceiling - HEIGHT - _NUDGE, floor.height), 0.0
+
+    def _is_braced(self) -> bool:
+        """Return whether it has all but stopped between steep floors, where it would slip to and fro."""
+        is_slow = self.is_standing and self._is_wedged and math.hypot(self.vx, self.vy) < _BRACED_SPEED
+        return is_slow and self._floor_at(self.x, self.y) == self._floor
 
     def _accelerate(self, seconds: float, east: float, north: float) -> None:
         if self.is_standing:
@@ -141,7 +150,7 @@ class Body:
         """Return the nearest free place, and drop the part of the velocity that leads away from it."""
         free = x, y
         if self.trunks and not self.noclip:
-            free = self.trunks.push_out(*free, self.z, RADIUS)
+            free = self.trunks.push_out(*free, self.z, TRUNK_CLEARANCE)
         if len(triangles := self._near()):
             free = push_out(triangles, *free, self.z + STEP_HEIGHT + _NUDGE**2, self.z + HEIGHT, RADIUS)
         free = within_map(self._solids, *free)
@@ -170,7 +179,7 @@ class Body:
     def _ground(self, x: float, y: float) -> float:
         return float(height_at(self._land, x, y))
 
-    def _near(self) -> np.ndarray:
+    def _near(self) -> Floats:
         """Return the props' triangles that the body could touch, shape (n, 3, 3)."""
         if self.noclip:
             return _NO_TRIANGLES

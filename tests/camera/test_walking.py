@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from terrain_demo.base.geometry import Pose
-from terrain_demo.camera.body import JUMP_HEIGHT, RADIUS
+from terrain_demo.camera.body import JUMP_HEIGHT, RADIUS, TRUNK_CLEARANCE
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
@@ -125,6 +125,14 @@ def test_it_slides_down_a_cliff(slope):
     assert (
         np.linalg.norm(np.diff(trail, axis=0), axis=1).max() * 60 < 14 and person.heights(trail).min() > 1.2
     )
+
+
+def test_it_comes_to_rest_in_a_cleft_and_can_walk_along_it():
+    heights = np.tile(np.abs(np.arange(-20, 21, dtype=np.float32)) * 4, (41, 1))
+    person = Person(world_with(land=Heightmap(heights, (2.0, 2.0))), 43, 10, heading=0, wait=5)
+    assert np.ptp(person.go(STILL, 1), axis=0).max() == 0
+    x, y, _ = person.go(AHEAD, 5)[-1]
+    assert x == pytest.approx(40, abs=0.3) and y > 20
 
 
 def test_a_low_ledge_in_the_ground_is_a_step():
@@ -257,13 +265,17 @@ def gaps(trail, trees):
 @pytest.mark.parametrize("flies", [False, True])
 def test_trunks_are_solid_and_one_slips_round_them(built_in, flies):
     trees = trees_in_the_wood(built_in)
-    for tree in trees[:: len(trees) // 5]:
+    apart = np.hypot(*(trees[axis] - trees[axis][:, None] for axis in "xy"))
+    lone = trees[(apart < 4).sum(axis=1) == 1]  # two that stand close together are a wall
+    for tree in lone[:: len(lone) // 5]:
         for options in {}, {"has_trunks": False}, {"noclip": True}:
             person = Person(built_in, tree["x"] - 1.5, tree["y"] + 0.05, rate=120, wait=0)
             if flies:
                 person.pilot.take_over(person.pilot.pose)
             trail = person.go(RUN, 1.5, **options)
-            assert gaps(trail, trees).min() < 0 if options else gaps(trail, trees).min() > RADIUS - 0.02
+            assert (
+                gaps(trail, trees).min() < 0 if options else gaps(trail, trees).min() > TRUNK_CLEARANCE - 0.02
+            )
             assert trail[-1, 0] > tree["x"] + 1
 
 
