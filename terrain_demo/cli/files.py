@@ -8,9 +8,8 @@ from terrain_demo.assets.textures.folders import build_folders, find_root
 from terrain_demo.base.errors import UserError, counted, say
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.outputs import write_output
-from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.choice import path_for, tour_of
 from terrain_demo.camera.path_file import encode_path
-from terrain_demo.camera.tour.planner import plan_tour
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, open_terrain
@@ -62,7 +61,7 @@ def tour(arguments: Namespace, console: Console) -> None:
     if world.track or is_given("PATH", arguments):
         path = path_for(world, settings.path, settings.path_folder)
     else:
-        path = plan_tour(world.land, world.bounds, world.latitude, world.focus)
+        path = tour_of(world)
     with write_output(file, arguments.overwrite) as stream:
         stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")

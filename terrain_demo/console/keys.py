@@ -57,8 +57,7 @@ DEFAULTS: dict[str, dict[str, str]] = {
     "rise or jump, sink": {"SPACE": "+moveup", "C": "+movedown"},
     "roll": {"Q": "+rollleft", "E": "+rollright"},
     "go faster, or run": {"SHIFT": "+speed"},
-    "fire": {"MOUSE1": "fire"},
-    "undo": {"Z": "undo"},
+    "fire, undo": {"MOUSE1": "fire", "Z": "undo"},
     "mark a view while recording": {"K": "key"},
     "free the mouse, until a click": {"ESCAPE": "freemouse"},
 }

@@ -32,7 +32,7 @@ from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material, round_up_pixels
 
 _MIN_NEAR_PLANE = 0.1  # metres
-_NEAREST_PLANT = 1.0  # metres; a branch any nearer may be cut by the near plane
+_NEAREST_PLANT = 0.7  # metres; a branch any nearer may be cut by the near plane
 
 
 class DrawListBuilder:
