@@ -21,6 +21,7 @@ from terrain_demo.lod.streaming import Streamer, StreamStatus, TileMaker
 from terrain_demo.quality import Quality
 from terrain_demo.settings import Settings
 from terrain_demo.shadows.caster import ShadowCaster
+from terrain_demo.terrain.biome import BARREN
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
@@ -64,7 +65,8 @@ class Scene:
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)
-        has_plants = built_with.draw_props and world.land.has_trees
+        has_stones = world.land.biome == BARREN and not world.land.is_draped
+        has_plants = built_with.draw_props and (world.land.has_trees or has_stones)
         materials = world.materials | {"plants": impostors(flora_of(world.land), world.materials["plants"])}
         self.near_field = NearField(world, self.tree, quality, built_with.texture_0) if has_plants else None
         self.builder = DrawListBuilder(

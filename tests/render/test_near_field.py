@@ -7,6 +7,7 @@ import pytest
 
 from terrain_demo.assets.materials import SHIPPED_MATERIALS
 from terrain_demo.base.geometry import Pose
+from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.vegetation import BUSH, plants_in
 
@@ -55,11 +56,10 @@ def test_culling_changes_no_pixel(camera, built_in):
 def test_meshes_have_the_colour_and_the_bulk_of_the_impostors_that_they_replace(
     camera, world_of, quality, biome
 ):
-    world = world_of(
-        "version: 1\nseed: 3\nland: {hills: 0}\nmarkers: [{kind: meadow, at: [0, 0], radius: 900}, {kind: forest, at: [0, 400], radius: 200}]",
-        biome=biome,
-    )
-    plants = plants_in(world.land, np.array([-30.0, 0]), np.array([30.0, 400]), 0.0, False)
+    markers = "[{kind: forest, at: [0, 400], radius: 700}, {kind: plain, at: [0, 0], radius: 2000, height: 120}]"
+    world = world_of(f"version: 1\nseed: 3\nmarkers: {markers}", biome=biome)
+    world.history.add([Edit("flatten", 0, 100, 100, 120)])  # a clearing
+    plants = plants_in(world.land, np.array([-30.0, 100]), np.array([30.0, 400]), 0.0, False)
     edge = np.quantile(plants["y"][plants["species"] != BUSH], 0.03)
     shot = camera(world, quality=quality, fov=25.0, **PLAIN)
     pose = standing(world, (0.0, edge - 70), 0, 4)
