@@ -37,8 +37,7 @@ def compile_kernels() -> None:
     """Call every kernel, so that no frame has to wait for one. If they are on disk, this only loads them."""
     with showing_progress():
         _make_a_tile_with_everything()
-        _make_a_tile_with_a_cover_raster()
-        _take_a_scene_through_a_frame()
+        _take_a_scene_through_a_frame(_map_with_a_cover_raster())
         floor_and_ceiling(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
         push_out(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
 
@@ -51,17 +50,18 @@ def _make_a_tile_with_everything() -> None:
     mesh_plants(np.ones(1, tile.plants.dtype))
 
 
-def _make_a_tile_with_a_cover_raster() -> None:
+def _map_with_a_cover_raster() -> Heightmap:
     land = Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))
-    raster = CoverRaster(CoverArray(np.full((2, 2), 40)), Legend(), land.samples, land.cell, None)
+    raster = CoverRaster(CoverArray(np.full((2, 2), 30)), Legend(), land.samples, land.cell, None)
     land.dress(replace(land.cover, survey=raster), land.climate, has_trees=True)
     make_tile(land, TileOptions(), TileKey(-1, 0, 0))
+    return land
 
 
-def _take_a_scene_through_a_frame() -> None:
-    world, settings = World.of_map(Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))), Settings()
+def _take_a_scene_through_a_frame(land: Heightmap) -> None:
+    world, settings = World.of_map(land), Settings()
     scene = Scene(world, QUALITIES["low"], settings, settings)
-    view = View(Pose((4.0, 4.0, 99.0), 0, -90), (16, 9), 60.0, scene.far)
+    view = View(Pose((4.0, 4.0, 3.0), 0, -90), (16, 9), 60.0, scene.far)
     try:
         for settings.lod in ("off", "error"):
             while not scene.stream(selection := scene.select(view, False), None, _SUN, 9).full_detail:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from terrain_demo.base.geometry import Pose
-from terrain_demo.camera.body import JUMP_HEIGHT, RADIUS
+from terrain_demo.camera.body import JUMP_HEIGHT, RADIUS, TRUNK_CLEARANCE
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
@@ -127,6 +127,14 @@ def test_it_slides_down_a_cliff(slope):
     )
 
 
+def test_it_comes_to_rest_in_a_cleft_and_can_walk_along_it():
+    heights = np.tile(np.abs(np.arange(-20, 21, dtype=np.float32)) * 4, (41, 1))
+    person = Person(world_with(land=Heightmap(heights, (2.0, 2.0))), 43, 10, heading=0, wait=5)
+    assert np.ptp(person.go(STILL, 1), axis=0).max() == 0
+    x, y, _ = person.go(AHEAD, 5)[-1]
+    assert x == pytest.approx(40, abs=0.3) and y > 20
+
+
 def test_a_low_ledge_in_the_ground_is_a_step():
     heights = np.zeros((400, 400), np.float32)
     heights[:, 200:] = 0.35
@@ -245,25 +253,29 @@ def test_no_wild_running_gets_through_the_castles_walls(built_in):
 
 def trees_in_the_wood(world):
     plants = plants_in(world.land, *WOOD, 0.0, is_farmed=False)
-    assert not trunk_radii(plants[plants["species"] == BUSH]).any()
+    assert not trunk_radii(world.land, plants[plants["species"] == BUSH]).any()
     return plants[plants["species"] != BUSH]
 
 
-def gaps(trail, trees):
+def gaps(land, trail, trees):
     """Return the least distance from a trail to each trunk's bark."""
-    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(trees)
+    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(land, trees)
 
 
 @pytest.mark.parametrize("flies", [False, True])
 def test_trunks_are_solid_and_one_slips_round_them(built_in, flies):
     trees = trees_in_the_wood(built_in)
-    for tree in trees[:: len(trees) // 5]:
+    apart = np.hypot(*(trees[axis] - trees[axis][:, None] for axis in "xy"))
+    lone = trees[(apart < 4).sum(axis=1) == 1]  # two that stand close together are a wall
+    for tree in lone[:: len(lone) // 5]:
         for options in {}, {"has_trunks": False}, {"noclip": True}:
             person = Person(built_in, tree["x"] - 1.5, tree["y"] + 0.05, rate=120, wait=0)
             if flies:
                 person.pilot.take_over(person.pilot.pose)
             trail = person.go(RUN, 1.5, **options)
-            assert gaps(trail, trees).min() < 0 if options else gaps(trail, trees).min() > RADIUS - 0.02
+            assert (
+                gaps(built_in.land, trail, trees).min() < 0 if options else gaps(built_in.land, trail, trees).min() > TRUNK_CLEARANCE - 0.02
+            )
             assert trail[-1, 0] > tree["x"] + 1
 
 
@@ -278,7 +290,7 @@ def test_a_tree_that_a_crater_has_felled_is_no_longer_in_the_way(built_in):
         person.pilot.take_over(Pose((x - 1.5, y + 0.05, 0), 90))
         person.pilot.walk()
         person.go(STILL, 2)
-        return gaps(person.go(AHEAD, 1), tree)[0] < 0
+        return gaps(built_in.land, person.go(AHEAD, 1), tree)[0] < 0
 
     eventually(passes)
 
