@@ -15,7 +15,7 @@ from tests.support.camera import Camera
 # No test, and no program that one starts, may ask a real service. These replace the built-in addresses.
 for service in ("ELEVATION", "COVER", "IMAGERY", "PLACES", "SOURCES"):
     os.environ[f"TERRAIN_DEMO_{service}_URL"] = "none"
-os.environ["no_proxy"] = "127.0.0.1"
+os.environ["no_proxy"] = f"127.0.0.1,{os.environ.get('no_proxy', '')}"
 
 
 @pytest.fixture(scope="session", autouse=True)

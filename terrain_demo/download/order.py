@@ -125,7 +125,7 @@ class Order:
                 fetcher.tell(failure := _WITHOUT[name].format(error))
                 yield failure
         if fetcher.received:
-            fetcher.tell(f"Downloaded {fetcher.received / 1e6:.1f} MB.")
+            fetcher.tell(f"Downloaded {max(fetcher.received / 1e6, 0.1):.1f} MB.")
 
     def _parts(self) -> dict[str, _Part]:
         services, box, parts = self.services, self.box, dict[str, _Part]()

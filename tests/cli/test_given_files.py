@@ -91,11 +91,15 @@ def test_tour_saves_the_flight_that_it_is_given_but_not_that_of_a_cfg():
 
 
 @pytest.mark.parametrize("name", [*FILES, "fly.pth"])
-def test_a_track_as_land_is_sent_to_path(capsys, name):
+def test_a_track_beside_a_land_is_sent_to_path_and_alone_asks_for_a_download(capsys, name):
     for files in ([name], ["map.tif", name]):
         assert main(["info", *files]) == 2
         said = capsys.readouterr().err
-        assert f"{name}: is a path or a track" in said and "after --path" in said
+        if len(files) == 1 and name in FILES:
+            assert f'{name}: its elevation cannot be downloaded: ELEVATION_URL is "none"' in said
+            assert f"terrain-demo FILE --path {name}" in said
+        else:
+            assert f"{name}: is a path or a track" in said and "after --path" in said
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import terrain_demo as td
+from benchmarks.place import ground_of
 from terrain_demo.download import heights
 from terrain_demo.download.place import Place
 from terrain_demo.download.services import Services
@@ -155,3 +156,14 @@ def test_real_mapterhorn_tiles(server, samples):
     world = opened(latitude.mean(), longitude.mean(), 2)
     found = world.land.ground(*world.globe.to_map(latitude.ravel(), longitude.ravel()))
     assert np.abs(found - tile[row, column].ravel()).mean() < 0.3
+
+
+def test_tiles_cut_from_a_real_map_give_that_map(server, samples):
+    server.ground, _ = ground_of(samples / "N44W072.hgt")
+    source = np.fromfile(samples / "N44W072.hgt", ">i2").reshape(1201, 1201)
+    row, column = np.mgrid[860:890, 820:850].reshape(2, -1)  # round the top of Mount Washington
+    world = opened(44.27, -71.3, 2)
+    found = world.land.ground(*world.globe.to_map(45 - row / 1200, column / 1200 - 72))
+    assert (
+        np.abs(found - source[row, column]).mean() < 0.5 < 10 < np.abs(found - source[row, column + 1]).mean()
+    )
