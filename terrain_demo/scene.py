@@ -3,6 +3,7 @@
 A scene makes no OpenGL call, so it can be built on another thread, and tested with no GPU.
 """
 
+import math
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -21,10 +22,10 @@ from terrain_demo.lod.streaming import Streamer, StreamStatus, TileMaker
 from terrain_demo.quality import Quality
 from terrain_demo.settings import Settings
 from terrain_demo.shadows.caster import ShadowCaster
-from terrain_demo.terrain.biome import BARREN
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
+from terrain_demo.terrain.undergrowth import has_undergrowth
 from terrain_demo.terrain.vegetation import flora_of
 from terrain_demo.visibility.builder import DrawListBuilder
 from terrain_demo.visibility.draw_list import DrawList
@@ -65,8 +66,7 @@ class Scene:
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)
-        has_stones = world.land.biome == BARREN and not world.land.is_draped
-        has_plants = built_with.draw_props and (world.land.has_trees or has_stones)
+        has_plants = built_with.draw_props and has_undergrowth(world.land)
         materials = world.materials | {"plants": impostors(flora_of(world.land), world.materials["plants"])}
         self.near_field = NearField(world, self.tree, quality, built_with.texture_0) if has_plants else None
         self.builder = DrawListBuilder(
@@ -159,9 +159,10 @@ class Scene:
         )
         if status.is_too_much:
             raise TooMuchDetail(self._settings)
+        speed = math.dist(view.pose.position, ahead.pose.position) if ahead else 0.0
         for is_sharp, is_exact in (
             self.caster.stream(view.pose.position, light) if self.caster else _DONE,
-            self.near_field.stream(view.pose.position) if self.near_field else _DONE,
+            self.near_field.stream(view.pose.position, speed) if self.near_field else _DONE,
         ):
             if not is_exact:
                 status = status._replace(full_detail=status.full_detail and is_sharp, is_exact=False)

@@ -72,7 +72,7 @@ def boulder(side: int, cuts: int, rng: Generator) -> list[Part]:
 
 
 MODELS: dict[str, Callable[[Generator], list[Part]]] = {
-    "boulder": partial(boulder, 8, 22),
+    "boulder": partial(boulder, 7, 22),
     "stone": partial(boulder, 3, 14),
     "log": partial(log, 0.038, 4, 0.14),
     "branch": partial(log, 0.016, 4, 0.35),

@@ -177,7 +177,8 @@ class Body:
         return _Floor(ground, east, north, ceiling, is_steep, True)
 
     def _ground(self, x: float, y: float) -> float:
-        return float(height_at(self._land, x, y))
+        boulder = self.trunks.boulder_height(x, y) if self.trunks and not self.noclip else 0.0
+        return float(height_at(self._land, x, y)) + boulder
 
     def _near(self) -> Floats:
         """Return the props' triangles that the body could touch, shape (n, 3, 3)."""

@@ -17,16 +17,17 @@ from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.points import as_points, grid_points
 from terrain_demo.terrain.undergrowth import ITEM, TIERS, undergrowth_in
 
-_MIN_STEP = 4.0  # metres
-_LEAD = 0.25  # of a draw distance: what the eye may travel before the next blocks arrive
+_MIN_STEP, _MAX_FAST_STEP, _SECONDS_A_STEP = 4.0, 64.0, 0.35
+_LEAD = 0.12  # of a draw distance: what the eye may travel before the next blocks arrive
 _MAX_CLEARANCE = 1.5  # draw distances; the nearest ground may be to one side
 
 
 class Order(NamedTuple):
-    """A cube that holds the eye, by its middle and its side in metres, and the land's edits."""
+    """A box that holds the eye, by its middle, width and height in metres, and the land's edits."""
 
     middle: Point
-    step: float
+    width: float
+    height: float
     edits: Edits
 
 
@@ -40,12 +41,12 @@ class Block:
     high: Floats
 
 
-def order_for(eye: Point, clearance: float, edits: Edits) -> Order:
-    """The higher the eye, the less it can see of the undergrowth, and the longer an order serves."""
-    step = 2.0 ** math.floor(math.log2(max(abs(clearance) / 3, _MIN_STEP)))
-    return Order(
-        (round(eye[0] / step) * step, round(eye[1] / step) * step, round(eye[2] / step) * step), step, edits
-    )
+def order_for(eye: Point, clearance: float, speed: float, edits: Edits) -> Order:
+    """Return a box that serves for a while: a larger one for a higher or a faster eye."""
+    height = 2.0 ** math.floor(math.log2(max(abs(clearance) / 3, _MIN_STEP)))
+    width = max(height, 2.0 ** math.floor(math.log2(min(_SECONDS_A_STEP * speed + 1, _MAX_FAST_STEP))))
+    middle = round(eye[0] / width) * width, round(eye[1] / width) * width, round(eye[2] / height) * height
+    return Order(middle, width, height, edits)
 
 
 class UndergrowthBlocks:
@@ -58,7 +59,7 @@ class UndergrowthBlocks:
 
     def make(self, order: Order) -> list[Block]:
         """Return the blocks that hold anything, nearest first. An unchanged one is the same object."""
-        if order.step > _MAX_CLEARANCE * self._scale * TIERS[-1].draw_distance / 3:
+        if order.height > _MAX_CLEARANCE * self._scale * TIERS[-1].draw_distance / 3:
             return []
         land, keys = EditedLand(self._land, order.edits), []
         for tier, column, row in self._in_range(land, order).tolist():
@@ -73,16 +74,21 @@ class UndergrowthBlocks:
         return [block for block in self._blocks.values() if block]
 
     def _in_range(self, land: Land, order: Order) -> Ints:
-        """Return the tier, column and row of each block that may be seen from the order's cube."""
+        """Return the tier, column and row of each block that may be seen from the order's box."""
         (x, y, z), grids = order.middle, []
         for number, tier in enumerate(TIERS):
-            width = tier.block_width
-            radius = (1 + _LEAD) * self._scale * tier.draw_distance + 0.87 * order.step + width
-            spans = (np.arange((at - radius) // width, (at + radius) // width + 1) for at in (x, y))
+            width, radius = tier.block_width, (1 + _LEAD) * self._scale * tier.draw_distance
+            spans = (
+                np.arange((at - radius - order.width) // width, (at + radius + order.width) // width + 1)
+                for at in (x, y)
+            )
             grids.append(np.broadcast_arrays(number, *grid_points(*spans), width, radius))
         tiers, columns, rows, widths, radii = np.hstack(grids)
         east, north = as_points((columns + 0.5) * widths, (rows + 0.5) * widths)
-        distances = np.sqrt((east - x) ** 2 + (north - y) ** 2 + (land.ground(east, north) - z) ** 2)
+        # The gaps between the two boxes. A block is taken to be as tall as it is wide.
+        gaps = np.abs([east - x, north - y, land.ground(east, north) - z]) - widths / 2
+        gaps -= np.array([[order.width], [order.width], [order.height]]) / 2
+        distances = np.linalg.norm(np.maximum(gaps, 0), axis=0)
         near = np.flatnonzero(distances < radii)
         nearest_first = near[distances[near].argsort(kind="stable")]
         return np.asarray(np.column_stack([tiers, columns, rows])[nearest_first], np.int64)

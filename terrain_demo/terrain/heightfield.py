@@ -141,6 +141,11 @@ def height_at(land: Land, x: ArrayLike, y: ArrayLike) -> Floats:
     """
     if isinstance(x, float) and isinstance(y, float) and hasattr(land, "block_at") and abs(x) + abs(y) < 1e15:
         return cast(Floats, np.float64(_height_of_point(land.block_at, x / land.cell[0], y / land.cell[1])))
+    return triangles_at(land, x, y)[0]
+
+
+def triangles_at(land: Land, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """Return the height as `height_at` does, and the triangles' slopes east and north."""
     across, up = np.broadcast_arrays(np.divide(x, land.cell[0]), np.divide(y, land.cell[1]))
     # Measure from the cell's odd corner, where its diagonal starts.
     odd_column, odd_row = (np.floor(each).astype(np.int64) | 1 for each in (across, up))
@@ -153,7 +158,12 @@ def height_at(land: Land, x: ArrayLike, y: ArrayLike) -> Floats:
     )
     start, side, end = np.moveaxis(corners.astype(np.float64), -1, 0)
     height: Floats = start + (side - start) * np.maximum(u, v) + (end - side) * np.minimum(u, v)
-    return height
+    east, north = np.where(u > v, (side - start, end - side), (end - side, side - start))
+    return (
+        height,
+        east * (even_column - odd_column) / land.cell[0],
+        north * (even_row - odd_row) / land.cell[1],
+    )
 
 
 def _height_of_point(

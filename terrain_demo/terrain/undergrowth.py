@@ -5,18 +5,19 @@ the undergrowth thins out evenly with distance. What a candidate becomes depends
 Grass and flowers are placed wherever they might grow, and the shader drops those whose page shows none.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats32, Ints
+from terrain_demo.base.geometry import Floats, Floats32, Ints
 from terrain_demo.base.kernels import Record, Records, inlined, kernel
 from terrain_demo.terrain.biome import ALPINE, ARCTIC, BARREN, DESERT, TEMPERATE, TROPICAL
 from terrain_demo.terrain.brushes import apply_brushes
 from terrain_demo.terrain.cover import Patch, unfarmable
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import CRATER, EditIndex
-from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightfield import Land, triangles_at
 from terrain_demo.terrain.points import as_points, run_boxes
 from terrain_demo.terrain.procedural.noise import Noise, fraction, lattice_hash, smoothstep
 
@@ -53,7 +54,7 @@ class Tier(NamedTuple):
         return self.spacing * self.block_cells
 
 
-TIERS = Tier(0.55, 14, 12), Tier(0.7, 28, 16), Tier(1.0, 56, 20), Tier(1.7, 112, 20), Tier(4.5, 240, 16)
+TIERS = Tier(0.6, 20, 14), Tier(0.75, 34, 16), Tier(1.1, 60, 20), Tier(1.7, 112, 20), Tier(4.5, 240, 16)
 SOLID_TIER = len(TIERS) - 1  # boulders and logs
 _SPACINGS, _DRAW_DISTANCES, _CELLS = (np.array(each) for each in zip(*TIERS, strict=True))
 _SITE = np.dtype([(name, "f4") for name in ("rank", "crop", "hedge", "clump", "drift", "blasted")])
@@ -77,7 +78,6 @@ _HABITATS = {
     BARREN: _Habitat(0.0, 0.0, 0.0, 0.5),
 }
 _NOISE = Noise(2)
-_SLOPE_STEP = 0.5  # metres
 _FIRST_CORN, _STUBBLE, _RAPE, _PLOUGHED, _FALLOW = 2.0, 5.0, 6.0, 6.7, 8.0  # crops, as cover.glsl paints them
 
 
@@ -88,9 +88,7 @@ def undergrowth_in(land: EditedLand, blocks: Ints) -> Records:
     _scatter(blocks, items, sites)
     x, y = as_points(items["x"], items["y"])
     patch = land.patch(x, y)
-    items["z"] = height_at(land, x, y)
-    beside = land.ground(np.append(x + _SLOPE_STEP, x), np.append(y, y + _SLOPE_STEP))
-    items["slope"] = (beside.reshape(2, -1) - patch.height).T / _SLOPE_STEP
+    items["z"], items["slope"][:, 0], items["slope"][:, 1] = triangles_at(land, x, y)
     if parcels := land.parcels(x, y):
         sites["crop"], sites["hedge"] = parcels.crop, parcels.hedge
     sites["clump"], sites["drift"] = _NOISE.fractal(x, y, 17.0, 2), _NOISE(x, y, 61.0)
@@ -102,6 +100,23 @@ def undergrowth_in(land: EditedLand, blocks: Ints) -> Records:
         east, north = (np.array(land.samples) - 1) * land.cell
         is_kept &= (x >= 0) & (x <= east) & (y >= 0) & (y <= north)
     return items.compress(is_kept)
+
+
+def has_undergrowth(land: Land) -> bool:
+    """Return whether anything is put on a land. Barren land has stones, but not under a user's image."""
+    return land.has_trees or (land.biome == BARREN and not land.is_draped)
+
+
+def boulders_in(land: EditedLand, low: Floats, high: Floats) -> Records:
+    """Return the ITEM records of the boulders in the blocks that a box touches, given its corners (x, y)."""
+    if not has_undergrowth(land):
+        return np.empty(0, ITEM)
+    spans = (
+        range(first, last + 1)
+        for first, last in (np.array([low, high]).T // TIERS[SOLID_TIER].block_width).astype(int)
+    )
+    items = undergrowth_in(land, np.array(list(itertools.product([SOLID_TIER], *spans)), np.int64))
+    return items.compress(items["model"] == BOULDER)
 
 
 def _in_craters(land: EditedLand, patch: Patch) -> Floats32:
@@ -128,7 +143,7 @@ def _scatter(blocks: Ints, items: Records, sites: Records) -> None:
                 item, sites[count].rank = items[count], lattice_hash(column, row, salt)
                 item.x = (column + np.float64(lattice_hash(column, row, salt + 1))) * _SPACINGS[tier]
                 item.y = (row + np.float64(lattice_hash(column, row, salt + 2))) * _SPACINGS[tier]
-                item.draw_distance = _DRAW_DISTANCES[tier] * (0.5 + 0.5 * lattice_hash(column, row, salt + 3))
+                item.draw_distance = _DRAW_DISTANCES[tier] * (0.6 + 0.4 * lattice_hash(column, row, salt + 3))
                 item.size, item.tint = (
                     lattice_hash(column, row, salt + 4),
                     lattice_hash(column, row, salt + 5),
@@ -222,9 +237,9 @@ def _choose(
             model, size = _in_field(item, crop, tier)
         elif tier > 0 and rank > 1 - 0.9 * reedy:
             model, size = REEDS, (1.1 + 0.9 * growth) * (0.6 + 0.4 * reedy)
-        elif tier > 1 and rank > 1 - ferns * wooded * (0.04 + 0.6 * smoothstep(0.2 + 1.8 * site.clump)):
-            model, size = FERN, 0.45 + 0.5 * growth
-        elif 0 < tier < 3 and rank < 0.05 * wooded:
+        elif tier > 1 and rank > 1 - ferns * wooded * (0.06 + 0.9 * smoothstep(0.2 + 1.8 * site.clump)):
+            model, size = FERN, (0.3 + 0.25 * growth) * (tier - 1)
+        elif tier > 1 and rank < 0.07 * wooded:
             model, size = BRANCH, 0.8 + 1.6 * growth
         elif wooded < 1 and ground.height < snow_line + 400:
             lush = (1 - 0.85 * max(alpine, ground.cleared, ground.town)) * (

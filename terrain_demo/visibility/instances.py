@@ -7,13 +7,13 @@ import numpy as np
 from terrain_demo.assets.flora import MODEL_VERTEX, Models
 from terrain_demo.base.geometry import Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.lod.boxes import INSIDE, box_distance, classify_box
 from terrain_demo.lod.mesh import CLUSTER, FIXED_POINT_STEPS, Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import TILE_CELLS
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 from terrain_demo.terrain.undergrowth import ITEM
 from terrain_demo.visibility.draw_list import Batch, DrawRanges, Instances
-from terrain_demo.visibility.queues import SPAN
 
 # What the shader is given of an item. The first two are as in every vertex.
 INSTANCE = np.dtype(
@@ -25,8 +25,12 @@ INSTANCE = np.dtype(
         ("in_page", "<f4", 4),  # u and v in the page under it, that page's slot, and its width in metres
     ]
 )
-Table = tuple[Records, Records]  # ITEM records, and the SPAN records of those to look at
-WHOLE = np.array([(0, 2**31)], SPAN)
+# A run of items, with a box round them and the greatest of their draw distances.
+GROUP = np.dtype(
+    [("first", "i8"), ("count", "i8"), ("low", "f8", 3), ("high", "f8", 3), ("draw_distance", "f8")]
+)
+Table = tuple[Records, Records]  # ITEM records, and the groups of them to look at
+WHOLE = np.array([(0, 2**31, (-1e18,) * 3, (1e18,) * 3, 1.0)], GROUP)
 
 
 class InstanceQueue:
@@ -50,11 +54,11 @@ class InstanceQueue:
         They last until the next call. Also return the greatest angle, in radians, that one in sight covers.
         """
         count, angle = 0, 0.0
-        for items, spans in tables:
+        for items, groups in tables:
             if len(self._gathered) < count + len(items):
                 self._gathered = np.resize(self._gathered, 2 * (count + len(items)))
             count, angle = _gather(
-                items, spans, eye, planes, distance_scale, cull, self._gathered, count, angle
+                items, groups, eye, planes, distance_scale, cull, self._gathered, count, angle
             )
         return self._gathered[:count], angle
 
@@ -76,7 +80,7 @@ class InstanceQueue:
 @frame_kernel
 def _gather(
     table: Records,
-    spans: Records,
+    groups: Records,
     eye: Floats,
     planes: Floats,
     distance_scale: float,
@@ -85,14 +89,17 @@ def _gather(
     count: int,
     angle: float,
 ) -> tuple[int, float]:
-    for span in spans:
-        for item in table[span["first"] : span["first"] + span["count"]]:
+    for group in groups:
+        if box_distance(group.low, group.high, eye) >= group.draw_distance * distance_scale:
+            continue
+        to_test = 0 if classify_box(group.low, group.high, 0.0, 0.0, planes) == INSIDE else len(planes)
+        for item in table[group["first"] : group["first"] + group["count"]]:
             z = item.z + 0.5 * item.size
             squared = (item.x - eye[0]) ** 2 + (item.y - eye[1]) ** 2 + (z - eye[2]) ** 2
             if squared >= (item.draw_distance * distance_scale) ** 2:
                 continue
             is_inside = True
-            for plane in range(len(planes)):
+            for plane in range(to_test):
                 a, b, c = planes[plane, 0], planes[plane, 1], planes[plane, 2]
                 inward = a * item.x + b * item.y + c * z + planes[plane, 3]
                 is_inside &= (inward >= 0) | (inward * inward < item.radius**2 * (a * a + b * b + c * c))

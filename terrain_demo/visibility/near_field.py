@@ -25,9 +25,8 @@ from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.undergrowth import SOLID_TIER, TIERS
 from terrain_demo.terrain.vegetation import flora_of
 from terrain_demo.visibility.draw_list import Batch
-from terrain_demo.visibility.instances import WHOLE, InstanceQueue
+from terrain_demo.visibility.instances import GROUP, WHOLE, InstanceQueue
 from terrain_demo.visibility.octree import Octree
-from terrain_demo.visibility.queues import SPAN
 from terrain_demo.world.world import World
 
 _NO_PAGES, _ORIGIN = np.empty((0, 5)), np.zeros(3)
@@ -39,7 +38,7 @@ class Undergrowth(NamedTuple):
 
     order: Order | None
     items: Records
-    spans: Records  # of the items, for each block
+    groups: Records  # one for each block
     octree: Octree
     solids: frozenset[Block]  # the blocks of boulders and logs
 
@@ -66,17 +65,17 @@ class NearField:
     def materials(self) -> list[Material]:
         return [self.trees.material, self.undergrowth.material]
 
-    def stream(self, eye: Point) -> tuple[bool, bool]:
-        """Send for the undergrowth that this eye needs. Return whether it has full detail, and is exact."""
+    def stream(self, eye: Point, speed: float) -> tuple[bool, bool]:
+        """Send for what an eye at this speed needs. Return whether that has full detail, and is exact."""
         if not self._is_textured:
             return True, True
-        order = order_for(eye, eye[2] - float(height_at(self._land, eye[0], eye[1])), self._land.edits)
+        order = order_for(eye, eye[2] - float(height_at(self._land, eye[0], eye[1])), speed, self._land.edits)
         if self.latest.update(order):
             return True, True
         # Following a moving eye is no lack of detail, but a start, a leap or an edit is.
         made = self.latest.result.order
         return bool(
-            made and made.edits == order.edits and math.dist(made.middle, eye) < _MAX_LAG * order.step
+            made and made.edits == order.edits and math.dist(made.middle, eye) < _MAX_LAG * order.width
         ), False
 
     def batches(self, selection: LodSelection, tiles: Ints, cull: bool) -> list[tuple[Batch, float]]:
@@ -89,9 +88,9 @@ class NearField:
             if len(items):
                 batches.append((self.trees.batch(items, self.mesh_range, _NO_PAGES), angle))
         if len(made.items):
-            spans = made.spans.compress(made.octree.touching(view.planes)) if cull else made.spans
+            groups = made.groups.compress(made.octree.touching(view.planes)) if cull else made.groups
             items, angle = self.undergrowth.gather(
-                [(made.items, spans)], view.eye, view.planes, self._scale, cull
+                [(made.items, groups)], view.eye, view.planes, self._scale, cull
             )
             if len(items):
                 pages, distance = np.empty((len(selection.order), 5)), self._scale * TIERS[-1].draw_distance
@@ -124,13 +123,14 @@ def _undergrowth(order: Order | None, blocks: list[Block]) -> Undergrowth:
     low, high = (
         np.array([getattr(block, end) for block in blocks]).reshape(-1, 3) for end in ("low", "high")
     )
-    spans = np.zeros(len(blocks), SPAN)
-    spans["count"] = [len(block.items) for block in blocks]
-    spans["first"] = spans["count"].cumsum() - spans["count"]
+    groups = np.zeros(len(blocks), GROUP)
+    groups["count"], groups["low"], groups["high"] = [len(block.items) for block in blocks], low, high
+    groups["first"] = groups["count"].cumsum() - groups["count"]
+    groups["draw_distance"] = [TIERS[block.tier].draw_distance for block in blocks]
     return Undergrowth(
         order,
         joined(blocks),
-        spans,
+        groups,
         Octree(low, high),
         frozenset(block for block in blocks if block.tier == SOLID_TIER),
     )

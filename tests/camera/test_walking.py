@@ -17,6 +17,7 @@ from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.heightmap import Heightmap
+from terrain_demo.terrain.undergrowth import boulders_in
 from terrain_demo.terrain.vegetation import BUSH, plants_in, trunk_radii
 from terrain_demo.world.world import World
 from tests.support import lands
@@ -259,7 +260,9 @@ def trees_in_the_wood(world):
 
 def gaps(land, trail, trees):
     """Return the least distance from a trail to each trunk's bark."""
-    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(land, trees)
+    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(
+        built_in.land, land, trees
+    )
 
 
 @pytest.mark.parametrize("flies", [False, True])
@@ -267,14 +270,18 @@ def test_trunks_are_solid_and_one_slips_round_them(built_in, flies):
     trees = trees_in_the_wood(built_in)
     apart = np.hypot(*(trees[axis] - trees[axis][:, None] for axis in "xy"))
     lone = trees[(apart < 4).sum(axis=1) == 1]  # two that stand close together are a wall
-    for tree in lone[np.argsort(trunk_radii(lone))[-5:]]:  # a fast frame could step over a sapling
+    for tree in lone[
+        np.argsort(trunk_radii(built_in.land, lone))[-5:]
+    ]:  # a fast frame could step over a sapling
         for options in {}, {"has_trunks": False}, {"noclip": True}:
             person = Person(built_in, tree["x"] - 1.5, tree["y"] + 0.05, rate=120, wait=0)
             if flies:
                 person.pilot.take_over(person.pilot.pose)
             trail = person.go(RUN, 1.5, **options)
             assert (
-                gaps(built_in.land, trail, trees).min() < 0 if options else gaps(built_in.land, trail, trees).min() > TRUNK_CLEARANCE - 0.02
+                gaps(built_in.land, trail, trees).min() < 0
+                if options
+                else gaps(built_in.land, trail, trees).min() > TRUNK_CLEARANCE - 0.02
             )
             assert trail[-1, 0] > tree["x"] + 1
 
@@ -310,3 +317,15 @@ def test_a_recorded_walk_plays_back_at_the_height_that_it_was_walked(tmp_path):
     flight = Flight(read_path(tmp_path / "walk.pth"), land)
     replay = np.array([flight.pose((frame + 1) / 30).position for frame in range(len(trail))])
     assert np.abs(replay - trail).max() < 0.1 and len(flight.path.keys) < len(trail) / 4
+
+
+def test_one_steps_over_a_small_boulder_and_is_never_inside_a_large_one(built_in):
+    boulders = boulders_in(built_in.land, np.array([4800.0, -1750.0]), np.array([5000.0, -1600.0]))
+    boulders = boulders[np.hypot(*boulders["slope"].T) < 0.25]
+    for boulder in boulders[boulders["size"].argsort()[[0, -1]]]:
+        person = Person(built_in, boulder["x"] - 0.52 * boulder["size"] - 0.6, boulder["y"])
+        trail = person.go(AHEAD, 1.5)
+        is_over = np.hypot(trail[:, 0] - boulder["x"], trail[:, 1] - boulder["y"]) < 0.25 * boulder["size"]
+        assert is_over.any() or boulder["size"] > 2
+        assert (person.heights(trail)[is_over] > EYE_HEIGHT + 0.1 * boulder["size"]).all()
+    assert boulder["size"] > 2

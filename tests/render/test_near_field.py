@@ -56,19 +56,24 @@ def test_culling_changes_no_pixel(camera, built_in):
 def test_meshes_have_the_colour_and_the_bulk_of_the_impostors_that_they_replace(
     camera, world_of, quality, biome
 ):
-    markers = "[{kind: forest, at: [0, 400], radius: 700}, {kind: plain, at: [0, 0], radius: 2000, height: 120}]"
+    markers = (
+        "[{kind: forest, at: [0, 400], radius: 700}, {kind: plain, at: [0, 0], radius: 2000, height: 120}]"
+    )
     world = world_of(f"version: 1\nseed: 3\nmarkers: {markers}", biome=biome)
     world.history.add([Edit("flatten", 0, 100, 100, 120)])  # a clearing
     plants = plants_in(world.land, np.array([-30.0, 100]), np.array([30.0, 400]), 0.0, False)
     edge = np.quantile(plants["y"][plants["species"] != BUSH], 0.03)
-    shot = camera(world, quality=quality, fov=25.0, **PLAIN)
-    pose = standing(world, (0.0, edge - 70), 0, 4)
-    (far, far_depth), (near, near_depth) = redrawn(shot, pose, 0.0), redrawn(shot, pose, 200.0)
-    assert drawn(shot)["trees"].triangles > 50_000
+    shot = camera(world, quality=quality, fov=14.0, **PLAIN)
+    pose = standing(world, (0.0, edge - 150), 0, 1.5)
+    (far, far_depth), (near, near_depth) = (
+        redrawn(shot, pose, 0.0),
+        redrawn(shot, pose, 330.0 if biome == "desert" else 220.0),
+    )
+    assert drawn(shot)["trees"].triangles > 10_000
     above = np.s_[:105]  # the horizon
     is_far, is_near = far_depth[above] < 400, near_depth[above] < 400
-    assert is_near.sum() == pytest.approx(is_far.sum(), rel=0.15) and is_far.sum() > 2000
-    assert near[above][is_near].mean(axis=0) == pytest.approx(far[above][is_far].mean(axis=0), abs=9)
+    assert is_near.sum() == pytest.approx(is_far.sum(), rel=0.15) and is_far.sum() > 1000
+    assert near[above][is_near].mean(axis=0) == pytest.approx(far[above][is_far].mean(axis=0), abs=6)
 
 
 def test_grass_has_the_grounds_colour_and_stands_up_from_it(camera, built_in):

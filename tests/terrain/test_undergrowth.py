@@ -36,7 +36,7 @@ def kinds(items):
 def seen_from(world, place, clearance=1.7, blocks=None):
     eye = (*place, float(height_at(world.land, *place)) + clearance)
     blocks = blocks or UndergrowthBlocks(world.land.base, 1.0, world.solids.are_over)
-    return blocks.make(order_for(eye, clearance, world.land.edits))
+    return blocks.make(order_for(eye, clearance, 0.0, world.land.edits))
 
 
 @pytest.mark.parametrize(
