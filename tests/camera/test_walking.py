@@ -261,7 +261,7 @@ def trees_in_the_wood(world):
 def gaps(land, trail, trees):
     """Return the least distance from a trail to each trunk's bark."""
     return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(
-        built_in.land, land, trees
+        land, trees
     )
 
 
