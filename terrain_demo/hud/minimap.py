@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from terrain_demo.base.geometry import Floats, View
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.hud.canvas import DARK, RED, WHITE, YELLOW, Canvas, Inset
+from terrain_demo.terrain.biome import ARCTIC, DESERT
 from terrain_demo.terrain.heightfield import Land
 
 _SAMPLES, _PIXELS = 160, 480  # along one side: samples of the land, and pixels of the image
@@ -15,6 +16,7 @@ _SIDE_IN_LINES = 11  # its size on the screen, in lines of text
 _GRASS, _FOREST, _ROCK, _SNOW, _WATER = (
     (128, 152, 92), (70, 108, 66), (158, 140, 116), (240, 242, 246), (64, 112, 160),
 )  # fmt: skip
+_OPEN_GROUND = {DESERT: (196, 148, 106), ARCTIC: (146, 140, 104)}
 
 
 class Minimap:
@@ -62,11 +64,12 @@ class Minimap:
         steps = ((np.arange(_SAMPLES) + 0.5) / _SAMPLES - 0.5) * self._side
         x, y = (each.ravel() for each in np.meshgrid(self._middle[0] + steps, self._middle[1] - steps))
         patch, climate = self._land.patch(x, y), self._land.climate
-        colour = np.broadcast_to(np.array(_GRASS, float), (len(x), 3))
+        colour = np.broadcast_to(np.array(_OPEN_GROUND.get(self._land.biome, _GRASS), float), (len(x), 3))
         for over, amount in (
             (_FOREST, patch.forest),
             (_ROCK, np.maximum((patch.height - climate.tree_line) / 200, patch.strata)),
-            (_SNOW, (patch.height - climate.snow_line) / 200),
+            (_ROCK, 0.7 * patch.bare),
+            (_SNOW, np.maximum((patch.height - climate.snow_line) / 200, patch.points["ice"])),
             (_WATER, 1.0 * (patch.water > 0)),
         ):
             colour = colour + (over - colour) * amount.clip(0, 1)[:, None]

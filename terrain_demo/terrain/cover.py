@@ -86,7 +86,7 @@ def lake_depth(lake: Floats32) -> Floats32:
     Such a lake is only a surface on the ground. No marker or edit sees it, so it changes no height.
     """
     offshore = lake - np.float32(0.45)
-    return np.maximum(offshore * 9 + np.square(np.maximum(offshore, 0)) * 45, np.float32(DRY))
+    return np.asarray(np.maximum(offshore * 9 + np.square(np.maximum(offshore, 0)) * 45, DRY), np.float32)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 // Each octave is stripes that run down the slope, blended between the corners of a grid as in Gabor noise
 // (Lagae et al., "Procedural Noise using Sparse Gabor Convolution", 2009). An octave sees the slope that the
 // coarser ones left, so small gullies branch off large ones. It fades before the texels are too coarse for it.
+#include "layers.glsl"
 #include "cells.glsl"
 
 uniform float gully_width;  // metres between the widest; a power of two
@@ -28,11 +29,12 @@ vec2 stripes(vec2 place, vec2 along, float width) {
 }
 
 // Add gullies to the ground's slope, and return from -1 in their beds to 1 on the ribs between them.
-float carve_gullies(inout Ground ground, vec2 place, float strength) {
+float carve_gullies(inout Ground ground, vec2 place) {
     float rib = 0.0, width = gully_width, weight = 1.0, steep = length(ground.slope);
-    strength *= gully_depth * smoothstep(0.06, 0.55, steep) * smoothstep(0.0, -1.5, ground.depth);
+    float strength = gully_depth * smoothstep(0.06, 0.55, steep) * (1.0 - smoothstep(-1.5, 0.0, ground.depth))
+        * (1.0 - 0.3 * ground.forest);
     for (int octave = 0; octave < GULLY_OCTAVES; octave++) {
-        if (ground.texel > 0.5 * width) break;
+        if (ground.texel > 0.5 * width || gully_depth == 0.0) break;
         float shown = strength * weight * (1.0 - smoothstep(0.2 * width, 0.5 * width, ground.texel));
         vec2 along = normalize(vec2(-ground.slope.y, ground.slope.x) + 1e-6);
         vec2 wave = stripes(place, along, width);

@@ -8,8 +8,10 @@ const vec3 ASPHALT = vec3(0.1, 0.1, 0.105), PAVING = vec3(0.2, 0.19, 0.17);
 const vec3 ROOFS[5] = vec3[](vec3(0.3, 0.13, 0.075), vec3(0.24, 0.135, 0.095), vec3(0.11, 0.115, 0.125),
     vec3(0.26, 0.25, 0.235), vec3(0.46, 0.44, 0.4));
 
-// `place` may be bent, but not sharply. `pixel` is a pixel's width in metres, and `paving` lends its grain.
-void lay_town(inout Surface surface, Surface paving, vec2 place, float town, float pixel) {
+// `pixel` is a pixel's width in metres, and `paving` lends its grain.
+void lay_town(inout Surface surface, Surface paving, Ground ground, float pixel) {
+    vec2 place = ground.place + 60.0 * textureLod(variation, ground.place / 8192.0, 3.0).rg;  // streets bend gently
+    float town = max(ground.town, 0.0);
     vec4 district = cell_hash(floor(place / DISTRICT), PAGE_PERIOD / DISTRICT);
     vec2 within = (fract(place / DISTRICT) - 0.5) * DISTRICT, axis = vec2(cos(3.0 * district.x), sin(3.0 * district.x));
     vec2 size = BLOCK * (0.8 + 0.5 * district.y), blocks = vec2(dot(within, axis), dot(within, vec2(-axis.y, axis.x))) / size;

@@ -73,7 +73,7 @@ class CoverRaster:
         for row in self._classes.indices:
             is_found[row] = True
         used = self._classes.shares[is_found]
-        self.kinds = {kind for kind, is_used in zip(KINDS, used.any(axis=0), strict=True) if is_used}
+        self.kinds = {kind for number, kind in enumerate(KINDS) if used[:, number].any()}
         digest = hashlib.sha256(self._classes.indices.data)
         digest.update(used.data)
         self.fingerprint = repr((digest.hexdigest(), overlay.placements))

@@ -19,7 +19,7 @@ class CoverArray(str):
 
     def __new__(cls, given: ArrayLike) -> Self:
         """`given` is codes, shape (rows, columns), or colours or weights, shape (rows, columns, 3 or 4)."""
-        array = np.ma.asarray(given)
+        array: Any = np.ma.asarray(given)
         if (
             array.dtype.kind not in "uif"
             or array.shape[2:] not in ((), (3,), (4,))
