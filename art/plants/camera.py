@@ -63,5 +63,7 @@ class Camera:
         return Picture(colour[..., :3], colour[..., 3:], normal[..., :3], normal[..., 3:])
 
     def _read(self, attachment: int) -> Array:
-        pixels = np.frombuffer(self._framebuffer.read(components=4, attachment=attachment, dtype="f4"), np.float32)
+        pixels = np.frombuffer(
+            self._framebuffer.read(components=4, attachment=attachment, dtype="f4"), np.float32
+        )
         return shrink(pixels.astype(float).reshape(*self._framebuffer.size, 4)[::-1], _SUPERSAMPLING)

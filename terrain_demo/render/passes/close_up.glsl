@@ -63,8 +63,7 @@ Grain mixed(Grain under, Grain over, float amount) {
 }
 
 const Grain NO_GRAIN = Grain(vec3(1.0), vec3(0.0));
-const mat2x3 FROM_ABOVE = mat2x3(1, 0, 0, 0, 1, 0), FROM_SOUTH = mat2x3(1, 0, 0, 0, 0, 1),
-    FROM_EAST = mat2x3(0, 1, 0, 0, 0, 1);
+const mat2x3 FROM_ABOVE = mat2x3(1, 0, 0, 0, 1, 0);
 
 // A layer that lies on the ground. Its two sizes take turns in patches, by `patches`, which hides their repeats.
 Grain lying(int which, vec3 mean, Footprint at, float patches) {
@@ -80,12 +79,15 @@ Grain crag(vec3 mean, Footprint at, mat2x3 axes, float pixel) {
     const vec3 SIZES = vec3(83.0, 14.6, 2.9);
     vec3 strengths = vec3(0.85, 0.9, 0.6) * (1.0 - smoothstep(SIZES / 110.0, SIZES / 22.0, vec3(pixel)));
     Grain sum = NO_GRAIN;
-    for (int octave = 0; octave < 3 && strengths[octave] > 0.0; octave++) {
-        Grain grain = projected(CRAG, mean, at, axes, SIZES[octave]);
+    vec3 sizes = SIZES;
+    do {
+        Grain grain = projected(CRAG, mean, at, axes, sizes.x);
         // An octave that is much magnified is a blur, so it gives way to the finer ones.
-        float strength = strengths[octave] * mix(0.45, 1.0, smoothstep(0.0, SIZES[octave] / 900.0, pixel));
+        float strength = strengths.x * mix(0.45, 1.0, smoothstep(0.0, sizes.x / 900.0, pixel));
         sum = Grain(sum.factor * mix(vec3(1.0), grain.factor, strength), sum.tilt + strength * grain.tilt);
-    }
+        sizes = sizes.yzx;
+        strengths = vec3(strengths.yz, 0.0);
+    } while (strengths.x > 0.0);
     return Grain(max(sum.factor, 0.1), sum.tilt);
 }
 
@@ -95,11 +97,13 @@ Grain rock_face(Footprint at, vec3 normal, float pixel) {
     weights = max(weights - 0.6 * max(weights.x, max(weights.y, weights.z)), 0.0);
     weights /= weights.x + weights.y + weights.z;
     Grain sum = Grain(vec3(0.0), vec3(0.0));
-    for (int axis = 0; axis < 3; axis++) {
-        if (weights[axis] <= 0.0) continue;
-        Grain grain = crag(mean, at, axis == 0 ? FROM_EAST : axis == 1 ? FROM_SOUTH : FROM_ABOVE, pixel);
-        sum = Grain(sum.factor + weights[axis] * grain.factor, sum.tilt + weights[axis] * grain.tilt);
-    }
+    do {
+        vec3 axis = weights.x > 0.0 ? vec3(1, 0, 0) : weights.y > 0.0 ? vec3(0, 1, 0) : vec3(0, 0, 1);
+        Grain grain = crag(mean, at, mat2x3(1.0 - axis.x, axis.x, 0.0, 0.0, axis.z, 1.0 - axis.z), pixel);
+        float weight = dot(weights, axis);
+        sum = Grain(sum.factor + weight * grain.factor, sum.tilt + weight * grain.tilt);
+        weights *= 1.0 - axis;
+    } while (weights.x + weights.y + weights.z > 0.0);
     return Grain(sum.factor, 0.9 * (sum.tilt - normal * dot(sum.tilt, normal)));
 }
 
@@ -138,8 +142,14 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     float near = amount * (1.0 - smoothstep(0.08, 0.3, pixel));
     mat3 means = mat3(mean_colour(layers.x), mean_colour(layers.y), 0.7 * mean_colour(ROCK));
     Grain first = NO_GRAIN, second = NO_GRAIN, rock = NO_GRAIN;
-    if (near > 0.0) first = mixed(NO_GRAIN, lying(layers.x, means[0], at, noise.r), near);
-    if (near * weights.y > 0.0) second = mixed(NO_GRAIN, lying(layers.y, means[1], at, noise.r), near);
+    if (near > 0.0) {
+        // The loops here are tested at their ends. llvmpipe skips no branch, but does leave such a loop.
+        int left = weights.y > 0.0 ? 2 : 1;
+        do {
+            second = first;
+            first = mixed(NO_GRAIN, lying(left == 2 ? layers.y : layers.x, left == 2 ? means[1] : means[0], at, noise.r), near);
+        } while (--left > 0);
+    }
     at.place.z += 0.5 * noise.b;
     if (amount * weights.z > 0.0) rock = mixed(NO_GRAIN, rock_face(at, land_normal, pixel), amount);
 

@@ -98,7 +98,11 @@ vec2 ripples(vec2 place, vec2 current) {
 // rapids. `shore` is 1 at the water's edge.
 float foam_on(vec2 place, float shore, vec2 current, vec2 ripple) {
     float speed = length(current), rapids = smoothstep(CALM_CURRENT - 0.05, 0.95, speed);
+#ifdef SIMPLE
+    vec2 stretches = vec2(0.0);
+#else
     vec2 stretches = sin(place * (6.2831853 / vec2(128.0, 256.0)) + 2.0 * sin(place.yx * (6.2831853 / 512.0)));
+#endif
     float lapping = shore + 0.07 * sin(14.0 * shore - seconds * 1.2566) + 0.08 * (stretches.x + stretches.y);
     float amount = max(0.6 * smoothstep(0.86, 1.2, lapping), 0.07 * speed + 0.66 * rapids);
 #ifdef SIMPLE
