@@ -18,8 +18,7 @@ from terrain_demo.render.gl.target import WORLD_DEPTH
 from terrain_demo.render.light import sky_block
 from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
-from terrain_demo.terrain import cover, heightfield, tiles, vegetation
-from terrain_demo.terrain.dem import climate
+from terrain_demo.terrain import cover, heightfield, page_source, tiles, vegetation
 from terrain_demo.visibility import mip_requests
 
 _FILES = {file.name: file for file in Path(__file__).parent.rglob("*.glsl")}  # each name is used once
@@ -28,7 +27,6 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 # An int becomes a GLSL int, and a float a float.
 CONSTANTS: dict[str, int | float] = {
     "ATLAS_SIDE": ATLAS_SIDE,
-    "BARREN_OFFSET": climate.BARREN_OFFSET,
     "BILLOW_PERIOD": frame_block.BILLOW_PERIOD,
     "CASCADE_DEPTH": cascades.DEPTH,
     "CASCADE_MARGIN": cascades.MARGIN,
@@ -57,6 +55,7 @@ CONSTANTS: dict[str, int | float] = {
     "PAGE_LEVEL_SHIFT": selection.PAGE_LEVEL_SHIFT,
     "PAGE_BORDER": float(tiles.PAGE_BORDER),
     "PAGE_CELLS": float(heightfield.TILE_CELLS),
+    "PAGE_PERIOD": page_source.PAGE_PERIOD,
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,

@@ -14,6 +14,7 @@ from terrain_demo.terrain.procedural.noise import Real, clamp
 
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
+PAGE_PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
 # The planes of a page's cover, in the order in which the page shader unpacks them.
 COVER_PLANES = 12
 FOREST, RIDGE, STRATA, WATER, ROAD, CROP, VERGE, SCRUB, BARE, MARSH, TOWN, ICE = range(COVER_PLANES)
@@ -50,7 +51,7 @@ def ground_at_texels(patch: Patch, side: int) -> Records:
 
 
 def with_smooth_water(texels: Patch, samples: Patch, side: int) -> Records:
-    """Return what `ground_at_texels` does, given a patch of the texels, and one of the samples for its water."""
+    """Return what `ground_at_texels` does, from a patch of the texels, and the samples' water."""
     corners = _at_corners(np.minimum(samples.water, np.float32(_MAX_DEPTH)).reshape(side, side, 1))[..., 0]
     texels.water[:] = (corners[:-1, :-1] + corners[:-1, 1:] + corners[1:, :-1] + corners[1:, 1:]).ravel() / 4
     if texels.lake.any():
