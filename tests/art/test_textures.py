@@ -9,6 +9,8 @@ from PIL import Image
 TEXTURES = Path(__file__).resolve().parents[2] / "data" / "textures" / "LOD1"
 GROUNDS = ["grass", "heath", "forest", "rock", "scree", "snow", "sand", "soil"]
 MAPS = [f"ground/{name}{kind}.jpg" for name in GROUNDS for kind in ("", "_normal", "_specular")]
+CLOSE = ["litter", "crag", "gravel", "drift"]
+MAPS += [f"ground/{name}{kind}.jpg" for name in CLOSE for kind in ("", "_normal")]
 
 
 def load(name):
@@ -36,7 +38,7 @@ def test_a_cropped_map_is_seen_to_have_a_seam(name):
     assert has_seam(load(name)[:400])
 
 
-@pytest.mark.parametrize("name", GROUNDS)
+@pytest.mark.parametrize("name", GROUNDS + CLOSE)
 def test_normals_are_unit_length_and_face_out(name):
     normals = load(f"ground/{name}_normal.jpg") / 127.5 - 1
     assert np.abs(np.linalg.norm(normals, axis=-1) - 1).mean() < 0.04

@@ -259,7 +259,9 @@ def trees_in_the_wood(world):
 
 def gaps(land, trail, trees):
     """Return the least distance from a trail to each trunk's bark."""
-    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(land, trees)
+    return np.hypot(trail[:, :1] - trees["x"], trail[:, 1:2] - trees["y"]).min(axis=0) - trunk_radii(
+        land, trees
+    )
 
 
 @pytest.mark.parametrize("flies", [False, True])
@@ -274,7 +276,9 @@ def test_trunks_are_solid_and_one_slips_round_them(built_in, flies):
                 person.pilot.take_over(person.pilot.pose)
             trail = person.go(RUN, 1.5, **options)
             assert (
-                gaps(built_in.land, trail, trees).min() < 0 if options else gaps(built_in.land, trail, trees).min() > TRUNK_CLEARANCE - 0.02
+                gaps(built_in.land, trail, trees).min() < 0
+                if options
+                else gaps(built_in.land, trail, trees).min() > TRUNK_CLEARANCE - 0.02
             )
             assert trail[-1, 0] > tree["x"] + 1
 

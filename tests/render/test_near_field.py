@@ -56,7 +56,9 @@ def test_culling_changes_no_pixel(camera, built_in):
 def test_meshes_have_the_colour_and_the_bulk_of_the_impostors_that_they_replace(
     camera, world_of, quality, biome
 ):
-    markers = "[{kind: forest, at: [0, 400], radius: 700}, {kind: plain, at: [0, 0], radius: 2000, height: 120}]"
+    markers = (
+        "[{kind: forest, at: [0, 400], radius: 700}, {kind: plain, at: [0, 0], radius: 2000, height: 120}]"
+    )
     world = world_of(f"version: 1\nseed: 3\nmarkers: {markers}", biome=biome)
     world.history.add([Edit("flatten", 0, 100, 100, 120)])  # a clearing
     plants = plants_in(world.land, np.array([-30.0, 100]), np.array([30.0, 400]), 0.0, False)

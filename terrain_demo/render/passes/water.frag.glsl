@@ -104,7 +104,7 @@ float foam_on(vec2 place, float shore, vec2 current, vec2 ripple) {
     vec2 stretches = sin(place * (6.2831853 / vec2(128.0, 256.0)) + 2.0 * sin(place.yx * (6.2831853 / 512.0)));
 #endif
     float lapping = shore + 0.07 * sin(14.0 * shore - seconds * 1.2566) + 0.08 * (stretches.x + stretches.y);
-    float amount = max(0.6 * smoothstep(0.86, 1.2, lapping), 0.07 * speed + 0.66 * rapids);
+    float amount = max(0.48 * smoothstep(0.86, 1.2, lapping), 0.04 * speed + 0.69 * rapids);
 #ifdef SIMPLE
     float froth = 1.1 * (ripple.x + ripple.y);
 #else

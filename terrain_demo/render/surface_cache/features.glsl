@@ -50,7 +50,7 @@ void lay_road(inout Surface surface, Ground ground, Variation noise, Surface gra
     float edge = out_from_middle + 0.2 * noise.fine.r + 0.16 * specks.r;
     // What grew here before the road, dustier. It is what grows on the crown too.
     Surface verge = surface;
-    lay(verge, plain(HEATH, surface.albedo, 0.25), vec3(1.5, 1.15, 1.2), 0.6 * surface.sward);
+    lay(verge, plain(HEATH, surface.albedo, 0.25), vec3(1.3, 1.1, 1.2), 0.6 * surface.sward);
     lay(surface, verge, vec3(1.0), 1.0 - smoothstep(1.05, 1.5, edge));
     lay(surface, plain(GRAVEL, sand.albedo, 0.3), vec3(0.72, 0.71, 0.76) * exp(0.4 * specks.g), 1.0 - smoothstep(0.78, 1.06, edge));
 
@@ -59,7 +59,7 @@ void lay_road(inout Surface surface, Ground ground, Variation noise, Surface gra
     lay(surface, plain(SAND, sand.albedo, 0.0), mix(vec3(0.78, 0.74, 0.76), vec3(0.42, 0.37, 0.38), damp), 0.85 * rut);
     surface.tilt -= 1.3 * off_rut * rut * gradient(out_from_middle);
     float crown = 1.0 - smoothstep(0.1, 0.3, out_from_middle + 0.16 * specks.r + 0.14 * noise.fine.r);
-    lay(surface, verge, vec3(1.0), 0.85 * crown);
+    lay(surface, verge, vec3(1.0), 0.95 * crown);
 }
 
 // Banks of sand, shingle or mud by turns. Between them, what grows on the land comes down to the water.
