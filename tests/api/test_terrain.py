@@ -126,6 +126,7 @@ def test_later_renders_reuse_what_is_loaded(land, count_calls):
 
 def test_a_paths_craters_last_only_for_its_frames_and_a_changed_path_is_read_again(land):
     Path("dig.pth").write_text(DIGGING_PATH)
+    land.set(wind=0)  # or the trees would sway between the two times
     ground, plain = land.height(500, 300), land.depth(CAMERA)
     assert not np.array_equal(land.depth(at=4, path="dig.pth"), plain)
     assert land.height(500, 300) == ground and np.array_equal(land.depth(CAMERA), plain)

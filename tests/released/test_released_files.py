@@ -185,7 +185,7 @@ def test_a_path_reaches_its_key_with_its_events_done(program, name, key_number):
     Path("events.edits").write_text(yaml.safe_dump({"edits": edits}), encoding="utf-8")
 
     def depth(label, arguments):
-        program(f"shot hills.npy --size 64x36 -o {label}.png --depth {label}.npy {arguments}")
+        program(f"shot hills.npy --size 64x36 --set WIND=0 -o {label}.png --depth {label}.npy {arguments}")
         return np.load(f"{label}.npy")
 
     on_path = depth("path", f"--path ../paths/{name}.pth --at {key['t']}")
