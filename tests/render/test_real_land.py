@@ -50,15 +50,19 @@ def test_each_kind_of_cover_shows(picture, tmp_path):
     )
 
 
-def test_gullies_run_down_a_coarse_slope_but_not_under_a_drape(picture, tmp_path):
-    ramp = np.tile(np.arange(65.0)[::-1, None] * 90 * 0.5, (1, 65))  # it rises to the north
-    snow = str(write(tmp_path / "snow.png", np.full((4, 4), 70, np.uint8)))
+def test_gullies_run_down_a_coarse_slope_but_not_under_a_drape(picture, tmp_path, monkeypatch):
+    ramp = np.tile(np.arange(65.0)[::-1, None] * 90 * 0.4, (1, 65))  # it rises to the north
+    sand = str(write(tmp_path / "sand.png", np.full((4, 4, 3), (224, 208, 144), np.uint8)))
     grey = str(write(tmp_path / "grey.png", np.full((4, 4, 3), 128, np.uint8)))
 
-    def roughness(heights, **settings):
-        shade = picture(heights, 900, **settings)[16:-16, 16:-16, 1]
-        return [np.abs(np.diff(shade[::4, ::4], axis=axis)).mean() for axis in (0, 1)]
+    def gullies(heights, **settings):
+        """Return what they add to the picture."""
+        shown = picture(heights, 900, cell=90.0, **settings)
+        with monkeypatch.context() as patch:
+            patch.setattr("terrain_demo.render.surface_cache.pages._COARSE_CELLS", (1e3, 1e4))
+            return (shown - picture(heights, 900, cell=90.0, **settings))[..., 1]
 
-    down, across = roughness(ramp, cell=90.0, cover=snow)
-    assert across > 1.5 * down and across > 3 * roughness(ramp * 0, cell=90.0, cover=snow)[1]
-    assert max(roughness(ramp, cell=90.0, drape=grey)) < 0.5
+    added = gullies(ramp, cover=sand)
+    down, across = (np.abs(np.diff(added[::3, ::3], axis=axis)).mean() for axis in (0, 1))
+    assert added.std() > 4 and across > 1.5 * down
+    assert not gullies(ramp * 0, cover=sand).any() and not gullies(ramp, drape=grey, biome="desert").any()

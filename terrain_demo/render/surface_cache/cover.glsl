@@ -69,6 +69,7 @@ Surface cover(inout Ground ground) {
 #endif
     Samples here = Samples(grass, heath, scree, sand, soil, noise, place, dFdx(ground.place.x), steep, rib,
         0.45 * fine.g + 0.3 * fine.r + 0.2 * rib, dryness, stone);
+    here.sand.rock = here.soil.rock = here.scree.rock = 0.8;  // whole hillsides of these must not get the grain of grass
 
     Surface surface = grass;
     surface.albedo *= dryness * PALETTE.grass;
@@ -98,7 +99,8 @@ Surface cover(inout Ground ground) {
     leaves *= mix(vec3(1.0), vec3(0.56, 0.62, 0.8), RULES.conifers * smoothstep(-680.0, -260.0, above_trees + 200.0 * near.g));
 #endif
     lay_wood(surface, ground, place, noise, leaves, wooded);
-    lay(surface, rock, stone * (RULES.rock_shade + 0.3 * ground.strata) * (1.0 + 0.35 * rib), smoothstep(0.95, 1.08, cliff));
+    lay(surface, rock, stone * (RULES.rock_shade + 0.3 * ground.strata), smoothstep(0.95, 1.08, cliff));
+    surface.albedo *= 1.0 + 0.32 * rib;  // gullies are damp and dark, so they show with the sun behind the eye too
     lay_snow(surface, ground, place, noise, snowy, steep);
     lay_road(surface, ground, noise, grass, sand);
     lay_shore(surface, ground, noise, sand, scree);
