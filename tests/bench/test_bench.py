@@ -94,7 +94,7 @@ def test_the_sweep_finds_no_error_at_full_resolution_and_none_in_trees(monkeypat
 @pytest.mark.parametrize(("most", "endings"), [(32_000_000, {"land", "levelled"}), (20_000, {"memory"})])
 def test_the_peak_is_the_best_of_rising_loads(monkeypatch, most, endings):
     monkeypatch.setattr("terrain_demo.lod.streaming.MAX_TRIANGLES", most)
-    result, rows = bench("--peak --frames 2 --set VIEW_DISTANCE=3000 --chart a.svg")
+    result, rows = bench("--peak --frames 2 --set VIEW_DISTANCE=3000 --set DRAW_PROPS=0 --chart a.svg")
     loads = [point["triangles_mean"] for point in result["points"]]
     assert len(rows) == len(loads) > 1 and loads == sorted(set(loads)) and result["ending"] in endings
     assert result["triangles_per_second"] == max(point["triangles_per_second"] for point in result["points"])

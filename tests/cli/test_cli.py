@@ -34,7 +34,7 @@ def test_shot_at_a_time_on_a_path_is_the_same_as_from_that_camera(folder):
     (folder / "p.pth").write_text(
         "keys: [{t: 0, at: [0, 0, 900]}, {t: 4, at: [300, 100, 400], heading: 30, pitch: -40}]"
     )
-    common = ["shot", "hills.npy", "--size", "96x54", "-o"]
+    common = ["shot", "hills.npy", "--size", "96x54", "--set", "WIND=0", "-o"]
     main([*common, "a.png", "--path", "p.pth", "--at", "4"])
     main([*common, "b.png", "--camera=300,100,400,30,-40"])
     main([*common, "c.png", "--camera=300,100,400,30,-40", "--set", "DRAW_STATS=1"])
@@ -68,7 +68,9 @@ def test_info(capsys):
 
 def test_bench_reports_and_its_workload_follows_the_picture(folder):
     def bench(*words):
-        common = "bench hills.npy --headless --frames 5 --size 96x54 --json b.json --csv b.csv"
+        common = (
+            "bench hills.npy --headless --frames 5 --size 96x54 --set DRAW_PROPS=0 --json b.json --csv b.csv"
+        )
         assert main([*common.split(), *words]) == 0
         return json.loads((folder / "b.json").read_text())
 

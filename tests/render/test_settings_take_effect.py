@@ -113,8 +113,8 @@ def test_wireframe_leaves_the_faces_open(camera):
 
 def test_quality_buys_sharpness_and_then_smooth_edges(camera):
     def sharpness(quality):
-        shot = camera(lands.rough(), quality=quality, fov=15, fog=False, shadows=False)
-        return np.abs(np.diff(shot.picture((2500, 2500, 1200, 0, -90)), axis=1)).mean()
+        shot = camera(lands.hills(), quality=quality, fov=15, fog=False, shadows=False)
+        return np.abs(np.diff(shot.picture((1500, 1500, 1200, 0, -90)), axis=1)).mean()
 
     assert 1.2 * sharpness("medium") < sharpness("high")
     medium, high = (camera(lands.hills(), **BARE, quality=each).picture(POSE) for each in ("medium", "high"))
