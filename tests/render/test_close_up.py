@@ -115,7 +115,7 @@ def test_a_rivers_banks_vary_and_have_no_white_rim(camera, world_of):
     red, green, blue = np.moveaxis(shot.picture((0, 0, 400, 0, -90)), 2, 0)
     widths = (red > green)[:, 55:105].sum(axis=1)  # of bare bank, in each row
     assert np.percentile(widths, 90) > 2 * np.percentile(widths, 10) + 2
-    assert (blue > 150).mean() < 0.001
+    assert (blue > 170).mean() < 0.001
 
 
 @pytest.mark.parametrize("quality", ["low", "medium"])

@@ -36,7 +36,7 @@ struct Look {
 
 Look look_of(int which) {
     if (which == HEATH) return Look(vec2(3.3, 4.9), 0.8, 1.1);
-    if (which == SCREE) return Look(vec2(3.7, 8.2), 1.0, 1.25);
+    if (which == SCREE) return Look(vec2(3.1, 6.6), 1.0, 1.25);
     if (which == DRIFT) return Look(vec2(6.7, 17.0), 1.3, 1.0);
     if (which == SAND) return Look(vec2(2.6, 3.9), 1.0, 1.2);
     if (which == SOIL) return Look(vec2(2.3, 3.5), 1.1, 1.2);
@@ -168,9 +168,16 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
     float contrast = mix(0.85, 1.45, smoothstep(0.08, 0.4, albedo.r));
     albedo *= pow(mat3(first.factor, second.factor, rock.factor) * sharp, vec3(contrast));
 
+    // Grit, for what is so near that even the layers are magnified.
+    vec3 facing = abs(land_normal);
+    mat2x3 axes = facing.z > 0.6 ? FROM_ABOVE : mat2x3(vec2(facing.x < facing.y, facing.x >= facing.y), 0, 0, 0, 1);
+    vec3 grit = textureGrad(variation, at.place * axes * 6.0, at.across * axes * 6.0, at.down * axes * 6.0).rgb - 0.5;
+    grit *= amount * (1.0 - 0.7 * snow) * (1.0 - smoothstep(0.002, 0.008, pixel));
+    albedo *= 1.0 + 0.9 * grit.r;
+
     // The page's own normal map is a blur from here, and on a cliff it is stretched.
     normal = mix(normal, land_normal, max(litter, 0.75 * near * sharp.z));
-    normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp);
+    normal = normalize(normal + mat3(first.tilt, second.tilt, rock.tilt) * sharp + axes * (0.6 * grit.rg));
     return CloseUp(min(albedo, 0.9), normal, snow, sharp.z, noise.g);
 }
 

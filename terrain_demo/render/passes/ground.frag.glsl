@@ -16,8 +16,8 @@
 out vec4 pixel;
 
 // The square roots of the albedos of a forest's floor.
-const vec3 DEAD_LEAVES = vec3(0.46, 0.375, 0.255), MOSS = vec3(0.32, 0.35, 0.18);
-const vec3 THROUGH_LEAVES = vec3(0.15, 0.165, 0.07);
+const vec3 DEAD_LEAVES = vec3(0.41, 0.33, 0.22), MOSS = vec3(0.29, 0.32, 0.16);
+const vec3 THROUGH_LEAVES = vec3(0.18, 0.2, 0.085);
 
 // From 0 to 1: how far the eye is among the trees that are all drawn, where the ground is the forest's floor.
 // Further off they thin out (see terrain/vegetation.py), and the ground stands in for them with its canopy.
@@ -80,7 +80,7 @@ vec3 shaded() {
     light.key *= mix(object_shade(position, vec3(0.0), noise), 0.7, 0.75 * canopy);
     light.open *= 1.25 * mix(form.z, 0.7, 0.55 * litter) * open_between_props(position, normal);
     // Some of the light comes through the leaves.
-    light.key += through_leaves * THROUGH_LEAVES * open_key;
+    light.key = mix(light.key, open_key, through_leaves * THROUGH_LEAVES);
     vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.7;
 #ifdef NIGHT_OR_WEATHER
     albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail),
