@@ -147,7 +147,8 @@ CloseUp close_up(vec3 albedo, vec3 normal, float litter, float leafy, float amou
         int left = weights.y > 0.0 ? 2 : 1;
         do {
             second = first;
-            first = mixed(NO_GRAIN, lying(left == 2 ? layers.y : layers.x, left == 2 ? means[1] : means[0], at, noise.r), near);
+            vec3 mean = left == 2 ? means[1] : means[0];
+            first = mixed(NO_GRAIN, lying(left == 2 ? layers.y : layers.x, mean, at, noise.r), near);
         } while (--left > 0);
     }
     at.place.z += 0.5 * noise.b;

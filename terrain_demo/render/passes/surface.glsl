@@ -56,5 +56,6 @@ float detail_texture(float rock, float leaves) {
 #endif
 #endif
     vec3 patterns = mix(fine, coarse, larger) - 0.5;
-    return mix(mix(0.75 * patterns.r, 1.15 * patterns.g, rock), patterns.b, leaves) * (1.0 + 1.6 * larger * (1.0 - larger));
+    float pattern = mix(mix(0.75 * patterns.r, 1.15 * patterns.g, rock), patterns.b, leaves);
+    return pattern * (1.0 + 1.6 * larger * (1.0 - larger));
 }

@@ -26,8 +26,9 @@ void lay_snow(inout Surface surface, Ground ground, vec2 place, Variation noise,
     vec2 drifts = layer(SNOW, place / 4.0, 0.0).tilt + 0.5 * snow.tilt;
     snow.tilt = 1.7 * drifts;
     vec3 tint = SNOW_TINT * (1.0 + vec3(1.3, 1.1, 0.75) * clamp(drifts.y, -0.35, 0.2));
-    // At its edge it fills the hollows in the rock, and leaves the ledges bare.
-    float depth = min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8 + 0.1 * dot(surface.tilt, normalize(ground.slope + 1e-6));
+    // At its edge it lies on the rock's ledges, and leaves the steps between them bare.
+    float ledge = dot(surface.tilt, normalize(ground.slope + 1e-6));
+    float depth = min(snowy, 1.05) - max(steep - 0.3, 0.0) * 0.8 + 0.1 * ledge;
     lay(surface, snow, tint, smoothstep(0.0, 0.1, depth + 0.08 * speckle(ground).r));
 }
 
@@ -52,7 +53,8 @@ void lay_road(inout Surface surface, Ground ground, Variation noise, Surface gra
     Surface verge = surface;
     lay(verge, plain(HEATH, surface.albedo, 0.25), vec3(1.3, 1.1, 1.2), 0.6 * surface.sward);
     lay(surface, verge, vec3(1.0), 1.0 - smoothstep(1.05, 1.5, edge));
-    lay(surface, plain(GRAVEL, sand.albedo, 0.3), vec3(0.72, 0.71, 0.76) * exp(0.4 * specks.g), 1.0 - smoothstep(0.78, 1.06, edge));
+    vec3 dust = vec3(0.72, 0.71, 0.76) * exp(0.4 * specks.g);
+    lay(surface, plain(GRAVEL, sand.albedo, 0.3), dust, 1.0 - smoothstep(0.78, 1.06, edge));
 
     float off_rut = (out_from_middle - 0.44 + 0.07 * noise.fine.b) / 0.17;
     float rut = exp(-off_rut * off_rut), damp = smoothstep(0.05, 0.45, noise.fine.g + 0.4 * specks.b);
@@ -65,7 +67,8 @@ void lay_road(inout Surface surface, Ground ground, Variation noise, Surface gra
 // Banks of sand, shingle or mud by turns. Between them, what grows on the land comes down to the water.
 void lay_shore(inout Surface surface, Ground ground, Variation noise, Surface sand, Surface scree) {
     vec3 specks = speckle(ground);
-    float coarseness = noise.near.r + 0.6 * noise.fine.b + 0.35 * noise.fine.r + 2.0 * min(length(ground.slope), 0.1) - 0.05;
+    float coarseness = noise.near.r + 0.6 * noise.fine.b + 0.35 * noise.fine.r - 0.05;
+    coarseness += 2.0 * min(length(ground.slope), 0.1);
     float shingle = smoothstep(0.02, 0.22, coarseness), mud = 1.0 - smoothstep(-0.3, -0.1, coarseness);
     Surface bank = sand;
     bank.albedo *= 0.7;

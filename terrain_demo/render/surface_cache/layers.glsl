@@ -59,7 +59,9 @@ void lay(inout Surface under, Surface over, vec3 tint, float amount) {
     under.canopy = mix(under.canopy, over.canopy, amount);
     under.sward = mix(under.sward, over.sward, amount);
     under.topmost = amount > 0.5 ? over.topmost : under.topmost;
-    for (int each = 0; each < SHARE_COUNT; each++) under.shares[each] = mix(under.shares[each], over.shares[each], amount);
+    for (int each = 0; each < SHARE_COUNT; each++) {
+        under.shares[each] = mix(under.shares[each], over.shares[each], amount);
+    }
 }
 
 // The specular map of the topmost layer alone. A sheen is too faint for its edges to be worth eight fetches.

@@ -69,7 +69,8 @@ void main() {
     float dry_kind = mix(mix(SOFT_GROUND, HARD_GROUND, surface.rock), SMOOTH_GROUND, smoothness);
     material = vec4(sqrt(surface.albedo), mix(dry_kind, WATER, wet));
 
-    vec3 land_normal = normalize(vec3(-ground.slope, 1.0)), normal = normalize(land_normal + vec3(0.7 * surface.tilt, 0.0));
+    vec3 land_normal = normalize(vec3(-ground.slope, 1.0));
+    vec3 normal = normalize(land_normal + vec3(0.7 * surface.tilt, 0.0));
 #if defined(TEXTURED) && !defined(SIMPLE)
     pack_shares(surface.shares, land_normal + 2.0 * dither, first_shares, second_shares);
 #endif
