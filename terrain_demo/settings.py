@@ -146,6 +146,8 @@ class Settings:
 
     flares: bool = _setting(True, SWITCH, "The sun's lens flare, and the glow of lights")
 
+    units: str = _setting("metric", Choice("metric", "imperial"), "Of the heights and distances on screen")
+
     texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
     texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
     texture_loads_per_frame: int = _setting(4, Number(1, 1000, whole=True), "Most uploads in a frame", False)
