@@ -218,7 +218,7 @@ class Engine:
                 draw_list, loaded.scene.tree, levels, style.debug_view, self._settings
             )
         effects = loaded.effects.effects(view, lod_view, seconds, self.conditions, is_live)
-        canvas = Canvas(size)
+        canvas = Canvas(size, is_live=is_live)
         if visitors:
             draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
             overlays = [Names(shown, effects.mask), *overlays]

@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 from PIL.Image import Image
 
 from terrain_demo.base.geometry import Floats32
+from terrain_demo.hud.graphics import Align, Box, Graphic, Lettering, Plate, Sprite, TypeStyle
+from terrain_demo.hud.graphics import Colour as Colour
+from terrain_demo.hud.typesetting import CAP_HEIGHT, DESCENT, set_line
 
-Colour = tuple[int, int, int]
 BLUE, RED, GREEN, WHITE = (96, 168, 255), (255, 96, 88), (96, 240, 112), (240, 240, 240)
 YELLOW, GREY, DARK = (255, 214, 96), (160, 168, 180), (5, 8, 13)
 SOLID = 0  # the code point that stands for a filled box
@@ -17,6 +19,7 @@ UNMASKED = -1  # the probe of a quad that nothing in the scene can hide
 BOX, CODE_POINT = slice(0, 4), 4  # columns of Canvas.quads()
 BACKING_OPACITY = 0.72
 _ADVANCE, _LINE_HEIGHT = 0.602, 1.3  # multiples of the font's size
+_INDENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
 class Inset(NamedTuple):
@@ -29,18 +32,77 @@ class Inset(NamedTuple):
 class Canvas:
     """An immediate-mode list of quads. Later quads lie on top, and insets lie under all of them.
 
-    Text is monospaced: each character is `advance` pixels wide and `line` pixels high. Both follow the
-    window's height.
+    `text` is monospaced: each character is `advance` pixels wide and `line` pixels high. Both follow the
+    window's height. What `write`, `plate` and `sprite` add may lie between pixels, and is all under what
+    `text` and `box` add, so that the console covers it.
     """
 
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int], fonts: tuple[str, ...] = (), is_live: bool = False) -> None:
+        """`fonts` are files to try before the bundled one. A live frame does not wait for new words."""
         self.width, self.height = size
+        self.fonts, self.is_live = fonts, is_live
+        self.graphics: list[Graphic] = []
+        self.reserved: list[tuple[Box, float]] = []
         self.font_size = min(max(round(self.height / 48), 10), 64)
         self.advance, self.line = round(self.font_size * _ADVANCE), round(self.font_size * _LINE_HEIGHT)
         self.insets: list[Inset] = []
         self.footer = 0  # pixels at the bottom that credits have taken, and panels keep clear of
         self._rows: list[tuple[float, ...]] = []
         self._texts: list[str] = []
+
+    def write(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        style: TypeStyle,
+        align: Align = "left",
+        opacity: float = 1.0,
+        probe: int = UNMASKED,
+    ) -> Box:
+        """Add a line of proportional type with its baseline at y. Return its box, capitals to descenders."""
+        line, size = set_line(text, style.is_bold, self.fonts), style.size
+        left = x - _INDENTS[align] * line.width * size
+        if opacity > 0:
+            self.graphics.append(Lettering(line, left, y, style, opacity, probe))
+        return Box(left, y - CAP_HEIGHT * size, line.width * size, (CAP_HEIGHT + DESCENT) * size)
+
+    def measure(self, text: str, style: TypeStyle) -> float:
+        """Return the width in pixels that `write` would give a line. All digits are equally wide."""
+        return set_line(text, style.is_bold, self.fonts).width * style.size
+
+    def plate(
+        self,
+        box: tuple[float, float, float, float],
+        colour: Colour,
+        opacity: float = 1.0,
+        radius: float = 0.0,
+        softness: float = 0.0,
+        probe: int = UNMASKED,
+    ) -> None:
+        """Add a rectangle with round corners: a backing, a rule, a disc or, with `softness`, a shadow."""
+        if opacity > 0:
+            self.graphics.append(Plate(Box(*box), colour, opacity, radius, softness, probe))
+
+    def sprite(
+        self,
+        picture: Image,
+        box: tuple[float, float, float, float],
+        opacity: float = 1.0,
+        crop: tuple[float, float, float, float] = (0, 0, 1, 1),
+        probe: int = UNMASKED,
+    ) -> None:
+        """Add an RGBA picture that fills a box. Pass the same object each frame, or it is uploaded again.
+
+        Only the part within `crop` shows, where it was: left, top, right and bottom, from 0 to 1.
+        """
+        if opacity > 0:
+            self.graphics.append(Sprite(picture, Box(*box), opacity, crop, probe))
+
+    def reserve(self, box: tuple[float, float, float, float], opacity: float = 1.0) -> None:
+        """Keep labels clear of a box. Give the opacity of a panel that fades, and they fade against it."""
+        if opacity > 0:
+            self.reserved.append((Box(*box), opacity))
 
     def text(self, x: float, y: float, text: str, colour: Colour = WHITE, probe: int = UNMASKED) -> None:
         """Add one line of text, with its top left corner at (x, y).
@@ -70,11 +132,14 @@ class Canvas:
         """Add a dark, translucent rectangle that is half a line larger on each side than the given one."""
         gap = self.line // 2
         self.box(x - gap, y - gap, width + 2 * gap, height + 2 * gap, DARK, alpha)
+        self.reserve((x - gap, y - gap, width + 2 * gap, height + 2 * gap))
 
     def add(self, other: "Canvas") -> None:
         """Add all the text and boxes of another canvas of this size."""
         self._rows += other._rows
         self._texts += other._texts
+        self.graphics += other.graphics
+        self.reserved += other.reserved
 
     def has_same_quads(self, other: "Canvas") -> bool:
         return (self.font_size, self._rows, self._texts) == (other.font_size, other._rows, other._texts)

@@ -1,5 +1,6 @@
-"""The typeface: DejaVu Sans Mono, which has Latin, Greek and Cyrillic letters."""
+"""The typefaces: DejaVu Sans Mono for the console and panels, and DejaVu Sans for titles and labels."""
 
+from functools import cache
 from importlib.metadata import distribution
 
 from PIL import ImageFont
@@ -7,10 +8,15 @@ from PIL import ImageFont
 ATLAS_SIDE = 40  # glyphs along each side of the texture that holds them
 
 
-def typeface(size: int, name: str = "DejaVuSansMono") -> ImageFont.FreeTypeFont:
-    """Load the typeface at a size in pixels, from the copy that matplotlib installs.
+@cache
+def bundled_font(name: str) -> str:
+    """Return the file of a font that matplotlib installs.
 
-    The file is found through package metadata, since importing matplotlib takes half a second.
+    It is found through package metadata, since importing matplotlib takes half a second.
     """
-    file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf")
-    return ImageFont.truetype(str(file), size)
+    return str(distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf"))
+
+
+def typeface(size: int, name: str = "DejaVuSansMono") -> ImageFont.FreeTypeFont:
+    """Load a bundled font at a size in pixels."""
+    return ImageFont.truetype(bundled_font(name), size)

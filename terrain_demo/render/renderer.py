@@ -31,7 +31,7 @@ from terrain_demo.render.switches import NEEDING_LIGHT, Style, is_night_or_weath
 from terrain_demo.settings import Settings
 from terrain_demo.visibility.draw_list import DrawList
 
-_SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
+_SMALL_PROGRAMS = ("decal", "glow", "graphic", "inset", "line", "text")  # each has one variant
 
 
 class Renderer:

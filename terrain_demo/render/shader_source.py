@@ -11,6 +11,7 @@ from pathlib import Path
 from terrain_demo.assets import flora
 from terrain_demo.assets.materials import CLOSE_LAYERS, GROUND_LAYERS
 from terrain_demo.effects import depth_mask, glows
+from terrain_demo.hud import distance_field
 from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
@@ -32,6 +33,8 @@ CONSTANTS: dict[str, int | float] = {
     "CASCADE_MARGIN": cascades.MARGIN,
     "DUSK": DUSK,
     "EARTH_RADIUS": frame_block.EARTH_RADIUS,
+    "FIELD_DEPTH": distance_field.FIELD_DEPTH,
+    "FIELD_REACH": distance_field.FIELD_REACH,
     "FIRST_CASCADE": cascades.RADII[0],
     "KEY_HIGH": sky_block.KEY_HIGH,
     "LAND_RADIUS": clipmap.RADIUS,

@@ -8,6 +8,7 @@ from terrain_demo.base.geometry import Ints
 from terrain_demo.hud.canvas import BOX, CODE_POINT, SOLID, Canvas, Inset
 from terrain_demo.hud.font import ATLAS_SIDE, typeface
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
+from terrain_demo.render.passes.graphics import GraphicsPass
 
 _REPLACEMENT = 0xFFFD  # also stands for the few code points above it
 
@@ -64,7 +65,7 @@ class OverlayPass:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._quads = device.stream()
+        self._quads, self._graphics = device.stream(), GraphicsPass(device)
         self._atlas: Atlas | None = None
         self._sent: Canvas | None = None
         self._count = 0  # of its quads
@@ -79,6 +80,9 @@ class OverlayPass:
             program = device.program("inset", "inset")
             set_uniforms(program, screen_size=size, box=inset.box)
             device.draw(program, 6)
+        if canvas.graphics:
+            self._graphics.draw(canvas)
+            device.context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         if not (self._sent and canvas.has_same_quads(self._sent)):
             self._sent, self._count = canvas, self._send(canvas)
         if self._atlas and self._count:
