@@ -11,6 +11,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Pose, View
 from terrain_demo.base.kernels import showing_progress
+from terrain_demo.effects.ribbons import Ribbon
 from terrain_demo.lod.boxes import classify_box
 from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
@@ -69,6 +70,7 @@ def _take_a_scene_through_a_frame(land: Heightmap) -> None:
                 scene.wait(1)
                 scene.update(math.inf, False)
         scene.cull(selection)
+        Ribbon(np.zeros((2, 3))).drawn(view)
         classify_box(view.eye, view.eye, 0.0, 0.0, view.planes)
         scene.tree.leaves_unused_since(0)
         world.history.add([_CRATER])

@@ -21,6 +21,7 @@ from terrain_demo.render.passes.batches import BatchPass
 from terrain_demo.render.passes.decals import DecalPass
 from terrain_demo.render.passes.glows import GlowPass
 from terrain_demo.render.passes.overlay import OverlayPass
+from terrain_demo.render.passes.ribbons import RibbonPass
 from terrain_demo.render.passes.scene_colour import SceneColour
 from terrain_demo.render.passes.sky import SkyPass
 from terrain_demo.render.passes.tone_map import ToneMapPass
@@ -29,6 +30,7 @@ from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
 from terrain_demo.render.switches import NEEDING_LIGHT, Style, is_night_or_weather, switches_for
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.visibility.draw_list import DrawList
 
 _SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
@@ -52,6 +54,7 @@ class Renderer:
         self._atmosphere, self._sky, self._tone_map = Atmosphere(device), SkyPass(device), ToneMapPass(device)
         self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
         self._scene_colour, self._decals = SceneColour(device), DecalPass(device)
+        self._ribbons = RibbonPass(device)
         self._upscale, self._overlay = UpscalePass(device), OverlayPass(device)
         self._page_table = device.own(context.buffer(reserve=4 * MAX_TILES, dynamic=True))
         self._style = self._coming_style = self._wanted_style()
@@ -82,6 +85,7 @@ class Renderer:
                 device.variant(name, name, switches)
                 yield
             self._scene_colour.program(switches)
+            self._ribbons.program(switches)
         for name in _SMALL_PROGRAMS:
             device.program(name, name)
             yield
@@ -144,6 +148,9 @@ class Renderer:
             timers.start("tone map")
             self._tone_map.draw(world, self.target)
         timers.start("overlay")
+        self._ribbons.draw(
+            effects.ribbons, world, self.target, MAX_PLANT_HEIGHT * ("PLANTS" in switches), switches
+        )
         self.glows.draw(effects.glows, draw_list.view.size)
         self._unscaled = canvas if (canvas.width, canvas.height) != draw_list.view.size else None
         if not self._unscaled:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from terrain_demo.assets import flora
 from terrain_demo.assets.materials import CLOSE_LAYERS, GROUND_LAYERS
-from terrain_demo.effects import depth_mask, glows
+from terrain_demo.effects import depth_mask, glows, ribbons
 from terrain_demo.hud.font import ATLAS_SIDE
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
@@ -65,6 +65,8 @@ CONSTANTS: dict[str, int | float] = {
     **{f"{name}_SHIFT": shift for name, (shift, _) in plant_mesh.PLANT_TAG.items()},
     **{f"{name}_BITS": bits for name, (_, bits) in plant_mesh.PLANT_TAG.items()},
     **{name: getattr(glows, name) for name in ("STAR", "DISC", "RING")},
+    **{name: getattr(ribbons, name) for name in ("JOINED", "DOT", "LAST")},
+    **{name: getattr(ribbons, name) for name in ("ROW_POINTS", "STROKE_SIDE", "WIDTH_STEPS")},
     **{name: getattr(vegetation, name) for name in ("SPRUCE", "FIR", "BEECH", "BIRCH", "BUSH")},
 }
 

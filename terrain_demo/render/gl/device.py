@@ -19,7 +19,7 @@ _SAMPLERS = [
     *("page_shares", "roughness_map", "occlusion_map", "emissive_map"),
     *("transmittance", "multiple_scattering", "daylight", "sky_view", "land_shadows"),
     *("billows", "cloud_view", "scene_nearness", "bloom"),
-    *("world_depth", "depth_mask", "tile_heights", "glyphs", "scratch"),
+    *("world_depth", "depth_mask", "tile_heights", "ribbon_points", "glyphs", "scratch"),
 ]
 UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 BLOCKS = {"Frame": 0, "PageTable": 1, "Daylight": 2}  # and every uniform block one binding

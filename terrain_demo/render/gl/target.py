@@ -45,9 +45,19 @@ class Target:
             self._colour_texture(samples) if samples else self.colour, self.depth
         )
         self._resolved = self._framebuffer(self.colour, None) if samples else self.framebuffer
+        self._spare: moderngl.Framebuffer | None = None
 
     def close(self) -> None:
         self._device.free(*self._parts)
+
+    def with_spare_depth(self) -> moderngl.Framebuffer:
+        """Return a framebuffer with the same colour and another depth, for a pass that samples `depth`."""
+        if self._spare is None:
+            colour = self.framebuffer.color_attachments[0]
+            depth = self._device.context.depth_renderbuffer(colour.size, samples=colour.samples)
+            self._parts.append(self._device.own(depth))
+            self._spare = self._framebuffer(colour, depth)
+        return self._spare
 
     def resolve(self) -> None:
         """Average the MSAA samples, so that `colour`, `copy_to` and `read` see the frame."""
@@ -91,7 +101,9 @@ class Target:
             gl.texture_image_2d(raw.TEXTURE_2D, 0, storage, *size, 0, channels, raw.UNSIGNED_BYTE, None)
         return texture
 
-    def _framebuffer(self, colour: moderngl.Texture, depth: moderngl.Texture | None) -> moderngl.Framebuffer:
+    def _framebuffer(
+        self, colour: moderngl.Texture, depth: moderngl.Texture | moderngl.Renderbuffer | None
+    ) -> moderngl.Framebuffer:
         framebuffer = self._device.own(self._device.context.framebuffer(colour, depth))
         self._parts.append(framebuffer)
         return framebuffer

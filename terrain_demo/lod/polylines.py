@@ -1,0 +1,153 @@
+"""Levels of detail for polylines, and the choice among them for a view.
+
+The points are cut into chunks. Each has a box, and a chain of ever coarser copies, of which a view takes the
+coarsest that is true to a fraction of a pixel. Douglas and Peucker's method (1973) says which points go first.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.base.kernels import Records, frame_kernel, inlined, kernel
+from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
+
+CHUNK_POINTS = 256
+_LEVELS = 9  # each has at most half the points of the last
+CHUNK = np.dtype(
+    [
+        ("low", "f8", 3),
+        ("high", "f8", 3),
+        ("along", "f8", 2),  # the least and the greatest
+        ("first", "i8", _LEVELS),  # of each level, among the points kept
+        ("count", "i8", _LEVELS),
+        ("error", "f8", _LEVELS),  # metres; infinite for a level that it lacks
+    ]
+)
+
+
+def chunked(points: Floats, lines: Ints, along: Floats, needed: Floats) -> tuple[Records, Ints]:
+    """Return the CHUNK records of some lines, and the index of each point of each level in turn.
+
+    `points` is (n, 3), and `lines` numbers each one's line. `needed` is, for each, the error in metres of
+    leaving out its whole line.
+    """
+    chunks = np.zeros(-(-len(points) // (CHUNK_POINTS - 1)), CHUNK)
+    kept = np.empty(2 * CHUNK_POINTS * len(chunks), np.int64)
+    return chunks, kept[: _fill_chunks(points, lines, along, needed, chunks, kept)]
+
+
+@kernel
+def _fill_chunks(
+    points: Floats, lines: Ints, along: Floats, needed: Floats, chunks: Records, kept: Ints
+) -> int:
+    total, errors, spans = 0, np.empty(CHUNK_POINTS), np.empty((CHUNK_POINTS, 2), np.int64)
+    for number in range(len(chunks)):
+        chunk, first = chunks[number], number * (CHUNK_POINTS - 1)  # neighbours share a point
+        count = min(CHUNK_POINTS, len(points) - first)
+        for axis in range(3):
+            chunk.low[axis], chunk.high[axis] = _extremes(points[first : first + count, axis])
+        chunk.along[0], chunk.along[1] = _extremes(along[first : first + count])
+        start = 0
+        for end in range(count):
+            if end == count - 1 or lines[first + end] != lines[first + end + 1]:
+                _rank(points[first:], start, end, needed[first + end], errors, spans)
+                start = end + 1
+        error = -1.0
+        for level in range(_LEVELS):
+            chunk.first[level], chunk.error[level] = total, error
+            for index in range(count):
+                if error < errors[index] and error < np.inf:
+                    kept[total] = first + index
+                    total += 1
+            chunk.count[level] = total - chunk.first[level]
+            error = _least_error(errors[:count], chunk.count[level] // 2) if chunk.count[level] else np.inf
+    return total
+
+
+@inlined
+def _extremes(values: Floats) -> tuple[float, float]:
+    low, high = np.inf, -np.inf
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    return low, high
+
+
+@inlined
+def _least_error(errors: Floats, count: int) -> float:
+    """Return the least of the errors that no more than `count` exceed."""
+    least, too_small = np.inf, -1.0
+    for error in errors:
+        if too_small < error < least:
+            above = 0
+            for other in errors:
+                above += other > error
+            least, too_small = (error, too_small) if above <= count else (least, error)
+    return least
+
+
+@inlined
+def _rank(points: Floats, start: int, end: int, needed: float, errors: Floats, spans: Ints) -> None:
+    """Give each point of a line the error of leaving it out, which is never more than its parent's."""
+    errors[start] = errors[end] = needed
+    spans[0, 0], spans[0, 1], waiting = start, end, 1
+    while waiting:
+        waiting -= 1
+        left, right = spans[waiting, 0], spans[waiting, 1]
+        furthest, worst = left, -1.0
+        for index in range(left + 1, right):
+            gap = _squared_gap(points, index, left, right)
+            if gap > worst:
+                furthest, worst = index, gap
+        if furthest > left:
+            errors[furthest] = min(math.sqrt(worst), errors[left], errors[right])
+            spans[waiting, 1], spans[waiting + 1, 0], spans[waiting + 1, 1] = furthest, furthest, right
+            waiting += 2
+
+
+@inlined
+def _squared_gap(points: Floats, index: int, left: int, right: int) -> float:
+    """Return the squared distance from one point to the segment between two others."""
+    dot, length, reach = 0.0, 1e-30, 0.0
+    for axis in range(3):
+        step, offset = points[right, axis] - points[left, axis], points[index, axis] - points[left, axis]
+        dot, length, reach = dot + step * offset, length + step * step, reach + offset * offset
+    share = min(max(dot / length, 0.0), 1.0)
+    return max(reach - 2 * share * dot + share * share * length, 0.0)
+
+
+@frame_kernel
+def select_chunks(
+    chunks: Records,
+    eye: Floats,
+    planes: Floats,
+    margin: float,
+    tolerance: float,
+    start: float,
+    end: float,
+    firsts: NDArray[np.int32],
+    counts: NDArray[np.int32],
+) -> int:
+    """List the first point and the count of each chunk in sight, at its level. Return how many there are.
+
+    `margin` is how far a line may spread, and `tolerance` how far it may stray, in metres for each metre of
+    distance. Only what lies between `start` and `end` along the lines is wanted.
+    """
+    listed = 0
+    for chunk in chunks:
+        if chunk.along[0] > end or chunk.along[1] < start:
+            continue
+        low, high = chunk.low, chunk.high
+        distance = box_distance(low, high, eye)
+        spread = margin * (distance + high[0] - low[0] + high[1] - low[1] + high[2] - low[2])
+        if classify_box(low, high, spread, spread, planes) == OUTSIDE:
+            continue
+        # Where a line is cut short, its end must be just where the full line has it.
+        level, is_whole = 0, start <= chunk.along[0] and chunk.along[1] <= end
+        while is_whole and level + 1 < _LEVELS and chunk.error[level + 1] <= tolerance * distance:
+            level += 1
+        if chunk.count[level]:
+            firsts[listed], counts[listed] = chunk.first[level], chunk.count[level]
+            listed += 1
+    return listed

@@ -1,0 +1,43 @@
+// A pixel near a ribbon's segment. Its depth is its distance from the segment, so the nearest segment wins it.
+#include "world_depth.glsl"
+
+uniform vec2 opacities;  // behind a hill, and in sight
+uniform float plant_height;  // metres
+
+flat in vec4 ends;
+flat in vec2 nearnesses, radii;
+flat in vec4 colour, outline;
+flat in int serial;
+out vec4 pixel;
+
+// How much of a point on the line shows, from 0 to 1. What stands just in front of it does not count: that is
+// the plants over it, or the ground's mesh where it strays. Both reach further along a ray that is nearly level.
+float in_sight(vec2 at, float depth) {
+    float nearness = nearness_at(clamp(ivec2(at), ivec2(0), DEPTH_SIZE - 1));
+    vec2 on_screen = 2.0 * at / vec2(DEPTH_SIZE) - 1.0;
+    float fall = abs(view_forward.z + on_screen.x * view_right.z + on_screen.y * view_up.z);
+    float slack = (plant_height + 0.5 + 3.0 * depth / focal) / clamp(fall, 0.15, 1.0) + 0.01 * depth;
+    return nearness > 0.0 ? 1.0 - smoothstep(slack, 1.3 * slack, depth - NEARNESS / nearness) : 1.0;
+}
+
+// The share of a pixel that a band covers, which is right even for a band thinner than the pixel.
+float covered(float radius, float distance) {
+    return clamp(radius + 0.5 - distance, 0.0, min(2.0 * radius, 1.0));
+}
+
+void main() {
+    vec2 run = ends.zw - ends.xy;
+    float share = clamp(dot(gl_FragCoord.xy - ends.xy, run) / max(dot(run, run), 1e-6), 0.0, 1.0);
+    vec2 middle = ends.xy + share * run;
+    float distance = length(gl_FragCoord.xy - middle), depth = 1.0 / mix(nearnesses.x, nearnesses.y, share);
+    if (distance > radii.y + 0.5) discard;
+    // The whole width is hidden or shown together, or the ground in front would cut off its lower half.
+    float seen = in_sight(middle, depth), opacity = mix(opacities.x, opacities.y, seen);
+    opacity *= 1.0 - smoothstep(0.9 * far, far, depth);
+    if (opacity <= 0.0) discard;
+    // Two segments are equally near at their join. The serial number settles that, so that only one is blended.
+    float rank = floor(1023.0 * distance / (radii.y + 0.5)) + (seen < 0.5 ? 1024.0 : 0.0);
+    gl_FragDepth = (1024.0 * rank + float(serial & 1023) + 0.5) / 2097152.0;
+    float inner = covered(radii.x, distance);
+    pixel = opacity * (colour * inner + outline * (covered(radii.y, distance) - inner));
+}
