@@ -92,3 +92,16 @@ def box_distances(point: Floats, low: Floats, high: Floats) -> Floats:
     gap = np.maximum(np.maximum(low - point, point - high), 0.0)
     distances: Floats = np.sqrt(np.einsum("ij,ij->i", gap, gap))
     return distances
+
+
+def clipped(lines: Floats, low: Floats, high: Floats) -> Floats:
+    """Clip lines, shape (n, 2 ends, k), to a box (Liang and Barsky, 1984). Those outside it become NaN.
+
+    The first two of the k columns are x and y. Any others are interpolated along with them.
+    """
+    start, step = lines[:, :1], lines[:, 1:] - lines[:, :1]
+    crossings = (np.array([low, high]) - start[..., :2]) / np.where(step == 0, 1e-30, step)[..., :2]
+    enters = np.maximum(crossings.min(axis=1).max(axis=1), 0)
+    leaves = np.minimum(crossings.max(axis=1).min(axis=1), 1)
+    parts = np.where(enters <= leaves, [enters, leaves], np.nan).T[..., None]
+    return np.asarray(np.where(parts == 1, lines[:, 1:], np.where(parts == 0, start, start + parts * step)))

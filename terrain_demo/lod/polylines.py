@@ -4,13 +4,12 @@ The points are cut into chunks. Each has a box, and a chain of ever coarser copi
 coarsest that is true to a fraction of a pixel. Douglas and Peucker's method (1973) says which points go first.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.base.kernels import Records, frame_kernel, inlined, kernel
+from terrain_demo.base.simplify import rank_points
 from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
 
 CHUNK_POINTS = 256
@@ -52,7 +51,7 @@ def _fill_chunks(
         start = 0
         for end in range(count):
             if end == count - 1 or lines[first + end] != lines[first + end + 1]:
-                _rank(points[first:], start, end, needed[first + end], errors, spans)
+                rank_points(points[first:], start, end, needed[first + end], errors, spans)
                 start = end + 1
         error = -1.0
         for level in range(_LEVELS):
@@ -85,36 +84,6 @@ def _least_error(errors: Floats, count: int) -> float:
                 above += other > error
             least, too_small = (error, too_small) if above <= count else (least, error)
     return least
-
-
-@inlined
-def _rank(points: Floats, start: int, end: int, needed: float, errors: Floats, spans: Ints) -> None:
-    """Give each point of a line the error of leaving it out, which is never more than its parent's."""
-    errors[start] = errors[end] = needed
-    spans[0, 0], spans[0, 1], waiting = start, end, 1
-    while waiting:
-        waiting -= 1
-        left, right = spans[waiting, 0], spans[waiting, 1]
-        furthest, worst = left, -1.0
-        for index in range(left + 1, right):
-            gap = _squared_gap(points, index, left, right)
-            if gap > worst:
-                furthest, worst = index, gap
-        if furthest > left:
-            errors[furthest] = min(math.sqrt(worst), errors[left], errors[right])
-            spans[waiting, 1], spans[waiting + 1, 0], spans[waiting + 1, 1] = furthest, furthest, right
-            waiting += 2
-
-
-@inlined
-def _squared_gap(points: Floats, index: int, left: int, right: int) -> float:
-    """Return the squared distance from one point to the segment between two others."""
-    dot, length, reach = 0.0, 1e-30, 0.0
-    for axis in range(3):
-        step, offset = points[right, axis] - points[left, axis], points[index, axis] - points[left, axis]
-        dot, length, reach = dot + step * offset, length + step * step, reach + offset * offset
-    share = min(max(dot / length, 0.0), 1.0)
-    return max(reach - 2 * share * dot + share * share * length, 0.0)
 
 
 @frame_kernel

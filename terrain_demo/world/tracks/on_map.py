@@ -1,22 +1,23 @@
 """Projecting a track onto a map, and clipping it to the map's edges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from terrain_demo.base.errors import UserError, say
-from terrain_demo.base.geometry import WORLD_LIMIT, Floats
+from terrain_demo.base.geometry import WORLD_LIMIT, Bools, Floats, clipped
 from terrain_demo.terrain.dem.globe import Globe
-from terrain_demo.terrain.heightfield import Land
-from terrain_demo.terrain.track import clipped
+from terrain_demo.terrain.heightfield import Land, height_at
+from terrain_demo.world.tracks.figures import MAX_PAUSE_GAP, Figures, measure
 from terrain_demo.world.tracks.formats import read_track
+from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.track import Fixes, Track, Waypoint
 
-_MAX_PAUSE_GAP = 200.0  # metres; a segment that starts this near the last one's end goes on from it
 _MIN_FLYING_HEIGHT = 100.0  # metres above the ground, well beyond the error of a receiver
 _MAX_ALTIMETER_OFFSET = 400.0  # metres by which a whole walk may read too high
 _FLIGHT_PROBES = 500
+_MAX_FINE_CELL = 120.0  # metres; a coarser map's hills are too smooth to measure a climb by
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class MapTrack:
     times: Floats  # of arrival, in seconds since 1970 in UTC, shape (n,); NaN where the file has none
     waypoints: tuple[MapWaypoint, ...]
     is_flown: bool  # the file says so, or its elevations are well above the ground
-    whole: Track  # in degrees, with its pauses and its parts off the map: for totals
+    whole: Track  # in degrees, with its pauses and its parts off the map
+    route: Route  # what is drawn and followed
 
 
 def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float = 1.0) -> MapTrack:
@@ -82,7 +84,38 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
         elevations[known] += land.ground(*points[known].T) / height_scale
     is_flown = track.is_flight or _is_airborne(points[known], elevations[known], land, height_scale)
     waypoints = _waypoints(track.waypoints, globe, corners)
-    return MapTrack(file, track.name, points, elevations, times, waypoints, is_flown, track)
+    route = _route(track, globe, land, corners, height_scale, is_flown)
+    return MapTrack(file, track.name, points, elevations, times, waypoints, is_flown, track, route)
+
+
+def _route(
+    track: Track, globe: Globe, land: Land, corners: Floats, height_scale: float, is_flown: bool
+) -> Route:
+    """Measure the whole track, and lay the part that is on the map on its ground, or in its air."""
+
+    def ground(latitudes: Floats, longitudes: Floats) -> Floats:
+        points, heights = _project(globe, latitudes, longitudes), np.full(len(latitudes), np.nan)
+        is_on_map = _is_within(points, corners)
+        heights[is_on_map] = land.ground(*points[is_on_map].T) / height_scale
+        return heights
+
+    for is_route in (track.is_route, True):  # all that is on the map may be noise, and is then kept
+        measured = measure(replace(track, is_route=is_route), ground, is_flown, max(land.cell) < _MAX_FINE_CELL)
+        vertices = np.column_stack([_project(globe, measured.latitudes, measured.longitudes), measured.figures])
+        lines = clipped(np.stack([vertices[:-1], vertices[1:]], axis=1)[measured.is_joined], *corners)
+        if len(lines := lines[_lengths(lines) > 0]):
+            break
+    vertices = _vertices(lines)
+    is_real = np.isfinite(vertices[:, 0])
+    (x, y), figures = vertices[is_real, :2].T, vertices[is_real, 2:]
+    floor = height_at(land, x, y)
+    z = np.maximum(figures[:, 1] * height_scale, floor) if is_flown else floor
+    totals = Figures(*measured.figures[-1].tolist())._replace(height=float(measured.figures[:, 1].max()))
+    return Route(np.column_stack([x, y, z]), floor, np.diff(np.flatnonzero(is_real)) == 1, figures, totals)
+
+
+def _is_within(points: Floats, corners: Floats) -> Bools:
+    return np.asarray(((points >= corners[0]) & (points <= corners[1])).all(axis=1))
 
 
 def _project(globe: Globe, latitude: Floats, longitude: Floats) -> Floats:
@@ -96,7 +129,7 @@ def _lines(fixes: Fixes, points: Floats) -> Floats:
     vertices = np.column_stack([points, fixes["elevation"], fixes["time"]])
     lines = np.stack([vertices[:-1], vertices[1:]], axis=1)
     lengths = _lengths(lines)
-    return np.asarray(lines[(lengths > 0) & ((np.diff(fixes["segment"]) == 0) | (lengths < _MAX_PAUSE_GAP))])
+    return np.asarray(lines[(lengths > 0) & ((np.diff(fixes["segment"]) == 0) | (lengths < MAX_PAUSE_GAP))])
 
 
 def _vertices(lines: Floats) -> Floats:
@@ -110,7 +143,7 @@ def _waypoints(waypoints: tuple[Waypoint, ...], globe: Globe, corners: Floats) -
     if not waypoints:
         return ()
     points = _project(globe, *np.array([(each.latitude, each.longitude) for each in waypoints]).T)
-    is_on_map = ((points >= corners[0]) & (points <= corners[1])).all(axis=1)
+    is_on_map = _is_within(points, corners)
     return tuple(
         MapWaypoint(waypoint.name, x, y, waypoint.elevation)
         for waypoint, (x, y), is_kept in zip(waypoints, points.tolist(), is_on_map, strict=True)

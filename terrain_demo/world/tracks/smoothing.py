@@ -12,13 +12,13 @@ import numpy as np
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
 from terrain_demo.base.kernels import kernel
+from terrain_demo.base.simplify import point_errors
 
-_STRIDE = 30  # fixes over which the speed is measured
-_MAX_JITTER = 8.0  # metres
-_MIN_TOLERANCE, _MAX_TOLERANCE, _TOLERANCE_PER_JITTER = 0.3, 11.0, 9.0
+_STRIDE = 8  # fixes over which the speed is measured
+_SPARSE_STEP = 15.0  # metres; the bends of a line with longer steps are real
+_MIN_TOLERANCE, _MAX_TOLERANCE = 0.3, 13.0  # metres
 _REST_RADIUS, _REST_REACH = 12.0, 40.0  # metres; a rest's fixes stray this far, and come back
 _REST_RATIO = 5  # a rest takes this many times the fixes of passing through its circle
-_MAX_SPAN = 2000  # points in a chord, which bounds the worst case of Douglas and Peucker
 
 
 def lengths_along(points: Floats) -> Floats:
@@ -29,19 +29,27 @@ def lengths_along(points: Floats) -> Floats:
 def travelled_line(fixes: Floats) -> tuple[Floats, Floats]:
     """Return the line through fixes in metres, shape (n, 3), and how far along it each of them lies."""
     points, jitter = fixes - fixes[0], 0.0
-    if len(points) > 2 * _STRIDE:
-        steps = np.linalg.norm(points[_STRIDE:] - points[:-_STRIDE], axis=1) / _STRIDE
-        step = max(float(np.percentile(steps, 75)), 1e-3)
-        jitter = _jitter(points) if step < _REST_RADIUS else 0.0  # the bends of a sparse line are real
-        sigma = min(1.2 * jitter / step, _STRIDE)
-        points = np.column_stack([low_pass(each, sigma) for each in points.T])
-        passing = np.median(np.diff(np.flatnonzero(_gather_rests(points.copy(), len(points))), prepend=-1))
-        rested = points.copy()
-        _gather_rests(rested, max(int(_REST_RATIO * passing), 8))
-        points = rested if np.ptp(rested, axis=0).max() > _REST_RADIUS else points
-    tolerance = min(max(_TOLERANCE_PER_JITTER * jitter, _MIN_TOLERANCE), _MAX_TOLERANCE)
-    kept = np.flatnonzero(simplified(points, tolerance))
+    if len(points) > 4 * _STRIDE:
+        if np.median(np.diff(lengths_along(points))) < _SPARSE_STEP:
+            jitter = float(np.median(np.linalg.norm(np.diff(points, 3, axis=0), axis=1))) / 3
+            strides = np.linalg.norm(points[_STRIDE:] - points[:-_STRIDE], axis=1)
+            sigma = _STRIDE * min(1.6 * jitter / max(float(np.percentile(strides, 75)), 1e-3), 1)
+            points = np.column_stack([low_pass(each, sigma) for each in points.T])
+        points = _without_rests(points)
+    tolerance = min(max(9 * math.sqrt(jitter), _MIN_TOLERANCE), _MAX_TOLERANCE)
+    kept = np.flatnonzero(point_errors(points) > tolerance)
     return points[kept] + fixes[0], _places(points, kept)
+
+
+def resampled(places: Floats, values: Floats, count: int) -> Floats:
+    """Return a polyline's mean round each of `count` whole numbers. Its `places` never fall."""
+    places = np.r_[min(places[0], 0) - 1, places, max(places[-1], count) + 1]
+    values = np.r_[values[0], values, values[-1]]
+    areas = np.r_[0, np.cumsum(np.diff(places) * (values[1:] + values[:-1]) / 2)]
+    edges = np.arange(count + 1) - 0.5
+    before = np.searchsorted(places, edges, "right") - 1
+    parts = (edges - places[before]) * (values[before] + np.interp(edges, places, values)) / 2
+    return np.diff(areas[before] + parts)
 
 
 def low_pass(values: Floats, sigma: float) -> Floats:
@@ -57,33 +65,12 @@ def blurred(values: Floats, sigma: float) -> Floats:
     return np.convolve(np.pad(values, radius, "symmetric"), weights / weights.sum(), "valid")
 
 
-@kernel
-def simplified(points: Floats, tolerance: float) -> Bools:
-    """Mark the points, shape (n, 3), to keep so that none lies over `tolerance` from the line that is left."""
-    is_kept = np.zeros(len(points), np.bool_)
-    is_kept[::_MAX_SPAN] = is_kept[-1] = True
-    first = 0
-    while first < len(points) - 1:
-        last = first + 1
-        while not is_kept[last]:
-            last += 1
-        worst, worst_square = first, tolerance**2
-        for index in range(first + 1, last):
-            if (square := _square_off_chord(points, first, last, index)) > worst_square:
-                worst, worst_square = index, square
-        is_kept[worst] = True
-        first = last if worst == first else first
-    return is_kept
-
-
-@kernel
-def _square_off_chord(points: Floats, first: int, last: int, index: int) -> float:
-    chord = offset = dot = 0.0
-    for axis in range(3):
-        along, to = points[last, axis] - points[first, axis], points[index, axis] - points[first, axis]
-        chord, offset, dot = chord + along * along, offset + to * to, dot + along * to
-    share = min(max(dot / max(chord, 1e-12), 0.0), 1.0)
-    return offset - 2 * share * dot + share * share * chord
+def _without_rests(points: Floats) -> Floats:
+    """Return the points with each rest at one place, unless that would leave nothing of them."""
+    rested = points.copy()
+    passing = np.median(np.diff(np.flatnonzero(_gather_rests(rested, len(points) + 1)), prepend=-1))
+    _gather_rests(rested, max(int(_REST_RATIO * passing), _STRIDE))
+    return rested if np.ptp(rested, axis=0).max() > _REST_RADIUS else points
 
 
 @kernel
@@ -112,12 +99,6 @@ def _gather_rests(points: Floats, min_fixes: int) -> Bools:
                 points[index, axis] = middle[axis]
         first, ends_run[last] = last + 1, True
     return ends_run
-
-
-def _jitter(points: Floats) -> float:
-    """Return the usual metres by which a fix is out of step with its neighbours. Steady curves add little."""
-    changes = np.linalg.norm(np.diff(points, 3, axis=0), axis=1)
-    return min(float(np.median(changes)) / 3, _MAX_JITTER)
 
 
 def _places(points: Floats, kept: Ints) -> Floats:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
+from terrain_demo.world.tracks.ellipsoid import to_cartesian
 from terrain_demo.world.tracks.track import Fixes
 
-_EARTH_RADIUS = 6_371_000.0  # metres
 _MIN_JUMP = 100.0  # metres
 _JUMP_RATIO = 20  # to the median of the steps round it
 _WINDOW = 41  # steps in that median
@@ -28,7 +28,7 @@ def without_strays(fixes: Fixes) -> Fixes:
         changes = [np.diff(fixes[name]) != 0 for name in ("latitude", "longitude", "segment")]
         is_new = np.r_[True, np.any(changes, axis=0)]
         distinct = fixes[is_new]
-        points = _cartesian(distinct)
+        points = to_cartesian(distinct["latitude"], distinct["longitude"])
         steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
         durations = np.diff(fixes["time"])[is_new[1:]]
         if not len(jumps := _find_jumps(steps, durations)):
@@ -97,11 +97,3 @@ def _long_step(steps: Floats) -> float:
     """Return a length that one step in twenty reaches, leaving out as many as strays could account for."""
     rank = max(len(steps) // 20, 2 * _MAX_UNTIMED_RUNS)
     return float(np.sort(steps)[max(len(steps) - 1 - rank, 0)])
-
-
-def _cartesian(fixes: Fixes) -> Floats:
-    """Return metres from the Earth's centre, shape (n, 3), which have no seam at 180° or the poles."""
-    latitude, longitude = np.radians(fixes["latitude"]), np.radians(fixes["longitude"])
-    ring = np.cos(latitude)
-    directions = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
-    return np.asarray(_EARTH_RADIUS * directions)
