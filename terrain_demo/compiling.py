@@ -29,6 +29,7 @@ from terrain_demo.terrain.procedural.landforms import LANDFORMS
 from terrain_demo.terrain.procedural.plan import Marker, Plan
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
+from terrain_demo.world.tracks.smoothing import travelled_line
 from terrain_demo.world.world import World
 
 _SUN, _CRATER = (0.6, 0.0, 0.8), Edit("crater", 4.0, 4.0, 2.0, 1.0)
@@ -40,6 +41,7 @@ def compile_kernels() -> None:
     with showing_progress():
         _make_a_tile_with_everything()
         _take_a_scene_through_a_frame(_map_with_a_cover_raster())
+        travelled_line(np.arange(120.0).reshape(-1, 3))
         floor_and_ceiling(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
         push_out(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
 

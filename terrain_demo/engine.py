@@ -74,6 +74,7 @@ class Engine:
         """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
         self._settings, self.statistics = settings, Statistics(settings)
         self.path: FlightPath | None = None  # for the minimap, and for its keys' hours and weathers
+        self.path_seconds: float | None = None  # the time on it, for a route's film; None when off it
         compile_kernels()
         self.renderer = Renderer(context, settings)
         try:
@@ -228,6 +229,7 @@ class Engine:
         )
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
+        loaded.route.add_to(effects, canvas, self.path, self.path_seconds)
         clock.lap("hud")
         report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, style)
         report.draw_list, self._last = draw_list, report
@@ -325,7 +327,8 @@ class Engine:
     def follow(self, flight: Flight, seconds: float) -> Pose:
         """Bring a path's events up to a time, and show it on the map. Return the camera's pose then."""
         self.path = path = flight.path
-        self.world.history.play(path.events, seconds % path.duration if path.loop else seconds)
+        self.path_seconds = seconds % path.duration if path.loop else seconds
+        self.world.history.play(path.events, self.path_seconds)
         return flight.pose(seconds)
 
     def picture(self) -> Colours:

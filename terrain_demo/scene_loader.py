@@ -16,6 +16,7 @@ from typing import NamedTuple
 from terrain_demo.base.background import in_background
 from terrain_demo.effects.builder import EffectBuilder
 from terrain_demo.hud.instruments import Instruments
+from terrain_demo.hud.route_film import RouteFilm
 from terrain_demo.hud.statistics import Statistics
 from terrain_demo.quality import QUALITIES, Quality, quality_for_renderer
 from terrain_demo.render.renderer import Renderer
@@ -37,6 +38,7 @@ class LoadedScene(NamedTuple):
     resources: SceneResources
     effects: EffectBuilder
     instruments: Instruments
+    route: RouteFilm
 
     def close(self, waits: bool = True) -> None:
         _close(self.scene, waits)
@@ -181,7 +183,7 @@ class SceneLoader:
             effects = EffectBuilder(world, scene, settings)
             instruments = Instruments(scene, resources.textures, self._statistics, settings)
             made.pop_all()
-        yield LoadedScene(scene, resources, effects, instruments)
+        yield LoadedScene(scene, resources, effects, instruments, RouteFilm(world, settings))
 
     def _quality(self) -> Quality:
         renderer, quality = self._renderer, QUALITIES[self.quality_name]

@@ -20,6 +20,7 @@ from terrain_demo.base.setting_kinds import (
     Number,
     OptionalFile,
     PlayerName,
+    Text,
 )
 
 DEFAULT_PATH = "Default.pth"
@@ -147,6 +148,17 @@ class Settings:
     flares: bool = _setting(True, SWITCH, "The sun's lens flare, and the glow of lights")
 
     units: str = _setting("metric", Choice("metric", "imperial"), "Of the heights and distances on screen")
+    track: str = _setting(
+        "auto", OptionalFile("auto"), "A track to draw under any path; auto is the path's own", remakes="land"
+    )
+    title: str = _setting("auto", Text(), "The title with which a flight opens; auto is its track's name")
+    track_line: bool = _setting(True, SWITCH, "The track's line")
+    track_marker: bool = _setting(True, SWITCH, "The marker that moves along it")
+    track_figures: bool = _setting(True, SWITCH, "Its distance, height, climb and time so far")
+    track_profile: bool = _setting(True, SWITCH, "Its elevation profile")
+    track_totals: bool = _setting(True, SWITCH, "Its totals")
+    track_pause: bool = _setting(True, SWITCH, "The pause at its highest point")
+    track_overview: bool = _setting(True, SWITCH, "The views of the whole route, first and last")
 
     texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
     texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
@@ -337,7 +349,7 @@ MAP_OVERRIDES = (
     *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
 )
-PER_LAND = (*MAP_OVERRIDES, "PATH")
+PER_LAND = (*MAP_OVERRIDES, "PATH", "TRACK")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

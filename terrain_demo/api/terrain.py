@@ -141,6 +141,7 @@ class Terrain:
         *,
         fps: float = DEFAULT_FPS,
         frames: int | None = None,
+        seconds: float | None = None,
         range: tuple[int, int] | None = None,
         antialias: int = DEFAULT_ANTIALIAS,
         with_music: bool = False,
@@ -163,11 +164,14 @@ class Terrain:
                 None if range is None else parsed("range", range, values.span),
                 parsed("antialias", antialias, values.whole_number),
                 overwrite=overwrite,
+                seconds=None if seconds is None else parsed("seconds", seconds, values.length),
             )
+            if film.frames and film.seconds:
+                raise UserError("--frames and --seconds each give the film's length. Give only one.")
             world = self._worlds.for_call(chosen)
             self._check_outputs(world, [film.output if film.kind else None], overwrite)
             check_film(film)
-            flight = self._worlds.flight(world, chosen)
+            flight = self._worlds.flight(world, chosen, film.seconds)
             scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
             with scored as film:
                 offscreen = self._offscreen(world, chosen)

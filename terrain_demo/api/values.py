@@ -51,6 +51,13 @@ def seconds(text: str) -> float:
     return float(text)
 
 
+def length(text: str) -> float:
+    """Return the seconds that a film lasts."""
+    if not 0.1 <= _number(text) <= 1e6:
+        raise UserError(f"{text!r:.80} is not a number of seconds from 0.1 to 1,000,000")
+    return float(text)
+
+
 def number(text: str) -> float:
     """Return any finite number."""
     if not math.isfinite(_number(text)):

@@ -14,13 +14,15 @@ from typing import NamedTuple
 
 from terrain_demo.app.downloads import Downloads, needs_own_land
 from terrain_demo.app.messages import Messages
+from terrain_demo.app.reframing import Reframing
 from terrain_demo.app.screen import Screen
 from terrain_demo.base.background import in_background
 from terrain_demo.base.errors import UserError, say
-from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.choice import chosen_path
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
+from terrain_demo.camera.route.framing import Framing
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.console.land_commands import LandCommands
@@ -30,7 +32,7 @@ from terrain_demo.download.names import find_place
 from terrain_demo.download.place import Place
 from terrain_demo.engine import Engine
 from terrain_demo.settings import MAP_OVERRIDES, PER_LAND, Settings
-from terrain_demo.world.flight_files import find_track, is_flight_file
+from terrain_demo.world.flight_files import is_flight_file, shown_track
 from terrain_demo.world.info import describe_overrides
 from terrain_demo.world.places import parse_radius, place_around, settings_key
 from terrain_demo.world.watch import Watch
@@ -63,7 +65,7 @@ class Changes:
         self._reopening: _Reopening | None = None
         self._opener = ThreadPoolExecutor(1, thread_name_prefix="world")  # so reopenings cannot pile up
         self._is_proven, self._is_saved = True, False
-        self.downloads = Downloads(console)
+        self.downloads, self._reframing = Downloads(console), Reframing(pilot)
         in_background(pilot.world.solids.prepare)
 
     @property
@@ -92,6 +94,8 @@ class Changes:
         if self._reopening and (waits or self._reopening.job.done()):
             reopening, self._reopening = self._reopening, None
             self._finish_reload(reopening) if reopening.is_reload else self._finish(reopening)
+        if self._pilot.flight.path.framing and min(size := self._screen.size) > 0:
+            self._reframing.follow(Framing.of(settings, size), waits)
 
     def prove(self) -> None:
         """Call after each frame that was drawn."""
@@ -170,7 +174,7 @@ class Changes:
         except UserError as error:
             needed = next((name for name in MAP_OVERRIDES if name in str(error)), None)
             raise UserError(f"{error} Here that is: open FILE {needed}=VALUE" if needed else error) from None
-        path = path_for(world, settings.path, settings.path_folder)
+        path = chosen_path(world, settings)
         self.flight_commands.put_aside()
         self.land_commands.put_aside()
         self._engine.change_world(world)
@@ -194,8 +198,7 @@ class Changes:
         world, old_path = self._pilot.world, self._pilot.flight.path
 
         def make() -> tuple[World, Flight]:
-            tracks = (find_track(each.path, each.path_folder) for each in (settings, opened))
-            if needs_world or any(tracks):  # a track is painted on the land
+            if needs_world or shown_track(settings, world.own_path) != (world.track and world.track.file):
                 return _with_flight(
                     open_world(world.given, settings, named, fetching="coarse"), world, settings, path
                 )
@@ -249,7 +252,7 @@ def _with_flight(
     if world is not old:
         world.history.take_from(old.history)
         world.solids.prepare()
-    return world, Flight(path or path_for(world, settings.path, settings.path_folder), world.land)
+    return world, Flight(path or chosen_path(world, settings), world.land)
 
 
 def _land_and_path(settings: Settings) -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
@@ -109,6 +110,22 @@ class Addresses:
         if len(urls) not in self.counts:
             raise ValueError(text)
         return " ".join(urls)
+
+
+class Text:
+    """A setting that is one line of text to show, or "auto" or "none"."""
+
+    allowed = 'up to 200 characters in double quotes, "auto" or "none"'
+    auto = True
+
+    def parse(self, text: str) -> str:
+        line = " ".join(text.split())
+        if len(line) > 200 or any(unicodedata.category(each) in ("Cc", "Cs") for each in line):
+            raise ValueError(text)
+        line = re.sub(r'"([^"]*)"', r"“\1”", line).replace(
+            '"', "”"
+        )  # a cfg file could not hold straight ones
+        return line.lower() if line.lower() in ("auto", "none") else line or "none"
 
 
 class PlayerName:

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from terrain_demo.base.geometry import Floats, Point, Pose, aim
+from terrain_demo.camera.progress import Progress
+from terrain_demo.camera.route.framing import Framing
 from terrain_demo.camera.sky_keys import SkyKeys
 from terrain_demo.camera.spline import Spline, limited_tangents
 from terrain_demo.world.edit_history import Event
@@ -27,6 +30,7 @@ class Key:
     look_at: Point | None = None
     hour: float | None = None
     weather: str | None = None  # a name in WEATHERS
+    progress: float | None = None  # of the marker along a track, from 0 to 1
 
 
 class FlightPath:
@@ -39,8 +43,14 @@ class FlightPath:
         loop: bool,
         events: Iterable[Event] = (),
         clearance: float = CLEARANCE,
+        track: Path | None = None,
+        framing: Framing | None = None,
     ) -> None:
-        """`clearance` is the least height in metres above the ground at which it is flown."""
+        """`clearance` is the least height in metres above the ground at which it is flown.
+
+        `track` is drawn under it. If it has just been planned for that, `framing` says how.
+        """
+        self.track, self.framing = track, framing
         self.name, self.keys, self.loop, self.clearance = name, keys, loop, clearance
         self.events = tuple(
             Event(each.t - keys[0].t, each.edit) for each in sorted(events, key=lambda each: each.t)
@@ -64,6 +74,8 @@ class FlightPath:
             [(key.t - keys[0].t, key.weather) for key in self.keys if key.weather],
             self.duration if loop else None,
         )
+        marks = [(key.t - keys[0].t, key.progress) for key in self.keys if key.progress is not None]
+        self.progress = Progress(marks) if marks else None
 
     def sample(self, seconds: ArrayLike) -> Floats:
         """Return x, y, z, heading, pitch and roll at any times, shape (..., 6)."""

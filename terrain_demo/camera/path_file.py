@@ -1,5 +1,7 @@
 """Reading and writing .pth files."""
 
+import math
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +19,7 @@ from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.edits import AMOUNTS, MAX_EDITS
 from terrain_demo.world.edit_history import Event
 from terrain_demo.world.edits_file import edit_text, read_edit
+from terrain_demo.world.flight_files import track_named_in
 from terrain_demo.world.tracks.formats import TRACK_FORMATS
 
 MAX_KEYS = 20_000
@@ -46,6 +49,7 @@ def encode_path(path: FlightPath, file: Path) -> bytes:
     """Return the bytes of a .pth file. A path that `read_path` would refuse is refused here."""
     lines = ["version: 1", f"loop: {str(path.loop).lower()}"]
     lines += [f"clearance: {path.clearance:.10g}"] if path.clearance != CLEARANCE else []
+    lines += [f"track: {_track_text(path.track, file)}"] if path.track else []
     lines += ["keys:", *map(_key_text, path.keys)]
     lines += ["events:   # x, y, radius, and depth or height"] if path.events else []
     start = path.keys[0].t
@@ -67,7 +71,7 @@ def _has_keys(file: Path) -> bool:
 
 
 def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
-    fields = document.fields(["keys"], ["version", "loop", "clearance", "events"])
+    fields = document.fields(["keys"], ["version", "loop", "clearance", "track", "events"])
     keys: list[Key] = []
     for entry in fields["keys"].items(MAX_KEYS):
         key = _key(entry)
@@ -78,7 +82,16 @@ def _parse_path(document: Value, height_scale: float = 1.0) -> FlightPath:
         raise fields["keys"].error("a path needs at least one key, such as {t: 0, at: [0, 0, 500]}.")
     events = map(_event, fields["events"].items(MAX_EDITS)) if "events" in fields else ()
     clearance = fields["clearance"].number(*_CLEARANCES) if "clearance" in fields else CLEARANCE
-    return FlightPath(document.file.name, keys, "loop" in fields and fields["loop"].flag(), events, clearance)
+    loop = "loop" in fields and fields["loop"].flag()
+    return FlightPath(document.file.name, keys, loop, events, clearance, track_named_in(document))
+
+
+def _track_text(track: Path, file: Path) -> str:
+    """Return a track's name from the path file's folder, so that the two can be moved together."""
+    name = track.resolve()
+    with suppress(ValueError):  # on Windows, it may be on another drive
+        name = Path(os.path.relpath(name, file.resolve().parent))
+    return yaml.safe_dump(name.as_posix(), default_style='"', allow_unicode=True, width=math.inf).strip()
 
 
 def _key_text(key: Key) -> str:
@@ -103,7 +116,7 @@ def _event(entry: Value) -> Event:
 
 
 def _key(entry: Value) -> Key:
-    fields = entry.fields(["t", "at"], ["heading", "pitch", "roll", "look_at", "hour", "weather"])
+    fields = entry.fields(["t", "at"], ["heading", "pitch", "roll", "look_at", "hour", "weather", "progress"])
     if "look_at" in fields and ("heading" in fields or "pitch" in fields):
         raise entry.error("give either look_at, or heading and pitch, but not both.")
     return Key(
@@ -115,6 +128,7 @@ def _key(entry: Value) -> Key:
         look_at=_point(fields["look_at"]) if "look_at" in fields else None,
         hour=_hour(fields["hour"]) if "hour" in fields else None,
         weather=fields["weather"].choice(WEATHERS) if "weather" in fields else None,
+        progress=fields["progress"].number(0, 1) if "progress" in fields else None,
     )
 
 

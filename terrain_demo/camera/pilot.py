@@ -62,6 +62,11 @@ class Pilot:
         elif self._free:
             self._free = FreeFlight(self.pose, world.solids)
 
+    def change_flight(self, flight: Flight) -> None:
+        """Go on from the same time, along another plan of the same path."""
+        self.flight, self.seconds = flight, min(self.seconds, flight.path.duration)
+        self.pose = flight.pose(self.seconds) if self.on_path else self.pose
+
     def pose_after(self, seconds: float) -> Pose:
         """Return where the camera will be on its path, or off it if it holds its course."""
         if self._free is None:

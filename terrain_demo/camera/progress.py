@@ -1,10 +1,23 @@
 """What a path's keys say of the marker on a route: where it is, and when it sets off, pauses and arrives."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.camera.spline import Spline, limited_tangents
+
+_FADE, _TITLE_SECONDS = 0.6, 5.0
+
+
+class Moment(NamedTuple):
+    """What a route's film shows at one time. All but the first are opacities."""
+
+    progress: float | None  # None if there is no marker, and the line is whole
+    title: float = 0.0
+    running: float = 0.0  # the figures that count up
+    pause: float = 0.0
+    totals: float = 0.0
 
 
 class Progress:
@@ -21,3 +34,26 @@ class Progress:
 
     def at(self, seconds: float) -> float:
         return min(max(self._spline.at(seconds)[0], 0.0), 1.0)
+
+    def moment(self, seconds: float) -> Moment:
+        """Return what a film shows at a time. Each card has as long as the marker stands still for it."""
+        fade = min(_FADE, (self.end - self.start) / 8) or _FADE
+        # The title leaves a little before the marker does, as the camera comes down.
+        title = _ramp(self.start - 0.25 * max(self.start - 2.5, 0) - seconds, fade) if self.start else 0.0
+        totals = _ramp(seconds - self.end - fade, fade) if self.end < self.keys[-1][0] else 0.0
+        running = _ramp(seconds - self.start + fade, fade) if self.start else 1.0
+        pause = max(
+            (_ramp(min(seconds - begins, ends - seconds) + 1.5 * fade, fade) for begins, ends in self.pauses),
+            default=0.0,
+        )
+        return Moment(self.at(seconds), title, running, pause, totals)
+
+
+def _ramp(seconds: float, fade: float) -> float:
+    u = min(max(seconds / fade, 0.0), 1.0)
+    return u * u * (3 - 2 * u)
+
+
+def title_alone(seconds: float) -> Moment:
+    """Return what a path with no marker shows at a time: the whole line, and for a while any TITLE."""
+    return Moment(None, title=_ramp(_TITLE_SECONDS - seconds, _FADE))

@@ -39,7 +39,7 @@ def draw_shot(
 
     `seconds` is the time on the flight, and the time that clouds and ripples have had to drift.
     """
-    engine.path = None
+    engine.path, engine.path_seconds = None, seconds
     pose = engine.follow(camera, seconds) if isinstance(camera, Flight) else camera
     ground = float(height_at(engine.land, *pose.position[:2]))
     due = time.monotonic() + _PROGRESS_EVERY

@@ -44,6 +44,7 @@ class Film:
     antialias: int = DEFAULT_ANTIALIAS  # pixels drawn along each side of one in the film
     soundtrack: Path | None = None
     overwrite: bool = False
+    seconds: float | None = None  # the length into which the whole path is fitted, in place of `frames`
 
     @property
     def kind(self) -> str:
@@ -54,10 +55,13 @@ class Film:
         """Return the seconds along the path for every frame of the whole film."""
         if self.frames:
             return spread(path, self.frames)
-        if (count := max(round(path.duration * self.fps), 1)) > MAX_FRAMES:
+        if (count := max(round((self.seconds or path.duration) * self.fps), 1)) > MAX_FRAMES:
+            mend = "fewer --seconds" if self.seconds else "--seconds or --frames"
             raise UserError(
-                f"{path.name} makes {count:,} frames, and the limit is {MAX_FRAMES:,}. Give --frames."
+                f"{path.name} makes {count:,} frames, and the limit is {MAX_FRAMES:,}. Give {mend}."
             )
+        if self.seconds:
+            return spread(path, count)
         return [number / self.fps for number in range(count)]
 
 

@@ -16,7 +16,7 @@ from terrain_demo.bench.results import Result
 from terrain_demo.bench.sweep import GROUND_ONLY, SWEEP_FRAMES, Sweep
 from terrain_demo.bench.timedemo import DEFAULT_FRAMES, Present
 from terrain_demo.bench.trials import Runs, Trial
-from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.choice import chosen_path
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.cli import values
 from terrain_demo.cli.lands import check_files, open_land, start
@@ -65,7 +65,7 @@ def bench(arguments: Namespace, console: Console) -> None:
         raise UserError("--seconds is for --live. The timedemo takes --frames.")
     world = open_land(arguments, console)
     settings = replace(console.settings, **GROUND_ONLY) if arguments.sweep else console.settings
-    path, frames = path_for(world, settings.path, settings.path_folder), arguments.frames
+    path, frames = chosen_path(world, settings), arguments.frames
     check_files(arguments, world, arguments.json, arguments.csv, arguments.chart)
 
     def trial(engine: Engine, present: Present | None) -> Trial:
@@ -92,7 +92,7 @@ def _bench_live(arguments: Namespace, console: Console) -> None:
         raise UserError("--live takes --seconds above 0, --json and --csv, but not --frames or --chart.")
     settings, world = console.settings, open_world(arguments.land, console.settings)
     check_files(arguments, world, arguments.json, arguments.csv)
-    path, settings.auto_fly = path_for(world, settings.path, settings.path_folder), True
+    path, settings.auto_fly = chosen_path(world, settings), True
     screen = None if arguments.headless else screen_if_any(settings, settings.vsync)
     with closing(Engine(screen.context if screen else offscreen_context(), world, settings)) as engine:
         bench = live.LiveBench(engine, settings, path, arguments.seconds)

@@ -8,7 +8,7 @@ from terrain_demo.assets.textures.folders import build_folders, find_root
 from terrain_demo.base.errors import UserError, counted, say
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.outputs import write_output
-from terrain_demo.camera.choice import path_for, tour_of
+from terrain_demo.camera.choice import chosen_path, tour_of
 from terrain_demo.camera.path_file import encode_path
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
@@ -59,9 +59,11 @@ def tour(arguments: Namespace, console: Console) -> None:
     world = open_land(arguments, console)
     check_files(arguments, world, file)
     if world.track or is_given("PATH", arguments):
-        path = path_for(world, settings.path, settings.path_folder)
+        path = chosen_path(world, settings)
     else:
         path = tour_of(world)
+    if world.track or settings.track == "none":
+        path.track = world.track.file if world.track else None
     with write_output(file, arguments.overwrite) as stream:
         stream.write(encode_path(path, file))
     print(f"{file}: {counted(len(path.keys), 'key')}, {path.duration:.0f} s")

@@ -6,7 +6,7 @@ from terrain_demo.api.window import fly_in_window
 from terrain_demo.app.screen import NoDisplay
 from terrain_demo.base.errors import say
 from terrain_demo.bench.timedemo import DEFAULT_FRAMES
-from terrain_demo.camera.choice import path_for
+from terrain_demo.camera.choice import chosen_path
 from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.cli.bench import screen_if_any, timedemo
 from terrain_demo.cli.lands import start
@@ -29,7 +29,7 @@ def fly(arguments: Namespace, console: Console) -> None:
         settings.time_demo or arguments.connect or console.will_run("connect", "screenshot", "timedemo")
     )
     world = open_world(arguments.land, settings, fetching="all" if needs_all else "coarse")
-    path = path_for(world, settings.path, settings.path_folder)
+    path = chosen_path(world, settings)
     if settings.time_demo:
         start(console, world)
         timedemo(world, path, settings, screen_if_any(settings), DEFAULT_FRAMES)
@@ -46,6 +46,6 @@ def fly(arguments: Namespace, console: Console) -> None:
             say(text)
         if world.download and world.download.files.lacking:
             world = open_world(arguments.land, settings)
-            path = path_for(world, settings.path, settings.path_folder)
+            path = chosen_path(world, settings)
         start(console, world)
         timedemo(world, path, settings, None, _SHORT_FRAMES, _SHORT_SECONDS)

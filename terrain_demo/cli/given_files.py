@@ -34,7 +34,7 @@ def _check_path(file: Path, arguments: Namespace) -> None:
     if not is_track(file):
         read_path(file)
     elif hasattr(arguments, "land"):
-        return  # it is read with the land, and painted on it
+        return  # it is read with the land, and drawn on it
     else:
         read_track(file)
     say(f"{file}: is not used, since {'--camera gives the view' if has_camera else 'nothing is flown here'}.")

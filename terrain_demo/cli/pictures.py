@@ -43,6 +43,7 @@ def video_options(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="F.mp4|F.webp|DIR", help="a folder gets PNGs")
     add("--fps", type=float, default=DEFAULT_FPS, metavar="N", help=f"default {DEFAULT_FPS}")
     add("--frames", type=values.frames, metavar="N", help="spread evenly over the path; else its own speed")
+    add("--seconds", type=values.length, metavar="N", help="the whole path in a film of this length")
     add("--range", type=values.span, metavar="FIRST-LAST", help="only these frames, counted from 0")
     add("--antialias", type=int, default=DEFAULT_ANTIALIAS, metavar="N", help="N by N samples a pixel")
     add("--music", action="store_true", help="lay MUSIC under an MP4")
@@ -55,6 +56,7 @@ def video(arguments: Namespace, console: Console) -> None:
             arguments.output,
             fps=arguments.fps,
             frames=arguments.frames,
+            seconds=arguments.seconds,
             range=arguments.range,
             antialias=arguments.antialias,
             with_music=arguments.music,

@@ -33,6 +33,7 @@ def _for_argparse(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 camera = _for_argparse(values.camera)
 frames = _for_argparse(values.frames)
+length = _for_argparse(values.length)
 radius = _for_argparse(parse_radius)
 region = _for_argparse(values.region)
 seconds = _for_argparse(values.seconds)

@@ -20,7 +20,7 @@ _LAST_WORD = re.compile(r'((?:[^"]*"[^"]*")*[^"]*?)("[^"]*|[^\s;"]*)')
 _SUFFIXES = {
     "exec": ".cfg",
     "writeconfig": ".cfg",
-    **dict.fromkeys(("play", "path"), " ".join([".pth", *TRACK_SUFFIXES, ".json", ".gz", ".zip"])),
+    **dict.fromkeys(("play", "path", "track"), " ".join([".pth", *TRACK_SUFFIXES, ".json", ".gz", ".zip"])),
     "record": ".pth",
 }
 _MAX_FILES = 5000

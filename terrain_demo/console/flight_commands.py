@@ -15,7 +15,7 @@ from terrain_demo.console.interpreter import Console, Origin, Statement
 from terrain_demo.console.script import name_and_overwrite, number
 from terrain_demo.terrain.edits import Edit
 from terrain_demo.terrain.heightfield import height_at
-from terrain_demo.world.flight_files import find_track
+from terrain_demo.world.flight_files import track_under
 from terrain_demo.world.location import locate
 from terrain_demo.world.shots import shot_from
 
@@ -58,9 +58,9 @@ class FlightCommands:
 
     def do_play(self, statement: Statement, name: str = "") -> None:
         pilot, settings = self._pilot, self._console.settings
-        track = find_track(name, statement.origin.folder) if name else None
+        track = track_under(name, statement.origin.folder) if name else None
         if track and (name, statement.origin.folder) != (settings.path, settings.path_folder):
-            # A track must be painted on the land first.
+            # A track is opened with the land, on a thread.
             settings.set("PATH", name, statement.origin.folder)
             return
         pilot.play(path_for(pilot.world, name, statement.origin.folder) if name else pilot.flight.path)

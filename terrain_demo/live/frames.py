@@ -96,6 +96,7 @@ class LiveFrames:
         """Draw the frame and `present` it. `is_in_use` says that a person is waiting for an answer."""
         engine, pilot, started = self._engine, self._pilot, time.perf_counter()
         is_first, engine.path = not engine.has_drawn, pilot.flight.path
+        engine.path_seconds = pilot.seconds if pilot.on_path else None
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
         is_still, self._pose = pilot.pose == self._pose, pilot.pose
         self._is_resting = is_still and not self._is_held

@@ -124,7 +124,7 @@ class Land(Protocol):
         """Return the farmland at the points (n,), or None if there is none at any of them."""
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
-        """Return the colour laid over the ground's own (a drape, a track or scorch marks), or None.
+        """Return the colour laid over the ground's own (a drape or scorch marks), or None.
 
         It covers a square of `side` texels, each of size `texel` (x, y), whose south-west corner is `corner`.
         The shape is (side, side, 4), south row first: sRGB with straight alpha.

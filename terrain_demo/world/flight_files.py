@@ -3,8 +3,11 @@
 import filecmp
 from pathlib import Path
 
+from terrain_demo.base.document import Value, read_document
 from terrain_demo.base.errors import UserError, suggestion
 from terrain_demo.base.folders import SHIPPED, as_path
+from terrain_demo.base.text_file import TEXT_LIMIT, read_start
+from terrain_demo.settings import Settings
 from terrain_demo.world.tracks.formats import has_track_suffix, is_track
 
 SHIPPED_PATHS = SHIPPED / "paths"
@@ -46,6 +49,39 @@ def find_track(name: str, folder: Path = Path()) -> Path | None:
             raise
         return None
     return file if is_track(file) else None
+
+
+def track_under(name: str, folder: Path = Path()) -> Path | None:
+    """Return the track that a PATH is, or that its .pth file names. A .pth file need not exist."""
+    if track := find_track(name, folder):
+        return track
+    try:
+        file = find_path(name, folder)
+    except UserError:
+        return None
+    # Most paths name none, and a long one is slow to parse.
+    if not file.is_file() or b"track" not in read_start(file, TEXT_LIMIT).replace(b"\0", b"").lower():
+        return None
+    track = track_named_in(read_document(file)) if file.suffix.lower() == ".pth" else None
+    if track and not track.is_file():
+        raise UserError(
+            f"{file}: its track, {track}, is not there. Put it back, or set TRACK to its new name or to none."
+        )
+    return track
+
+
+def track_named_in(document: Value) -> Path | None:
+    """Return the track of a .pth file, whose name is relative to that file."""
+    value = document.entries().get("track")
+    return document.file.parent / as_path(value.text()) if value else None
+
+
+def shown_track(settings: Settings, own_path: Path | None = None) -> Path | None:
+    """Return the track to draw: TRACK's, or else PATH's, or else that of the land's own path."""
+    if settings.track != "auto":
+        return None if settings.track == "none" else Path(settings.track)
+    track = track_under(settings.path, settings.path_folder)
+    return track or (track_under(str(own_path)) if own_path else None)
 
 
 def is_flight_file(file: Path) -> bool:

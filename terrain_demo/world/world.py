@@ -25,18 +25,16 @@ from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.procedural.endless import EndlessLand
 from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Plan
-from terrain_demo.terrain.track import TrackedLand
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.downloaded import Download, Fetching, focus_of, import_land
 from terrain_demo.world.edit_history import EditHistory
 from terrain_demo.world.fingerprint import Fingerprints, digest
-from terrain_demo.world.flight_files import find_track, is_flight_file
+from terrain_demo.world.flight_files import is_flight_file, shown_track
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
-from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
 from terrain_demo.world.world_map import MapEntry
@@ -69,7 +67,7 @@ class World:
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
-    track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
+    track: MapTrack | None = None  # the one that is drawn
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     download: Download | None = None
     history: EditHistory = field(init=False)
@@ -141,11 +139,8 @@ def open_world(
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea, fetching)
     else:
         world = _imported_world(*import_land(source, settings, drains_sea, fetching), settings)
-    own_track = world.own_path if world.own_path and is_track(world.own_path) else None
-    if file := find_track(settings.path, settings.path_folder) or own_track:
-        track = world.load_track(file)
-        tracked = EditedLand(TrackedLand(world.land.base, track.points))
-        world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
+    if file := shown_track(settings, world.own_path):
+        world = replace(world, track=world.load_track(file), sources=[*world.sources, file])
     return replace(world, given=source)
 
 

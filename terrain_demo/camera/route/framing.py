@@ -5,6 +5,8 @@ from typing import NamedTuple, Self
 
 from terrain_demo.settings import Settings
 
+WIDE, TALL = 1.45, 0.7  # widths over heights; a picture between the two is laid out as a square
+
 
 class Framing(NamedTuple):
     """The shape of the picture, the film's length, and the parts that move the camera."""
@@ -16,7 +18,9 @@ class Framing(NamedTuple):
     has_pause: bool = True
 
     @classmethod
-    def of(cls, settings: Settings, size: tuple[int, int] | None = None, seconds: float | None = None) -> Self:
+    def of(
+        cls, settings: Settings, size: tuple[int, int] | None = None, seconds: float | None = None
+    ) -> Self:
         width, height = size or settings.size
         return cls(width / height, settings.fov, seconds, settings.track_overview, settings.track_pause)
 
@@ -29,4 +33,4 @@ class Framing(NamedTuple):
     @property
     def stage(self) -> tuple[float, float, float]:
         """The half width, bottom and top of what the title and the totals leave clear. The edges are at ±1."""
-        return (0.84, -0.36, 0.42) if self.aspect > 1.25 else (0.88, -0.3, 0.42)
+        return (0.84, -0.5, 0.42) if self.aspect > WIDE else (0.86, -0.3, 0.42)

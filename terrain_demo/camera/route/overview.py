@@ -17,10 +17,15 @@ _HORIZON = 0.66  # of the way from the middle of the picture to its top
 _DRIFT = math.radians(0.7)  # a second, so that the picture is never quite still
 
 
-def overview(route: Route, framing: Framing, land: Land, near: Orbit, key: int, times: Floats) -> Orbit:
+def overview(
+    route: Route, framing: Framing, land: Land, near: Orbit, key: int, times: Floats, is_opening: bool
+) -> Orbit:
     """Return the view that goes best with a key of the chase. It drifts with `times`, which are seconds."""
     points = route.points_at(np.linspace(0, 1, _SAMPLES))
-    middle, level = (points.min(axis=0) + points.max(axis=0)) / 2, math.atan(_HORIZON * framing.half_extent[1])
+    middle, level = (
+        (points.min(axis=0) + points.max(axis=0)) / 2,
+        math.atan(_HORIZON * framing.half_extent[1]),
+    )
     least = 1.25 * near.range[key]
 
     def judged(turn: float, tilt: float) -> tuple[float, float, float]:
@@ -38,10 +43,14 @@ def overview(route: Route, framing: Framing, land: Land, near: Orbit, key: int, 
     ahead = np.array([math.cos(bearing), math.sin(bearing)])
     reach, fall = float((middle - eye)[:2] @ ahead), float(eye[2] - middle[2])
     dip, ones = math.atan2(fall, reach), np.ones(len(times))
-    drift = _DRIFT * times.clip(-6, 6) * (1 if (near.bearing[key] > bearing) == (key == 0) else -1)
+    drift = _DRIFT * times.clip(-6, 6) * (1 if (near.bearing[key] > bearing) == is_opening else -1)
     focus = np.r_[eye[:2] + reach * ahead, middle[2]]
     return Orbit(
-        focus * ones[:, None], math.hypot(reach, fall) * ones, bearing + drift, dip * ones, (dip - pitch) * ones
+        focus * ones[:, None],
+        math.hypot(reach, fall) * ones,
+        bearing + drift,
+        dip * ones,
+        (dip - pitch) * ones,
     )
 
 

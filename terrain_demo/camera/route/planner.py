@@ -43,6 +43,8 @@ def plan_route(track: MapTrack, world: World, framing: Framing) -> FlightPath:
 def _blended(near: Orbit, far: Orbit, shares: Floats) -> Orbit:
     """Zoom at an even rate. The focus moves as the range does, so the marker stays in the picture."""
     ranges = near.range * (far.range / near.range) ** shares
-    moved = np.where(far.range > 1.01 * near.range, (ranges - near.range) / (far.range - near.range + 1e-9), shares)
+    moved = np.where(
+        far.range > 1.01 * near.range, (ranges - near.range) / (far.range - near.range + 1e-9), shares
+    )
     angles = (a + shares * (b - a) for a, b in zip(near[2:], far[2:], strict=True))
     return Orbit(near.focus + moved[:, None] * (far.focus - near.focus), ranges, *angles)

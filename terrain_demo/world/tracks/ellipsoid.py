@@ -18,4 +18,6 @@ def to_cartesian(latitudes: Floats, longitudes: Floats) -> Floats:
 def to_degrees(points: Floats) -> tuple[Floats, Floats]:
     """Return the latitudes and longitudes of such points."""
     x, y, z = points.T
-    return np.degrees(np.arctan2(z, (1 - _ECCENTRICITY_SQUARED) * np.hypot(x, y))), np.degrees(np.arctan2(y, x))
+    return np.degrees(np.arctan2(z, (1 - _ECCENTRICITY_SQUARED) * np.hypot(x, y))), np.degrees(
+        np.arctan2(y, x)
+    )

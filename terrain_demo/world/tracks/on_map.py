@@ -100,8 +100,12 @@ def _route(
         return heights
 
     for is_route in (track.is_route, True):  # all that is on the map may be noise, and is then kept
-        measured = measure(replace(track, is_route=is_route), ground, is_flown, max(land.cell) < _MAX_FINE_CELL)
-        vertices = np.column_stack([_project(globe, measured.latitudes, measured.longitudes), measured.figures])
+        measured = measure(
+            replace(track, is_route=is_route), ground, is_flown, max(land.cell) < _MAX_FINE_CELL
+        )
+        vertices = np.column_stack(
+            [_project(globe, measured.latitudes, measured.longitudes), measured.figures]
+        )
         lines = clipped(np.stack([vertices[:-1], vertices[1:]], axis=1)[measured.is_joined], *corners)
         if len(lines := lines[_lengths(lines) > 0]):
             break

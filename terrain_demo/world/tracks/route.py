@@ -39,13 +39,12 @@ class Route:
         """Return the places at many values of progress, shape (m, 3)."""
         return np.column_stack([np.interp(progress, self.progress, each) for each in self.points.T])
 
-    def at(self, progress: float) -> tuple[Floats, float, Figures]:
-        """Return one place, the ground under it and the figures there, in a time that length hardly affects."""
+    def at(self, progress: float) -> tuple[Floats, Figures]:
+        """Return one place and the figures there. A long route takes no longer."""
         after = min(max(int(self.progress.searchsorted(progress)), 1), len(self.points) - 1)
         low, high = self.progress[after - 1 : after + 1].tolist()
         share = min(max((progress - low) / max(high - low, 1e-15), 0.0), 1.0)
-        point, floor, figures = (
-            each[after - 1] + share * (each[after] - each[after - 1])
-            for each in (self.points, self.floor, self.figures)
+        point, figures = (
+            each[after - 1] + share * (each[after] - each[after - 1]) for each in (self.points, self.figures)
         )
-        return point, float(floor), Figures(*figures.tolist())
+        return point, Figures(*figures.tolist())
