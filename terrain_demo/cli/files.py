@@ -58,10 +58,7 @@ def tour(arguments: Namespace, console: Console) -> None:
         raise UserError(f"{file}: a path's name must end in .pth.")
     world = open_land(arguments, console)
     check_files(arguments, world, file)
-    if world.track or is_given("PATH", arguments):
-        path = chosen_path(world, settings)
-    else:
-        path = tour_of(world)
+    path = chosen_path(world, settings) if world.track or is_given("PATH", arguments) else tour_of(world)
     if world.track or settings.track == "none":
         path.track = world.track.file if world.track else None
     with write_output(file, arguments.overwrite) as stream:

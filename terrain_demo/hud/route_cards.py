@@ -15,7 +15,7 @@ from terrain_demo.hud.typesetting import CAP_HEIGHT, set_line
 
 Figure = tuple[str, str, str]  # a caption, its value, and the widest that the value gets
 
-_WHITE, _PALE = (255, 255, 255), (205, 212, 222)
+_WHITE, _PALE, _SHADE = (255, 255, 255), (205, 212, 222), (8, 20, 44)
 _MARGIN, _PADDING, _COLUMN_GAP = 30, 20, 30
 _VALUE, _SYMBOL, _CAPTION, _FIGURE_HEIGHT = 33, 18, 14, 47
 _PROFILE_WIDTH, _PROFILE_HEIGHT = 430, 62
@@ -40,7 +40,7 @@ def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> Non
     left, top = (_MARGIN + 22) * unit, (_MARGIN + 12) * unit + (0.05 * canvas.height if aspect < TALL else 0)
     room = (0.77 * canvas.width if aspect > WIDE else canvas.width - _MARGIN * unit) - left
     size, lines = _fitted_title(title, round(room / unit), canvas.fonts)
-    style = TypeStyle(size * unit, is_bold=True, halo=0.28, edge_opacity=0.4)
+    style = TypeStyle(size * unit, is_bold=True, halo=0.28, edge_opacity=0.3)
     rows = [(line, style, 1.17 * style.size) for line in lines]
     if subtitle:
         small = TypeStyle(_SUBTITLE * unit, halo=0.28, edge_opacity=0.55)
@@ -49,7 +49,8 @@ def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> Non
     height = CAP_HEIGHT * style.size + sum(pitch for _, _, pitch in rows[1:])
     width = max(canvas.measure(text, look) for text, look, _ in rows)
     box = Box(left - 30 * unit, top - 16 * unit, width + 52 * unit, height + 36 * unit)
-    canvas.plate(box, DARK, 0.34 * opacity, 40 * unit, 110 * unit)  # or white would be lost on clouds
+    soft = 300 * unit  # the top of the picture is shaded, or white would be lost on clouds
+    canvas.plate((-soft, -soft, canvas.width + 2 * soft, soft + top + height + 30 * unit), _SHADE, 0.55 * opacity, 0, soft)
     canvas.plate((_MARGIN * unit, top, 6 * unit, height), ROUTE_COLOUR, opacity, 3 * unit)
     canvas.reserve(box, opacity)
     y = top + CAP_HEIGHT * style.size - rows[0][2]
@@ -112,7 +113,7 @@ def draw_panel(
     high = max(heights) if is_wide else sum(heights) + 14 * (len(heights) - 1)
     width, height = (inner + 2 * _PADDING) * unit, (high + 1.5 * _PADDING) * unit
     box = Box((canvas.width - width) / 2, bottom - height, width, height)
-    canvas.plate(box, DARK, 0.66 * opacity, 16 * unit)
+    canvas.plate(box, DARK, 0.8 * opacity, 16 * unit)
     canvas.reserve(box, opacity)
 
     x, top = box.left + _PADDING * unit, box.top + 0.75 * _PADDING * unit

@@ -14,7 +14,7 @@ from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.camera.route.framing import Framing
 from terrain_demo.camera.route.timing import Timing
 from terrain_demo.camera.tour.curves import upper_envelope
-from terrain_demo.camera.tour.grid import ComplexPoints, ground_at
+from terrain_demo.camera.tour.grid import ComplexPoints, ground_at, sun_bearing
 from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.smoothing import blurred, lengths_along
 from terrain_demo.world.world import World
@@ -25,7 +25,8 @@ _FOCUS_SECONDS, _TURN_SECONDS, _TILT_SECONDS = 1.0, 1.6, 2.0  # over which each 
 _MAX_SWAY = 0.5  # of the half width of the picture, that the marker may stray from the focus
 _BEARINGS = 120
 _MAX_TURN, _PAUSED_TURN = 12.0, 9.0  # degrees a second
-_LOW, _STEEP, _MARGIN = np.radians([21, 80, 5])  # below the horizontal
+_LOW, _STEEP, _MARGIN = np.radians([19, 80, 5])  # below the horizontal
+_SUMMIT_DIP, _ASKEW = np.radians([11, 35])
 _PROBES_PER_KEY = 4
 _BEYOND = np.array([0.5, 1, 2, 3.5, 6, 10])  # ranges past the marker, at which the view is judged
 
@@ -70,10 +71,14 @@ def chase(route: Route, timing: Timing, framing: Framing, world: World) -> Orbit
         (slopes * np.abs(eyes - _flat(markers)) + markers[:, 2] - calm[:, 2]) / (far * math.cos(_LOW))
     )
     radius = math.ceil(_TILT_SECONDS * _PROBES_PER_KEY / step)
-    dip = upper_envelope(needed.clip(_LOW, _STEEP), radius, loop=False)[::_PROBES_PER_KEY]
-    dip = blurred(dip, 0.4 / step)
+    # At the summit the camera comes down, so that the peak stands against the distance.
+    at_summit = blurred(upper_envelope(timing.is_paused, math.ceil(1.5 / step), loop=False), 1 / step)
+    lowest = _LOW + (_SUMMIT_DIP - _LOW) * at_summit
+    dip = upper_envelope(needed.clip(0, _STEEP), radius, loop=False)[::_PROBES_PER_KEY]
+    dip = np.maximum(dip, lowest)
+    dip = blurred(dip, 0.6 / step)
     # The marker stands below the middle, which leaves the top of the picture to the horizon.
-    lift = np.arctan(high * np.interp(dip, np.radians([21, 32]), [0.13, 0.22]))
+    lift = np.arctan(high * np.interp(dip, np.radians([11, 19, 32]), [0.02, 0.1, 0.22]))
     return Orbit(focus, np.full(keys, far), bearing, dip, blurred(lift, 1 / step))
 
 
@@ -86,7 +91,10 @@ def _bearings(world: World, markers: Floats, focus: Floats, far: float, timing: 
     dips = _clear_dips(world, markers, -far * math.cos(_LOW) * looks)
     way = np.gradient(blurred(_flat(focus), 3 / timing.step))[rows]
     way = way / max(np.abs(way).max(), 1e-9)
-    costs = 9 * (dips - _LOW).clip(min=0) - 0.8 * (way.conj()[:, None] * looks).real
+    # From straight behind, the line would be foreshortened, so the best side is a little askew.
+    askew = np.abs(np.angle(way.conj()[:, None] * looks))
+    costs = 9 * (dips - _LOW).clip(min=0) - 0.45 * np.abs(way)[:, None] * np.cos(askew - _ASKEW)
+    costs += 0.5 * np.cos(np.angle(looks) - sun_bearing(world.latitude)).clip(min=0) ** 2  # it dazzles
     costs += _dullness(world, markers, far * looks)
 
     reach = max(round(_MAX_TURN * seconds * _BEARINGS / 360), 1)
@@ -125,10 +133,10 @@ def _dullness(world: World, markers: Floats, ahead: ComplexPoints) -> Floats:
     places = _flat(markers)[..., None] + ahead[:, None] * _BEYOND
     (west, south), (east, north) = world.bounds
     is_off = (places.real < west) | (places.real > east) | (places.imag < south) | (places.imag > north)
-    slopes = np.abs(np.diff(ground_at(world.land, places), axis=-1)) / np.diff(_BEYOND)
-    relief = np.where(is_off[..., 1:], 0, slopes).mean(axis=-1)
+    rises = np.diff(ground_at(world.land, places), axis=-1) / np.diff(_BEYOND)
+    relief = np.where(is_off[..., 1:], 0, np.maximum(rises, -0.3 * rises)).mean(axis=-1)  # slopes that face us
     off = is_off.mean(axis=-1) if world.land.samples else 0
-    return np.asarray(2.5 * off - 0.5 * relief / max(relief.max(), 0.02 * abs(ahead[0])))
+    return np.asarray(2.5 * off - 1.3 * relief / np.maximum(relief.max(axis=1, keepdims=True), 0.05 * abs(ahead[0])))
 
 
 def _flat(points: Floats) -> ComplexPoints:

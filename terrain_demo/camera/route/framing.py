@@ -32,5 +32,5 @@ class Framing(NamedTuple):
 
     @property
     def stage(self) -> tuple[float, float, float]:
-        """The half width, bottom and top of what the title and the totals leave clear. The edges are at ±1."""
+        """The half width, bottom and top of what the title and the totals leave clear. Edges are at ±1."""
         return (0.84, -0.5, 0.42) if self.aspect > WIDE else (0.86, -0.3, 0.42)

@@ -34,7 +34,7 @@ def overview(
         seen = (points - eye) @ _axes(bearing, pitch).T
         spans = np.ptp(seen[:, :2] / seen[:, 2:], axis=0) / framing.half_extent
         hidden = _hidden_share(land, points[:: _SAMPLES // _SIGHTED], eye)
-        cost = 4 * hidden + 0.3 * turn**2 + 1.6 * tilt - 0.5 * np.log(spans + 0.15).sum()
+        cost = 4 * hidden + 0.3 * turn**2 + 3 * tilt - 0.5 * np.log(spans + 0.15).sum()
         return cost + max(seen[:, 2].max() / land.view_distance - 0.6, 0), bearing, pitch
 
     _, bearing, pitch = min(judged(turn, tilt) for turn in _TURNS for tilt in _TILTS)
@@ -59,7 +59,7 @@ def _axes(bearing: float, pitch: float) -> Floats:
 
 
 def _fitted(points: Floats, bearing: float, pitch: float, framing: Framing, least: float) -> Floats:
-    """Return the nearest eye that has all the points on the stage, and is `least` metres from their middle."""
+    """Return the nearest eye that has all the points on the stage, from `least` metres or more."""
     axes, (wide, high), (side, bottom, top) = _axes(bearing, pitch), framing.half_extent, framing.stage
     *across, depths = axes @ points.T
     limits = (-side * wide, side * wide), (bottom * high, top * high)

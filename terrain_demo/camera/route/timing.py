@@ -70,7 +70,7 @@ def plan_timing(route: Route, framing: Framing) -> Timing:
 def _pace(route: Route, seconds: float) -> tuple[Floats, Floats]:
     """Return values of progress, and the share of the travelling time at which each is reached.
 
-    The marker hurries a little through switchbacks, so that the camera's own speed changes less, and over gaps.
+    The marker hurries over gaps, and a little through switchbacks, so that the camera's speed changes less.
     """
     places = np.linspace(0, 1, _PACE_SAMPLES)
     points = route.points_at(places)

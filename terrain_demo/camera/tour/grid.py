@@ -101,10 +101,7 @@ class PlanningGrid(HeightGrid):
         focus: complex | None = None,
         min_clearance: float = 0.0,
     ) -> None:
-        east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
-        self.sun_bearing = math.atan2(
-            north, east
-        )  # at the default hour and date, so that neither moves a tour
+        self.sun_bearing = sun_bearing(latitude)
         self.whole = whole = HeightGrid(land, bounds, _SEARCH_SAMPLES)
         self.has_edge = land.samples is not None
         min_scale = 100.0 if self.has_edge else max(float(whole.extent.max()) / _GRID_SCALES, 300.0)
@@ -194,6 +191,12 @@ def _normalized(field: Floats) -> Floats:
     """Scale a field so that its high values are about 1, and cap its outliers."""
     much = max(float(np.percentile(field, 97)), 0.1 * float(field.max()), 1e-9)
     return np.asarray(np.minimum(field / much, 1.3))
+
+
+def sun_bearing(latitude: float) -> float:
+    """Return the sun's bearing at the default hour and date, so that neither of those moves a flight."""
+    east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
+    return math.atan2(north, east)
 
 
 def safe_clearance(land: Land, wanted: float) -> float:

@@ -73,7 +73,7 @@ def measure(track: Track, ground: Ground, is_flown: bool, has_fine_map: bool) ->
 
 
 def _profile(own: Floats | None, floor: Floats, step: float, uses_map: bool) -> tuple[Floats, Floats]:
-    """Return the heights, and the climb so far, from the track's own heights and the map's, `step` m apart."""
+    """Return the heights, and the climb so far, from the track's heights and the map's, `step` m apart."""
     if own is None:
         return floor, _climbed(floor, _MAP_RISE)
     limit = len(own) / 4
@@ -118,7 +118,7 @@ def _own_heights(elevations: Floats, places: Floats, count: int) -> Floats | Non
 
 
 def _elapsed(times: Floats, places: Floats, along: Floats) -> Floats:
-    """Return the seconds since the start at each distance `along`, or NaNs. A clock set back counts as still."""
+    """Return the seconds since the start at each distance `along`, or NaNs. They never run backwards."""
     is_known = np.isfinite(times)
     if is_known.sum() > 4:
         is_known[is_known] = np.abs(times[is_known] - _running_median(times[is_known])) < _MAX_CLOCK_ERROR

@@ -102,7 +102,7 @@ def _gather_rests(points: Floats, min_fixes: int) -> Bools:
 
 
 def _places(points: Floats, kept: Ints) -> Floats:
-    """Return the distance along the line through the kept points to the foot of every point. It never falls."""
+    """Return how far along the line of the kept points each point's foot lies. It never falls."""
     along = lengths_along(points[kept])
     chord = np.minimum(np.searchsorted(kept, np.arange(len(points)), "right") - 1, len(kept) - 2)
     steps, lengths = np.diff(points[kept], axis=0)[chord], np.diff(along)[chord]
