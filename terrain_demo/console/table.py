@@ -78,6 +78,7 @@ _ALL = (
         "Download a place, by name or as LAT,LON, and fly over it",
         "window",
         needs_trust=True,
+        yields_to_alias=True,
     ),
     Command("screenshot", "[FILE]", "Save the picture, and print its --camera for `shot`", "window", True),
     Command("textures", "", "List each texture's level, size and age", "window"),

@@ -50,6 +50,7 @@ _VIEW = BlockPart(
         "map_end": "vec2",
         "seconds": "float",
         "edge_mist": "float",  # metres of a map's rim
+        "snow_height": "float",  # of the snow line, above the eye
         "skirt_slope": "float",
         "skirt_limit": "float",
         "near": "float",
@@ -108,6 +109,7 @@ def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, qu
         map_end=map_end,
         seconds=[effects.seconds % _MOTION_PERIOD],
         edge_mist=[mist],
+        snow_height=[land.climate.snow_line - z],
         skirt_slope=[draw_list.skirt_slope],
         skirt_limit=[draw_list.skirt_limit],
         near=[draw_list.near],

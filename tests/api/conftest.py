@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import textwrap
@@ -42,7 +43,8 @@ def script(folder):
             text=True,
             timeout=120,
         )
-        assert (done.returncode, done.stderr) == (0, "")
+        said = re.sub(r"\nterrain-demo: filming: .*|\n$", "", done.stderr)  # a slow machine shows progress
+        assert (done.returncode, said) == (0, "")
         return done.stdout
 
     return run

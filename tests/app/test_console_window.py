@@ -17,7 +17,7 @@ def is_console_open(window):
 
 
 def test_open_type_complete_change_dig_record_and_replay(start, folder):
-    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0; goto 640 300 400 0 -40")
+    window = start("--exec", "AUTO_FLY 0; DRAW_STATS 0; WIND 0; goto 640 300 400 0 -40")
     still = window.camera()
     window.xdotool("key", "grave")
     eventually(lambda: is_console_open(window))

@@ -14,7 +14,8 @@ from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import day_of
 from tests.support.program import environment_with, eventually
 
-LAYOUT = Layout((400, 300), 9)
+ROWS = 10
+LAYOUT = Layout((400, 300), ROWS)
 HOUR, WEATHER, FLIGHT = 0, 2, 5
 TELLING_THE_SKY = """
 from terrain_demo.cli import main
@@ -34,7 +35,7 @@ main(["hills.npy", "--exec", input()])
 def selected_row(window):
     """Return the row that has the yellow mark, or None while the menu is closed."""
     picture = np.asarray(window.screen())
-    rows = (LAYOUT.row(index) for index in range(9))
+    rows = (LAYOUT.row(index) for index in range(ROWS))
     marks = [tuple(picture[row.y + row.height // 2, row.x]) == YELLOW for row in rows]
     return marks.index(True) if any(marks) else None
 

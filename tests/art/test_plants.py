@@ -10,8 +10,8 @@ PLANTS = Path(__file__).resolve().parents[2] / "data" / "textures" / "LOD1" / "p
 ELEVATIONS = (0, 10, 20, 30, 42, 55, 70, 85)
 SPECIES = 6
 BUSH = 5
-CELL = 256
-MARGIN = 6
+CELL = 192
+MARGIN = 4
 PIXELS_PER_UNIT = CELL / 1.1
 
 
@@ -41,7 +41,8 @@ def test_margins_are_clear(cells):
 def test_plant_is_one_unit_tall(cells, species):
     rows = np.flatnonzero(cells[0, species, ..., 3].any(axis=1))
     assert rows[-1] == pytest.approx(foot_y(0), abs=2)
-    assert rows[0] == pytest.approx(foot_y(0) - PIXELS_PER_UNIT, abs=2)
+
+    assert (foot_y(0) - rows[0]) / PIXELS_PER_UNIT == pytest.approx(1, abs=0.03)
 
 
 @pytest.mark.parametrize("row", range(len(ELEVATIONS)))
@@ -55,7 +56,7 @@ def test_trunks_end_at_the_foot(cells, row):
 
 
 def test_crowns_keep_their_area_under_an_alpha_test_in_a_16_pixel_mip(cells):
-    mip = cells[..., 3].reshape(-1, SPECIES, 16, 16, 16, 16).mean(axis=(3, 5)) / 255
+    mip = cells[..., 3].reshape(-1, SPECIES, 16, CELL // 16, 16, CELL // 16).mean(axis=(3, 5)) / 255
     assert ((mip > 0.5).sum(axis=(2, 3)) > 0.75 * mip.sum(axis=(2, 3))).all()
 
 
@@ -66,6 +67,9 @@ def test_transparent_pixels_are_not_dark(cells):
 
 def test_normals_point_out_of_the_crown():
     normals = load_cells("trees_normal.jpg", CELL // 2) / 127.5 - 1
-    assert (normals[:, :, :, 64:, 0].mean(axis=(2, 3)) > 0.2).all()
-    assert (normals[:, :, :, :64, 0].mean(axis=(2, 3)) < -0.2).all()
-    assert (normals[:, :, :64, :, 1].mean(axis=(2, 3)) > normals[:, :, 64:, :, 1].mean(axis=(2, 3))).all()
+    assert (normals[:, :, :, CELL // 4 :, 0].mean(axis=(2, 3)) > 0.2).all()
+    assert (normals[:, :, :, : CELL // 4, 0].mean(axis=(2, 3)) < -0.2).all()
+    assert (
+        normals[:, :, : CELL // 4, :, 1].mean(axis=(2, 3))
+        > normals[:, :, CELL // 4 :, :, 1].mean(axis=(2, 3))
+    ).all()

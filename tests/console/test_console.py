@@ -419,6 +419,10 @@ def test_walk_and_fly_and_what_goto_and_record_do_on_foot(session):
         assert (z - session.world.land.ground(np.array([x]), np.array([y]))[0] < 2) == is_on_foot
 
 
+def test_an_old_alias_called_place_is_still_the_users():
+    assert Session('alias place "echo mine"').type("place") == "mine"
+
+
 def test_an_old_alias_called_fly_is_still_the_users():
     session = Session('alias fly "echo mine"')
     assert session.type("fly") == "mine" and session.pilot.on_path

@@ -82,6 +82,10 @@ vec3 shaded() {
     // Some of the light comes through the leaves.
     light.key = mix(light.key, open_key, through_leaves * THROUGH_LEAVES);
     vec3 around = mix(albedo, LAND_ALBEDO, 0.45) * 1.7;
+#ifndef DRAPED
+    // Snowfields light the rock between them.
+    around = max(around, 1.7 * SNOW_ALBEDO * clamp((position.z - snow_height) / 900.0, 0.0, 0.6));
+#endif
 #ifdef NIGHT_OR_WEATHER
     albedo = mix(albedo, weathered(albedo, normal.z - 0.22 * canopy + 0.25 * detail) * (1.0 + 0.8 * snow * detail),
         dry);

@@ -25,7 +25,7 @@ out vec3 tint, facing, ambient, direct;
 out vec3 position;
 #endif
 
-const vec3 GREY_ROCK = vec3(0.19, 0.185, 0.15);
+const vec3 GREY_ROCK = vec3(0.18, 0.182, 0.175);
 
 void main() {
     float is_leaf = uv.w, is_tuft = step(0.0, look.w);
