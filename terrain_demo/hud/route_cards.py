@@ -15,11 +15,11 @@ from terrain_demo.hud.typesetting import CAP_HEIGHT, set_line
 
 Figure = tuple[str, str, str]  # a caption, its value, and the widest that the value gets
 
-_WHITE, _PALE, _SHADE = (255, 255, 255), (205, 212, 222), (8, 20, 44)
+_WHITE, _PALE, _SHADE = (255, 255, 255), (205, 212, 222), (10, 32, 78)
 _MARGIN, _PADDING, _COLUMN_GAP = 30, 20, 30
 _VALUE, _SYMBOL, _CAPTION, _FIGURE_HEIGHT = 33, 18, 14, 47
 _PROFILE_WIDTH, _PROFILE_HEIGHT = 430, 62
-_TITLE_SIZES = (56, 1), (46, 2), (38, 2), (32, 3)  # and the lines allowed at each
+_TITLE_SIZES = (56, 1), (44, 2), (38, 2), (32, 3)  # and the lines allowed at each
 _SUBTITLE = 22
 
 
@@ -49,8 +49,8 @@ def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> Non
     height = CAP_HEIGHT * style.size + sum(pitch for _, _, pitch in rows[1:])
     width = max(canvas.measure(text, look) for text, look, _ in rows)
     box = Box(left - 30 * unit, top - 16 * unit, width + 52 * unit, height + 36 * unit)
-    soft = 300 * unit  # the top of the picture is shaded, or white would be lost on clouds
-    canvas.plate((-soft, -soft, canvas.width + 2 * soft, soft + top + height + 30 * unit), _SHADE, 0.55 * opacity, 0, soft)
+    soft = 230 * unit  # the top of the picture is shaded, or white would be lost on clouds
+    canvas.plate((-soft, -soft, canvas.width + 2 * soft, soft + top + height + 22 * unit), _SHADE, 0.46 * opacity, 0, soft)
     canvas.plate((_MARGIN * unit, top, 6 * unit, height), ROUTE_COLOUR, opacity, 3 * unit)
     canvas.reserve(box, opacity)
     y = top + CAP_HEIGHT * style.size - rows[0][2]

@@ -13,7 +13,7 @@ from terrain_demo.world.tracks.route import Route
 _SAMPLES, _SIGHTED = 1500, 120  # points of the route that are fitted, and that are tested for being hidden
 _TURNS = np.radians(np.arange(-80, 81, 10))  # from the chase's bearing
 _TILTS = np.radians([0, 6, 14, 26, 40])  # down from the pitch that just shows the horizon
-_HORIZON = 0.66  # of the way from the middle of the picture to its top
+_HORIZON = 0.58  # of the way from the middle of the picture to its top
 _DRIFT = math.radians(0.7)  # a second, so that the picture is never quite still
 
 
