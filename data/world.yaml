@@ -3,18 +3,19 @@
 version: 1
 seed: 7
 path: Default.pth
+labels: no   # the names below wait for LABELS 1
 land: {height: 125, hills: 26, snow_line: 1150}
 
 markers:
   # The mountains, north of the lake
-  - {kind: mountain, at: [1100, 6900], radius: 3300, height: 2400}
-  - {kind: mountain, at: [-2900, 6000], radius: 2600, height: 1750}
-  - {kind: mountain, at: [5000, 5600], radius: 2700, height: 1850}
+  - {kind: mountain, at: [1100, 6900], radius: 3300, height: 2400, name: Great Horn}
+  - {kind: mountain, at: [-2900, 6000], radius: 2600, height: 1750, name: West Horn}
+  - {kind: mountain, at: [5000, 5600], radius: 2700, height: 1850, name: East Horn}
   - {kind: ridge, through: [[-7500, 3500], [-5800, 7500], [-2000, 10500]], width: 4800, height: 1750}
   - {kind: ridge, through: [[500, 11500], [6500, 9500], [9000, 5500]], width: 5200, height: 2100}
 
   # The lake, and the castle's hill on its shore
-  - {kind: lake, at: [300, 2050], radius: 1150, level: 100, depth: 25}
+  - {kind: lake, at: [300, 2050], radius: 1150, level: 100, depth: 25, name: Castle Lake}
   - {kind: hills, at: [-150, 380], radius: 400, height: 116}
   - {kind: meadow, at: [-230, 210], radius: 210}
   - {kind: forest, at: [-950, 900], radius: 520}
@@ -26,18 +27,20 @@ markers:
                            [-1050, -1420], [-1700, -1650], [-2700, -1500]], width: 6}
   - {kind: road, through: [[-1050, -1420], [-1050, -1368]], width: 5}
   - {kind: hills, at: [-3600, -300], radius: 1700, height: 260}
-  - {kind: crater, at: [-1500, -4200], radius: 420, depth: 120}
+  - {kind: crater, at: [-1500, -4200], radius: 420, depth: 120, name: The Crater}
 
   # The canyon. Its river runs on into the lake.
   - {kind: plateau, at: [5200, -2200], radius: 2700, height: 340}
   - {kind: lake, at: [7350, -4480], radius: 330, level: 112, depth: 8}
   - {kind: canyon, through: [[7100, -4300], [6500, -3900], [6300, -2900], [5300, -2700], [4900, -1700],
-                             [3900, -1700], [3400, -900], [2600, -500]], width: 640, depth: 340, level: [112, 104]}
+                             [3900, -1700], [3400, -900], [2600, -500]], width: 640, depth: 340, level: [112, 104],
+     name: The Canyon}
   - {kind: river, through: [[2600, -500], [2150, -150], [2050, 450], [1500, 850], [1000, 1500]], width: 56,
      level: [104, 99.5]}
 
 props:
   - model: castle
+    name: The Castle
     at: [-150, 380]
     lights:   # beacons: on the tall tower's spire, and on the open towers
       - {at: [9, 17, 66.3], colour: [1, 0.16, 0.08], blink: 2.5}
@@ -50,6 +53,7 @@ props:
       - {at: [9, -10, 5.5], radius: 0.5, night: true}
       - {at: [-18, -6, 5], radius: 0.5, night: true}
   - model: farm
+    name: The Farm
     at: [-1050, -1365]
     lights: [{at: [-11, 5, 3], radius: 0.3, night: true}, {at: [8.5, 11, 4], radius: 0.3, night: true}]
 

@@ -18,8 +18,10 @@ from terrain_demo.camera.path import FlightPath
 from terrain_demo.compiling import compile_kernels
 from terrain_demo.effects import debug_views
 from terrain_demo.hud.canvas import Canvas, Overlay
+from terrain_demo.hud.font_choice import given_fonts
 from terrain_demo.hud.names import Names
 from terrain_demo.hud.statistics import Statistics
+from terrain_demo.labels.labeller import Labeller, Moment
 from terrain_demo.lod.selection import LodSelection
 from terrain_demo.lod.streaming import StreamStatus
 from terrain_demo.render.gl.context import Context
@@ -81,6 +83,8 @@ class Engine:
         except BaseException:
             self.renderer.close()
             raise
+        self._labeller = Labeller(settings)
+        self._flight: Flight | None = None  # that was last followed
         self._frozen: Pose | None = None
         self._last: FrameReport | None = None
 
@@ -93,8 +97,12 @@ class Engine:
         visitors: Sequence[Visitor] = (),
         while_waiting: Callable[[], None] = lambda: None,
         conditions: Conditions | None = None,
+        is_timed: bool = False,
     ) -> FrameReport:
-        """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted."""
+        """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted.
+
+        With `is_timed`, the frame is a timedemo's, and has no overlay that was not asked for.
+        """
         started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
         view, lod_view = self._views(loaded, pose, size, self._settings.render_scale or 1.0)
         self.conditions = conditions or self._conditions_at(seconds)
@@ -111,7 +119,8 @@ class Engine:
                 loaded.scene.wait(_WAIT_SECONDS)
             while_waiting()
         report.loading_seconds, report.texture_loads = clock.started - started, loads
-        self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=False)
+        moment = Moment(seconds, False, self._flight_through(pose, seconds), is_timed)
+        self._draw(loaded, report, view, size, moment, overlays, visitors, clock, is_live=False)
         return report
 
     def draw_live(
@@ -156,7 +165,9 @@ class Engine:
         if self._last and not status.can_draw:
             return FrameReport(self._last.draw_list, False, False, clock.seconds)
         report.loading_seconds = clock.started - started
-        self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=not timeout)
+        self._draw(
+            loaded, report, view, size, Moment(seconds, True), overlays, visitors, clock, is_live=not timeout
+        )
         return report
 
     def _load(
@@ -201,7 +212,7 @@ class Engine:
         report: FrameReport,
         view: View,
         size: tuple[int, int],
-        seconds: float,
+        moment: Moment,
         overlays: Sequence[Overlay],
         visitors: Sequence[Visitor],
         clock: Stopwatch,
@@ -217,8 +228,8 @@ class Engine:
             draw_list = debug_views.tinted(
                 draw_list, loaded.scene.tree, levels, style.debug_view, self._settings
             )
-        effects = loaded.effects.effects(view, lod_view, seconds, self.conditions, is_live)
-        canvas = Canvas(size, is_live=is_live)
+        effects = loaded.effects.effects(view, lod_view, moment.seconds, self.conditions, is_live)
+        canvas = Canvas(size, given_fonts(self._settings.font), is_live)
         if visitors:
             draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
             overlays = [Names(shown, effects.mask), *overlays]
@@ -228,6 +239,7 @@ class Engine:
         )
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
+        self._labeller.draw(canvas, effects.mask, loaded.scene, moment)
         clock.lap("hud")
         report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, style)
         report.draw_list, self._last = draw_list, report
@@ -241,6 +253,11 @@ class Engine:
         view = View(pose, scaled, self._settings.fov, loaded.scene.far_from(pose.position[2]))
         self._frozen = (self._frozen or pose) if self._settings.freeze else None
         return view, replace(view, pose=self._frozen) if self._frozen else view
+
+    def _flight_through(self, pose: Pose, seconds: float) -> Flight | None:
+        """Return the flight that is being followed, if this is its pose at this time."""
+        flight = self._flight
+        return flight if flight and flight.path is self.path and flight.pose(seconds) == pose else None
 
     def _conditions_at(self, seconds: float) -> Conditions:
         """Return the sky that the settings and the path give at a time. The window brings its own."""
@@ -316,6 +333,8 @@ class Engine:
         """Draw another world. With `keeps_picture`, live frames show the old one until the new is sharp."""
         self._frozen = self._frozen if world.given == self.world.given else None
         self._loader.change_world(world, keeps_picture)
+        if not keeps_picture:
+            self._labeller.forget()
         self._last = self._last if keeps_picture else None
 
     def follow_settings(self) -> None:
@@ -325,6 +344,7 @@ class Engine:
     def follow(self, flight: Flight, seconds: float) -> Pose:
         """Bring a path's events up to a time, and show it on the map. Return the camera's pose then."""
         self.path = path = flight.path
+        self._flight = flight
         self.world.history.play(path.events, seconds % path.duration if path.loop else seconds)
         return flight.pose(seconds)
 
@@ -356,5 +376,6 @@ class Engine:
         self.loaded.resources.wait_for_decoders()
 
     def close(self) -> None:
+        self._labeller.forget()
         self._loader.close()
         self.renderer.close()

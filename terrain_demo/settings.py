@@ -148,6 +148,15 @@ class Settings:
 
     units: str = _setting("metric", Choice("metric", "imperial"), "Of the heights and distances on screen")
 
+    labels: bool | str = _setting(
+        "auto",
+        Choice(False, True, "auto"),
+        "Names over the land; auto is for routes, downloads and your own names",
+    )
+    font: str = _setting(
+        "auto", OptionalFile("auto"), "A font file for labels and titles; auto is DejaVu Sans"
+    )
+
     texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
     texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
     texture_loads_per_frame: int = _setting(4, Number(1, 1000, whole=True), "Most uploads in a frame", False)
@@ -227,7 +236,7 @@ class Settings:
     imagery_url: str = _setting(
         "auto", URL, "The folder of WorldCover's satellite colour", False, remakes="land"
     )
-    places_url: str = _setting("auto", URL, "A Photon server, which looks up names", False)
+    places_url: str = _setting("auto", URL, "A Photon server, which finds places and their names", False)
     sources_url: str = _setting(
         "auto", Addresses("two addresses", range(2, 3)), "Mapterhorn's list and map of its sources", False
     )

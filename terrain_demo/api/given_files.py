@@ -7,6 +7,7 @@ from terrain_demo.base.document import read_document
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.setting_kinds import OptionalFile
 from terrain_demo.camera.path_file import read_path
+from terrain_demo.hud.font_choice import given_fonts
 from terrain_demo.settings import DECLARED, Settings
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.world.flight_files import find_path
@@ -21,6 +22,8 @@ def check_named_files(settings: Settings, given: Collection[str], land: LandSour
         is_file_name = isinstance(kind, OptionalFile) and value not in kind.words
         if is_file_name and name in given and not isinstance(value, CoverArray) and not Path(value).exists():
             raise UserError(f"{value}: there is no such file, for {name}.")
+    if "FONT" in given:
+        given_fonts(settings.font)
     if "DRAPE" in given and settings.drape != "none" and not _has_map(land):
         raise UserError(f"{settings.drape}: a drape needs a map to lie on. Give an elevation file as LAND.")
     if "COVER" in given and settings.cover not in ("auto", "none") and not _has_map(land):

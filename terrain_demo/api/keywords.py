@@ -13,8 +13,8 @@ import numpy as np
 
 from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
-from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
+from terrain_demo.base.setting_kinds import Choice, Date, Hour, OptionalFile
+from terrain_demo.settings import DECLARED, Settings, canonical
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
@@ -22,8 +22,10 @@ from terrain_demo.world.world import LandSource
 Value = TypeVar("Value")
 
 _MAX_PARTS = 100  # of one value, such as a camera
-_OPTION = re.compile(r"(?<!\S)--(antialias|fps|frames|music|overwrite|path|radius|range|region|size|step)\b")
-_SWITCHES = {"music": "with_music=True", "overwrite": "overwrite=True"}
+_OPTION = re.compile(
+    r"(?<!\S)--(antialias|distance|fit|fps|frames|heading|look-at|music|overwrite|path|radius|range|region|size|step)\b"
+)
+_SWITCHES = {"look-at": "look_at", "music": "with_music=True", "overwrite": "overwrite=True"}
 
 
 def land_source(land: Any) -> LandSource:
@@ -79,7 +81,7 @@ def _setting_text(name: str, value: object) -> str:
     kind = DECLARED[canonical(name)].metadata["kind"]
     if value is None:
         return "none" if isinstance(kind, OptionalFile) and "auto" not in kind.words else "auto"
-    if isinstance(value, bool | np.bool_) and kind is SWITCH:
+    if isinstance(value, bool | np.bool_) and isinstance(kind, Choice) and {"0", "1"} <= {*kind.options}:
         return str(int(value))
     if isinstance(value, datetime.datetime) and isinstance(kind, Date | Hour):
         value = value.date() if isinstance(kind, Date) else value.timetz()

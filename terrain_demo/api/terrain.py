@@ -16,12 +16,15 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from terrain_demo.api import values
+from terrain_demo.api.aiming import Aim
 from terrain_demo.api.given_files import check_changed_files
 from terrain_demo.api.keywords import file_name, land_source, naming_keywords, parsed, with_keywords
 from terrain_demo.api.worlds import Worlds
 from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.geometry import Pose
 from terrain_demo.base.outputs import check_outputs
 from terrain_demo.base.pictures import check_picture_file
+from terrain_demo.camera.flight import Flight
 from terrain_demo.capture.export import export_world, files_written
 from terrain_demo.capture.shot import Shot, draw_shot, write_shot
 from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
@@ -99,22 +102,42 @@ class Terrain:
         return terrain
 
     def render(
-        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+        self,
+        camera: Camera | None = None,
+        *,
+        at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
+        **settings: object,
     ) -> Image.Image:
         """Return a view with all its detail, as an RGB image.
 
         `camera` is (x, y, z, heading, pitch), and perhaps roll, with angles in degrees. On a georeferenced
         map x and y may be a latitude and longitude. With no camera, the view is `at` seconds along the path.
+        Or `look_at` is a point (x, y) to find a good view of, perhaps with the `heading` to face and the
+        `distance` in metres. Or `fit` shows the whole map.
         """
         with self._call():
-            return Image.fromarray(self._draw(camera, at, self._settings_with(settings), False).picture)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            return Image.fromarray(self._draw(aim, self._settings_with(settings), False).picture)
 
     def depth(
-        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+        self,
+        camera: Camera | None = None,
+        *,
+        at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
+        **settings: object,
     ) -> NDArray[np.float32]:
         """Return metres along the view axis for `render`'s view, shape (rows, columns), with inf for sky."""
         with self._call():
-            return np.asarray(self._draw(camera, at, self._settings_with(settings), True).depth, np.float32)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            return np.asarray(self._draw(aim, self._settings_with(settings), True).depth, np.float32)
 
     def shot(
         self,
@@ -122,6 +145,10 @@ class Terrain:
         camera: Camera | None = None,
         *,
         at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
         depth: FileName | None = None,
         overwrite: bool = False,
         **settings: object,
@@ -133,7 +160,8 @@ class Terrain:
             check_picture_file(picture_file)
             chosen = self._settings_with(settings)
             self._check_outputs(self._worlds.for_call(chosen), [picture_file, depth_file], overwrite)
-            write_shot(self._draw(camera, at, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            write_shot(self._draw(aim, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
 
     def video(
         self,
@@ -376,13 +404,16 @@ class Terrain:
             weakref.finalize(self, offscreen.stop).atexit = False
         return self._offscreens[is_standing]
 
-    def _draw(self, camera: Camera | None, at: float | None, settings: Settings, with_depth: bool) -> Shot:
-        if camera is not None and at is not None:
-            raise UserError("`camera` and `at` each give the view. Give only one.")
-        seconds = 0.0 if at is None else parsed("at", at, values.seconds)
-        words = None if camera is None else parsed("camera", camera, values.camera)
+    def _draw(self, aim: Aim, settings: Settings, with_depth: bool) -> Shot:
+        aim.check()
+        seconds = 0.0 if aim.at is None else parsed("at", aim.at, values.seconds)
+        words = None if aim.camera is None else parsed("camera", aim.camera, values.camera)
         world = self._worlds.for_call(settings)
-        view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
+        view: Pose | Flight
+        if aim.is_framed:
+            view, settings = aim.framed(world, settings)
+        else:
+            view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
         offscreen = self._offscreen(world, settings)
         engine = offscreen.load(world, settings, auto_quality=BEST)
         return offscreen.run(partial(draw_shot, engine, view, seconds, settings.size, with_depth))

@@ -20,12 +20,19 @@ def size(text: str) -> tuple[str, str]:
 def camera(text: str) -> list[str]:
     """Split a camera into its words. Only the land can tell whether X and Y are metres or degrees."""
     words = text.split(",")
-    values = [_number(word.rstrip("°NSEWnsew ") if index < 2 else word) for index, word in enumerate(words)]
-    if len(values) not in (5, 6) or not all(abs(value) <= WORLD_LIMIT for value in values):
+    if len(words) not in (5, 6) or not _are_coordinates(words):
         raise UserError(
             f"{text!r:.200} is not X,Y,Z,HEADING,PITCH: "
             f"five numbers within {WORLD_LIMIT:,.0f}, or six with ROLL"
         )
+    return words
+
+
+def point(text: str) -> list[str]:
+    """Split a point into its words, as for a camera."""
+    words = text.split(",")
+    if len(words) not in (2, 3) or not _are_coordinates(words):
+        raise UserError(f"{text!r:.200} is not LAT,LON or X,Y, with perhaps a height after them")
     return words
 
 
@@ -38,7 +45,7 @@ def region(text: str) -> Floats:
 
 
 def step(text: str) -> float:
-    """Return the metres between the samples of an export."""
+    """Return a length in metres, such as that between the samples of an export."""
     if not 0.001 <= _number(text) <= WORLD_LIMIT:
         raise UserError(f"{text!r:.80} is not a number of metres, 0.001 or more")
     return float(text)
@@ -78,6 +85,12 @@ def span(text: str) -> tuple[int, int]:
     if not match:
         raise UserError(f"{text!r:.80} is not a range of frames such as 0-299")
     return int(match[1]), int(match[2] or match[1])
+
+
+def _are_coordinates(words: list[str]) -> bool:
+    """The first two may have compass letters."""
+    values = (_number(word.rstrip("°NSEWnsew ") if index < 2 else word) for index, word in enumerate(words))
+    return all(abs(value) <= WORLD_LIMIT for value in values)
 
 
 def _number(text: str) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
 from terrain_demo.settings import Settings
+from terrain_demo.world.downloaded import has_other_names
 from terrain_demo.world.flight_files import find_path, find_track
 from terrain_demo.world.world import LandSource, World, open_world
 
@@ -19,6 +20,9 @@ class _Opened(NamedTuple):
 
     key: tuple[object, ...]
     world: World
+
+    def serves(self, key: tuple[object, ...], settings: Settings) -> bool:
+        return self.key == key and not has_other_names(self.world.download, settings)
 
 
 class Worlds:
@@ -71,9 +75,9 @@ class Worlds:
     def _opened(self, settings: Settings, drains_sea: bool) -> _Opened:
         track = self._find_track(settings.path, settings.path_folder)  # a track is painted on the land
         key = *settings.those_needing("land"), track, drains_sea
-        if self._standing and self._standing.key == key:
+        if self._standing and self._standing.serves(key, settings):
             return self._standing
-        if not (self._variant and self._variant.key == key):
+        if not (self._variant and self._variant.serves(key, settings)):
             with _OPENING:
                 self._variant = _Opened(key, open_world(self.source, settings, drains_sea=drains_sea))
         if self._standing:

@@ -30,6 +30,7 @@ from terrain_demo.download.names import find_place
 from terrain_demo.download.place import Place
 from terrain_demo.engine import Engine
 from terrain_demo.settings import MAP_OVERRIDES, PER_LAND, Settings
+from terrain_demo.world.downloaded import has_other_names
 from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.info import describe_overrides
 from terrain_demo.world.places import parse_radius, place_around, settings_key
@@ -192,6 +193,7 @@ class Changes:
         has_new_path = (settings.path, settings.path_folder) != (opened.path, opened.path_folder)
         needs_world = is_reload or settings.those_needing("land") != opened.those_needing("land")
         world, old_path = self._pilot.world, self._pilot.flight.path
+        needs_world |= has_other_names(world.download, settings)
 
         def make() -> tuple[World, Flight]:
             tracks = (find_track(each.path, each.path_folder) for each in (settings, opened))
@@ -253,7 +255,8 @@ def _with_flight(
 
 
 def _land_and_path(settings: Settings) -> tuple[object, ...]:
-    return *settings.those_needing("land"), settings.path, settings.path_folder
+    names = settings.labels == 0, settings.places_url
+    return *settings.those_needing("land"), settings.path, settings.path_folder, names
 
 
 def _watch(world: World) -> Watch:

@@ -38,5 +38,5 @@ class Latest(Generic[Argument, Result]):
         if self._job:
             wait([self._job], timeout)
 
-    def close(self) -> None:
-        self._thread.shutdown()
+    def close(self, waits: bool = True) -> None:
+        self._thread.shutdown(waits)

@@ -68,7 +68,7 @@ class Timedemo:
         started = time.perf_counter()
         pose = engine.follow(self._flight, at)
         posing = time.perf_counter() - started
-        report = engine.draw_settled(pose, size, at)
+        report = engine.draw_settled(pose, size, at, is_timed=True)
         present()
         submitted = time.perf_counter()
         started += report.loading_seconds
@@ -113,4 +113,4 @@ class Timedemo:
         return loads
 
     def _draw(self, at: float, size: tuple[int, int]) -> FrameReport:
-        return self._engine.draw_settled(self._engine.follow(self._flight, at), size, at)
+        return self._engine.draw_settled(self._engine.follow(self._flight, at), size, at, is_timed=True)

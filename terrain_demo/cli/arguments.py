@@ -40,11 +40,9 @@ COMMANDS = {
 def parse(words: list[str]) -> argparse.Namespace:
     """Parse a command line. The result's `run` is the command's function."""
     words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
-    while "--place" in words[:-1]:  # or argparse would take a southern latitude for an option
-        at = words.index("--place")
-        if words[at + 1].startswith("--"):
-            break
-        words[at : at + 2] = [f"--place={words[at + 1]}"]
+    for at in reversed(range(len(words) - 1)):  # or argparse would take a southern latitude for an option
+        if words[at] in ("--place", "--look-at") and not words[at + 1].startswith("--"):
+            words[at : at + 2] = [f"{words[at]}={words[at + 1]}"]
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
@@ -79,7 +77,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def _takes_the_next_word(word: str) -> bool:
-    return word.startswith("--") and "=" not in word and word != "--overwrite"
+    return word.startswith("--") and "=" not in word and word not in ("--overwrite", "--fit")
 
 
 def console_from(arguments: argparse.Namespace) -> Console:

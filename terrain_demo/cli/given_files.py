@@ -28,8 +28,10 @@ def check_given_files(arguments: Namespace, settings: Settings) -> None:
 
 
 def _check_path(file: Path, arguments: Namespace) -> None:
-    has_camera = getattr(arguments, "camera", None) is not None
-    if arguments.command in _COMMANDS_THAT_FLY and not has_camera:
+    views = [
+        name for name in ("camera", "look-at", "fit") if getattr(arguments, name.replace("-", "_"), None)
+    ]
+    if arguments.command in _COMMANDS_THAT_FLY and not views:
         return
     if not is_track(file):
         read_path(file)
@@ -37,4 +39,4 @@ def _check_path(file: Path, arguments: Namespace) -> None:
         return  # it is read with the land, and painted on it
     else:
         read_track(file)
-    say(f"{file}: is not used, since {'--camera gives the view' if has_camera else 'nothing is flown here'}.")
+    say(f"{file}: is not used, since {f'--{views[0]} gives the view' if views else 'nothing is flown here'}.")

@@ -22,6 +22,12 @@ def shot_options(parser: ArgumentParser) -> None:
         help="or LAT,LON,...; write it as --camera=...",
     )
     where("--at", type=values.seconds, metavar="SECONDS", help="a time on the path (default 0)")
+    where(
+        "--look-at", type=values.point, metavar="LAT,LON", help="or X,Y; a good view of that point is chosen"
+    )
+    where("--fit", action="store_true", help="show the whole map")
+    add("--heading", type=values.number, metavar="DEGREES", help="which way --look-at or --fit faces")
+    add("--distance", type=values.step, metavar="METRES", help="from the point of --look-at")
 
 
 def shot(arguments: Namespace, console: Console) -> None:
@@ -32,6 +38,10 @@ def shot(arguments: Namespace, console: Console) -> None:
             arguments.output,
             arguments.camera,
             at=arguments.at,
+            look_at=arguments.look_at,
+            fit=arguments.fit,
+            heading=arguments.heading,
+            distance=arguments.distance,
             depth=arguments.depth,
             overwrite=arguments.overwrite,
         )

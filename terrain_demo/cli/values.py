@@ -33,6 +33,8 @@ def _for_argparse(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 camera = _for_argparse(values.camera)
 frames = _for_argparse(values.frames)
+number = _for_argparse(values.number)
+point = _for_argparse(values.point)
 radius = _for_argparse(parse_radius)
 region = _for_argparse(values.region)
 seconds = _for_argparse(values.seconds)

@@ -14,6 +14,7 @@ OPENSTREETMAP = Credit(
     "© OpenStreetMap",
     "OpenStreetMap is licensed under the ODbL.",
 )
+OPENSTREETMAP_NAMES = Credit("Names © OpenStreetMap contributors", OPENSTREETMAP.brief, OPENSTREETMAP.notice)
 _COPERNICUS = (
     "produced using Copernicus WorldDEM-30 © DLR e.V. 2010-2014 and © Airbus Defence and Space GmbH "
     "2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved"

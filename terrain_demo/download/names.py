@@ -17,7 +17,7 @@ from terrain_demo.download.place import DEFAULT_RADIUS, KM_A_DEGREE, Place
 from terrain_demo.download.request import Request, parse_json
 from terrain_demo.download.services import ServiceError, host_of
 
-_MAX_LENGTH, _MAX_REPLY, _MAX_KEPT = 200, 2**20, 2**22  # characters, bytes and bytes
+_MAX_LENGTH, MAX_REPLY, _MAX_KEPT = 200, 2**20, 2**22  # characters, bytes and bytes
 _MATCHES = 5
 _MARGIN, _MAX_FITTED_RADIUS = 5.0, 60.0  # km, for a place that has an extent, such as an island
 _SAME_PLACE = 0.05  # degrees between two matches of one name
@@ -42,7 +42,7 @@ class _Properties(msgspec.Struct):
     extent: tuple[_Longitude, _Latitude, _Longitude, _Latitude] | None = None  # west, north, east, south
 
 
-class _Match(msgspec.Struct):
+class Match(msgspec.Struct):
     """One result of a search."""
 
     geometry: _Geometry
@@ -67,7 +67,7 @@ class _Match(msgspec.Struct):
         reach = KM_A_DEGREE * max(across if self.properties.extent else 0, north - latitude, latitude - south)
         return min(max(float(math.ceil(reach + _MARGIN)), DEFAULT_RADIUS), _MAX_FITTED_RADIUS)
 
-    def is_like(self, other: "_Match") -> bool:
+    def is_like(self, other: "Match") -> bool:
         return self.name == other.name and math.dist(self.position, other.position) < _SAME_PLACE
 
     def __str__(self) -> str:
@@ -77,10 +77,10 @@ class _Match(msgspec.Struct):
         return f"{printable(words + kind):.200} at {describe(*self.position)}"
 
 
-class _Reply(msgspec.Struct):
+class Reply(msgspec.Struct):
     """Photon's matches, the best first."""
 
-    features: list[_Match]
+    features: list[Match]
 
 
 def find_place(text: str, radius: float | None, fetcher: Fetcher) -> Place:
@@ -106,12 +106,12 @@ def find_place(text: str, radius: float | None, fetcher: Fetcher) -> Place:
     return Place(best.name or text, *best.position, radius or best.radius, was_searched=True)
 
 
-def _search(text: str, fetcher: Fetcher) -> list[_Match]:
+def _search(text: str, fetcher: Fetcher) -> list[Match]:
     """Return the matches for a name. They have a cache of their own, so that no tile ever evicts them."""
     cache, urls = DiskCache("names", _MAX_KEPT, None), fetcher.services.places
     key = cache.key(text.casefold())
     if kept := cache.read(key):
-        kept_urls, matches = msgspec.json.decode(kept[0].data, type=tuple[tuple[str, ...], list[_Match]])
+        kept_urls, matches = msgspec.json.decode(kept[0].data, type=tuple[tuple[str, ...], list[Match]])
         if urls in ((), kept_urls):
             return matches
     if not urls:
@@ -119,7 +119,7 @@ def _search(text: str, fetcher: Fetcher) -> list[_Match]:
     address = urlsplit(urls[0])
     query = "&".join(filter(None, (address.query, urlencode({"q": text, "limit": _MATCHES}))))
     address = address._replace(path=address.path if address.path.strip("/") else "/api", query=query)
-    request = Request(address.geturl(), partial(parse_json, _Reply), _MAX_REPLY)
+    request = Request(address.geturl(), partial(parse_json, Reply), MAX_REPLY)
     reply = fetcher.get(request, "the name")
     fetcher.forget([request])  # a name that is unknown today may be known tomorrow
     if reply is None:

@@ -10,16 +10,18 @@ from typing import NamedTuple
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.download import heights, worldcover
-from terrain_demo.download.credits import MAPTERHORN_BRIEF, OPENSTREETMAP
+from terrain_demo.download.credits import MAPTERHORN_BRIEF, OPENSTREETMAP, OPENSTREETMAP_NAMES
 from terrain_demo.download.fetcher import Fetcher
+from terrain_demo.download.nearby import fetch_names
 from terrain_demo.download.place import Box, Place
 from terrain_demo.download.services import ServiceError, Services, Urls
-from terrain_demo.download.store import Credit, Kept, Layer, Store
+from terrain_demo.download.store import Credit, Kept, Layer, Name, Store
 from terrain_demo.download.surveys import fetch_surveys
 
 _WITHOUT = {  # what is said when a layer cannot be had
     "cover": "There is no land cover: {}. Woods and snow follow the heights instead.",
     "satellite": "There is no satellite colour: {}.",
+    "names": "There are no place names: {}. Summits are labelled with their heights alone.",
     "surveys": "Local surveys cannot be credited: {}. Before you publish, see mapterhorn.com/attribution.",
 }
 
@@ -34,6 +36,7 @@ class Downloaded(NamedTuple):
     notes: tuple[str, ...]
     lacking: tuple[str, ...]  # the layers that a download could still bring
     origin: str  # a hash of the elevation tiles
+    names: tuple[Name, ...] = ()
 
 
 class _Part(NamedTuple):
@@ -55,6 +58,7 @@ class Order:
     place: Place | None
     with_cover: bool
     with_satellite: bool
+    with_names: bool = False
 
     def kept(self) -> Downloaded:
         """Return the best that is on disk, with no use of the network."""
@@ -75,7 +79,8 @@ class Order:
         layers = {name: kept for name, kept in found.items() if kept}
         files = {name: kept.file for name, kept in layers.items()}
         credits = [credit for kept in layers.values() for credit in kept.credits]
-        credits += [OPENSTREETMAP] if self.place and self.place.was_searched else []
+        if self.place and self.place.was_searched and OPENSTREETMAP_NAMES not in credits:
+            credits.append(OPENSTREETMAP)
         return Downloaded(
             files.get("heights"),
             files.get("cover"),
@@ -84,6 +89,7 @@ class Order:
             (*(note for kept in layers.values() for note in kept.notes), *notes),
             lacking,
             "".join(kept.origin for kept in layers.values()),
+            layers["names"].names if "names" in layers else (),
         )
 
     def fetch(self, is_coarse_enough: bool = False, fetcher: Fetcher | None = None) -> Downloaded:
@@ -111,7 +117,7 @@ class Order:
         store.make_room()
         # Cover is small and changes the look most, so it comes before the fine heights in a window.
         names = ("coarse", "cover", "heights") if is_coarse_first else ("heights", "cover")
-        for name in (*names, "surveys", "satellite"):
+        for name in (*names, "surveys", "satellite", "names"):
             have = self.kept()
             is_land = name in ("coarse", "heights") and self.place and not have.heights
             if not (is_land or name in have.lacking):
@@ -141,6 +147,8 @@ class Order:
         if self.with_satellite:
             size, fetch = worldcover.IMAGERY.estimated_mb(box), partial(worldcover.fetch_imagery, box)
             parts["satellite"] = _Part(area, services.imagery, "IMAGERY_URL", size, fetch)
+        if self.with_names:
+            parts["names"] = _Part(area, services.places, "PLACES_URL", 0, partial(fetch_names, box))
         return parts
 
     def _check_size(self, megabytes: float) -> None:

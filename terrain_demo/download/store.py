@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from numpy.typing import NDArray
@@ -25,14 +25,27 @@ class Credit(msgspec.Struct, frozen=True):
     notice: str = ""  # legal small print, for `info` only
 
 
+NameKind = Literal["peak", "city", "town", "village", "water", "other"]
+
+
+class Name(NamedTuple):
+    """A named point in WGS84 degrees."""
+
+    name: str
+    kind: NameKind
+    latitude: float
+    longitude: float
+
+
 class Layer(NamedTuple):
-    """A raster to keep, with shape (bands, rows, columns), or only some credits."""
+    """A raster to keep, with shape (bands, rows, columns), or only some credits or names."""
 
     samples: NDArray[Any] | None
     placement: Placement | None
     credits: tuple[Credit, ...]
     notes: tuple[str, ...] = ()  # sentences for `info`
     origin: str = ""  # a hash of what it was made from
+    names: tuple[Name, ...] = ()
 
 
 class Kept(NamedTuple):
@@ -42,6 +55,7 @@ class Kept(NamedTuple):
     credits: tuple[Credit, ...]
     notes: tuple[str, ...]
     origin: str
+    names: tuple[Name, ...]
 
 
 class _Index(msgspec.Struct):
@@ -52,6 +66,7 @@ class _Index(msgspec.Struct):
     credits: tuple[Credit, ...]
     notes: tuple[str, ...]
     origin: str
+    names: tuple[Name, ...] = ()
 
 
 class Store:
@@ -73,7 +88,9 @@ class Store:
         except (OSError, ValueError):
             return None
         self._cache.touch(key)
-        return Kept(None if index.checksum is None else file, index.credits, index.notes, index.origin)
+        return Kept(
+            None if index.checksum is None else file, index.credits, index.notes, index.origin, index.names
+        )
 
     def make_room(self) -> None:
         """Evict the places that have gone unused for longest, until one more fits."""
@@ -91,7 +108,7 @@ class Store:
                     data = _geotiff(layer.samples, layer.placement)
                     (draft / f"{name}.tif").write_bytes(data)
                     checksum = zlib.crc32(data)
-                index = _Index(urls, checksum, layer.credits, layer.notes, layer.origin)
+                index = _Index(urls, checksum, layer.credits, layer.notes, layer.origin, layer.names)
                 (draft / _INDEX).write_bytes(msgspec.json.encode(index))
                 if not self.find(name, area, urls):  # another program may be reading one that it just made
                     self._cache.remove(key)

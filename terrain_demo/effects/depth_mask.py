@@ -32,11 +32,17 @@ class DepthMask:
         """Add a probe for a sphere at `offset` metres from the eye. Return its index, or None if unseen."""
         view = self.view
         right, up, depth = (view.axes @ offset).tolist()
-        if not 0 < depth < view.far or len(self.probes) == MAX_PROBES:
+        if not 0 < depth < view.far:
             return None
         scale, (width, height) = view.focal / depth, view.size
         x, y, pixels = width / 2 + right * scale, height / 2 + up * scale, max(radius * scale, 1.5)
         if not (-pixels < x < width + pixels and -pixels < y < height + pixels):
             return None
-        self.probes.append(Probe(x, y, pixels, math.inf if is_in_sky else max(depth - radius, 0.01)))
+        return self.post_disc(Probe(x, y, pixels, math.inf if is_in_sky else max(depth - radius, 0.01)))
+
+    def post_disc(self, probe: Probe) -> int | None:
+        """Add a probe whose place on screen is known. Return its index, or None if there is no room."""
+        if len(self.probes) == MAX_PROBES:
+            return None
+        self.probes.append(probe)
         return len(self.probes) - 1

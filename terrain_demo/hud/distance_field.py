@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from terrain_demo.base.geometry import Floats32
-from terrain_demo.hud.typesetting import Word, sized_font
+from terrain_demo.hud.font_choice import sized_font
+from terrain_demo.hud.typesetting import Word
 
 FIELD_REACH = 0.3  # ems outside the ink, at which a texel is 0
 FIELD_DEPTH = 0.1  # ems inside it, at which a texel is 255

@@ -45,7 +45,22 @@ def check_allowed(fetching: Fetching) -> None:
 def order_for(place: Place, settings: Settings) -> Order:
     """Return what the settings want downloaded for a place."""
     with_cover = settings.cover in ("auto", _ASKING["COVER"])
-    return Order(Services.of(settings), place.box(), place, with_cover, settings.drape == _ASKING["DRAPE"])
+    with_satellite = settings.drape == _ASKING["DRAPE"]
+    return Order(
+        Services.of(settings), place.box(), place, with_cover, with_satellite, _wants_names(settings)
+    )
+
+
+def has_other_names(download: Download | None, settings: Settings) -> bool:
+    """Say whether a land must be opened again, because LABELS or PLACES_URL now asks for other names."""
+    if download is None:
+        return False
+    order = download.order
+    return (order.with_names, order.services.places) != (_wants_names(settings), Services.of(settings).places)
+
+
+def _wants_names(settings: Settings) -> bool:
+    return settings.labels != 0
 
 
 def import_land(
@@ -72,9 +87,8 @@ def import_land(
                 f'{asking[0]} "{_ASKING[asking[0]]}" needs a map whose place on the Earth is known, and this '
                 "land's is not. Use a georeferenced file, such as a GeoTIFF or an .hgt."
             )
-        order = Order(
-            Services.of(settings), Box.around(globe, corners), None, *map(asking.__contains__, _ASKING)
-        )
+        layers = "COVER" in asking, "DRAPE" in asking, _wants_names(settings)
+        order = Order(Services.of(settings), Box.around(globe, corners), None, *layers)
         return _with_files(settings, fetch(order))
 
     if isinstance(source, Place):

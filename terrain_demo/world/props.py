@@ -25,6 +25,10 @@ class Prop:
     high: Floats
     lamps: tuple[Lamp, ...] = ()
 
+    def top_above(self, land: Land) -> float:
+        """Return the metres from the ground at its origin to its top."""
+        return max(float(self.high[2] - height_at(land, *self.origin[:2])), 0.0)
+
 
 @dataclass(frozen=True)
 class Placement:

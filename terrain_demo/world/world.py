@@ -33,6 +33,7 @@ from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.landmarks import Landmark, NamedPoints
 from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
@@ -69,6 +70,9 @@ class World:
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
+    landmarks: tuple[Landmark, ...] = ()  # that its world file names
+    named_points: tuple[NamedPoints, ...] = ()  # for labels, from vector layers
+    shows_labels: bool = True  # under LABELS "auto"
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     download: Download | None = None
@@ -182,6 +186,14 @@ def _open_world_file(
     else:
         world = _endless_world(plan, read.lines, settings)
     props = [placement.prop(world.land) for placement in read.placements]
+    named_props = (
+        Landmark(name, "place", float(prop.origin[0]), float(prop.origin[1]), prop.top_above(world.land))
+        for name, prop in zip(read.prop_names, props, strict=True)
+        if name
+    )
+    places = (
+        each.landmark(world.globe, world.bounds if world.land.samples else None) for each in read.places
+    )
     return replace(
         world,
         name=file.name,
@@ -193,6 +205,8 @@ def _open_world_file(
         materials=world.materials | read.materials,
         lamps=[lamp for prop in props for lamp in prop.lamps],
         cues=read.cues,
+        landmarks=(*places, *named_props, *read.named_markers),
+        shows_labels=read.shows_labels,
     )
 
 

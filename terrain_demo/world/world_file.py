@@ -19,6 +19,7 @@ from terrain_demo.terrain.dem.elevation import WHOLE_SIDE_LIMIT, read_elevation
 from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.landmarks import MAX_NAMED_PLACES, Landmark, PlaceEntry, marker_landmark
 from terrain_demo.world.props import Placement
 from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
@@ -75,6 +76,10 @@ class WorldFile:
     map: MapEntry | None
     lines: dict[str, float]  # the tree line and snow line in metres, if it gives them
     biome: tuple[str, str] | None  # if it gives one: its name, and where it is given
+    places: list[PlaceEntry]
+    named_markers: list[Landmark]
+    prop_names: list[str]  # for each placement, "" if it has none
+    shows_labels: bool
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
@@ -84,7 +89,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     watched for changes.
     """
     document = read_document(file)
-    others = ["version", "land", "markers", "props", "path", "materials", "music"]
+    others = ["version", "land", "markers", "props", "path", "materials", "music", "places", "labels"]
     has_map = "map" in document.entries()
     fields = (
         document.fields(["map"], ["seed", *others])
@@ -126,7 +131,21 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         )
     cues = list(map(_cue, listed("music", MAX_MARKERS)))
     map_entry = read_map_entry(fields["map"], named.file) if has_map else None
-    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, biome)
+    marker_names = zip(map(_name, listed("markers", MAX_MARKERS)), plan.markers, strict=True)
+    return WorldFile(
+        plan,
+        placements,
+        path,
+        materials,
+        cues,
+        map_entry,
+        lines,
+        biome,
+        places=list(map(PlaceEntry.read, listed("places", MAX_NAMED_PLACES))),
+        named_markers=[marker_landmark(name, marker) for name, marker in marker_names if name],
+        prop_names=list(map(_name, listed("props", MAX_PROPS))),
+        shows_labels="labels" not in fields or fields["labels"].flag(),
+    )
 
 
 class _NamedFiles:
@@ -164,22 +183,28 @@ def _place(value: Value) -> Place:
     return x, y
 
 
+def _name(entry: Value) -> str:
+    return entry.entries()["name"].text() if "name" in entry.entries() else ""
+
+
 def _marker(entry: Value) -> Marker:
     """Read an entry of `markers`."""
     given = entry.entries()
     if "kind" not in given:
-        entry.fields(["kind"], ["at", "radius", "through", "width", "height", "depth", "level", "heading"])
+        entry.fields(
+            ["kind"], ["at", "radius", "through", "width", "height", "depth", "level", "heading", "name"]
+        )
     kind = given["kind"].choice(_MARKER_KEYS)
     needs, takes = _MARKER_KEYS[kind]
     entry = replace(entry, name=f"this {kind}")
     if "through" in given or kind in _LINE_KINDS:
-        fields = entry.fields(["kind", "through", "width", *needs], takes)
+        fields = entry.fields(["kind", "through", "width", *needs], [*takes, "name"])
         places = tuple(map(_place, fields["through"].items(MAX_PLACES)))
         if len(set(places)) < 2:
             raise fields["through"].error("through needs at least two places, such as [[0, 0], [500, 200]].")
         radius = fields["width"].number(1, _MAX_WIDTH) / 2
     else:
-        fields = entry.fields(["kind", "at", "radius", *needs], takes)
+        fields = entry.fields(["kind", "at", "radius", *needs], [*takes, "name"])
         places, radius = (_place(fields["at"]),), fields["radius"].number(1, _MAX_WIDTH)
 
     level = None
@@ -225,7 +250,7 @@ def _region(entry: Value, named: _NamedFiles) -> Region:
 
 def _placement(entry: Value, named: _NamedFiles) -> Placement:
     """Read an entry of `props`."""
-    fields = entry.fields(["model", "at"], ["heading", "scale", "height", "up", "lights"])
+    fields = entry.fields(["model", "at"], ["heading", "scale", "height", "up", "lights", "name"])
     parts = named.model(fields["model"], fields["up"].choice(UP_AXES) if "up" in fields else "y")
     scale = fields["scale"].number(1e-4, 1e4) if "scale" in fields else 1.0
     if (extent := scale * max(float(np.abs(part.positions).max()) for part in parts)) > WORLD_LIMIT:

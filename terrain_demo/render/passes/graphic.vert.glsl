@@ -17,7 +17,9 @@ flat out int drawn_as;
 
 void main() {
     vec2 corner = quad_corner();
-    float opacity = colour.a * (probe < 0.0 ? 1.0 : texelFetch(depth_mask, ivec2(probe, 0), 0).r);
+    // Half of a probe is enough, or haze and passing branches would dim type that should be read.
+    float clear = probe < 0.0 ? 1.0 : texelFetch(depth_mask, ivec2(probe, 0), 0).r;
+    float opacity = colour.a * smoothstep(0.03, 0.5, clear);
     vec2 pixel = box.xy + corner * box.zw * sign(opacity);  // what is hidden costs no pixels
     gl_Position = vec4((pixel / screen_size * 2.0 - 1.0) * vec2(1, -1), 0.0, 1.0);
     at = source.xy + corner * source.zw;
