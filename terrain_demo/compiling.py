@@ -11,6 +11,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Pose, View
 from terrain_demo.base.kernels import showing_progress
+from terrain_demo.effects.ribbons import Ribbon
 from terrain_demo.lod.boxes import classify_box
 from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
@@ -28,6 +29,7 @@ from terrain_demo.terrain.procedural.landforms import LANDFORMS
 from terrain_demo.terrain.procedural.plan import Marker, Plan
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
+from terrain_demo.world.tracks.smoothing import travelled_line
 from terrain_demo.world.world import World
 
 _SUN, _CRATER = (0.6, 0.0, 0.8), Edit("crater", 4.0, 4.0, 2.0, 1.0)
@@ -39,6 +41,7 @@ def compile_kernels() -> None:
     with showing_progress():
         _make_a_tile_with_everything()
         _take_a_scene_through_a_frame(_map_with_a_cover_raster())
+        travelled_line(np.arange(120.0).reshape(-1, 3))
         floor_and_ceiling(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
         push_out(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
 
@@ -69,6 +72,7 @@ def _take_a_scene_through_a_frame(land: Heightmap) -> None:
                 scene.wait(1)
                 scene.update(math.inf, False)
         scene.cull(selection)
+        Ribbon(np.zeros((2, 3))).drawn(view)
         classify_box(view.eye, view.eye, 0.0, 0.0, view.planes)
         scene.tree.leaves_unused_since(0)
         world.history.add([_CRATER])

@@ -76,6 +76,7 @@ class Engine:
         """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
         self._settings, self.statistics = settings, Statistics(settings)
         self.path: FlightPath | None = None  # for the minimap, and for its keys' hours and weathers
+        self.path_seconds: float | None = None  # the time on it, for a route's film; None when off it
         compile_kernels()
         self.renderer = Renderer(context, settings)
         try:
@@ -239,6 +240,7 @@ class Engine:
         )
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
+        loaded.route.add_to(effects, canvas, self.path, self.path_seconds)
         self._labeller.draw(canvas, effects.mask, loaded.scene, moment)
         clock.lap("hud")
         report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, style)
@@ -345,7 +347,8 @@ class Engine:
         """Bring a path's events up to a time, and show it on the map. Return the camera's pose then."""
         self.path = path = flight.path
         self._flight = flight
-        self.world.history.play(path.events, seconds % path.duration if path.loop else seconds)
+        self.path_seconds = seconds % path.duration if path.loop else seconds
+        self.world.history.play(path.events, self.path_seconds)
         return flight.pose(seconds)
 
     def picture(self) -> Colours:

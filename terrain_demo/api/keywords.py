@@ -23,7 +23,8 @@ Value = TypeVar("Value")
 
 _MAX_PARTS = 100  # of one value, such as a camera
 _OPTION = re.compile(
-    r"(?<!\S)--(antialias|distance|fit|fps|frames|heading|look-at|music|overwrite|path|radius|range|region|size|step)\b"
+    r"(?<!\S)--(antialias|distance|fit|fps|frames|heading|look-at|music|overwrite"
+    r"|path|radius|range|region|seconds|size|step)\b"
 )
 _SWITCHES = {"look-at": "look_at", "music": "with_music=True", "overwrite": "overwrite=True"}
 
