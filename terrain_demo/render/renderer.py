@@ -33,7 +33,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.visibility.draw_list import DrawList
 
-_SMALL_PROGRAMS = ("decal", "glow", "inset", "line", "text")  # each has one variant
+_SMALL_PROGRAMS = ("decal", "glow", "graphic", "inset", "line", "text")  # each has one variant
 
 
 class Renderer:
