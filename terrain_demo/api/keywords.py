@@ -22,7 +22,9 @@ from terrain_demo.world.world import LandSource
 Value = TypeVar("Value")
 
 _MAX_PARTS = 100  # of one value, such as a camera
-_OPTION = re.compile(r"(?<!\S)--(antialias|fps|frames|music|overwrite|path|radius|range|region|size|step)\b")
+_OPTION = re.compile(
+    r"(?<!\S)--(antialias|error|fps|frames|music|overwrite|path|radius|range|region|samples|size|step|texture)\b"
+)
 _SWITCHES = {"music": "with_music=True", "overwrite": "overwrite=True"}
 
 

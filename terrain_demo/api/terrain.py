@@ -23,6 +23,7 @@ from terrain_demo.base.errors import UserError, say
 from terrain_demo.base.outputs import check_outputs
 from terrain_demo.base.pictures import check_picture_file
 from terrain_demo.capture.export import export_world, files_written
+from terrain_demo.capture.mesh_export import MeshOptions, is_mesh_file
 from terrain_demo.capture.shot import Shot, draw_shot, write_shot
 from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
 from terrain_demo.console.basic_commands import new_console
@@ -184,20 +185,31 @@ class Terrain:
         *,
         region: Sequence[float] | NDArray[Any] | None = None,
         step: float | None = None,
+        samples: int | None = None,
+        error: float | None = None,
+        texture: int | None = None,
         overwrite: bool = False,
         **settings: object,
     ) -> str:
-        """Save the heights, with edits, as a .tif, .npy, .png or .r16. Return lines that describe the file.
+        """Save the heights, with edits, as a .tif, .npy, .png, .r16 or .raw, or a textured mesh as a .glb.
 
-        `region` is (x0, y0, x1, y1), and `step` is the distance between samples, all in metres.
+        `region` is (x0, y0, x1, y1), and `step` is the distance between samples, all in metres. `samples`
+        asks for a square grid of that side. A mesh is within `error` metres of them, and its texture is
+        `texture` pixels long. The lines that are returned describe the file.
         """
         with self._call():
             output = self._output("file", file)
             corners = None if region is None else parsed("region", region, values.region)
-            spacing = None if step is None else parsed("step", step, values.step)
-            world = self._worlds.for_call(self._settings_with(settings), drains_sea=True)
+            options = MeshOptions(
+                None if step is None else parsed("step", step, values.step),
+                None if samples is None else parsed("samples", samples, values.samples),
+                None if error is None else parsed("error", error, values.error),
+                None if texture is None else parsed("texture", texture, values.texture),
+            )
+            chosen = self._settings_with(settings)
+            world = self._worlds.for_call(chosen, drains_sea=not is_mesh_file(output))
             self._check_outputs(world, files_written(output), overwrite)
-            return export_world(world, output, corners, spacing, overwrite)
+            return export_world(world, output, corners, options, chosen, overwrite)
 
     def fly(self, commands: str = "", **settings: object) -> None:
         """Open the window, and return when it is closed. Console `commands` run in it first.

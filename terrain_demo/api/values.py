@@ -7,6 +7,8 @@ import numpy as np
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import WORLD_LIMIT, Floats
+from terrain_demo.capture.lattice import MAX_SIDE
+from terrain_demo.capture.mesh_export import MAX_TEXTURE, MIN_TEXTURE
 
 
 def size(text: str) -> tuple[str, str]:
@@ -42,6 +44,28 @@ def step(text: str) -> float:
     if not 0.001 <= _number(text) <= WORLD_LIMIT:
         raise UserError(f"{text!r:.80} is not a number of metres, 0.001 or more")
     return float(text)
+
+
+def samples(text: str) -> int:
+    """Return the number of samples along each side of an export."""
+    if not (2 <= _number(text) <= MAX_SIDE and _number(text).is_integer()):
+        raise UserError(f"{text!r:.80} is not a whole number from 2 to {MAX_SIDE}, such as 1025")
+    return int(_number(text))
+
+
+def error(text: str) -> float:
+    """Return the metres that an exported mesh may be off."""
+    if not 0 <= _number(text) <= WORLD_LIMIT:
+        raise UserError(f"{text!r:.80} is not a number of metres, 0 or more")
+    return float(text)
+
+
+def texture(text: str) -> int:
+    """Return the pixels along the longer side of an exported texture, or 0 for none."""
+    side = _number(text)
+    if not (side == 0 or (MIN_TEXTURE <= side <= MAX_TEXTURE and side.is_integer())):
+        raise UserError(f"{text!r:.80} is not a number of pixels from {MIN_TEXTURE} to {MAX_TEXTURE}, or 0")
+    return int(side)
 
 
 def seconds(text: str) -> float:

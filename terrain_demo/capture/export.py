@@ -1,6 +1,5 @@
-"""Samples a land's heights on a regular grid and writes them to a file."""
+"""Samples a land's heights on a regular grid and writes them to a file. `mesh_export.py` writes a mesh."""
 
-import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,9 @@ from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.geometry import Floats
 from terrain_demo.base.progress import progress_bar
 from terrain_demo.capture.height_files import WRITERS, Grid, check_side_files, side_files_written
+from terrain_demo.capture.lattice import lattice_over, region_of
+from terrain_demo.capture.mesh_export import MeshOptions, export_mesh, is_mesh_file
+from terrain_demo.settings import Settings
 from terrain_demo.terrain.dem.globe import Globe, MapGlobe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.dem.placement import LOCAL, Placement, for_metres_up
@@ -20,8 +22,6 @@ from terrain_demo.terrain.heightmap import surface_at
 from terrain_demo.world.info import describe_overrides
 from terrain_demo.world.world import World
 
-MAX_SAMPLES = 16385**2
-_USUAL_SIDE = 1024  # cells, for land that has no size of its own
 _CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cache
 
 
@@ -30,15 +30,18 @@ def files_written(output: Path) -> list[Path]:
     return [output, *side_files_written(output)]
 
 
-def export_world(world: World, file: Path, region: Floats | None, step: float | None, overwrite: bool) -> str:
-    """Write a world's heights as `export_heights` does. With no region, write all within its bounds."""
-    region = world.bounds if region is None else region
-    if world.land.samples and ((region[0] < -1e-6).any() or (region[1] > world.bounds[1] + 1e-6).any()):
-        east, north = world.bounds[1]
-        raise UserError(f"--region goes past the map, which is 0,0,{east:.10g},{north:.10g}.")
-    summary = export_heights(
-        world.land, file, region, step, world.globe, world.holes, world.tile_folders, overwrite
-    )
+def export_world(
+    world: World, file: Path, region: Floats | None, options: MeshOptions, settings: Settings, overwrite: bool
+) -> str:
+    """Write a world's heights or its mesh, by the file's suffix. With no region, write all its bounds."""
+    region = region_of(world, region)
+    if is_mesh_file(file):
+        summary = export_mesh(world, file, region, options, settings, overwrite)
+    elif file.suffix.lower() in WRITERS and (options.error, options.texture) != (None, None):
+        raise UserError(f"{file}: holds only heights. --error and --texture are for a .glb.")
+    else:
+        place = world.globe, world.holes, world.tile_folders
+        summary = export_heights(world.land, file, region, options.step, *place, overwrite, options.samples)
     overrides = (f"The land was read with {line}" for line in describe_overrides(world))
     return "\n".join([summary, *overrides, *(f"Credit: {each.text}" for each in world.credits)])
 
@@ -52,21 +55,23 @@ def export_heights(
     holes: HoleMask | None = None,
     tile_folders: Sequence[Path] = (),
     overwrite: bool = False,
+    samples: int | None = None,
 ) -> str:
     """Write the heights in a region, and return lines that say what was written.
 
-    `region` is the south-west and north-east corners and `step` the spacing, in metres. `tile_folders` are
-    those that the land was read from, where a new file would become one more tile.
+    `region` is the south-west and north-east corners and `step` the spacing, in metres. `samples` asks
+    for a square grid instead. `tile_folders` are those that the land was read from, where a new file would
+    become one more tile.
     """
     if file.suffix.lower() not in WRITERS:
-        raise UserError(f"{file}: heights can be exported as {', '.join(WRITERS)} only.")
+        raise UserError(f"{file}: heights can be exported as {', '.join(WRITERS)} only, and a mesh as .glb.")
     for folder in tile_folders:
         if file.parent.resolve().is_relative_to(folder.resolve()):
             raise UserError(
                 f"{file}: would become one of the tiles in {folder}. Export it to another folder."
             )
     check_side_files(file)
-    (columns, rows), spacing = _lattice(land, region[1] - region[0], step)
+    _, spacing, columns, rows = lattice_over(land, region, step, samples)
 
     def sampled(at: Callable[[Floats, Floats], NDArray[Any]], dtype: DTypeLike) -> NDArray[Any]:
         return _sampled(at, dtype, region[0], spacing, columns, rows)
@@ -88,8 +93,10 @@ def export_heights(
         f"south-west sample at {region[0, 0]:.10g},{region[0, 1]:.10g}; "
         f"heights {heights.min():.6g} to {heights.max():.6g} m"
     )
-    grid = Grid(heights, (east_step, north_step), placement, filled if filled_count else None)
+    grid = Grid(heights, (east_step, north_step), placement, filled if filled_count else None, bool(samples))
     advice = WRITERS[file.suffix.lower()](file, grid, overwrite)
+    if samples and not side_files_written(file):
+        advice.append("Unity reads a .raw, and Unreal a .r16 or a .png. Export one to get their figures.")
     if filled_count:
         is_marked = file.suffix.lower() in (".tif", ".tiff")
         fate = (
@@ -98,22 +105,6 @@ def export_heights(
         share = f"{100 * filled_count / heights.size:.3g}%"
         advice.insert(0, f"The map has no data for {counted(filled_count, 'sample')} ({share}), {fate}.")
     return "\n".join([summary, *advice])
-
-
-def _lattice(land: Land, extent: Floats, step: float | None) -> tuple[list[int], Floats]:
-    """Return the numbers of columns and rows, and the metres between them."""
-    if step is None and land.samples is None:
-        step = land.cell[0] * max(1, math.ceil(extent.max() / _USUAL_SIDE / land.cell[0]))
-        extent = np.ceil(extent / step) * step
-    spacing = np.array(land.cell if step is None else (step, step), float)
-    cells = extent / spacing
-    if np.prod(cells.round() + 1) > MAX_SAMPLES:
-        raise UserError(f"that is more than the limit of {MAX_SAMPLES:,} samples. Give a larger --step.")
-    if np.abs(cells - cells.round()).max() > 1e-6:
-        # Both ends are always included, so the step gives way.
-        cells = np.ceil(cells - 1e-6)
-        spacing = np.where(cells > 0, extent / np.maximum(cells, 1), spacing)
-    return (cells.round() + 1).astype(int).tolist(), spacing
 
 
 def _sampled(

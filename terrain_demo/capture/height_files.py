@@ -14,6 +14,7 @@ from PIL import Image
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Bools, Floats32
 from terrain_demo.base.outputs import write_output
+from terrain_demo.capture.game_engines import import_advice
 from terrain_demo.terrain.dem.formats.side_files import AUX_XML, clean_aux_xml, is_world_file, side_files
 from terrain_demo.terrain.dem.formats.source import Source
 from terrain_demo.terrain.dem.placement import LOCAL, Placement, system
@@ -22,7 +23,8 @@ from terrain_demo.terrain.dem.raster_buffer import strips
 _WHITE = 65535
 _MIN_RANGE = 1.0  # metres, for flat land
 _NO_DATA = float(np.finfo(np.float32).min)
-_TIFF, _LEVELS = (".tif", ".tiff"), (".png", ".r16")
+_TIFF, _RAW = (".tif", ".tiff"), (".r16", ".raw")
+_LEVELS = (".png", *_RAW)
 # What an .aux.xml can override. One that holds only statistics, as QGIS leaves, does no harm.
 _OVERRIDES = ("SRS", "GeoTransform", "GCPList", "NoDataValue", "Scale", "Offset", "UnitType")
 
@@ -34,6 +36,7 @@ class Grid(NamedTuple):
     cell: tuple[float, float]
     placement: Placement
     filled: Bools | None = None  # where the heights are made up
+    is_for_engines: bool = False  # it is square, and Unity's and Unreal's figures are wanted
 
 
 def side_files_written(file: Path) -> list[Path]:
@@ -51,7 +54,7 @@ def check_side_files(file: Path) -> None:
         elif is_world_file(side, source) or side.suffix == ".tab":
             interferes = suffix in _LEVELS  # a GeoTIFF's own coordinates come first
         else:
-            interferes = side.suffix in (".msk", ".aux") or (side.suffix, suffix) == (".hdr", ".r16")
+            interferes = side.suffix in (".msk", ".aux") or (side.suffix == ".hdr" and suffix in _RAW)
         if interferes:
             raise UserError(
                 f"{file}: would be read back wrongly, by the {side.path.name} beside it. "
@@ -89,7 +92,7 @@ def _write_levels(file: Path, grid: Grid, overwrite: bool) -> list[str]:
     levels = np.empty(grid.heights.shape, "<u2")
     for rows in strips(grid.heights.shape, "scaling heights"):
         levels[rows] = np.rint((grid.heights[rows].astype(np.float64) - low) * (_WHITE / span))
-    raw_width = grid.heights.shape[1] if file.suffix.lower() == ".r16" else None
+    raw_width = grid.heights.shape[1] if file.suffix.lower() in _RAW else None
     (side,) = side_files_written(file)
     with write_output(file, overwrite) as stream, write_output(side, overwrite) as side_stream:
         if raw_width:
@@ -99,7 +102,10 @@ def _write_levels(file: Path, grid: Grid, overwrite: bool) -> list[str]:
         stream.flush()  # a full disk must fail before either file is in place
         side_stream.write(_aux_xml(grid.placement, low, span / _WHITE, raw_width))
     raw_settings = f"--set RAW_WIDTH={raw_width} --set RAW_BYTE_ORDER=little " if raw_width else ""
+    side_count = len(grid.heights)
+    extent = np.multiply(grid.cell, side_count - 1)
     return [
+        *(import_advice(side_count, extent, low, span, bool(raw_width)) if grid.is_for_engines else ()),
         f"For other engines: 16-bit{' little-endian' * bool(raw_width)}, {_extent(grid)}; "
         f"height = {low:.9g} m + {span:.9g} m * level / {_WHITE}, in steps of {span / _WHITE:.3g} m.",
         f"To read it back, keep {side.name} beside it. Without that it starts at 0 m, and needs: "

@@ -41,7 +41,7 @@ class Offscreen:
     @property
     def is_software(self) -> bool:
         """Whether OpenGL draws on the CPU here."""
-        return self.run(lambda _: is_software(self._open_context().info["GL_RENDERER"]))
+        return self.run(lambda _: is_software(self.context().info["GL_RENDERER"]))
 
     def load(self, world: World, settings: Settings, auto_quality: str) -> Engine:
         """Return the engine, set up for a world and settings. Draw with it only inside `run`.
@@ -56,7 +56,7 @@ class Offscreen:
             if settings.quality == "auto":
                 self.settings.quality = auto_quality
             if self._engine is None:
-                self._engine = Engine(self._open_context(), world, self.settings)
+                self._engine = Engine(self.context(), world, self.settings)
             elif self._engine.world is not world:
                 self._engine.change_world(world)
             return self._engine
@@ -123,7 +123,8 @@ class Offscreen:
             finally:
                 result.set_exception(error)
 
-    def _open_context(self) -> Context:
+    def context(self) -> Context:
+        """Return the context, which is made on first use. Call this only inside `run`."""
         if self._context is None:
             with restoring_environment():
                 self._context = offscreen_context()

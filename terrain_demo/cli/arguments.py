@@ -30,7 +30,7 @@ COMMANDS = {
     "bench": Subcommand("bench", "run the timedemo"),
     "compare": Subcommand("bench", "set two timedemos side by side", takes_land=False),
     "info": Subcommand("files", "say what was read from a land"),
-    "export": Subcommand("files", "save a land's heights"),
+    "export": Subcommand("files", "save a land's heights, or a textured mesh"),
     "tour": Subcommand("files", "save a planned tour as a path to edit"),
     "textures": Subcommand("files", "build the texture LOD folders; also -Generate_Texture_LOD", False),
     "serve": Subcommand("serve", "host a shared flight, with no window"),

@@ -10,11 +10,14 @@ from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.outputs import write_output
 from terrain_demo.camera.choice import path_for, tour_of
 from terrain_demo.camera.path_file import encode_path
+from terrain_demo.capture.mesh_export import is_mesh_file
 from terrain_demo.cli import values
 from terrain_demo.cli.given_files import is_given
 from terrain_demo.cli.lands import check_files, open_land, open_terrain
 from terrain_demo.console.interpreter import Console
 from terrain_demo.world.info import describe, facts_of
+
+_EXPORTS = "heights as .npy, .tif, .png, .r16 or .raw, first row north; or a mesh as .glb"
 
 
 def info_options(parser: ArgumentParser) -> None:
@@ -31,19 +34,19 @@ def info(arguments: Namespace, console: Console) -> None:
 def export_options(parser: ArgumentParser) -> None:
     """Add the options of `export` to its parser."""
     add = parser.add_argument
-    add("-o", "--output", type=Path, required=True, metavar="F.npy|.tif|.png|.r16", help="first row north")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=_EXPORTS)
     add("--region", type=values.region, metavar="X0,Y0,X1,Y1", help="write it as --region=...")
     add("--step", type=values.step, metavar="M", help="metres between samples")
+    add("--samples", type=values.samples, metavar="N", help="an N x N grid, such as 1025 for Unity")
+    add("--error", type=values.error, metavar="M", help="metres that a mesh may be off")
+    add("--texture", type=values.texture, metavar="PIXELS", help="a mesh's texture's longer side; 0 for none")
 
 
 def export(arguments: Namespace, console: Console) -> None:
-    """Save the land's heights."""
-    with open_terrain(arguments, console, drains_sea=True) as land:
-        print(
-            land.export(
-                arguments.output, region=arguments.region, step=arguments.step, overwrite=arguments.overwrite
-            )
-        )
+    """Save the land's heights, or its mesh."""
+    names = "region", "step", "samples", "error", "texture", "overwrite"
+    with open_terrain(arguments, console, drains_sea=not is_mesh_file(arguments.output)) as land:
+        print(land.export(arguments.output, **{name: getattr(arguments, name) for name in names}))
 
 
 def tour_options(parser: ArgumentParser) -> None:

@@ -32,10 +32,13 @@ def _for_argparse(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 
 camera = _for_argparse(values.camera)
+error = _for_argparse(values.error)
 frames = _for_argparse(values.frames)
 radius = _for_argparse(parse_radius)
 region = _for_argparse(values.region)
+samples = _for_argparse(values.samples)
 seconds = _for_argparse(values.seconds)
 size = _for_argparse(values.size)
 span = _for_argparse(values.span)
 step = _for_argparse(values.step)
+texture = _for_argparse(values.texture)

@@ -24,6 +24,7 @@ _HALF_EDGE = np.dtype([("x", "i8"), ("y", "i8"), ("twin", "i8")])
 _CANDIDATE = np.dtype([("error", "f8"), ("x", "i8"), ("y", "i8")])  # a triangle's worst sample
 _BOUNDARY, _UNMEASURED = -1, -1.0
 _THRESHOLD_STEP = 0.8
+_NO_SEEDS = np.empty((0, 2), np.int64)
 BETWEEN_SAMPLES = 1.3  # times its tolerance, a mesh may stray between the samples
 # The ground's edges lie along four families of lines. Each has a direction, and a distance between its lines.
 _LINES = np.array([[1, 0, 1], [0, 1, 1], [1, 1, 2], [1, -1, 2]])
@@ -33,9 +34,26 @@ def triangulate(heights: Floats32, tolerance: float) -> Corners:
     """Return triangles within `tolerance` metres of a square grid. With 0, every sample is kept."""
     if tolerance == 0:
         return _full_grid(len(heights) - 1)
-    cells = (len(heights) - 1) ** 2
+    return _triangles(heights, tolerance, np.zeros(heights.shape, np.bool_), _NO_SEEDS)
+
+
+def triangulate_inside(heights: Floats32, tolerance: float, rim: Bools) -> Corners:
+    """Return triangles within `tolerance` metres of any grid, whose sides have only the vertices in `rim`.
+
+    `rim` has the grid's shape. The lines through those vertices must be within the tolerance themselves.
+    """
+    is_barred = np.ones(heights.shape, np.bool_)
+    is_barred[1:-1, 1:-1] = False
+    seeds = np.argwhere(rim)
+    is_corner = (seeds % np.subtract(heights.shape, 1) == 0).all(axis=1)
+    return _triangles(heights, tolerance, is_barred, seeds[~is_corner].copy())
+
+
+def _triangles(heights: Floats32, tolerance: float, is_vertex: Bools, seeds: Ints) -> Corners:
+    cells = (heights.shape[0] - 1) * (heights.shape[1] - 1)
     edges, candidates = np.empty(6 * cells + 6, _HALF_EDGE), np.empty(2 * cells + 2, _CANDIDATE)
-    count = _refine(heights - heights[0, 0], tolerance, edges, candidates)  # float32 is finest near zero
+    near_zero = heights - heights[0, 0]  # where float32 is finest
+    count = _refine(near_zero, tolerance, is_vertex, seeds, edges, candidates)
     return edges[: 3 * count].view(np.int64).reshape(-1, 3)[:, :2].astype(np.int32)
 
 
@@ -126,7 +144,7 @@ def _worst_sample(edges: Records, triangle: int, heights: Floats32) -> tuple[flo
     north = ((zc - za) * (b.x - a.x) - (zb - za) * (c.x - a.x)) / area
     worst, worst_x, worst_y = 0.0, 0, 0
     for y in range(min(a.y, b.y, c.y), max(a.y, b.y, c.y) + 1):
-        left, right = 0.0, float(len(heights) - 1)
+        left, right = 0.0, float(heights.shape[1] - 1)
         for side in range(3):
             start, end = edges[3 * triangle + side], edges[3 * triangle + (side + 1) % 3]
             crossing = start.x + (y - start.y) * (end.x - start.x) / (end.y - start.y)
@@ -177,18 +195,24 @@ def _containing(edges: Records, triangle: int, x: int, y: int) -> int:
 
 
 @kernel
-def _refine(heights: Floats32, tolerance: float, edges: Records, candidates: Records) -> int:
-    """Fill the table of half-edges. Return the number of triangles."""
-    last = len(heights) - 1
-    is_vertex = np.zeros((last + 1, last + 1), np.bool_)
+def _refine(
+    heights: Floats32, tolerance: float, is_vertex: Bools, seeds: Ints, edges: Records, candidates: Records
+) -> int:
+    """Fill the table of half-edges. Return the number of triangles.
+
+    The rows and columns in `seeds` go in first. After that, no sample that starts as `is_vertex` does.
+    """
     for edge in range(6):
         corner = (edge - edge // 3) % 4
-        x, y = last * ((corner + 1) >> 1 & 1), last * (corner >> 1)
+        x, y = (heights.shape[1] - 1) * ((corner + 1) >> 1 & 1), (heights.shape[0] - 1) * (corner >> 1)
         _set_edge(edges, edge, x, y, 2 if edge == 5 else _BOUNDARY)
         is_vertex[y, x], candidates[edge // 3].error = True, _UNMEASURED
 
     stack = np.empty(len(candidates), np.int64)
     count, threshold = 2, np.inf
+    for seed in range(len(seeds)):
+        x, y = seeds[seed, 1], seeds[seed, 0]
+        count = _insert(edges, candidates, count, _containing(edges, count - 1, x, y), x, y, stack)
     while True:
         worst = 0.0
         for triangle in range(count):

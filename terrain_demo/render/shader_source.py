@@ -56,6 +56,8 @@ CONSTANTS: dict[str, int | float] = {
     "PAGE_BORDER": float(tiles.PAGE_BORDER),
     "PAGE_CELLS": float(heightfield.TILE_CELLS),
     "PAGE_PERIOD": page_source.PAGE_PERIOD,
+    "PAINT_ALBEDO": page_source.PAINT_ALBEDO,
+    "SMOOTH_GROUND": page_source.SMOOTH_GROUND,
     "PLANT_RANGE": tiles.PLANT_RANGE,
     "RIPPLE_PERIOD": mip_requests.RIPPLE_PERIOD,
     "VARIATION_PERIOD": mip_requests.VARIATION_PERIOD,

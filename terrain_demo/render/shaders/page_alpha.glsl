@@ -4,7 +4,7 @@
 
 // The kinds. Values between these blend two.
 const float WATER = 0.0;
-const float SMOOTH_GROUND = 0.3;  // glossy; on a draped map, the user's image
+// SMOOTH_GROUND, which Python declares, lies between. It is glossy; on a draped map it is the user's image.
 const float SOFT_GROUND = 0.5, HARD_GROUND = 1.0;  // these get the detail texture's grass and rock
 
 // A current's length is up to this where a river is calm, and rises to 1 in rapids.

@@ -49,8 +49,7 @@ void main() {
     Surface surface = cover(ground);
     plough(surface, ground);
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 3)) : vec4(0.0);
-    // Pictures from the air have daylight in them already, so they are taken as a little darker.
-    lay(surface, plain(SOIL, 0.8 * to_linear(paint.rgb), surface.rock), vec3(1.0), paint.a);
+    lay(surface, plain(SOIL, PAINT_ALBEDO * to_linear(paint.rgb), surface.rock), vec3(1.0), paint.a);
 #else
     Surface surface = plain(SOIL, vec3(0.3), 0.0);
 #endif

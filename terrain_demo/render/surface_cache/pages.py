@@ -12,6 +12,7 @@ import moderngl
 import numpy as np
 
 from terrain_demo.assets.materials import Layers
+from terrain_demo.base.geometry import Colours
 from terrain_demo.lod.streaming import PageRequest
 from terrain_demo.quality import Quality
 from terrain_demo.render.gl import raw
@@ -145,6 +146,12 @@ class SurfaceCache:
                 self._attach(larger, level, PAGE_LAYERS * order.slot + layer)
                 self._attach(smaller, level + 1, PAGE_LAYERS * order.slot + layer)
                 gl.copy_colour(larger.glo, larger.size, smaller.glo, smaller.size)
+
+    def material(self, slot: int) -> Colours:
+        """Read back the first layer of a page, shape (side, side, 4), south row first."""
+        canvas = self._canvases[0]
+        self._attach(canvas, 0, PAGE_LAYERS * slot)
+        return np.frombuffer(canvas.read(components=4), np.uint8).reshape(*canvas.size, 4)
 
     def _attach(self, canvas: moderngl.Framebuffer, level: int, layer: int, output: int = 0) -> None:
         gl = self._device.raw
