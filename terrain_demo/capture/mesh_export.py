@@ -21,7 +21,7 @@ from terrain_demo.world.world import World
 MAX_TRIANGLES = 10_000_000
 MIN_TEXTURE, MAX_TEXTURE = 16, 8192
 _USUAL_CELLS = 4096**2  # that are read, unless an error is asked for
-_MAX_USUAL_TEXTURE, _MIN_USUAL_TEXTURE, _TEXELS_A_CELL = 4096, 512, 4
+_MAX_USUAL_TEXTURE, _MIN_USUAL_TEXTURE, _TEXELS_A_CELL = 4096, 1024, 2
 _FINEST_SHARE, _MIN_ERROR = 1 / 2000, 1e-4  # the usual error: the least part of the relief, and metres
 _ROUND_NUMBERS = 7, 5, 3, 2, 1.5, 1
 
