@@ -20,6 +20,7 @@ from terrain_demo.hud.statistics import Statistics
 from terrain_demo.quality import QUALITIES, Quality, quality_for_renderer
 from terrain_demo.render.renderer import Renderer
 from terrain_demo.render.resources import SceneData, SceneResources
+from terrain_demo.render.surface_cache.cartography import Cartography
 from terrain_demo.render.surface_cache.pages import PAGE_LAYERS
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
@@ -170,7 +171,8 @@ class SceneLoader:
                 bool(world.lamps),
                 scene.caster.squares if scene.caster else None,
                 quality,
-                built_with.draw_props and world.land.has_trees,
+                world.shows_plants(built_with) and world.land.has_trees,
+                Cartography.of(world, built_with),
             )
             resources = SceneResources(renderer.device, data, settings, built_with)
             made.callback(resources.close, waits)

@@ -15,11 +15,14 @@ from terrain_demo.base.setting_kinds import (
     Date,
     FileName,
     Hour,
+    Interval,
     Kind,
     Level,
     Number,
     OptionalFile,
     PlayerName,
+    Range,
+    Words,
 )
 
 DEFAULT_PATH = "Default.pth"
@@ -197,8 +200,20 @@ class Settings:
         None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height", remakes="land"
     )
     drape: str = _setting(
-        "none", OptionalFile("satellite"), "A colour image to lay over a map", remakes="land"
+        "none",
+        OptionalFile("satellite", "height"),
+        "An image or a band of data to lay over a map, or colours by height",
+        remakes="land",
     )
+    drape_colours: str = _setting(
+        "auto", Words("a colour map's name"), "For heights or data: matplotlib's, or a list", remakes="land"
+    )
+    drape_range: str | None = _setting(None, Range(), "The values at the colour map's ends", remakes="land")
+    drape_title: str = _setting("auto", Words("text"), "What the legend calls those values", remakes="land")
+    contours: float | None = _setting(
+        None, Interval(), "Between contours; auto is a world file's, or else none", remakes="scene"
+    )
+    draw_legend: bool = _setting(True, SWITCH, "The legend of a colour map and of contours")
     biome: str = _setting(
         "auto",
         Choice("auto", "temperate", "alpine", "desert", "tropical", "arctic", "barren"),
@@ -336,6 +351,7 @@ _REMAKING = {
 MAP_OVERRIDES = (
     *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
+    *("DRAPE_COLOURS", "DRAPE_RANGE", "DRAPE_TITLE"),
 )
 PER_LAND = (*MAP_OVERRIDES, "PATH")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}

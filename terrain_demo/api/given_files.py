@@ -21,7 +21,7 @@ def check_named_files(settings: Settings, given: Collection[str], land: LandSour
         is_file_name = isinstance(kind, OptionalFile) and value not in kind.words
         if is_file_name and name in given and not isinstance(value, CoverArray) and not Path(value).exists():
             raise UserError(f"{value}: there is no such file, for {name}.")
-    if "DRAPE" in given and settings.drape != "none" and not _has_map(land):
+    if "DRAPE" in given and settings.drape not in ("none", "height") and not _has_map(land):
         raise UserError(f"{settings.drape}: a drape needs a map to lie on. Give an elevation file as LAND.")
     if "COVER" in given and settings.cover not in ("auto", "none") and not _has_map(land):
         raise UserError(f"{settings.cover}: a cover needs a map to lie on. Give an elevation file as LAND.")

@@ -16,6 +16,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
 from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
+from terrain_demo.terrain.dem.formats.drape_array import DrapeArray
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
 
@@ -25,6 +26,7 @@ _MAX_PARTS = 100  # of one value, such as a camera
 _OPTION = re.compile(
     r"(?<!\S)--(antialias|error|fps|frames|music|overwrite|path|radius|range|region|samples|size|step|texture)\b"
 )
+_ARRAYS = {"COVER": CoverArray, "DRAPE": DrapeArray}
 _SWITCHES = {"music": "with_music=True", "overwrite": "overwrite=True"}
 
 
@@ -65,10 +67,11 @@ def with_keywords(settings: Settings, keywords: Mapping[str, object]) -> Setting
     if (size := keywords.pop("size", None)) is not None:
         keywords["screen_width"], keywords["screen_height"] = parsed("size", size, values.size)
     for name, value in keywords.items():
-        is_array = canonical(name) == "COVER" and hasattr(value, "__array__") and not isinstance(value, str)
+        kind = _ARRAYS.get(canonical(name))
+        is_array = kind and hasattr(value, "__array__") and not isinstance(value, str)
         changed.set(name, "none" if is_array else _setting_text(name, value), Path.cwd(), source="Python")
-        if is_array:
-            changed.cover = CoverArray(np.asanyarray(value))
+        if kind and is_array:
+            setattr(changed, name.lower(), kind(np.asanyarray(value)))
     return changed
 
 

@@ -7,6 +7,8 @@ from datetime import date
 from typing import Protocol
 from urllib.parse import urlsplit
 
+from terrain_demo.base.units import FOOT
+
 
 class Kind(Protocol):
     """The type of a setting, which parses its text and describes the values that it allows."""
@@ -131,6 +133,50 @@ class Level(Number):
 
     def parse(self, text: str) -> float | None:
         return -math.inf if text.lower() == "none" else super().parse(text)
+
+
+class Interval:
+    """A setting that is a height between lines, in metres or feet. "auto" is stored as None."""
+
+    allowed = 'metres from 0.001 to 100000, feet such as "100ft", 0 for none, or "auto"'
+    auto = True
+
+    def parse(self, text: str) -> float | None:
+        if (text := text.strip().lower()) in ("auto", "none"):
+            return None if text == "auto" else 0.0
+        metres = (
+            float(text.removesuffix("ft")) * FOOT if text.endswith("ft") else float(text.removesuffix("m"))
+        )
+        if metres and not 0.001 <= metres <= 100_000:
+            raise ValueError(text)
+        return round(metres, 9)
+
+
+class Range:
+    """A setting that is a low and a high value, or "auto", which is stored as None."""
+
+    allowed = '"LOW,HIGH" with the lower first, such as "0,2500", or "auto"'
+    auto = True
+
+    def parse(self, text: str) -> str | None:
+        if text.lower() == "auto":
+            return None
+        low, high = (float(f"{float(each):.12g}") for each in re.split(r"\s*,\s*|\s+", text.strip()))
+        if not (-1e38 < low < high < 1e38 and high - low > 1e-38):
+            raise ValueError(text)
+        return f"{low:.12g},{high:.12g}"
+
+
+class Words:
+    """A setting that is a line of text, or "auto" or "none"."""
+
+    def __init__(self, what: str) -> None:
+        self.allowed = f'{what} in double quotes, "auto" or "none"'
+
+    def parse(self, text: str) -> str:
+        if len(text := text.strip()) > 200 or not text.isprintable() or '"' in text:
+            raise ValueError(text)
+        return text.lower() if text.lower() in ("auto", "none") else text or "none"
 
 
 class Hour:

@@ -13,6 +13,7 @@ from terrain_demo.effects.debug_views import legend
 from terrain_demo.hud.canvas import WHITE, Colour, Overlay
 from terrain_demo.hud.credits import Credits
 from terrain_demo.hud.graph import Graph
+from terrain_demo.hud.legend import Contents, Legend
 from terrain_demo.hud.minimap import Minimap
 from terrain_demo.hud.panels import SWATCH, Panel, statistics_panel
 from terrain_demo.hud.statistics import Statistics
@@ -31,6 +32,7 @@ class Instruments:
     ) -> None:
         self._world, self._scene, self._textures = scene.world, scene, textures
         self._statistics, self._settings = statistics, settings
+        self._legend = Legend(scene.colour_scale) if scene.colour_scale or scene.contours else None
         self._minimap: Minimap | None = None
         self._coming_map: Future[Minimap] | None = None
         self._panel: tuple[float, Panel] | None = None  # the statistics, and until when they are shown
@@ -42,6 +44,9 @@ class Instruments:
         settings, shown = self._settings, list[Overlay]()
         if settings.credits and self._world.credits:
             shown.append(Credits(self._world.credits))
+        if self._legend and settings.draw_legend and settings.debug_view == "none":
+            self._legend.contents = Contents(self._scene.contours, settings.units, settings.draw_map)
+            shown.append(self._legend)
         if settings.draw_stats:
             if not (is_live and self._panel and time.monotonic() < self._panel[0]):
                 more = [(f"render scale\t{scale:.0%}", WHITE)] if scale != 1 else []

@@ -82,7 +82,8 @@ class LiveFrames:
         if self._is_held:
             statistics.start_lap()
             seconds = 0.0
-        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide, settings.draw_props):
+        has_trunks = pilot.world.shows_plants(settings)
+        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide, has_trunks):
             statistics.end_lap()
 
     def draw(

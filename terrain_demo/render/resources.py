@@ -18,6 +18,7 @@ from terrain_demo.render.gl.buffers import PoolBuffers
 from terrain_demo.render.gl.device import Device
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.light.shadow_maps import ShadowMaps
+from terrain_demo.render.surface_cache.cartography import Cartography
 from terrain_demo.render.surface_cache.levels import PageLevels
 from terrain_demo.render.surface_cache.pages import SurfaceCache
 from terrain_demo.settings import Settings
@@ -42,6 +43,7 @@ class SceneData(NamedTuple):
     shadow_squares: int | None  # in the shadow map; None if nothing casts a shadow, not even the land
     quality: Quality
     has_plants: bool
+    cartography: Cartography
 
 
 class SceneResources:
@@ -63,7 +65,9 @@ class SceneResources:
         self.store = Textures(device, data.quality.anisotropy)
         self.textures = TextureCache(data.textures, self.store, self._settings, self._decoders)
         yield
-        self.pages = SurfaceCache(device, self.store, data.quality, data.land, layers, self.is_textured)
+        self.pages = SurfaceCache(
+            device, self.store, data.quality, data.land, layers, self.is_textured, data.cartography
+        )
         self._levels = PageLevels(layers, data.land, data.quality)
         yield
         for pool in dict.fromkeys(data.props.pools):
@@ -94,7 +98,7 @@ class SceneResources:
         """Bake pages, and ask for the textures that pages down to `finest_level` need."""
         if self.is_textured:
             self._page_requests = self._levels.requests(finest_level)
-        if pages and (self.is_lit or self.is_textured):
+        if pages and (self.is_lit or self.is_textured or self.data.cartography.interval):
             if not is_live:
                 self.textures.settle(self._page_requests)
             self.pages.bake([(page, self._levels.choose(page, self.textures.shown)) for page in pages])

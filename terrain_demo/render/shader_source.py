@@ -13,6 +13,7 @@ from terrain_demo.assets.materials import CLOSE_LAYERS, GROUND_LAYERS
 from terrain_demo.effects import depth_mask, glows, ribbons
 from terrain_demo.hud import distance_field
 from terrain_demo.hud.font import ATLAS_SIDE
+from terrain_demo.hud.legend import INDEX_EVERY
 from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl.target import WORLD_DEPTH
@@ -36,6 +37,7 @@ CONSTANTS: dict[str, int | float] = {
     "FIELD_DEPTH": distance_field.FIELD_DEPTH,
     "FIELD_REACH": distance_field.FIELD_REACH,
     "FIRST_CASCADE": cascades.RADII[0],
+    "INDEX_EVERY": float(INDEX_EVERY),
     "KEY_HIGH": sky_block.KEY_HIGH,
     "LAND_RADIUS": clipmap.RADIUS,
     "LAND_SIDE": float(sweep.SIDE),

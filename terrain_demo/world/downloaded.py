@@ -11,6 +11,7 @@ from terrain_demo.download.order import Downloaded, Order
 from terrain_demo.download.place import Box, Place
 from terrain_demo.download.services import Services
 from terrain_demo.settings import Settings, Unasked
+from terrain_demo.terrain.colour_scale import HEIGHT
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.world.fingerprint import digest
@@ -92,6 +93,7 @@ def import_land(
         read = replace(read, name=source.name, facts=read.facts | facts)
         if settings.cover in ("auto", "none", _ASKING["COVER"]) and settings.drape in (
             "none",
+            HEIGHT,
             _ASKING["DRAPE"],
         ):
             # Resampling rounds differently on another processor, whose owner may want to fly along.

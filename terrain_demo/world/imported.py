@@ -10,6 +10,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Floats
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.colour_scale import HEIGHT, ColourScale
 from terrain_demo.terrain.cover import Climate
 from terrain_demo.terrain.dem.climate import barren_climate, climate_for
 from terrain_demo.terrain.dem.drape import Drape
@@ -24,6 +25,7 @@ from terrain_demo.terrain.dem.water import Water
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.fingerprint import Fingerprints, digest
+from terrain_demo.world.height_colours import colouring_of
 from terrain_demo.world.map_look import NO_WISHES, Wishes, dress_map
 
 _USUAL_LATITUDE = 45.0  # for real heights from an unknown place
@@ -42,6 +44,7 @@ class ImportedMap:
     holes: HoleMask | None  # the samples that were filled, if any
     folders: list[Path]  # those that were searched for tiles
     hashed_climate: Climate  # the lines in its fingerprint, which no biome or cover moves
+    colour_scale: ColourScale | None = None  # if its drape is data
 
 
 def import_map(
@@ -78,8 +81,9 @@ def import_map(
     if found.is_off_earth:
         climate = barren_climate(found.low, found.high)
     drape = None
-    if settings.drape != "none":
-        drape = Drape(Path(settings.drape), (width, height), found.cell, placed.metres if placed else None)
+    if settings.drape not in ("none", HEIGHT):
+        metres = placed.metres if placed else None
+        drape = Drape(settings.drape, (width, height), found.cell, metres, colouring_of(settings))
     held = replace(water, is_drained=True) if drains_sea and water.level > -math.inf else water
     parts = read.bed, found.cell, climate, held, drape.paint if drape else None
     if read.is_large:
@@ -118,7 +122,8 @@ def import_map(
         read.files + look.files + (drape.files if drape else []),
         [file for file in files if file.is_dir()],
     )
-    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders, climate)
+    scale = drape.scale if drape else None
+    return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders, climate, scale)
 
 
 def _water(read: OpenMap, settings: Settings) -> tuple[Water, list[str]]:

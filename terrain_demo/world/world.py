@@ -16,6 +16,7 @@ from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
 from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
+from terrain_demo.terrain.colour_scale import ColourScale
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
@@ -31,6 +32,7 @@ from terrain_demo.world.downloaded import Download, Fetching, focus_of, import_l
 from terrain_demo.world.edit_history import EditHistory
 from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.flight_files import find_track, is_flight_file
+from terrain_demo.world.height_colours import with_height_colours
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.map_look import Wishes
@@ -39,7 +41,7 @@ from terrain_demo.world.site import Site, latitude_of, survey
 from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
-from terrain_demo.world.world_map import MapEntry
+from terrain_demo.world.world_map import MapEntry, under
 
 LandSource = list[Path] | HeightArray | Place  # no files means the built-in world
 
@@ -72,6 +74,8 @@ class World:
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     download: Download | None = None
+    colour_scale: ColourScale | None = None  # of DRAPE "height", or of a drape that is data
+    own_contours: float = 0.0  # the world file's interval, in true metres
     history: EditHistory = field(init=False)
 
     def __post_init__(self) -> None:
@@ -109,6 +113,14 @@ class World:
     def latitude(self) -> float:
         """The site's latitude, which needs no heights."""
         return latitude_of(self.bounds, self.globe)
+
+    def contour_interval(self, settings: Settings) -> float:
+        """Return the true metres between contours, or 0 for none."""
+        return self.own_contours if settings.contours is None else settings.contours
+
+    def shows_plants(self, settings: Settings) -> bool:
+        """Return whether plants stand on the land. They would hide its contours or its colour scale."""
+        return settings.draw_props and not (self.colour_scale or self.contour_interval(settings))
 
     def load_track(self, file: Path) -> MapTrack:
         """Read a track, and place it on this land."""
@@ -153,7 +165,7 @@ def _imported_world(read: ImportedMap, download: Download | None, settings: Sett
     world, fingerprints = World.of_map(read.land), read.fingerprints
     if download and (ground := download.ground_fingerprint(settings.height_scale)):
         fingerprints = fingerprints._replace(ground=ground)
-    return replace(
+    world = replace(
         world,
         name=read.name,
         fingerprints=fingerprints,
@@ -166,7 +178,9 @@ def _imported_world(read: ImportedMap, download: Download | None, settings: Sett
         own_path=download.order.place.track if download and download.order.place else None,
         focus=focus_of(download),
         download=download,
+        colour_scale=read.colour_scale,
     )
+    return with_height_colours(world, settings)
 
 
 def _open_world_file(
@@ -177,10 +191,11 @@ def _open_world_file(
     plan = replace(read.plan, markers=(*read.plan.markers, *yards))
     if read.biome and settings.biome == "auto":
         settings = replace(settings, biome=read.biome[0], sources=settings.sources | {"BIOME": read.biome[1]})
+    settings = under(settings, read.look, str(file))
     if read.map:
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
     else:
-        world = _endless_world(plan, read.lines, settings)
+        world = with_height_colours(_endless_world(plan, read.lines, settings), settings)
     props = [placement.prop(world.land) for placement in read.placements]
     return replace(
         world,
@@ -193,6 +208,7 @@ def _open_world_file(
         materials=world.materials | read.materials,
         lamps=[lamp for prop in props for lamp in prop.lamps],
         cues=read.cues,
+        own_contours=read.contours,
     )
 
 

@@ -20,7 +20,7 @@ from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.props import Placement
-from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
+from terrain_demo.world.world_map import LOOK_SETTINGS, MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
 SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MAX_MARKERS = 500
@@ -75,6 +75,13 @@ class WorldFile:
     map: MapEntry | None
     lines: dict[str, float]  # the tree line and snow line in metres, if it gives them
     biome: tuple[str, str] | None  # if it gives one: its name, and where it is given
+    look: dict[str, object]  # the settings in `land`, for a colour scale and contours
+
+    @property
+    def contours(self) -> float:
+        """The true metres between contours, or 0."""
+        given = (self.look | (self.map.settings if self.map else {})).get("contours")
+        return given if isinstance(given, float) else 0.0
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
@@ -97,9 +104,15 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         return fields[name].items(limit) if name in fields else []
 
     land: dict[str, Any] = {}
-    biome = None
+    biome, look = None, {}
     if "land" in fields:
-        given = fields["land"].fields([], [*(vars(Plan.climate) if has_map else _LAND_RANGES), "biome"])
+        looks = ["drape", *LOOK_SETTINGS]
+        given = fields["land"].fields(
+            [], [*(vars(Plan.climate) if has_map else _LAND_RANGES), "biome", *looks]
+        )
+        if "drape" in given:
+            given["drape"].choice(("height", "none"))
+        look = read_settings({name: given.pop(name) for name in looks if name in given})
         if chosen := given.pop("biome", None):
             biome = chosen.choice(("auto", *BIOMES)), f"{file}, line {chosen.line}"
         land = {name: value.number(*_LAND_RANGES[name]) for name, value in given.items()}
@@ -126,7 +139,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         )
     cues = list(map(_cue, listed("music", MAX_MARKERS)))
     map_entry = read_map_entry(fields["map"], named.file) if has_map else None
-    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, biome)
+    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, biome, look)
 
 
 class _NamedFiles:

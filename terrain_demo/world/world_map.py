@@ -19,10 +19,12 @@ from terrain_demo.terrain.dem.cover_legend import (
     parse_colour,
 )
 from terrain_demo.world.downloaded import Fetching, check_allowed
+from terrain_demo.world.height_colours import colouring_of
 from terrain_demo.world.places import named_place
 
 MAP_SETTINGS = ("cell_size", "height_range", "height_scale", "encoding", "raw_width", "raw_byte_order")
-_NOT_FILES = {"drape": ("satellite",), "cover": ("auto", "none", "download")}
+LOOK_SETTINGS = ("drape_colours", "drape_range", "drape_title", "contours")  # `land` takes these too
+_NOT_FILES = {"drape": ("satellite", "height"), "cover": ("auto", "none", "download")}
 _MAX_FILES = 1000
 _MAX_COLOURS = 256
 
@@ -48,17 +50,22 @@ class MapEntry:
 
     def under(self, settings: Settings) -> Settings:
         """Return the settings to read the map with: the file's own, except where the user changed one."""
-        merged, usual = copy(settings), Settings()
-        for name, value in self.settings.items():
-            if getattr(settings, name) == getattr(usual, name):
-                setattr(merged, name, value)
-                merged.sources = merged.sources | {name.upper(): f"{self.value.file}, line {self.value.line}"}
-        return merged
+        return under(settings, self.settings, f"{self.value.file}, line {self.value.line}")
+
+
+def under(settings: Settings, own: dict[str, object], source: str) -> Settings:
+    """Return the settings with a world file's `own` values in place of those that are at their defaults."""
+    merged, usual = copy(settings), Settings()
+    for name, value in own.items():
+        if getattr(settings, name) == getattr(usual, name):
+            setattr(merged, name, value)
+            merged.sources = merged.sources | {name.upper(): source}
+    return merged
 
 
 def read_map_entry(entry: Value, named_file: Callable[[Value], Path]) -> MapEntry:
     """Read a world file's `map`. `named_file` resolves a file name in it."""
-    others = ["sea_level", "drape", "cover", "legend", "trees"]
+    others = ["sea_level", "drape", "cover", "legend", "trees", *LOOK_SETTINGS]
     files, place, radius = list[Path](), None, None
     if "place" in entry.entries():
         fields = entry.fields(["place"], ["radius", "height_scale", *others])
@@ -108,9 +115,12 @@ def read_settings(fields: dict[str, Value]) -> dict[str, object]:
     """Parse fields that are named after settings, with the same checks as in the console."""
     settings = Settings()
     for name, value in fields.items():
-        text = value.text()
+        is_listed = value.is_list and name in ("drape_colours", "drape_range")
+        text = ",".join(each.text() for each in value.items(_MAX_COLOURS)) if is_listed else value.text()
         try:
             settings.set(name, text)
+            if name == "drape_colours":
+                colouring_of(settings)
         except UserError as error:
             raise value.error(str(error)) from None
     return {name: getattr(settings, name) for name in fields}

@@ -16,6 +16,7 @@ _POINTER = np.dtype(np.intp).itemsize
 _SAMPLERS = [
     *("pages", "base_texture", "normal_map", "specular_map", "shadow_map", "scene_colour", "clouds"),
     *("shape", "page_cover", "shade", "layer_colours", "layer_normals", "layer_speculars", "variation"),
+    *("page_heights", "height_colours"),
     *("page_shares", "roughness_map", "occlusion_map", "emissive_map"),
     *("transmittance", "multiple_scattering", "daylight", "sky_view", "land_shadows"),
     *("billows", "cloud_view", "scene_nearness", "bloom"),

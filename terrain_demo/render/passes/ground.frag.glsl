@@ -6,6 +6,12 @@
 #define CLOSE_UP
 #include "close_up.glsl"
 #endif
+#ifdef CONTOURS
+#include "contours.glsl"
+#endif
+#ifdef COLOUR_SCALE
+#include "colour_scale.glsl"
+#endif
 #ifdef PIXEL_ERROR
 #include "error.glsl"
 #endif
@@ -30,11 +36,15 @@ float under_trees() {
 #endif
 }
 
-vec3 shaded() {
+// The ground's radiance. The haze is thinned where it would spoil a colour scale.
+vec3 shaded(inout Haze haze) {
 #if defined(LIT) || defined(TEXTURED)
     vec4 colour = page(0.0), form = page(1.0);
 #else
     vec4 colour = vec4(0.44), form = vec4(0.5);
+#ifdef CONTOURS
+    colour.a = page(0.0).a;
+#endif
 #endif
     float dry = 1.0 - wetness_of(colour.a), wooded = canopy_of(form.a) * dry;
     float litter = wooded * under_trees(), canopy = wooded - litter;
@@ -72,6 +82,13 @@ vec3 shaded() {
     normal *= 1.0 - 0.48 * litter;
     float through_leaves = litter;
 #endif
+#ifdef CONTOURS
+    albedo = with_contours(albedo, contour_cover() * dry * dry);
+#endif
+#ifdef COLOUR_SCALE
+    vec3 painted = albedo;
+    float on_scale = dry * (1.0 - smoothstep(SMOOTH_GROUND + 0.02, SOFT_GROUND - 0.02, colour.a)), shade = 1.0;
+#endif
 #ifdef LIT
     float noise = pixel_noise(gl_FragCoord.xy);
     Light light = light_here(position, noise);
@@ -100,18 +117,30 @@ vec3 shaded() {
 #ifdef CLOSE_UP
     radiance += light.key * (close.snow * sparkle() * smoothstep(0.0, 0.1, dot(normal, key)));
 #endif
-    return radiance;
-#else
-    return albedo * UNLIT_LIGHT;
+#ifdef COLOUR_SCALE
+    vec2 past_land = land_shade(position, noise);
+    shade = relief_shade(normal, mix(past_land.x * object_shade(position, vec3(0.0), noise), 1.0, 0.45), past_land.y);
 #endif
+#else
+    vec3 radiance = albedo * UNLIT_LIGHT;
+#endif
+#ifdef COLOUR_SCALE
+    radiance = mix(radiance, as_painted(painted, shade), on_scale);
+    haze = thinned(haze, on_scale);
+#endif
+    return radiance;
 }
 
 void main() {
 #ifdef DEPTH
     pixel = depth_pixel(position);
-#elif defined(PIXEL_ERROR)
-    pixel = vec4(finished(through(haze_here(position), tinted(shaded(), error_colour(position)))), 1.0);
 #else
-    pixel = vec4(finished(through(haze_here(position), tinted(shaded()))), 1.0);
+    Haze haze = haze_here(position);
+    vec3 radiance = shaded(haze);
+#ifdef PIXEL_ERROR
+    pixel = vec4(finished(through(haze, tinted(radiance, error_colour(position)))), 1.0);
+#else
+    pixel = vec4(finished(through(haze, tinted(radiance))), 1.0);
+#endif
 #endif
 }

@@ -13,6 +13,7 @@ from terrain_demo.quality import QUALITIES
 from terrain_demo.render.gl.device import Device
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.shader_source import shader_source
+from terrain_demo.render.surface_cache.cartography import Cartography
 from terrain_demo.render.surface_cache.levels import PageLevels
 from terrain_demo.render.surface_cache.pages import SurfaceCache
 from terrain_demo.settings import Settings
@@ -33,12 +34,15 @@ class AlbedoBaker:
         layers, land = world.materials["ground"].layers, world.land
         assert layers is not None
         self._device, self._decoders = Device(context, shader_source), ThreadPoolExecutor(2)
+        cartography = Cartography.of(world, settings)._replace(interval=0.0)
         store = Textures(self._device, _QUALITY.anisotropy)
         self._textures = TextureCache(layers.textures, store, settings, self._decoders)
-        self._pages = SurfaceCache(self._device, store, _QUALITY, land, layers, is_textured=True)
+        self._pages = SurfaceCache(self._device, store, _QUALITY, land, layers, True, cartography)
         self._levels = PageLevels(layers, land, _QUALITY)
         # This undoes `to_linear` in tone.glsl, and any darkening, so that a drape has its own colours again.
-        albedos = _BYTES**2 * (0.7 + 0.3 * _BYTES) * (PAINT_ALBEDO if land.is_draped else 1)
+        albedos = (
+            _BYTES**2 * (0.7 + 0.3 * _BYTES) * (PAINT_ALBEDO if land.is_draped or cartography.scale else 1)
+        )
         self._srgb = np.rint(np.interp(_BYTES**2, albedos, 255 * _BYTES)).astype(np.uint8)
         self._wetness = np.rint(np.interp(_BYTES, (0.04, SMOOTH_GROUND - 0.02), (255, 0))).astype(np.uint8)
 

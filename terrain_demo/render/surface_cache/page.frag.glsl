@@ -8,6 +8,8 @@ uniform sampler2D shape, shade;
 uniform sampler2DArray page_cover;  // tiles.py packs it
 uniform vec2 page_corner, page_extent;
 uniform bool is_shaded, is_painted;
+uniform sampler2D height_colours;
+uniform vec2 height_range;  // metres at its two ends
 
 in vec2 uv;
 layout(location = 0) out vec4 material;
@@ -46,8 +48,13 @@ void main() {
         second.a, third.r, third.g, third.b * 2.0 - 1.004, third.a * 2.0 - 1.004
     );
 #ifdef TEXTURED
+#ifdef HEIGHT_COLOURS
+    vec2 on_scale = vec2((ground.height - height_range.x) / (height_range.y - height_range.x), 0.5);
+    Surface surface = plain(SOIL, PAINT_ALBEDO * to_linear(textureLod(height_colours, on_scale, 0.0).rgb), 0.0);
+#else
     Surface surface = cover(ground);
     plough(surface, ground);
+#endif
     vec4 paint = is_painted ? texture(page_cover, vec3(uv, 3)) : vec4(0.0);
     lay(surface, plain(SOIL, PAINT_ALBEDO * to_linear(paint.rgb), surface.rock), vec3(1.0), paint.a);
 #else
@@ -56,7 +63,9 @@ void main() {
     float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
-#if defined(DRAPED) && defined(TEXTURED)
+#if defined(HEIGHT_COLOURS) && defined(TEXTURED)
+    float smoothness = 1.0;
+#elif defined(DRAPED) && defined(TEXTURED)
     float smoothness = paint.a;  // a user's image gets none of the detail that is made up for bare ground
 #elif defined(TEXTURED) && !defined(SIMPLE)
     float smoothness = smoothstep(0.1, 0.5, gloss(surface, ground.place));

@@ -18,8 +18,11 @@ from terrain_demo.quality import Quality
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.textures import Textures
+from terrain_demo.render.surface_cache.cartography import Cartography
+from terrain_demo.render.surface_cache.page_heights import PageHeights
 from terrain_demo.render.surface_cache.plant_shade import PlantShade
 from terrain_demo.render.surface_cache.shares import PageShares
+from terrain_demo.terrain.colour_scale import STEPS
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.page_source import PAGE_PERIOD
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
@@ -41,9 +44,12 @@ class SurfaceCache:
         land: Land,
         layers: Layers,
         is_textured: bool,
+        cartography: Cartography,
     ) -> None:
         self._device, self._textures, self._land, self._layers = device, textures, land, layers
-        self._switches = {"TEXTURED": is_textured, "DRAPED": land.is_draped, "SIMPLE": quality.is_simple}
+        is_draped, self._height_range = land.is_draped or bool(cartography.scale), cartography.height_range
+        self._switches = {"TEXTURED": is_textured, "DRAPED": is_draped, "SIMPLE": quality.is_simple}
+        self._switches["HEIGHT_COLOURS"] = self._height_range is not None
         self._switches |= {f"BIOME_{land.biome.upper()}": True, "MAP": land.samples is not None}
         context, gl = device.context, device.raw
         size = PAGE_TEXELS * quality.page_scale
@@ -86,6 +92,11 @@ class SurfaceCache:
         self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 4), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self._shade = PlantShade(device, size)
+        interval = cartography.interval
+        self._heights = PageHeights(device, quality.page_slots, interval) if interval else None
+        if cartography.scale and self._height_range:
+            self._ramp = device.own(context.texture((STEPS, 1), 3, cartography.scale.colours.tobytes()))
+            self._ramp.repeat_x = False
 
     def compile(self) -> Iterator[None]:
         """Compile the programs that baking needs, one a step."""
@@ -99,6 +110,8 @@ class SurfaceCache:
         self.texture.use(UNITS["pages"])
         if self._shares:
             self._shares.use()
+        if self._heights:
+            self._heights.use()
 
     def bake(self, orders: list[tuple[PageRequest, list[int]]]) -> None:
         """Bake pages, each from the given levels of the layers' textures."""
@@ -114,6 +127,9 @@ class SurfaceCache:
             gully_width=min(2.0 ** round(math.log2(_GULLY_CELLS * max(land.cell))), _MAX_GULLY_WIDTH),
             gully_depth=float(np.interp(max(land.cell), _COARSE_CELLS, (0, 1))),
         )
+        if self._height_range:
+            self._ramp.use(UNITS["height_colours"])
+            set_uniforms(program, height_range=self._height_range)
         device.context.enable_only(moderngl.NOTHING)
         for order, levels in orders:
             texel = np.multiply(land.cell, 2.0**order.key.level)
@@ -140,6 +156,8 @@ class SurfaceCache:
             device.draw(program, 3)
             if self._shares:
                 self._shares.keep(order.slot)
+            if self._heights:
+                self._heights.keep(order.slot, order.source.shape[..., 2])
         # Mip levels last: each copy waits for the one before it, and would hold up the baking.
         for level, (larger, smaller) in enumerate(itertools.pairwise(self._canvases)):
             for (order, _), layer in itertools.product(orders, range(PAGE_LAYERS)):

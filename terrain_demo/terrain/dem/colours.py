@@ -52,7 +52,7 @@ def to_rgba(bands: Bands) -> Conversion:
 
     def read(rows: slice) -> Colours:
         strip = read_strip(rows)
-        channels, valid = bands.colours(strip), _valid(strip)
+        channels, valid = bands.colours(strip), has_data(strip)
         pixels = np.full((*valid.shape, 4), 255, np.uint8)
         with np.errstate(over="ignore", invalid="ignore"):
             if is_stretched or not solid:  # satellite scenes and aerial photographs are padded with zeros
@@ -82,13 +82,13 @@ def _sample(bands: Bands, read_strip: ReadStrip) -> _Sample:
             None if each is None else each[..., ::step, ::step] for each in read_strip(rows)
         )
         assert channels is not None
-        valid = _valid(Strip(channels, alpha, valid))
+        valid = has_data(Strip(channels, alpha, valid))
         values.append(channels[:, valid])
         alphas += [] if alpha is None else [alpha[valid]]
     return _Sample(np.hstack(values), np.hstack(alphas) if alphas else None)
 
 
-def _valid(strip: Strip) -> Bools:
+def has_data(strip: Strip) -> Bools:
     """Return where a strip has data: it is not masked, not NaN and not a customary no-data value."""
     valid = np.ones(strip.channels.shape[1:], bool) if strip.valid is None else strip.valid.copy()
     if strip.channels.dtype.kind != "u":

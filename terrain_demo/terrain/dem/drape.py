@@ -1,4 +1,8 @@
-"""A colour image laid over a map. It is kept as a mipmap of its own pixels, and each page samples that."""
+"""A colour image or a band of data, laid over a map.
+
+It is kept as a mipmap of its own pixels, and each page samples that. Data is kept as grey levels and coloured
+last, so that every blend of two values has a colour of the scale.
+"""
 
 import hashlib
 import math
@@ -9,9 +13,12 @@ import numpy as np
 from PIL import Image
 
 from terrain_demo.base.geometry import Colours, Floats
+from terrain_demo.terrain.colour_scale import Colouring, ColourScale
 from terrain_demo.terrain.dem import cache
 from terrain_demo.terrain.dem.colours import to_rgba
+from terrain_demo.terrain.dem.data_band import is_data, measure, to_levels
 from terrain_demo.terrain.dem.formats.bands import Bands
+from terrain_demo.terrain.dem.formats.drape_array import DrapeArray, open_npy
 from terrain_demo.terrain.dem.formats.formats import open_image
 from terrain_demo.terrain.dem.overlay import Overlay
 from terrain_demo.terrain.dem.placement import Placement
@@ -27,19 +34,39 @@ class _Mipmap(NamedTuple):
     levels: list[RasterBuffer]
     digest: str  # of the pixels
     notes: list[str]
+    extremes: list[float]  # of data, as `measure` gives them
 
 
 class Drape:
     """A colour image, placed by its coordinates or stretched to fit the map."""
 
     def __init__(
-        self, file: Path, samples: tuple[int, int], cell: tuple[float, float], metres: Placement | None
+        self,
+        given: str,
+        samples: tuple[int, int],
+        cell: tuple[float, float],
+        metres: Placement | None,
+        colouring: Colouring,
     ) -> None:
         """`metres` places the land's x and y, if the map has coordinates."""
-        picture, self.files = open_image(file)
+        file = Path(given)
+        if isinstance(given, DrapeArray):
+            picture, self.files = given.bands(), list[Path]()
+        else:
+            picture, self.files = (
+                (open_npy(file), [file]) if file.suffix.lower() == ".npy" else open_image(file)
+            )
         self._overlay = overlay = Overlay(file, "DRAPE", picture, samples, cell, metres)
-        self._levels, digest, colour_notes = _mipmap(picture, self.files)
+        wanted = colouring if is_data(picture, colouring) else None
+        self._levels, digest, colour_notes, extremes = _mipmap(picture, self.files, wanted)
         self.notes = [f"{file.name} {overlay.how}.", *picture.metadata.notes, *colour_notes]
+        self.scale = _scale(picture, wanted, extremes) if wanted else None
+        if self.scale:
+            self.notes.append(f"{file.name} is taken as data, and coloured {self.scale.describe()}")
+        elif picture.kind == "grey" and colouring.colours == "auto":
+            self.notes.append(f"{file.name} is taken as a grey picture. DRAPE_COLOURS colours it as data.")
+        elif colouring.colours not in ("auto", "none"):
+            self.notes.append(f"{file.name} has colours of its own, so DRAPE_COLOURS is not used.")
         self.fingerprint = repr((digest, *overlay.placements))
 
     def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
@@ -69,7 +96,17 @@ class Drape:
         colour = _bilinear(self._levels[level], places / 2**level - 0.5)
         colour[..., :3] *= 255 / np.maximum(colour[..., 3:], 1)
         colour[..., 3] *= covered
-        return np.asarray(np.minimum(colour + 0.5, 255), np.uint8)
+        pixels = np.asarray(np.minimum(colour + 0.5, 255), np.uint8)
+        if self.scale:
+            pixels[..., :3] = self.scale.colours[pixels[..., 0]]
+        return pixels
+
+
+def _scale(data: Bands, colouring: Colouring, extremes: list[float]) -> ColourScale:
+    least, most, low, high = extremes
+    name = "Value" if data.format == "array" else data.source.path.stem.replace("_", " ")
+    unit = data.metadata.unit_name
+    return colouring.scale(least, most, (low, high), f"{name} ({unit})" if unit else name)
 
 
 def _bilinear(image: RasterBuffer, places: Floats) -> Floats:
@@ -85,24 +122,26 @@ def _bilinear(image: RasterBuffer, places: Floats) -> Floats:
     return np.asarray(upper + (lower - upper) * down)
 
 
-def _mipmap(picture: Bands, files: list[Path]) -> _Mipmap:
-    """Build the mipmap in memory, or find or build it in the cache if it is large."""
+def _mipmap(picture: Bands, files: list[Path], colouring: Colouring | None) -> _Mipmap:
+    """Build the mipmap in memory, or find or build it in the cache if it is large. Data has a `colouring`."""
     count = picture.shape[0] * picture.shape[1]
-    if count <= cache.MAX_IN_MEMORY:
-        return _make_levels(picture, in_memory)
+    if count <= cache.MAX_IN_MEMORY or not files:
+        return _make_levels(picture, in_memory, colouring)
 
     def make(new: NewBuffer) -> dict[str, Any]:
-        _, digest, notes = _make_levels(picture, new)
-        return {"digest": digest, "notes": notes}
+        _, digest, notes, extremes = _make_levels(picture, new, colouring)
+        return {"digest": digest, "notes": notes, "extremes": extremes}
 
-    key = cache.key_of(files, "drape")
+    key = cache.key_of(files, f"data {colouring.range}" if colouring else "drape")
     entry = cache.find(key) or cache.build(key, str(picture.source), count * 4 * 4 / 3, make)
     return _Mipmap(levels_of("colours", entry.sheets), **entry.about)
 
 
-def _make_levels(picture: Bands, new: NewBuffer) -> _Mipmap:
+def _make_levels(picture: Bands, new: NewBuffer, colouring: Colouring | None) -> _Mipmap:
     levels, digest = [new("colours0", picture.shape, np.uint32)], hashlib.sha256()
-    read, notes = to_rgba(picture)
+    extremes = measure(picture) if colouring else []
+    scale = colouring and _scale(picture, colouring, extremes)
+    read, notes = to_levels(picture, scale.low, scale.high) if scale else to_rgba(picture)
     for rows in strips(picture.shape, "reading the drape"):
         # Alpha is multiplied in, so that clear pixels lend no colour to their neighbours.
         pixels = np.asarray(Image.fromarray(read(rows)).convert("RGBa"))
@@ -114,4 +153,4 @@ def _make_levels(picture: Bands, new: NewBuffer) -> _Mipmap:
             strip = finer[rows]
             half = np.asarray(Image.frombytes("RGBa", strip.shape[::-1], strip.tobytes()).reduce(2))
             levels[-1][rows.start // 2 : rows.start // 2 + len(half)] = half.view(np.uint32)[..., 0]
-    return _Mipmap(levels, digest.hexdigest(), notes)
+    return _Mipmap(levels, digest.hexdigest(), notes, extremes)

@@ -36,6 +36,7 @@ class Metadata:
     offsets: tuple[float, ...] = (0.0,)
     has_scale: bool = False
     unit: float | None = None  # metres in one unit of value
+    unit_name: str = ""  # as the file gives it, whether or not it is a length
     is_depth: bool = False  # values grow downwards
     notes: tuple[str, ...] = ()  # sentences for `info`
 

@@ -94,6 +94,7 @@ def read_metadata(box: Sandbox, dataset: Dataset, bands: list[int], full_crs: An
         offsets=offsets,
         has_scale=has_scale,
         unit=unit,
+        unit_name=named.strip(),
         is_depth=is_depth,
         notes=tuple(notes),
     )

@@ -1,0 +1,55 @@
+// Contours, worked out for each pixel from the heights of the tile's page (see page_heights.py).
+#include "surface.glsl"
+
+uniform sampler2DArray page_heights;
+
+const float PAGE_TEXELS = PAGE_CELLS + 2.0 * PAGE_BORDER;
+const float THIN_LINE = 0.95, INDEX_LINE = 1.9;  // pixels wide, in a picture of 720 rows
+// Lines lie this far under their level, in intervals. Surveys have plains at round heights, and a line must
+// run round one, not all over it.
+const float UNDER_LEVEL = 0.004;
+
+// The height in intervals at a place in texels, and its gradient. A GPU's own filter has only eight bits.
+vec3 height_and_gradient(vec2 place, int first_row) {
+    vec2 corner = floor(place - 0.5), part = place - 0.5 - corner;
+    ivec3 at = ivec3(corner.x, int(corner.y) + first_row, page_slot + 0.5);
+    vec2 west = vec2(texelFetch(page_heights, at, 0).r, texelFetch(page_heights, at + ivec3(0, 1, 0), 0).r);
+    vec2 rise = vec2(texelFetch(page_heights, at + ivec3(1, 0, 0), 0).r,
+        texelFetch(page_heights, at + ivec3(1, 1, 0), 0).r) - west;
+    vec2 along = west + rise * part.x;
+    return vec3(along.x + (along.y - along.x) * part.y, mix(rise.x, rise.y, part.y), along.y - along.x);
+}
+
+// How much of a pixel lies under the nearest line at a whole number. Lines fade as they crowd together.
+float line_cover(float height, float change, float width, float scale) {
+    float apart = 1.0 / change, off = abs(height - round(height)) * apart, drawn = max(width * scale, 1.0);
+    float room = smoothstep(1.5, 3.6, apart / max(drawn, 0.75 * scale + 0.35 * drawn));
+    return clamp(0.5 * drawn + 0.5 - off, 0.0, 1.0) * sqrt(width * scale / drawn) * room;
+}
+
+// The opacity of the contours at this pixel.
+float contour_cover() {
+    vec2 place = page_uv.xy * PAGE_TEXELS, across = dFdx(place), down = dFdy(place);
+    // As the page does, the heights fade into the parent's before it takes over.
+    vec3 ground = mix(height_and_gradient(place, 0),
+        height_and_gradient(0.5 * place, int(PAGE_TEXELS)) * vec3(1.0, 0.5, 0.5), clamp(page_uv.z, 0.0, 1.0));
+    float height = ground.x + UNDER_LEVEL;
+    // Intervals in a pixel. Float32 cannot place a line on ground that changes by less than this floor.
+    float change = max(length(vec2(dot(ground.yz, across), dot(ground.yz, down))), 1e-7 * (abs(height) + 1.0));
+    float scale = focal * min(length(view_right), length(view_up)) / 360.0;
+    return max(0.62 * line_cover(height, change, THIN_LINE, scale),
+        0.9 * line_cover(height / INDEX_EVERY, change / INDEX_EVERY, INDEX_LINE, scale));
+}
+
+// An albedo under the contours. They are dark on a colour map that is not, and otherwise pale.
+vec3 with_contours(vec3 albedo, float cover) {
+    float grey = luminance(albedo);
+    vec3 dark = albedo * vec3(0.17, 0.11, 0.08), pale = vec3(0.5, 0.44, 0.3) + albedo;
+#ifdef COLOUR_SCALE
+    vec3 ink = mix(0.25 + albedo, dark, smoothstep(0.04, 0.06, grey));
+#else
+    vec3 ink = mix(pale, dark, smoothstep(0.26, 0.32, grey));
+#endif
+    vec3 root = mix(sqrt(albedo), sqrt(ink), cover);  // blended as the eye sees it, so that edges look smooth
+    return root * root;
+}
