@@ -21,7 +21,7 @@ from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.landmarks import MAX_NAMED_PLACES, Landmark, PlaceEntry, marker_landmark
 from terrain_demo.world.props import Placement
-from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
+from terrain_demo.world.world_map import LOOK_SETTINGS, MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
 SHIPPED_MODELS = {file.stem: file for file in sorted((SHIPPED / "data" / "models").glob("*.glb"))}
 MAX_MARKERS = 500
@@ -80,6 +80,13 @@ class WorldFile:
     named_markers: list[Landmark]
     prop_names: list[str]  # for each placement, "" if it has none
     shows_labels: bool
+    look: dict[str, object]  # the settings in `land`, for a colour scale and contours
+
+    @property
+    def contours(self) -> float:
+        """The true metres between contours, or 0."""
+        given = (self.look | (self.map.settings if self.map else {})).get("contours")
+        return given if isinstance(given, float) else 0.0
 
 
 def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
@@ -102,9 +109,15 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         return fields[name].items(limit) if name in fields else []
 
     land: dict[str, Any] = {}
-    biome = None
+    biome, look = None, {}
     if "land" in fields:
-        given = fields["land"].fields([], [*(vars(Plan.climate) if has_map else _LAND_RANGES), "biome"])
+        looks = ["drape", *LOOK_SETTINGS]
+        given = fields["land"].fields(
+            [], [*(vars(Plan.climate) if has_map else _LAND_RANGES), "biome", *looks]
+        )
+        if "drape" in given:
+            given["drape"].choice(("height", "none"))
+        look = read_settings({name: given.pop(name) for name in looks if name in given})
         if chosen := given.pop("biome", None):
             biome = chosen.choice(("auto", *BIOMES)), f"{file}, line {chosen.line}"
         land = {name: value.number(*_LAND_RANGES[name]) for name, value in given.items()}
@@ -141,6 +154,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         map_entry,
         lines,
         biome,
+        look=look,
         places=list(map(PlaceEntry.read, listed("places", MAX_NAMED_PLACES))),
         named_markers=[marker_landmark(name, marker) for name, marker in marker_names if name],
         prop_names=list(map(_name, listed("props", MAX_PROPS))),
