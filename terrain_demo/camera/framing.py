@@ -14,12 +14,12 @@ from terrain_demo.world.world import World
 _HEADINGS = np.arange(0.0, 360.0, 15.0)
 _DIPS = np.array([7.0, 11.0, 16.0, 23.0, 32.0, 45.0, 60.0, 75.0, 89.0])  # degrees by which the eye looks down
 _BEST_DIP = 11.0
-_CLEAR_SIGHT = math.radians(1.0)  # between the point and any ground before it
-_TREE_HEIGHT = 30.0  # metres; a sight line that grazes the ground would meet trees
-_ROUND_A_PROP = 4.0  # its sizes, from which a building is seen
-_FIT_DIP, _FIT_MARGIN = 42.0, 0.93  # degrees, and the share of the picture that the map may fill
+_CLEAR_SIGHT = math.radians(4.0)
+_MIN_EYE_HEIGHT = 120.0  # metres, where the distance allows
+_ROUND_A_PROP = 2.0  # its sizes, from which a building is seen
+_FIT_DIP, _FIT_MARGIN = 50.0, 0.93  # degrees, and the share of the picture that the map may fill
 _ENDLESS_SHARE = 0.45  # of the bounds of endless land, which leave room for a tour round its markers
-_FIT_SAMPLES = 33  # a side
+_FIT_SAMPLES, _CENTRINGS = 33, 3  # a side, and rounds
 
 
 class Framing(NamedTuple):
@@ -70,7 +70,7 @@ def _looking_at(world: World, point: Floats, framing: Framing, fov: float, light
     above = eyes[:, 2] - world.land.ground(*eyes[:, :2].T.copy())
     # The ground at the point itself must not count, so the line ends a little above it.
     margins = sight_margins(world.land, eyes, point + np.array([0, 0, 0.002 * distance]), steps=256)
-    # From the eye, the ground beside the point is always near the line. From the point, it need not be.
+    # Seen from the point, the eye should stand well clear of the skyline, which may have trees on it.
     openness = sight_margins(world.land, point + np.array([0, 0, 0.002 * distance]), eyes, steps=64)
     is_clear = (margins > 0) & (above > 0)
     if not is_clear.any():
@@ -79,7 +79,7 @@ def _looking_at(world: World, point: Floats, framing: Framing, fov: float, light
         )
 
     scores = -np.abs(np.log(dips / _BEST_DIP))
-    scores -= 3 * (openness < 4 * _CLEAR_SIGHT) + 3 * (above < min(4 * _TREE_HEIGHT, 0.1 * distance))
+    scores -= 3 * (openness < _CLEAR_SIGHT) + 3 * (above < min(_MIN_EYE_HEIGHT, 0.1 * distance))
     # A sun at the side or over the shoulder shows relief. One ahead leaves the land in shadow.
     from_sun = turn - math.atan2(light[0], light[1])
     scores += 0.5 * np.sin(from_sun) ** 2 - 0.35 * np.cos(from_sun)
@@ -95,7 +95,7 @@ def _distance_for(world: World, point: Floats) -> float:
         float(np.max(each.high - each.low)) for each in world.props if _holds(each.low, each.high, *point[:2])
     ]
     if sizes:
-        return _ROUND_A_PROP * max(sizes) / 2
+        return _ROUND_A_PROP * max(sizes)
     width = world.site.width
     east, north = np.meshgrid(*[np.linspace(-1, 1, 17) * min(3000.0, width / 4)] * 2)
     relief = float(np.ptp(world.land.ground(point[0] + east.ravel(), point[1] + north.ravel())))
@@ -127,5 +127,12 @@ def _fitting(world: World, heading: float, size: tuple[int, int], fov: float) ->
         high, low = (along - tangent * depth).max(), (along + tangent * depth).min()
         offsets.append((high + low) / 2)
         backs.append((low - high) / (2 * tangent))
+    # The pair that has room to spare is then brought to leave as much on each side.
+    ahead = depth - min(backs)
+    for _ in range(_CENTRINGS):
+        for axis, along in enumerate(sideways):
+            tangents = (along - offsets[axis]) / ahead
+            ends = [tangents.argmin(), tangents.argmax()]
+            offsets[axis] += tangents[ends].sum() / (1 / ahead[ends]).sum()
     x, y, z = (np.array([*offsets, min(backs)]) @ view.axes).tolist()
     return Pose((x, y, z), heading, -dip)

@@ -8,27 +8,25 @@ from terrain_demo.hud.graphics import Colour, TypeStyle
 from terrain_demo.hud.typesetting import CAP_HEIGHT, DESCENT, set_line
 from terrain_demo.world.landmarks import Kind, Landmark
 
-WAYPOINT_COLOUR = 255, 176, 48
 _EMS_A_SIDE = 38  # in the picture's smaller side
 _STEM, _STEM_WIDTH, _DOT, _LINE_GAP = 1.5, 0.075, 0.19, 0.1
 _PEAK = "\N{BLACK UP-POINTING TRIANGLE}"
 
 
 class _Look(NamedTuple):
-    """The type of one kind of name, and its dot. All are bold, which stays clear over any ground."""
+    """The type of one kind of name. All are bold, which stays clear over any ground."""
 
     size: float
     colour: Colour = (255, 255, 255)
-    dot: Colour = (255, 255, 255)
 
 
 _HEIGHT, _NAMELESS = _Look(0.72, (255, 236, 190)), _Look(0.78, (255, 244, 218))
 _LOOKS: dict[Kind, _Look] = {
-    "waypoint": _Look(0.95, dot=WAYPOINT_COLOUR),
+    "waypoint": _Look(0.95),
     "summit": _Look(0.9),
     "place": _Look(0.9),
     "town": _Look(0.9, (236, 236, 236)),
-    "water": _Look(0.8, (200, 232, 255), (200, 232, 255)),
+    "water": _Look(0.8, (200, 232, 255)),
     "point": _Look(0.78),
 }
 
@@ -72,7 +70,7 @@ def draw_label(canvas: Canvas, label: Label, x: float, y: float, opacity: float,
     """Draw a label whose dot is at x and y in pixels."""
     em = em_for((canvas.width, canvas.height))
     stem, width, dot, edge = _STEM * em, _STEM_WIDTH * em, _DOT * em, 0.07 * em
-    colour = label.landmark.colour or _LOOKS[label.landmark.kind].dot
+    colour = label.landmark.colour or _LOOKS[label.landmark.kind].colour
     shade = x - width / 2 - edge, y - stem, width + 2 * edge, stem
     canvas.plate(shade, DARK, 0.3 * opacity, 0, edge, probe)
     rim = dot + edge
@@ -80,5 +78,5 @@ def draw_label(canvas: Canvas, label: Label, x: float, y: float, opacity: float,
     canvas.plate((x - width / 2, y - stem, width, stem), (255, 255, 255), 0.9 * opacity, 0, 0, probe)
     canvas.plate((x - dot, y - dot, 2 * dot, 2 * dot), colour, opacity, dot, 0, probe)
     for text, look, rise in label.rows:
-        style = TypeStyle(look.size * em, look.colour, True, 0.05, 0.25, edge_opacity=0.62)
+        style = TypeStyle(look.size * em, look.colour, True, 0.05, 0.25, edge_opacity=0.7)
         canvas.write(x, y - rise * em, text, style, "centre", opacity, probe)

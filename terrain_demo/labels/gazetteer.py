@@ -8,7 +8,6 @@ import numpy as np
 
 from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.hud.typesetting import settable
-from terrain_demo.labels.drawing import WAYPOINT_COLOUR
 from terrain_demo.labels.summits import highest_near, main_summits
 from terrain_demo.world.landmarks import Kind, Landmark, NamedPoints
 from terrain_demo.world.world import World
@@ -146,7 +145,7 @@ def _with_summits(
             alike.append(each)
             others.append(entry._replace(landmark=each))
 
-    own, marks = own.copy(), [*own, *(each.landmark for each in others)]
+    own, on_top, marks = own.copy(), set[Landmark](), [*own, *(each.landmark for each in others)]
     points, radius = _points(marks), _SUMMIT_RADIUS + 2 * max(world.land.cell)
     may_own = np.array([at < len(own) or each.kind == "summit" for at, each in enumerate(marks)], bool)
     for top, prominence in zip(*main_summits(world.land.base, world.bounds), strict=True):
@@ -158,5 +157,7 @@ def _with_summits(
             entry = others[index - len(own)]
             others[index - len(own)] = entry._replace(reach=entry.reach + 1.5 * reach)
         elif own[index].kind == "waypoint":
-            own[index] = own[index]._replace(kind="summit", x=top[0], y=top[1], colour=WAYPOINT_COLOUR)
+            own[index] = own[index]._replace(kind="summit", x=float(top[0]), y=float(top[1]))
+            on_top.add(own[index])
+    own.sort(key=lambda each: each not in on_top)
     return own, sorted(others, key=lambda each: -each.reach * (1 if each.landmark.name else 0.4))

@@ -87,12 +87,14 @@ class Labeller:
             return
         boxes, em = boxes_of([label for label, _ in shown], view), em_for(size)
         rooms = room_for(boxes, view, panels).tolist()
+        over, canvas.graphics = canvas.graphics, []  # a route's marker passes in front of labels
         for (label, level), (left, _, right, bottom), room in zip(shown, boxes.tolist(), rooms, strict=True):
             if room < level and moment.is_live:
                 self._fades.hold_down(label, room)
             x, y, level = (left + right) / 2 * em, bottom * em, min(level, room)
             if level > 0 and (probe := _post(mask, label, x, y, size)) is not None:
                 draw_label(canvas, label, x, y, level * level * (3 - 2 * level), probe)
+        canvas.graphics += over
 
     def forget(self) -> None:
         """Drop the window's labels at once, as for another land."""

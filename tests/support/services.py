@@ -100,6 +100,7 @@ class Services(ThreadingHTTPServer):
         self.ground, self.max_zoom, self.cover, self.imagery = ground, max_zoom, stripes, reflectance
         self.cog_side, self.cog_options = 1200, ()
         self.matches = [match("Testhorn", *PEAK, country="Helvetia", osm_value="peak")]
+        self.nearby = []  # matches with an osm_key and an osm_value, for /reverse
         self.files, self.fault, self.retry_after = {}, lambda path: None, "0"
         self.latency, self.bytes_a_second, self.sent, self.link = 0.0, 0, 0, threading.Lock()
         self.asked, self.is_open, self.is_closed = (
@@ -136,6 +137,16 @@ class Services(ThreadingHTTPServer):
     def handle_error(self, request, client_address):
         pass  # a client may hang up at any time
 
+    def nearest(self, asked):
+        latitude, longitude, radius, limit = (float(asked[key][0]) for key in ("lat", "lon", "radius", "limit"))
+
+        def km(each):
+            east, north = each["geometry"]["coordinates"]
+            return 111.2 * np.hypot(north - latitude, (east - longitude) * np.cos(np.radians(latitude)))
+
+        tagged = [each for each in self.nearby if "{osm_key}:{osm_value}".format(**each["properties"]) in asked["osm_tag"]]
+        return [each for each in sorted(tagged, key=km) if km(each) <= radius][: int(limit)]
+
     def content(self, path):
         if path in self.files:
             return self.files[path]
@@ -156,6 +167,8 @@ class Services(ThreadingHTTPServer):
             text = parse_qs(urlsplit(path).query)["q"][0].casefold()
             features = [each for each in self.matches if text in each["properties"]["name"].casefold()]
             return json.dumps({"type": "FeatureCollection", "features": features}).encode()
+        if path.startswith("/reverse?"):
+            return json.dumps({"features": self.nearest(parse_qs(urlsplit(path).query))}).encode()
         if path == "/attribution.json":
             sources = [("glo30", "DLR"), ("alps", "Alpine Survey"), ("far", "Far Survey")]
             return json.dumps(
