@@ -93,10 +93,14 @@ class Engine:
         visitors: Sequence[Visitor] = (),
         while_waiting: Callable[[], None] = lambda: None,
         conditions: Conditions | None = None,
+        samples: int = 1,
     ) -> FrameReport:
-        """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted."""
+        """Wait for all of a view's detail, and draw it. `seconds` is the time that clouds have drifted.
+
+        The world is drawn with `samples` pixels along each side of one of the picture's.
+        """
         started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
-        view, lod_view = self._views(loaded, pose, size, self._settings.render_scale or 1.0)
+        view, lod_view = self._views(loaded, pose, size, samples * (self._settings.render_scale or 1.0))
         self.conditions = conditions or self._conditions_at(seconds)
         while True:
             clock = Stopwatch()  # only the last pass counts as the frame's own work
@@ -113,6 +117,12 @@ class Engine:
         report.loading_seconds, report.texture_loads = clock.started - started, loads
         self._draw(loaded, report, view, size, seconds, overlays, visitors, clock, is_live=False)
         return report
+
+    def prefetch(self, pose: Pose, size: tuple[int, int], seconds: float, samples: int) -> None:
+        """Set the workers on what the next settled frame will lack, while the last one is still drawn."""
+        loaded = self._loader.shown
+        view = self._views(loaded, pose, size, samples * (self._settings.render_scale or 1.0))[1]
+        loaded.scene.stream(loaded.scene.select(view, False), None, self._conditions_at(seconds).key_light, 0)
 
     def draw_live(
         self,

@@ -24,7 +24,16 @@ from terrain_demo.base.outputs import check_outputs
 from terrain_demo.base.pictures import check_picture_file
 from terrain_demo.capture.export import export_world, files_written
 from terrain_demo.capture.shot import Shot, draw_shot, write_shot
-from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
+from terrain_demo.capture.video import (
+    DEFAULT_ANTIALIAS,
+    DEFAULT_FPS,
+    PREVIEW_FPS,
+    PREVIEW_QUALITY,
+    Film,
+    check_film,
+    preview_size,
+    render_film,
+)
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console, Origin
 from terrain_demo.console.land_commands import LandCommands
@@ -139,10 +148,11 @@ class Terrain:
         self,
         file: FileName,
         *,
-        fps: float = DEFAULT_FPS,
+        fps: float | None = None,
         frames: int | None = None,
         range: tuple[int, int] | None = None,
-        antialias: int = DEFAULT_ANTIALIAS,
+        antialias: int | None = None,
+        preview: bool = False,
         with_music: bool = False,
         overwrite: bool = False,
         **settings: object,
@@ -155,13 +165,14 @@ class Terrain:
 
         with self._call():
             chosen = self._settings_with(settings)
+            usual_fps, usual_antialias = (PREVIEW_FPS, 1) if preview else (DEFAULT_FPS, DEFAULT_ANTIALIAS)
             film = Film(
                 self._output("file", file),
-                chosen.size,
-                parsed("fps", fps, values.number),
+                preview_size(chosen.size) if preview else chosen.size,
+                usual_fps if fps is None else parsed("fps", fps, values.number),
                 None if frames is None else parsed("frames", frames, values.frames),
                 None if range is None else parsed("range", range, values.span),
-                parsed("antialias", antialias, values.whole_number),
+                usual_antialias if antialias is None else parsed("antialias", antialias, values.whole_number),
                 overwrite=overwrite,
             )
             world = self._worlds.for_call(chosen)
@@ -171,8 +182,8 @@ class Terrain:
             scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
             with scored as film:
                 offscreen = self._offscreen(world, chosen)
-                auto_quality = quality_for_film(offscreen.is_software)
-                if chosen.quality == "auto" and not self._is_for_python:
+                auto_quality = PREVIEW_QUALITY if preview else quality_for_film(offscreen.is_software)
+                if chosen.quality == "auto" and not (self._is_for_python or preview):
                     say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
                 engine = offscreen.load(world, chosen, auto_quality)
                 written = render_film(film, engine, flight, offscreen.settings, offscreen.run)

@@ -1,35 +1,31 @@
 """Films a flight at a fixed time step. Each frame is settled, so it depends only on its number."""
 
 import hashlib
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PIL import Image
-
 from terrain_demo import __version__
 from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.geometry import Colours
 from terrain_demo.base.outputs import check_outputs
 from terrain_demo.base.progress import progress_bar
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.capture import video_folder, video_mp4, video_webp
-from terrain_demo.hud.credits import Credits
+from terrain_demo.capture.video_frames import Runner, draw_frames
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
 if TYPE_CHECKING:
     from terrain_demo.engine import Engine
 
-# Draws one frame. It is given a function to call while it waits for detail.
-FrameJob = Callable[[Callable[[], None]], Image.Image]
-
 DEFAULT_FPS, MAX_FPS = 30, 240
 DEFAULT_ANTIALIAS, MAX_ANTIALIAS = 2, 4
 MAX_FRAMES = 1_000_000
+PREVIEW_FPS, PREVIEW_SIDE, PREVIEW_QUALITY = 15, 640, "low"
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,13 @@ class Film:
         return [number / self.fps for number in range(count)]
 
 
+def preview_size(size: tuple[int, int]) -> tuple[int, int]:
+    """Return a small size of the same shape, with the even sides that an MP4 wants."""
+    shrink = min(PREVIEW_SIDE / max(size), 1)
+    width, height = (max(2 * round(side * shrink / 2), 2) for side in size)
+    return width, height
+
+
 def check_film(film: Film) -> None:
     """Refuse a film whose options or output are wrong, before the flight is planned."""
     _check(film, film.frames)
@@ -75,7 +78,7 @@ def render_film(
     engine: "Engine",
     flight: Flight,
     settings: Settings,
-    run: Callable[[FrameJob], Image.Image] = lambda job: job(lambda: None),
+    run: Runner = lambda job: job(lambda: None),
 ) -> str:
     """Draw and write a film, and return a line that says what was written.
 
@@ -86,10 +89,11 @@ def render_film(
     _check_drawn_size(film, engine)
     first, last = film.part or (0, len(times) - 1)
 
-    def rendered() -> Generator[Image.Image, None, None]:
-        with progress_bar("filming", last - first + 1, "frames") as bar:
-            for seconds in times[first : last + 1]:
-                yield run(partial(_picture, film, engine, flight, settings, seconds))
+    def rendered() -> Generator[Colours, None, None]:
+        drawn = draw_frames(engine, flight, settings, times[first : last + 1], film.size, film.antialias, run)
+        with closing(drawn), progress_bar("filming", last - first + 1, "frames") as bar:
+            for frame in drawn:
+                yield frame
                 bar.update()
 
     with closing(rendered()) as pictures:
@@ -174,31 +178,3 @@ def _check_drawn_size(film: Film, engine: "Engine") -> None:
             f"this OpenGL draws at most {largest} pixels a side, and --antialias {film.antialias} needs "
             f"{max(film.size) * film.antialias}. Give {either}a smaller --size."
         )
-
-
-def _picture(
-    film: Film,
-    engine: "Engine",
-    flight: Flight,
-    settings: Settings,
-    seconds: float,
-    while_waiting: Callable[[], None],
-) -> Image.Image:
-    """Draw one frame at `antialias` times the film's size, and shrink it."""
-    width, height = film.size
-    lod_error, has_credits = settings.lod_error, settings.credits
-    settings.credits = False  # small print would not survive the shrinking, so it is added afterwards
-    settings.lod_error *= film.antialias  # it counts the film's pixels, not the finer ones drawn
-    try:
-        engine.draw_settled(
-            engine.follow(flight, seconds),
-            (width * film.antialias, height * film.antialias),
-            seconds,
-            while_waiting=while_waiting,
-        )
-    finally:
-        settings.lod_error, settings.credits = lod_error, has_credits
-    picture = Image.fromarray(engine.picture()).reduce(film.antialias)
-    if has_credits and engine.world.credits:
-        Credits(engine.world.credits).stamp(picture)
-    return picture

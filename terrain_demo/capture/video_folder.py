@@ -1,6 +1,7 @@
 """Writes frames to a folder of numbered PNGs, which several runs of one film may share."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,10 +11,13 @@ from PIL.PngImagePlugin import PngInfo
 
 from terrain_demo.base.atomic_write import atomic_write, check_writable
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Colours
+from terrain_demo.capture.overlap import consume
 
 _NAME = re.compile(r"frame-\d{6}\.png")
 _IGNORED = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # system files, and other runs' unfinished frames
 _HASH_KEY = "terrain-demo film"  # a text chunk in each PNG, so that the folder needs no index
+_THREADS = min(os.cpu_count() or 1, 8)  # a GPU draws several frames while one is compressed
 
 
 def check(folder: Path) -> None:
@@ -26,7 +30,7 @@ def check(folder: Path) -> None:
         check_writable(folder)
 
 
-def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) -> None:
+def write(folder: Path, pictures: Iterator[Colours], first: int, film: str) -> None:
     """Write frames numbered from `first`. `film` is a hash that frames already there must have too."""
     try:
         folder.mkdir(exist_ok=True)
@@ -40,10 +44,16 @@ def write(folder: Path, pictures: Iterator[Image.Image], first: int, film: str) 
             )
     notes = PngInfo()
     notes.add_text(_HASH_KEY, film)
-    for number, picture in enumerate(pictures, first):
-        picture.save(packed := io.BytesIO(), "PNG", pnginfo=notes, compress_level=3)
+
+    def save(numbered: tuple[int, Colours]) -> None:
+        number, picture = numbered
+        Image.fromarray(picture).convert("RGB").save(
+            packed := io.BytesIO(), "PNG", pnginfo=notes, compress_level=3
+        )
         with atomic_write(folder / f"frame-{number:06}.png") as stream:
             stream.write(packed.getbuffer())
+
+    consume(save, enumerate(pictures, first), _THREADS)
 
 
 def _frames(folder: Path) -> list[Path]:

@@ -8,10 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from PIL import Image
+import numpy as np
 
 from terrain_demo.base.errors import UserError
+from terrain_demo.base.geometry import Colours
 from terrain_demo.base.outputs import write_output
+from terrain_demo.capture.overlap import consume
 
 # By default ffmpeg converts colours by BT.601, and players convert them back by BT.709.
 _COLOURS = (
@@ -28,7 +30,7 @@ def plays_everywhere(size: tuple[int, int]) -> bool:
 def check(file: Path, size: tuple[int, int], soundtrack: Path | None) -> None:
     """Encode one blank frame and a moment of sound, to find out early whether ffmpeg takes them."""
     with _scratch(file) as video:
-        _encode(file, [Image.new("RGB", size)], size, 30, video)
+        _encode(file, [np.zeros((*size[::-1], 4), np.uint8)], size, 30, video)
     if soundtrack:
         words = ["-f", "wav", "-i", f"file:{soundtrack}", "-t", "0.1", "-c:a", "aac", "-f", "null", "-"]
         with _ffmpeg(f"{soundtrack}: cannot be read as a WAV file", words, subprocess.DEVNULL):
@@ -37,7 +39,7 @@ def check(file: Path, size: tuple[int, int], soundtrack: Path | None) -> None:
 
 def write(
     file: Path,
-    pictures: Iterable[Image.Image],
+    pictures: Iterable[Colours],
     size: tuple[int, int],
     fps: float,
     soundtrack: Path | None,
@@ -63,20 +65,17 @@ def write(
             pass
 
 
-def _encode(
-    file: Path, pictures: Iterable[Image.Image], size: tuple[int, int], fps: float, to: IO[bytes]
-) -> int:
+def _encode(file: Path, pictures: Iterable[Colours], size: tuple[int, int], fps: float, to: IO[bytes]) -> int:
     """Encode the frames into a stream in the NUT container, and return their number."""
-    words = ["-f", "rawvideo", "-pix_fmt", "rgb24"]
+    words = ["-f", "rawvideo", "-pix_fmt", "rgb0"]
     words += ["-s", "{}x{}".format(*size), "-r", str(fps), "-i", "pipe:0"]
     words += ["-vf", _COLOURS, "-pix_fmt", "yuv420p" if plays_everywhere(size) else "yuv444p"]
     words += ["-c:v", "libx264", "-crf", "19", "-preset", "fast", "-f", "nut", "pipe:1"]
     count = 0
     with _ffmpeg(f"{file}: cannot be written", words, subprocess.PIPE, to) as process:
-        assert process.stdin
-        for picture in pictures:
-            process.stdin.write(picture.tobytes())
-            count += 1
+        pipe = process.stdin
+        assert pipe
+        count = consume(lambda picture: pipe.write(np.ascontiguousarray(picture).data), pictures)
     return count
 
 

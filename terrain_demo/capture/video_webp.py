@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from terrain_demo.base.errors import UserError, counted
+from terrain_demo.base.geometry import Colours
 from terrain_demo.base.outputs import write_output
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, at four for each pixel of each frame
@@ -24,9 +25,9 @@ def check(file: Path, size: tuple[int, int], frames: int) -> None:
         )
 
 
-def write(file: Path, pictures: Iterator[Image.Image], fps: float, overwrite: bool) -> None:
+def write(file: Path, pictures: Iterator[Colours], fps: float, overwrite: bool) -> None:
     """Encode the frames as an animation that loops."""
-    first, *rest = pictures
+    first, *rest = (Image.fromarray(picture).convert("RGB") for picture in pictures)
     with write_output(file, overwrite) as stream:
         first.save(
             stream, "WEBP", save_all=True, append_images=rest, duration=1000 / fps, quality=85, method=3

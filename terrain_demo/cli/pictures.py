@@ -41,10 +41,11 @@ def video_options(parser: ArgumentParser) -> None:
     """Add the options of `video` to its parser."""
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="F.mp4|F.webp|DIR", help="a folder gets PNGs")
-    add("--fps", type=float, default=DEFAULT_FPS, metavar="N", help=f"default {DEFAULT_FPS}")
+    add("--fps", type=float, metavar="N", help=f"default {DEFAULT_FPS}")
     add("--frames", type=values.frames, metavar="N", help="spread evenly over the path; else its own speed")
     add("--range", type=values.span, metavar="FIRST-LAST", help="only these frames, counted from 0")
-    add("--antialias", type=int, default=DEFAULT_ANTIALIAS, metavar="N", help="N by N samples a pixel")
+    add("--antialias", type=int, metavar="N", help=f"N by N samples a pixel; default {DEFAULT_ANTIALIAS}")
+    add("--preview", action="store_true", help="a small, plain film that is quick to make")
     add("--music", action="store_true", help="lay MUSIC under an MP4")
 
 
@@ -57,6 +58,7 @@ def video(arguments: Namespace, console: Console) -> None:
             frames=arguments.frames,
             range=arguments.range,
             antialias=arguments.antialias,
+            preview=arguments.preview,
             with_music=arguments.music,
             overwrite=arguments.overwrite,
         )

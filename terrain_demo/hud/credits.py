@@ -29,11 +29,6 @@ class Credits:
             Inset(label, (canvas.width - label.width, canvas.height - label.height, *label.size))
         )
 
-    def stamp(self, picture: Image.Image) -> None:
-        """Draw them on a finished picture."""
-        label = _label(self.credits, picture.size)
-        picture.paste(label, (picture.width - label.width, picture.height - label.height), label)
-
 
 @lru_cache(4)
 def _label(credits: tuple[Credit, ...], size: tuple[int, int]) -> Image.Image:

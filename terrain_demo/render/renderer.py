@@ -13,6 +13,7 @@ from terrain_demo.render import frame_block
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.context import is_software
 from terrain_demo.render.gl.device import BLOCKS, Device, Switches
+from terrain_demo.render.gl.read_back import ReadBack
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.render.gl.timers import PassTimers
 from terrain_demo.render.light import sky_block
@@ -53,6 +54,7 @@ class Renderer:
         self.batches, self.glows, self.timers = BatchPass(device), GlowPass(device), PassTimers(device)
         self._scene_colour, self._decals = SceneColour(device), DecalPass(device)
         self._upscale, self._overlay = UpscalePass(device), OverlayPass(device)
+        self.read_back = ReadBack(device)
         self._page_table = device.own(context.buffer(reserve=4 * MAX_TILES, dynamic=True))
         self._style = self._coming_style = self._wanted_style()
         self._compiling: Iterator[None] = iter(())

@@ -12,11 +12,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+import terrain_demo as td
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.capture import video_mp4
+from terrain_demo.capture.overlap import consume
 from terrain_demo.capture.video import Film, check_film, render_film
 from tests.support import lands
 from tests.support.program import eventually
@@ -85,6 +87,42 @@ def test_frames_are_settled_and_spread_over_the_path_and_smoothing_costs_few_tri
     assert (np.diff(smooth, axis=0) ** 2).mean() < (np.diff(plain, axis=0) ** 2).mean()
 
 
+@pytest.mark.parametrize("antialias", [2, 3, 4])
+def test_each_pixel_is_the_mean_of_those_drawn_for_it(shoot, tmp_path, antialias):
+    made = shoot(Film(tmp_path / "out", SIZE, frames=1, antialias=antialias))
+    mean = Image.fromarray(made.engine.renderer.target.read(3, "f1")).reduce(antialias)
+    assert np.abs(pictures(tmp_path / "out")["frame-000000.png"].astype(int) - mean).max() <= 2
+
+
+def test_the_next_frames_tiles_are_sent_for_before_it_is_drawn(camera):
+    engine = camera(lands.hills()).engine
+    flight = Flight(PATH, engine.land)
+    engine.draw_settled(flight.pose(0), (320, 180))
+    engine.wait_for_workers()
+    before, picture = set(engine.loaded.scene.tree.by_key), engine.picture()
+    engine.prefetch(flight.pose(1), (320, 180), 1, 1)
+    eventually(
+        lambda: engine.loaded.scene.update(math.inf, False) or set(engine.loaded.scene.tree.by_key) - before
+    )
+    assert (engine.picture() == picture).all()
+
+
+def test_work_on_frames_keeps_their_order_and_its_error_stops_the_drawing():
+    done, source = [], iter(range(1000))
+    assert consume(done.append, range(50)) == 50 and done == list(range(50))
+    with pytest.raises(ZeroDivisionError):
+        consume(lambda number: 1 / (number - 5), source)
+    assert next(source) < 12
+
+
+def test_a_preview_is_small_and_has_half_the_frames(tmp_path):
+    (tmp_path / "p.pth").write_text("loop: false\nkeys: [{t: 0, at: [0, 0, 300]}, {t: 0.2, at: [0, 9, 300]}]")
+    with td.Terrain(np.zeros((9, 9)), path=tmp_path / "p.pth", size=(450, 1920), draw_props=False) as land:
+        assert land.video(tmp_path / "a", preview=True).endswith('of 3, 150x640, 15 a second (QUALITY "low")')
+        assert "of 1, 150x640, 5 a second" in land.video(tmp_path / "b", preview=True, fps=5)
+    assert pictures(tmp_path / "a")["frame-000002.png"].shape == (640, 150, 3)
+
+
 def test_ranges_share_a_folder_but_other_films_and_files_do_not(shoot, tmp_path):
     film = Film(tmp_path / "out", SIZE, frames=3, part=(2, 2))
     shoot(film)
@@ -117,7 +155,9 @@ def test_an_mp4_and_a_webp_hold_the_same_frames_as_pngs(shoot, tmp_path):
 def test_full_hd_keeps_its_size_and_colours_in_the_form_that_all_players_take(tmp_path):
     colours = [(200, 30, 30), (40, 160, 60), (0, 0, 0), (255, 255, 255)]
     file, size = tmp_path / "a.mp4", (1920, 1080)
-    video_mp4.write(file, [Image.new("RGB", size, each) for each in colours], size, 30, None, 0)
+    video_mp4.write(
+        file, [np.full((1080, 1920, 4), (*each, 0), np.uint8) for each in colours], size, 30, None, 0
+    )
     frames, log = decoded(file, size)
     assert np.abs(frames[:, -1, -1] - colours).max() <= 3
     assert "yuv420p(tv, bt709" in log and "30 fps" in log

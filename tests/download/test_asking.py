@@ -138,10 +138,10 @@ def test_pictures_and_films_carry_the_credits_in_a_corner(server):
 
 @pytest.mark.parametrize("size", [(1, 1), (160, 90), (360, 640), (1280, 720), (3840, 2160)])
 def test_credits_are_small_and_fit_any_picture(size):
-    picture = Image.new("RGB", size)
-    Credits((elevation_credit(services.MAPTERHORN, 512), WORLDCOVER)).stamp(picture)
-    _, top, right, _ = picture.getbbox()
-    assert size[1] - top <= max(0.07 * size[1], 34) and right == size[0]
+    canvas = Canvas(size)
+    Credits((elevation_credit(services.MAPTERHORN, 512), WORLDCOVER)).draw_on(canvas)
+    left, top, width, _ = canvas.insets[0].box
+    assert size[1] - top <= max(0.07 * size[1], 34) and left >= 0 and left + width == size[0]
 
 
 def test_notices_keep_clear_of_the_credits():

@@ -44,24 +44,24 @@ class Target:
         self.framebuffer = self._framebuffer(
             self._colour_texture(samples) if samples else self.colour, self.depth
         )
-        self._resolved = self._framebuffer(self.colour, None) if samples else self.framebuffer
+        self.resolved = self._framebuffer(self.colour, None) if samples else self.framebuffer
 
     def close(self) -> None:
         self._device.free(*self._parts)
 
     def resolve(self) -> None:
         """Average the MSAA samples, so that `colour`, `copy_to` and `read` see the frame."""
-        if self._resolved is not self.framebuffer:
+        if self.resolved is not self.framebuffer:
             size = self.format.size
-            self._device.raw.copy_colour(self.framebuffer.glo, size, self._resolved.glo, size)
+            self._device.raw.copy_colour(self.framebuffer.glo, size, self.resolved.glo, size)
 
     def copy_to(self, framebuffer: int, size: tuple[int, int]) -> None:
         """Copy the colour to a framebuffer, scaled to `size`. Framebuffer 0 is the window."""
-        self._device.raw.copy_colour(self._resolved.glo, self.format.size, framebuffer, size)
+        self._device.raw.copy_colour(self.resolved.glo, self.format.size, framebuffer, size)
 
     def read(self, components: int, dtype: str) -> NDArray[Any]:
         """Return the colour, shape (rows, columns, components), top row first. `dtype` is "f1" or "f4"."""
-        data = self._resolved.read(components=components, dtype=dtype)
+        data = self.resolved.read(components=components, dtype=dtype)
         pixels = np.frombuffer(data, np.uint8 if dtype == "f1" else np.float32)
         return pixels.reshape(*self.format.size[::-1], components)[::-1].copy()
 

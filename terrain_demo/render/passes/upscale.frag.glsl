@@ -3,6 +3,7 @@ uniform sampler2D base_texture;
 uniform vec2 source_size;  // the texels that hold the picture
 uniform vec2 texel_size;   // one texel in texture coordinates
 uniform vec2 pixel_size;   // one output pixel in texels
+uniform int taps;          // along its side, for averaging
 
 in vec2 at;  // in texels
 out vec4 pixel;
@@ -14,10 +15,15 @@ vec3 fetch(vec2 texel) {
     return textureLod(base_texture, min(texel, source_size - 0.5) * texel_size, 0.0).rgb;
 }
 
-// The mean over the output pixel. Four bilinear fetches leave no texel out up to two texels a pixel.
+// The mean over the output pixel.
 vec3 averaged() {
-    vec2 offset = 0.25 * pixel_size, crossed = vec2(offset.x, -offset.y);
-    return 0.25 * (fetch(at - offset) + fetch(at + offset) + fetch(at - crossed) + fetch(at + crossed));
+    vec3 sum = vec3(0.0);
+    for (int row = 0; row < taps; row++) {
+        for (int column = 0; column < taps; column++) {
+            sum += fetch(at + pixel_size * ((vec2(column, row) + 0.5) / float(taps) - 0.5));
+        }
+    }
+    return sum / float(taps * taps);
 }
 
 // The Catmull-Rom spline through 4 x 4 texels, in five fetches. The two middle texels on each axis share

@@ -1,5 +1,7 @@
 """Scales the picture of the world to the window, when RENDER_SCALE makes them differ in size."""
 
+import math
+
 import moderngl
 
 from terrain_demo.render.gl.context import is_software
@@ -7,7 +9,7 @@ from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 
 
 class UpscalePass:
-    """Resamples a picture of a quarter to twice the output's width and height.
+    """Resamples a picture to the output's width and height.
 
     A larger picture is averaged. A smaller one gets a bicubic filter on a GPU. In software that would cost
     as much as drawing the world, so it gets one sharpened bilinear fetch. At equal sizes pixels are copied.
@@ -35,8 +37,14 @@ class UpscalePass:
             source_size=source_size,
             texel_size=(1 / source.width, 1 / source.height),
             pixel_size=pixel_size,
+            taps=_taps(max(pixel_size)),
         )
         source.use(UNITS["base_texture"])
         device.context.viewport = (0, 0, *size)
         device.context.enable_only(moderngl.NOTHING)
         device.draw(program, 3)
+
+
+def _taps(texels: float) -> int:
+    """Return the fetches along a pixel's side that leave no texel out. One between two texels serves both."""
+    return math.ceil(texels if texels % 2 else texels / 2)
