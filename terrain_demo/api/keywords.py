@@ -13,9 +13,10 @@ import numpy as np
 
 from terrain_demo.api import values
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
-from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
+from terrain_demo.base.setting_kinds import Choice, Date, Hour, OptionalFile
+from terrain_demo.settings import DECLARED, Settings, canonical
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
+from terrain_demo.terrain.dem.formats.drape_array import DrapeArray
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.world.world import LandSource
 
@@ -23,9 +24,11 @@ Value = TypeVar("Value")
 
 _MAX_PARTS = 100  # of one value, such as a camera
 _OPTION = re.compile(
-    r"(?<!\S)--(antialias|fps|frames|music|overwrite|path|radius|range|region|seconds|size|step)\b"
+    r"(?<!\S)--(antialias|distance|error|fit|fps|frames|heading|look-at|music|overwrite"
+    r"|path|radius|range|region|samples|seconds|size|step|texture)\b"
 )
-_SWITCHES = {"music": "with_music=True", "overwrite": "overwrite=True"}
+_ARRAYS = {"COVER": CoverArray, "DRAPE": DrapeArray}
+_SWITCHES = {"look-at": "look_at", "music": "with_music=True", "overwrite": "overwrite=True"}
 
 
 def land_source(land: Any) -> LandSource:
@@ -65,10 +68,11 @@ def with_keywords(settings: Settings, keywords: Mapping[str, object]) -> Setting
     if (size := keywords.pop("size", None)) is not None:
         keywords["screen_width"], keywords["screen_height"] = parsed("size", size, values.size)
     for name, value in keywords.items():
-        is_array = canonical(name) == "COVER" and hasattr(value, "__array__") and not isinstance(value, str)
+        kind = _ARRAYS.get(canonical(name))
+        is_array = kind and hasattr(value, "__array__") and not isinstance(value, str)
         changed.set(name, "none" if is_array else _setting_text(name, value), Path.cwd(), source="Python")
-        if is_array:
-            changed.cover = CoverArray(np.asanyarray(value))
+        if kind and is_array:
+            setattr(changed, name.lower(), kind(np.asanyarray(value)))
     return changed
 
 
@@ -81,7 +85,7 @@ def _setting_text(name: str, value: object) -> str:
     kind = DECLARED[canonical(name)].metadata["kind"]
     if value is None:
         return "none" if isinstance(kind, OptionalFile) and "auto" not in kind.words else "auto"
-    if isinstance(value, bool | np.bool_) and kind is SWITCH:
+    if isinstance(value, bool | np.bool_) and isinstance(kind, Choice) and {"0", "1"} <= {*kind.options}:
         return str(int(value))
     if isinstance(value, datetime.datetime) and isinstance(kind, Date | Hour):
         value = value.date() if isinstance(kind, Date) else value.timetz()

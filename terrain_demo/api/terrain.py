@@ -16,15 +16,28 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from terrain_demo.api import values
+from terrain_demo.api.aiming import Aim
 from terrain_demo.api.given_files import check_changed_files
 from terrain_demo.api.keywords import file_name, land_source, naming_keywords, parsed, with_keywords
 from terrain_demo.api.worlds import Worlds
 from terrain_demo.base.errors import UserError, say
+from terrain_demo.base.geometry import Pose
 from terrain_demo.base.outputs import check_outputs
 from terrain_demo.base.pictures import check_picture_file
+from terrain_demo.camera.flight import Flight
 from terrain_demo.capture.export import export_world, files_written
+from terrain_demo.capture.mesh_export import MeshOptions, is_mesh_file
 from terrain_demo.capture.shot import Shot, draw_shot, write_shot
-from terrain_demo.capture.video import DEFAULT_ANTIALIAS, DEFAULT_FPS, Film, check_film, render_film
+from terrain_demo.capture.video import (
+    DEFAULT_ANTIALIAS,
+    DEFAULT_FPS,
+    PREVIEW_FPS,
+    PREVIEW_QUALITY,
+    Film,
+    check_film,
+    preview_size,
+    render_film,
+)
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Console, Origin
 from terrain_demo.console.land_commands import LandCommands
@@ -99,22 +112,42 @@ class Terrain:
         return terrain
 
     def render(
-        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+        self,
+        camera: Camera | None = None,
+        *,
+        at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
+        **settings: object,
     ) -> Image.Image:
         """Return a view with all its detail, as an RGB image.
 
         `camera` is (x, y, z, heading, pitch), and perhaps roll, with angles in degrees. On a georeferenced
         map x and y may be a latitude and longitude. With no camera, the view is `at` seconds along the path.
+        Or `look_at` is a point (x, y) to find a good view of, perhaps with the `heading` to face and the
+        `distance` in metres. Or `fit` shows the whole map.
         """
         with self._call():
-            return Image.fromarray(self._draw(camera, at, self._settings_with(settings), False).picture)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            return Image.fromarray(self._draw(aim, self._settings_with(settings), False).picture)
 
     def depth(
-        self, camera: Camera | None = None, *, at: float | None = None, **settings: object
+        self,
+        camera: Camera | None = None,
+        *,
+        at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
+        **settings: object,
     ) -> NDArray[np.float32]:
         """Return metres along the view axis for `render`'s view, shape (rows, columns), with inf for sky."""
         with self._call():
-            return np.asarray(self._draw(camera, at, self._settings_with(settings), True).depth, np.float32)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            return np.asarray(self._draw(aim, self._settings_with(settings), True).depth, np.float32)
 
     def shot(
         self,
@@ -122,6 +155,10 @@ class Terrain:
         camera: Camera | None = None,
         *,
         at: float | None = None,
+        look_at: Camera | None = None,
+        fit: bool = False,
+        heading: float | None = None,
+        distance: float | None = None,
         depth: FileName | None = None,
         overwrite: bool = False,
         **settings: object,
@@ -133,17 +170,19 @@ class Terrain:
             check_picture_file(picture_file)
             chosen = self._settings_with(settings)
             self._check_outputs(self._worlds.for_call(chosen), [picture_file, depth_file], overwrite)
-            write_shot(self._draw(camera, at, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
+            aim = Aim(camera, at, look_at, bool(fit), heading, distance)
+            write_shot(self._draw(aim, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
 
     def video(
         self,
         file: FileName,
         *,
-        fps: float = DEFAULT_FPS,
+        fps: float | None = None,
         frames: int | None = None,
         seconds: float | None = None,
         range: tuple[int, int] | None = None,
-        antialias: int = DEFAULT_ANTIALIAS,
+        antialias: int | None = None,
+        preview: bool = False,
         with_music: bool = False,
         overwrite: bool = False,
         **settings: object,
@@ -156,13 +195,14 @@ class Terrain:
 
         with self._call():
             chosen = self._settings_with(settings)
+            usual_fps, usual_antialias = (PREVIEW_FPS, 1) if preview else (DEFAULT_FPS, DEFAULT_ANTIALIAS)
             film = Film(
                 self._output("file", file),
-                chosen.size,
-                parsed("fps", fps, values.number),
+                preview_size(chosen.size) if preview else chosen.size,
+                usual_fps if fps is None else parsed("fps", fps, values.number),
                 None if frames is None else parsed("frames", frames, values.frames),
                 None if range is None else parsed("range", range, values.span),
-                parsed("antialias", antialias, values.whole_number),
+                usual_antialias if antialias is None else parsed("antialias", antialias, values.whole_number),
                 overwrite=overwrite,
                 seconds=None if seconds is None else parsed("seconds", seconds, values.length),
             )
@@ -175,8 +215,8 @@ class Terrain:
             scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
             with scored as film:
                 offscreen = self._offscreen(world, chosen)
-                auto_quality = quality_for_film(offscreen.is_software)
-                if chosen.quality == "auto" and not self._is_for_python:
+                auto_quality = PREVIEW_QUALITY if preview else quality_for_film(offscreen.is_software)
+                if chosen.quality == "auto" and not (self._is_for_python or preview):
                     say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
                 engine = offscreen.load(world, chosen, auto_quality)
                 written = render_film(film, engine, flight, offscreen.settings, offscreen.run)
@@ -188,20 +228,31 @@ class Terrain:
         *,
         region: Sequence[float] | NDArray[Any] | None = None,
         step: float | None = None,
+        samples: int | None = None,
+        error: float | None = None,
+        texture: int | None = None,
         overwrite: bool = False,
         **settings: object,
     ) -> str:
-        """Save the heights, with edits, as a .tif, .npy, .png or .r16. Return lines that describe the file.
+        """Save the heights, with edits, as a .tif, .npy, .png, .r16 or .raw, or a textured mesh as a .glb.
 
-        `region` is (x0, y0, x1, y1), and `step` is the distance between samples, all in metres.
+        `region` is (x0, y0, x1, y1), and `step` is the distance between samples, all in metres. `samples`
+        asks for a square grid of that side. A mesh is within `error` metres of them, and its texture is
+        `texture` pixels long. The lines that are returned describe the file.
         """
         with self._call():
             output = self._output("file", file)
             corners = None if region is None else parsed("region", region, values.region)
-            spacing = None if step is None else parsed("step", step, values.step)
-            world = self._worlds.for_call(self._settings_with(settings), drains_sea=True)
+            options = MeshOptions(
+                None if step is None else parsed("step", step, values.step),
+                None if samples is None else parsed("samples", samples, values.samples),
+                None if error is None else parsed("error", error, values.error),
+                None if texture is None else parsed("texture", texture, values.texture),
+            )
+            chosen = self._settings_with(settings)
+            world = self._worlds.for_call(chosen, drains_sea=not is_mesh_file(output))
             self._check_outputs(world, files_written(output), overwrite)
-            return export_world(world, output, corners, spacing, overwrite)
+            return export_world(world, output, corners, options, chosen, overwrite)
 
     def fly(self, commands: str = "", **settings: object) -> None:
         """Open the window, and return when it is closed. Console `commands` run in it first.
@@ -380,13 +431,16 @@ class Terrain:
             weakref.finalize(self, offscreen.stop).atexit = False
         return self._offscreens[is_standing]
 
-    def _draw(self, camera: Camera | None, at: float | None, settings: Settings, with_depth: bool) -> Shot:
-        if camera is not None and at is not None:
-            raise UserError("`camera` and `at` each give the view. Give only one.")
-        seconds = 0.0 if at is None else parsed("at", at, values.seconds)
-        words = None if camera is None else parsed("camera", camera, values.camera)
+    def _draw(self, aim: Aim, settings: Settings, with_depth: bool) -> Shot:
+        aim.check()
+        seconds = 0.0 if aim.at is None else parsed("at", aim.at, values.seconds)
+        words = None if aim.camera is None else parsed("camera", aim.camera, values.camera)
         world = self._worlds.for_call(settings)
-        view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
+        view: Pose | Flight
+        if aim.is_framed:
+            view, settings = aim.framed(world, settings)
+        else:
+            view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
         offscreen = self._offscreen(world, settings)
         engine = offscreen.load(world, settings, auto_quality=BEST)
         return offscreen.run(partial(draw_shot, engine, view, seconds, settings.size, with_depth))

@@ -30,7 +30,7 @@ COMMANDS = {
     "bench": Subcommand("bench", "run the timedemo"),
     "compare": Subcommand("bench", "set two timedemos side by side", takes_land=False),
     "info": Subcommand("files", "say what was read from a land"),
-    "export": Subcommand("files", "save a land's heights"),
+    "export": Subcommand("files", "save a land's heights, or a textured mesh"),
     "tour": Subcommand("files", "save a planned tour as a path to edit"),
     "textures": Subcommand("files", "build the texture LOD folders; also -Generate_Texture_LOD", False),
     "serve": Subcommand("serve", "host a shared flight, with no window"),
@@ -40,11 +40,9 @@ COMMANDS = {
 def parse(words: list[str]) -> argparse.Namespace:
     """Parse a command line. The result's `run` is the command's function."""
     words = ["textures" if word.lower() == "-generate_texture_lod" else word for word in words]
-    while "--place" in words[:-1]:  # or argparse would take a southern latitude for an option
-        at = words.index("--place")
-        if words[at + 1].startswith("--"):
-            break
-        words[at : at + 2] = [f"--place={words[at + 1]}"]
+    for at in reversed(range(len(words) - 1)):  # or argparse would take a southern latitude for an option
+        if words[at] in ("--place", "--look-at") and not words[at + 1].startswith("--"):
+            words[at : at + 2] = [f"{words[at]}={words[at + 1]}"]
     # Options may come before the command, so it is the first word that no shared option takes.
     _, rest = _shared_options().parse_known_args(words)
     command = rest[0] if rest and rest[0] in COMMANDS else "fly"
@@ -79,7 +77,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def _takes_the_next_word(word: str) -> bool:
-    return word.startswith("--") and "=" not in word and word != "--overwrite"
+    return word.startswith("--") and "=" not in word and word not in ("--overwrite", "--fit")
 
 
 def console_from(arguments: argparse.Namespace) -> Console:
