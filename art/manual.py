@@ -1,9 +1,15 @@
-"""Renders the manual's pictures of the built-in world: python -m art.manual"""
+"""Renders the manual's pictures of the land: python -m art.manual
 
+Those of real maps are renewed only if TERRAIN_DEMO_SAMPLES names the folder that holds them.
+"""
+
+import os
 from contextlib import closing
+from pathlib import Path
 
 from PIL import Image
 
+import terrain_demo as td
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.choice import path_for
@@ -11,6 +17,7 @@ from terrain_demo.camera.flight import Flight
 from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.world import open_world
 
 STILLS = {
@@ -20,6 +27,8 @@ STILLS = {
     "farm": ("Farm_Loop", 0),
 }
 PATHS = "Default", "Mountains", "Canyon", "Farm_Loop", "Castle"
+MAPS = {"white-mountains": "N44W072.hgt", "kauai": "N22W160v2.3a.hgt.zip"}
+_ON_FOOT = (-330, -170, 10), (-900, 870, 20), (4900, -1640, 270)  # x, y and heading
 _FRAMES_OF_A_PATH = 6
 _DAY_SECONDS = 12, 56, 92, 114, 126, 150
 _ONLOOKER = Pose((-2500, -1500, 2200), 45, -25)
@@ -46,6 +55,10 @@ def main() -> None:
 
         for name, (path, seconds) in STILLS.items():
             save(name, [seen_from(flights[path].pose(seconds))], 1, settings.size[0])
+        on_foot = [
+            Pose((x, y, float(height_at(world.land, x, y)) + 1.7), heading, -2) for x, y, heading in _ON_FOOT
+        ]
+        save("on-foot", list(map(seen_from, on_foot)), 3, 560)
         poses = [
             flight.pose(flight.path.duration * index / _FRAMES_OF_A_PATH)
             for flight in flights.values()
@@ -64,6 +77,11 @@ def main() -> None:
         settings.debug_view, settings.freeze, settings.draw_octree = "material", True, True
         seen_from(poses[0])
         save("debug-views", [*views, seen_from(_ONLOOKER)], 2, 720)
+
+    if samples := os.environ.get("TERRAIN_DEMO_SAMPLES"):
+        for name, file in MAPS.items():
+            with td.Terrain(Path(samples, file)) as land:
+                save(name, [land.render()], 1, settings.size[0])
 
 
 if __name__ == "__main__":
