@@ -15,7 +15,7 @@ from terrain_demo.terrain.colour_scale import ColourScale
 INDEX_EVERY = 5  # contours from one heavy line to the next
 _PAPER, _FAINT = (244, 244, 240), (205, 210, 216)
 # Lengths are in ems of the figures' type.
-_WIDTH, _MAX_WIDTH, _PADDING, _MARGIN, _BAR, _GAP = 21.0, 30.0, 0.95, 1.4, 0.95, 1.0
+_WIDTH, _MAX_WIDTH, _PADDING, _MARGIN, _BAR, _GAP = 24.0, 32.0, 0.95, 1.4, 0.95, 1.0
 _EMS_A_SIDE, _MIN_EM = 54, 8.0  # along the picture's shorter side; pixels
 _TITLE_ROW, _SCALE_ROWS, _CONTOUR_ROW, _BETWEEN = 1.45, 2.4, 0.8, 1.05
 _SAMPLE = 1.7  # the length of a sample of a line

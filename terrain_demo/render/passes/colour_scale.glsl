@@ -17,8 +17,8 @@ vec3 as_painted(vec3 albedo, float shade) {
 float relief_shade(vec3 normal, float key_share, float open) {
     // Under a low sun, level ground has so little light that any slope to it would burn out.
     float facing = max(dot(normal, key), 0.0) * key_share - key.z;
-    float shade = 1.0 + facing * (facing > 0.0 ? 0.3 : 0.3 / (0.25 + max(key.z, 0.0)) + 0.1);
-    return clamp(shade - 0.3 * (1.0 - normal.z) - 0.12 * max(1.0 - open, 0.0), DEEPEST_SHADE, BRIGHTEST);
+    float shade = 1.0 + facing * (facing > 0.0 ? 0.3 : 0.42 / (0.25 + max(key.z, 0.0)) + 0.1);
+    return clamp(shade - 0.4 * (1.0 - normal.z) - 0.12 * max(1.0 - open, 0.0), DEEPEST_SHADE, BRIGHTEST);
 }
 
 // Thin the haze over such ground, but not where it is thick enough to hide the land's far limit or its edge.

@@ -4,7 +4,8 @@
 uniform sampler2DArray page_heights;
 
 const float PAGE_TEXELS = PAGE_CELLS + 2.0 * PAGE_BORDER;
-const float THIN_LINE = 0.95, INDEX_LINE = 1.9;  // pixels wide, in a picture of 720 rows
+const float THIN_LINE = 0.95, INDEX_LINE = 1.9, CASING = 1.0;  // pixels wide, in a picture of 720 rows
+const vec3 PALE_INK = vec3(0.92, 0.88, 0.74), DARK_INK = vec3(0.4, 0.33, 0.28);  // square roots of albedos
 // Lines lie this far under their level, in intervals. Surveys have plains at round heights, and a line must
 // run round one, not all over it.
 const float UNDER_LEVEL = 0.004;
@@ -20,15 +21,17 @@ vec3 height_and_gradient(vec2 place, int first_row) {
     return vec3(along.x + (along.y - along.x) * part.y, mix(rise.x, rise.y, part.y), along.y - along.x);
 }
 
-// How much of a pixel lies under the nearest line at a whole number. Lines fade as they crowd together.
-float line_cover(float height, float change, float width, float scale) {
+// How much of a pixel lies under the nearest line at a whole number, and how much under the line with its casing.
+// Lines fade as they crowd together.
+vec2 line_cover(float height, float change, float width, float scale) {
     float apart = 1.0 / change, off = abs(height - round(height)) * apart, drawn = max(width * scale, 1.0);
     float room = smoothstep(1.5, 3.6, apart / max(drawn, 0.75 * scale + 0.35 * drawn));
-    return clamp(0.5 * drawn + 0.5 - off, 0.0, 1.0) * sqrt(width * scale / drawn) * room;
+    vec2 reach = 0.5 * drawn + 0.5 + vec2(0.0, CASING * max(scale, 0.7));
+    return clamp(reach - off, 0.0, 1.0) * sqrt(width * scale / drawn) * room;
 }
 
-// The opacity of the contours at this pixel.
-float contour_cover() {
+// The opacity at this pixel of the contours, and of their casing.
+vec2 contour_cover() {
     vec2 place = page_uv.xy * PAGE_TEXELS, across = dFdx(place), down = dFdy(place);
     // As the page does, the heights fade into the parent's before it takes over.
     vec3 ground = mix(height_and_gradient(place, 0),
@@ -41,15 +44,16 @@ float contour_cover() {
         0.9 * line_cover(height / INDEX_EVERY, change / INDEX_EVERY, INDEX_LINE, scale));
 }
 
-// An albedo under the contours. They are dark on a colour map that is not, and otherwise pale.
-vec3 with_contours(vec3 albedo, float cover) {
-    float grey = luminance(albedo);
-    vec3 dark = albedo * vec3(0.17, 0.11, 0.08), pale = vec3(0.5, 0.44, 0.3) + albedo;
+// An albedo under the contours. They are blended as the eye sees it, so that their edges look smooth.
+vec3 with_contours(vec3 albedo, vec2 cover) {
+    vec3 root = sqrt(albedo);
 #ifdef COLOUR_SCALE
-    vec3 ink = mix(0.25 + albedo, dark, smoothstep(0.04, 0.06, grey));
+    // Dark ink, as on a map, but for the darkest colours.
+    root = mix(root, mix(0.35 + root, root * DARK_INK, smoothstep(0.035, 0.05, luminance(albedo))), cover.x);
 #else
-    vec3 ink = mix(pale, dark, smoothstep(0.26, 0.32, grey));
+    // Real ground is mottled, and no one ink shows on all of it. On pale ground the casing does the work.
+    float paleness = smoothstep(0.2, 0.5, luminance(root));
+    root = mix(root * mix(vec3(1.0), DARK_INK, cover.y * paleness), PALE_INK, cover.x * (0.8 + 0.3 * paleness));
 #endif
-    vec3 root = mix(sqrt(albedo), sqrt(ink), cover);  // blended as the eye sees it, so that edges look smooth
     return root * root;
 }
