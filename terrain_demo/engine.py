@@ -108,7 +108,7 @@ class Engine:
         """
         started, loaded, loads = time.perf_counter(), self._loader.finish(), 0
         view, lod_view = self._views(loaded, pose, size, samples * (self._settings.render_scale or 1.0))
-        self.conditions = conditions or self._conditions_at(seconds)
+        self.conditions = self._conditions_at(seconds, conditions)
         while True:
             clock = Stopwatch()  # only the last pass counts as the frame's own work
             selection, status = self._load(loaded, lod_view, None, _UNHURRIED, clock)
@@ -151,7 +151,7 @@ class Engine:
         """
         clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget()
         started, scale = clock.started, self._settings.render_scale or scale
-        self.conditions = conditions or self._conditions_at(seconds)
+        self.conditions = self._conditions_at(seconds, conditions)
         if coming := self._loader.advance():  # a rebuilt scene loads unseen, until it is as sharp as the old
             lod_view = self._views(coming, pose, size, scale)[1]
             with self._loader.dropping_on_error():
@@ -246,9 +246,9 @@ class Engine:
         instruments = loaded.instruments.overlays(
             draw_list, self.path, draw_calls, view.size[1] / size[1], is_live
         )
+        loaded.route.add_to(effects, canvas, self.path, None if moment.is_timed else self.path_seconds)
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
-        loaded.route.add_to(effects, canvas, self.path, self.path_seconds)
         self._labeller.draw(canvas, effects.mask, loaded.scene, moment)
         clock.lap("hud")
         report.draw_calls = self.renderer.draw(loaded.resources, draw_list, effects, canvas, style)
@@ -269,10 +269,11 @@ class Engine:
         flight = self._flight
         return flight if flight and flight.path is self.path and flight.pose(seconds) == pose else None
 
-    def _conditions_at(self, seconds: float) -> Conditions:
+    def _conditions_at(self, seconds: float, given: Conditions | None = None) -> Conditions:
         """Return the sky that the settings and the path give at a time. The window brings its own."""
         keyed = self.path.sky.at(seconds) if self.path else NO_KEYS
-        return conditions_at(self._settings, self.world.latitude, seconds, keyed)
+        sky = given or conditions_at(self._settings, self.world.latitude, seconds, keyed)
+        return sky._replace(cloud_floor=self.path.cloud_floor) if self.path and self.path.progress else sky
 
     def _budget(self) -> Budget:
         """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from terrain_demo.base.errors import UserError
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.settings import Settings
 from terrain_demo.world.downloaded import has_other_names
 from terrain_demo.world.flight_files import find_path, shown_track
@@ -65,13 +65,13 @@ class Worlds:
         That of a track is planned to last `seconds`.
         """
         file = find_path(settings.path, settings.path_folder)
-        key, framing = (
+        key, brief = (
             (file, file.stat().st_mtime_ns, world.history.own),
-            Framing.of(settings, seconds=seconds),
+            Brief.of(settings, seconds=seconds),
         )
         kept = self._flight
-        if not (kept and kept[0] is world and kept[1] == key and kept[2].path.framing in (None, framing)):
-            path = path_for(world, settings.path, settings.path_folder, framing)
+        if not (kept and kept[0] is world and kept[1] == key and kept[2].path.brief in (None, brief)):
+            path = path_for(world, settings.path, settings.path_folder, brief)
             kept = self._flight = world, key, Flight(path, world.land)
         return kept[2]
 

@@ -22,7 +22,7 @@ from terrain_demo.camera.choice import chosen_path
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.console.land_commands import LandCommands
@@ -95,8 +95,8 @@ class Changes:
         if self._reopening and (waits or self._reopening.job.done()):
             reopening, self._reopening = self._reopening, None
             self._finish_reload(reopening) if reopening.is_reload else self._finish(reopening)
-        if self._pilot.flight.path.framing and min(size := self._screen.size) > 0:
-            self._reframing.follow(Framing.of(settings, size), waits)
+        if self._pilot.flight.path.brief and min(size := self._screen.size) > 0:
+            self._reframing.follow(Brief.of(settings, size), waits)
 
     def prove(self) -> None:
         """Call after each frame that was drawn."""

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from terrain_demo.base.background import in_background
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.pilot import Pilot
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.camera.route.planner import plan_route
 
 
@@ -17,7 +17,7 @@ class Reframing:
         self._job: tuple[Future[Flight], Flight] | None = None  # and the flight that it is to replace
         self._path, self._ground = pilot.flight.path, self._ground_now()
 
-    def follow(self, framing: Framing, waits: bool) -> None:
+    def follow(self, brief: Brief, waits: bool) -> None:
         """Call before each frame. With `waits`, the flight is up to date when it returns."""
         pilot = self._pilot
         if self._job and (waits or self._job[0].done()):
@@ -27,13 +27,13 @@ class Reframing:
         world, path = pilot.world, pilot.flight.path
         if path is not self._path:
             self._path, self._ground = path, self._ground_now()
-        if self._job or not (path.framing and (track := world.track) and track.file == path.track):
+        if self._job or not (path.brief and (track := world.track) and track.file == path.track):
             return
-        if path.framing != framing or self._ground != self._ground_now():
-            job = in_background(lambda: Flight(plan_route(track, world, framing), world.land))
+        if path.brief != brief or self._ground != self._ground_now():
+            job = in_background(lambda: Flight(plan_route(track, world, brief), world.land))
             self._job = job, pilot.flight
             if waits:
-                self.follow(framing, waits)
+                self.follow(brief, waits)
 
     def _ground_now(self) -> tuple[float, object]:
         """A download that only sharpens the land leaves the flight as it is."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.path_file import read_path
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.camera.route.planner import plan_route
 from terrain_demo.camera.tour.planner import plan_tour
 from terrain_demo.settings import DEFAULT_PATH, Settings
@@ -22,11 +22,11 @@ def tour_of(world: World) -> FlightPath:
 
 
 def path_for(
-    world: World, name: str = DEFAULT_PATH, folder: Path = Path(), framing: Framing | None = None
+    world: World, name: str = DEFAULT_PATH, folder: Path = Path(), brief: Brief | None = None
 ) -> FlightPath:
     """Return the path of that name. The default means the world's own, since our tour suits no other land.
 
-    A track's flight is planned for `framing`.
+    A track's flight is planned for `brief`.
     """
     file = find_path(name, folder)
     if file.name == DEFAULT_PATH and is_shipped(file):
@@ -35,14 +35,14 @@ def path_for(
         file = world.own_path
     if is_track(file):
         track = world.track if world.track and _is_same(world.track.file, file) else world.load_track(file)
-        return plan_route(track, world, framing or Framing())
+        return plan_route(track, world, brief or Brief())
     # The built-in paths were laid over the land before any HEIGHT_SCALE.
     return read_path(file, world.height_scale if world.is_procedural and is_shipped(file) else 1.0)
 
 
 def chosen_path(world: World, settings: Settings) -> FlightPath:
     """Return the path that the settings name, for the size of picture that they give."""
-    return path_for(world, settings.path, settings.path_folder, Framing.of(settings))
+    return path_for(world, settings.path, settings.path_folder, Brief.of(settings))
 
 
 def _is_same(one: Path, other: Path) -> bool:

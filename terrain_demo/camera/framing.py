@@ -120,10 +120,22 @@ def _fitting(world: World, heading: float, size: tuple[int, int], fov: float) ->
     # A tall picture has room to look more steeply down.
     dip = _FIT_DIP + (80 - _FIT_DIP) * min(max((1.5 - size[0] / size[1]) / 0.9, 0), 1)
     view = View(Pose((0.0, 0.0, 0.0), heading, -dip), size, fov, math.inf)
-    *sideways, depth = view.axes @ map_points(world).T
+    limits = [(-_FIT_MARGIN * each, _FIT_MARGIN * each) for each in view.half_extent]
+    x, y, z = fitted_eye(map_points(world), view.axes, limits).tolist()
+    return Pose((x, y, z), heading, -dip)
+
+
+def fitted_eye(points: Floats, axes: Floats, limits: list[tuple[float, float]], least: float = 0.0) -> Floats:
+    """Return the nearest eye that has points, shape (n, 3), in the middle of a part of its picture.
+
+    `limits` are the tangents of that part's left and right, and of its bottom and top. The points are at
+    least `least` metres ahead, on average.
+    """
+    *sideways, depth = axes @ points.T
+    sideways = [along - np.mean(each) * depth for along, each in zip(sideways, limits, strict=True)]
     # Each pair of the frustum's sides closes on the points, which fixes one offset and a least distance back.
-    offsets, backs = [], []
-    for along, tangent in zip(sideways, np.multiply(view.half_extent, _FIT_MARGIN), strict=True):
+    offsets, backs = [], [depth.mean() - least]
+    for along, tangent in zip(sideways, np.ptp(limits, axis=1) / 2, strict=True):
         high, low = (along - tangent * depth).max(), (along + tangent * depth).min()
         offsets.append((high + low) / 2)
         backs.append((low - high) / (2 * tangent))
@@ -134,5 +146,4 @@ def _fitting(world: World, heading: float, size: tuple[int, int], fov: float) ->
             tangents = (along - offsets[axis]) / ahead
             ends = [tangents.argmin(), tangents.argmax()]
             offsets[axis] += tangents[ends].sum() / (1 / ahead[ends]).sum()
-    x, y, z = (np.array([*offsets, min(backs)]) @ view.axes).tolist()
-    return Pose((x, y, z), heading, -dip)
+    return np.asarray(np.array([*(offsets + np.mean(limits, axis=1) * min(backs)), min(backs)]) @ axes)

@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from terrain_demo.base.geometry import Floats, Point, Pose, aim
 from terrain_demo.camera.progress import Progress
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.camera.sky_keys import SkyKeys
 from terrain_demo.camera.spline import Spline, limited_tangents
 from terrain_demo.world.edit_history import Event
 
 CLEARANCE = 1.5  # metres that the camera keeps above the ground in flight
+_HEADROOM = 300.0  # metres
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,13 @@ class FlightPath:
         events: Iterable[Event] = (),
         clearance: float = CLEARANCE,
         track: Path | None = None,
-        framing: Framing | None = None,
+        brief: Brief | None = None,
     ) -> None:
         """`clearance` is the least height in metres above the ground at which it is flown.
 
-        `track` is drawn under it. If it has just been planned for that, `framing` says how.
+        `track` is drawn under it. If it has just been planned for that, `brief` says how.
         """
-        self.track, self.framing = track, framing
+        self.track, self.brief = track, brief
         self.name, self.keys, self.loop, self.clearance = name, keys, loop, clearance
         self.events = tuple(
             Event(each.t - keys[0].t, each.edit) for each in sorted(events, key=lambda each: each.t)
@@ -76,6 +77,8 @@ class FlightPath:
         )
         marks = [(key.t - keys[0].t, key.progress) for key in self.keys if key.progress is not None]
         self.progress = Progress(marks) if marks else None
+        # The clouds stay above a route's film, or they would hide its land.
+        self.cloud_floor = float(positions[:, 2].max()) + _HEADROOM if marks else -math.inf
 
     def sample(self, seconds: ArrayLike) -> Floats:
         """Return x, y, z, heading, pitch and roll at any times, shape (..., 6)."""

@@ -10,7 +10,7 @@ from terrain_demo.camera.spline import Spline, limited_tangents
 _FADE, _TITLE_SECONDS = 0.6, 5.0
 
 
-class Moment(NamedTuple):
+class Cues(NamedTuple):
     """What a route's film shows at one time. All but the first are opacities."""
 
     progress: float | None  # None if there is no marker, and the line is whole
@@ -35,7 +35,7 @@ class Progress:
     def at(self, seconds: float) -> float:
         return min(max(self._spline.at(seconds)[0], 0.0), 1.0)
 
-    def moment(self, seconds: float) -> Moment:
+    def cues(self, seconds: float) -> Cues:
         """Return what a film shows at a time. Each card has as long as the marker stands still for it."""
         fade = min(_FADE, (self.end - self.start) / 8) or _FADE
         # The title leaves a little before the marker does, as the camera comes down.
@@ -46,7 +46,7 @@ class Progress:
             (_ramp(min(seconds - begins, ends - seconds) + 1.5 * fade, fade) for begins, ends in self.pauses),
             default=0.0,
         )
-        return Moment(self.at(seconds), title, running, pause, totals)
+        return Cues(self.at(seconds), title, running, pause, totals)
 
 
 def _ramp(seconds: float, fade: float) -> float:
@@ -54,6 +54,6 @@ def _ramp(seconds: float, fade: float) -> float:
     return u * u * (3 - 2 * u)
 
 
-def title_alone(seconds: float) -> Moment:
+def title_alone(seconds: float) -> Cues:
     """Return what a path with no marker shows at a time: the whole line, and for a while any TITLE."""
-    return Moment(None, title=_ramp(_TITLE_SECONDS - seconds, _FADE))
+    return Cues(None, title=_ramp(_TITLE_SECONDS - seconds, _FADE))

@@ -118,7 +118,9 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
     """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True)
     shown |= {"DRAPE": Path(settings.drape).name, "COVER": Path(settings.cover).name}
+    shown |= {"TRACK": Path(settings.track).name}
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop, *path.sky.identity(settings)
+    keys += (path.progress.keys,) if path.progress else ()
     options = (
         __version__,
         world.fingerprint,

@@ -46,7 +46,7 @@ class Canvas:
         self.font_size = min(max(round(self.height / 48), 10), 64)
         self.advance, self.line = round(self.font_size * _ADVANCE), round(self.font_size * _LINE_HEIGHT)
         self.insets: list[Inset] = []
-        self.footer = 0  # pixels at the bottom that credits have taken, and panels keep clear of
+        self.footer = 0  # pixels at the bottom that credits and a route's figures have taken
         self._rows: list[tuple[float, ...]] = []
         self._texts: list[str] = []
 

@@ -22,9 +22,12 @@ class Credits:
 
     credits: tuple[Credit, ...]
 
+    def height_on(self, canvas: Canvas) -> int:
+        return _label(self.credits, (canvas.width, canvas.height)).height
+
     def draw_on(self, canvas: Canvas) -> None:
         label = _label(self.credits, (canvas.width, canvas.height))
-        canvas.footer = label.height
+        canvas.footer = max(canvas.footer, label.height)
         canvas.insets.append(
             Inset(label, (canvas.width - label.width, canvas.height - label.height, *label.size))
         )

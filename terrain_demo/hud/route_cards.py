@@ -1,17 +1,17 @@
 """The type of a route's film: a title card at the top, and a panel of figures and profile at the bottom.
 
-Sizes are in units of which a wide picture is 720 high. `Framing.stage` keeps the route between the two.
+Sizes are in units of which a wide picture is 720 high. `Brief.stage` keeps the route between the two.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from terrain_demo.camera.route.framing import TALL, WIDE
+from terrain_demo.camera.route.brief import TALL, WIDE
 from terrain_demo.effects.route_line import ROUTE_COLOUR
 from terrain_demo.hud.canvas import DARK, Canvas
 from terrain_demo.hud.graphics import Box, TypeStyle
 from terrain_demo.hud.profile import Profile
-from terrain_demo.hud.typesetting import CAP_HEIGHT, set_line
+from terrain_demo.hud.typesetting import CAP_HEIGHT, set_line, settable
 
 Figure = tuple[str, str, str]  # a caption, its value, and the widest that the value gets
 
@@ -20,7 +20,8 @@ _MARGIN, _PADDING, _COLUMN_GAP = 30, 20, 30
 _VALUE, _SYMBOL, _CAPTION, _FIGURE_HEIGHT = 33, 18, 14, 47
 _PROFILE_WIDTH, _PROFILE_HEIGHT = 430, 62
 _TITLE_SIZES = (56, 1), (44, 2), (38, 2), (32, 3)  # and the lines allowed at each
-_SUBTITLE = 22
+_SUBTITLE, _ROW_GAP = 22, 14
+_TOTALS_ZOOM = 1.2
 
 
 def unit_of(canvas: Canvas) -> float:
@@ -36,10 +37,12 @@ def draw_marker(canvas: Canvas, x: float, y: float, radius: float, opacity: floa
 
 def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> None:
     """Set a title at the top left, on up to three lines, with a smaller one under it."""
+    if not (title := settable(title, canvas.fonts)):
+        return
     unit, aspect = unit_of(canvas), canvas.width / canvas.height
     left, top = (_MARGIN + 22) * unit, (_MARGIN + 12) * unit + (0.05 * canvas.height if aspect < TALL else 0)
     room = (0.77 * canvas.width if aspect > WIDE else canvas.width - _MARGIN * unit) - left
-    size, lines = _fitted_title(title, round(room / unit), canvas.fonts)
+    size, lines = _fitted_title(title, max(round(room / unit), 100), canvas.fonts)
     style = TypeStyle(size * unit, is_bold=True, halo=0.28, edge_opacity=0.3)
     rows = [(line, style, 1.17 * style.size) for line in lines]
     if subtitle:
@@ -50,7 +53,13 @@ def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> Non
     width = max(canvas.measure(text, look) for text, look, _ in rows)
     box = Box(left - 30 * unit, top - 16 * unit, width + 52 * unit, height + 36 * unit)
     soft = 230 * unit  # the top of the picture is shaded, or white would be lost on clouds
-    canvas.plate((-soft, -soft, canvas.width + 2 * soft, soft + top + height + 22 * unit), _SHADE, 0.46 * opacity, 0, soft)
+    canvas.plate(
+        (-soft, -soft, canvas.width + 2 * soft, soft + top + height + 22 * unit),
+        _SHADE,
+        0.46 * opacity,
+        0,
+        soft,
+    )
     canvas.plate((_MARGIN * unit, top, 6 * unit, height), ROUTE_COLOUR, opacity, 3 * unit)
     canvas.reserve(box, opacity)
     y = top + CAP_HEIGHT * style.size - rows[0][2]
@@ -90,7 +99,7 @@ def draw_panel(
     distance: float,
     footer: float,
     opacity: float,
-    zoom: float = 1.0,
+    is_total: bool = False,
 ) -> None:
     """Set figures beside the profile in a wide picture, and over it in any other.
 
@@ -100,7 +109,7 @@ def draw_panel(
         return
     unit, aspect = unit_of(canvas), canvas.width / canvas.height
     room, is_wide = canvas.width - 2 * _MARGIN * unit, aspect > WIDE
-    bottom = canvas.height - max(footer, 0.06 * canvas.height * (aspect < TALL)) - 0.8 * _MARGIN * unit
+    bottom, zoom = canvas.height - footer - _under_panel(canvas), _TOTALS_ZOOM if is_total else 1.0
     columns = [
         max(_value_width(widest, canvas.fonts), _CAPTION * set_line(caption, False, canvas.fonts).width)
         for caption, _, widest in figures
@@ -109,8 +118,8 @@ def draw_panel(
     beside = (_PROFILE_WIDTH + _COLUMN_GAP * bool(figures)) * bool(profile and is_wide)
     unit = min(unit * zoom, room / (across + beside + 2 * _PADDING))
     inner = across + beside if is_wide else room / unit - 2 * _PADDING
-    heights = [_FIGURE_HEIGHT] * bool(figures) + [_PROFILE_HEIGHT * (1 if is_wide else zoom)] * bool(profile)
-    high = max(heights) if is_wide else sum(heights) + 14 * (len(heights) - 1)
+    heights = [_FIGURE_HEIGHT] * bool(figures) + [_PROFILE_HEIGHT] * bool(profile)
+    high = max(heights) if is_wide else sum(heights) + _ROW_GAP * (len(heights) - 1)
     width, height = (inner + 2 * _PADDING) * unit, (high + 1.5 * _PADDING) * unit
     box = Box((canvas.width - width) / 2, bottom - height, width, height)
     canvas.plate(box, DARK, 0.8 * opacity, 16 * unit)
@@ -131,6 +140,18 @@ def draw_panel(
         long, right = (_PROFILE_WIDTH if is_wide else inner) * unit, box.left + width - _PADDING * unit
         area = Box(right - long, top + (high - heights[-1]) * unit, long, heights[-1] * unit)
         draw_marker(canvas, *profile.draw(canvas, area, distance, unit, opacity), 7 * unit, opacity)
+
+
+def panel_room(canvas: Canvas, has_profile: bool) -> int:
+    """Return the most pixels that a panel takes at the bottom, so that what stands above it need not move."""
+    rows = [_FIGURE_HEIGHT, _PROFILE_HEIGHT * has_profile]
+    high = max(rows) if canvas.width / canvas.height > WIDE else sum(rows) + _ROW_GAP * has_profile
+    return round(_under_panel(canvas) + (high + 1.5 * _PADDING) * _TOTALS_ZOOM * unit_of(canvas))
+
+
+def _under_panel(canvas: Canvas) -> float:
+    """A phone puts its own buttons at the foot of a tall film."""
+    return 0.8 * _MARGIN * unit_of(canvas) + 0.05 * canvas.height * (canvas.width / canvas.height < TALL)
 
 
 @lru_cache(64)

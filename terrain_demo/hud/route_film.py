@@ -9,20 +9,19 @@ from terrain_demo.base.background import in_background
 from terrain_demo.base.geometry import View
 from terrain_demo.base.units import distance_text, duration_text, height_text
 from terrain_demo.camera.path import FlightPath
-from terrain_demo.camera.progress import Moment, title_alone
+from terrain_demo.camera.progress import Cues, title_alone
 from terrain_demo.effects.effect_list import Effects
 from terrain_demo.effects.route_line import RouteLine
 from terrain_demo.hud.canvas import Canvas
+from terrain_demo.hud.credits import Credits
 from terrain_demo.hud.profile import Profile
-from terrain_demo.hud.route_cards import Figure, draw_marker, draw_panel, draw_title, unit_of
+from terrain_demo.hud.route_cards import Figure, draw_marker, draw_panel, draw_title, panel_room, unit_of
 from terrain_demo.settings import Settings
 from terrain_demo.world.tracks.figures import Figures
 from terrain_demo.world.tracks.on_map import MapTrack
 from terrain_demo.world.world import World
 
 _MARKER_RADIUS, _PULSE_RADIUS, _PULSE_SECONDS = 11, 30, 1.6
-_TOTALS_ZOOM = 1.2
-_CREDITS_SHARE = 0.045  # of the height; a film's credits are added later, so the canvas knows nothing of them
 _NAME_REACH = 150.0  # metres from the summit, within which a waypoint names it
 _DATES = 631e6, 4102e6  # seconds since 1970 in 1990 and 2100; a time outside these has no real date
 
@@ -40,7 +39,7 @@ class RouteFilm:
     """Adds a world's track to its frames. With no track, it shows only a TITLE that has been given."""
 
     def __init__(self, world: World, settings: Settings) -> None:
-        self._track, self._settings, self._has_credits = world.track, settings, bool(world.credits)
+        self._track, self._settings, self._credits = world.track, settings, world.credits
         self._parts: Future[_Parts] | None = in_background(_parts, world.track) if world.track else None
 
     def add_to(
@@ -51,54 +50,52 @@ class RouteFilm:
         if not track and settings.title in ("auto", "none"):
             return
         parts = self._parts.result() if self._parts and (self._parts.done() or not canvas.is_live) else None
-        moment = Moment(None) if seconds is None else title_alone(seconds)
-        is_followed = path and track and (not path.framing or path.track == track.file)
+        cues = Cues(None) if seconds is None else title_alone(seconds)
+        is_followed = path and track and (not path.brief or path.track == track.file)
         if path and path.progress and seconds is not None and is_followed:
-            moment = path.progress.moment(seconds)
+            cues = path.progress.cues(seconds)
         if parts and settings.track_line:
-            progress = 1.0 if moment.progress is None else moment.progress
-            effects.ribbons += parts.line.drawn(effects.mask.view, progress, moment.title)
-        if moment.progress is None or not track:
-            if moment.title and settings.title not in ("auto", "none"):
-                draw_title(canvas, settings.title, "", moment.title)
+            progress = 1.0 if cues.progress is None else cues.progress
+            effects.ribbons += parts.line.drawn(effects.mask.view, progress, cues.title)
+        if cues.progress is None or not track:
+            if cues.title and settings.title not in ("auto", "none"):
+                draw_title(canvas, settings.title, "", cues.title)
         elif parts and seconds is not None:
             if settings.track_marker:
-                _draw_marker(canvas, effects.mask.view, track, moment.progress, seconds, 1 - moment.totals)
-            here = track.route.at(moment.progress)[1]
-            self._draw_titles(canvas, track, parts, moment, here)
-            self._draw_panels(canvas, track.route.totals, parts.profile, moment, here)
+                _draw_marker(canvas, effects.mask.view, track, cues.progress, seconds, 1 - cues.totals)
+            here = track.route.at(cues.progress)[1]
+            self._draw_titles(canvas, track, parts, cues, here)
+            self._draw_panels(canvas, track.route.totals, parts.profile, cues, here)
 
-    def _draw_titles(
-        self, canvas: Canvas, track: MapTrack, parts: _Parts, moment: Moment, here: Figures
-    ) -> None:
+    def _draw_titles(self, canvas: Canvas, track: MapTrack, parts: _Parts, cues: Cues, here: Figures) -> None:
         settings, totals = self._settings, track.route.totals
-        if (opacity := max(moment.title, moment.totals)) and settings.title != "none":
+        if (opacity := max(cues.title, cues.totals)) and settings.title != "none":
             facts = [parts.date] if parts.date else []
-            if moment.title and settings.track_totals:
+            if cues.title and settings.track_totals:
                 facts.append(distance_text(totals.distance, settings.units))
                 facts.append(f"{height_text(totals.climb, settings.units)} of climb")
             title = track.name if settings.title == "auto" else settings.title
-            draw_title(canvas, title.strip() or track.file.name, "  ·  ".join(facts), opacity)
-        elif moment.pause and settings.track_pause and here.height > parts.profile.high - 25:
+            draw_title(canvas, title, "  ·  ".join(facts), opacity)
+        elif cues.pause and settings.track_pause and here.height > parts.profile.high - 25:
             height = height_text(parts.profile.high, settings.units)
             caption = f"Highest point  ·  {height}" if parts.summit_name else "Highest point"
-            draw_title(canvas, parts.summit_name or height, caption, moment.pause)
+            draw_title(canvas, parts.summit_name or height, caption, cues.pause)
 
     def _draw_panels(
-        self, canvas: Canvas, totals: Figures, profile: Profile, moment: Moment, here: Figures
+        self, canvas: Canvas, totals: Figures, profile: Profile, cues: Cues, here: Figures
     ) -> None:
         settings = self._settings
         shown = profile if settings.track_profile else None
-        footer = max(canvas.footer, _CREDITS_SHARE * canvas.height * self._has_credits)
+        footer = Credits(self._credits).height_on(canvas) if settings.credits and self._credits else 0
         # One panel is gone before the other comes, since they are of different sizes.
-        if moment.totals < 0.5:
+        if cues.totals < 0.5:
             figures = _figures(here, totals, "HEIGHT", settings.units) if settings.track_figures else []
-            draw_panel(
-                canvas, figures, shown, here.distance, footer, moment.running * (1 - 2 * moment.totals)
-            )
+            draw_panel(canvas, figures, shown, here.distance, footer, cues.running * (1 - 2 * cues.totals))
         elif settings.track_totals:
             figures = _figures(totals, totals, "HIGHEST", settings.units)
-            draw_panel(canvas, figures, shown, totals.distance, footer, 2 * moment.totals - 1, _TOTALS_ZOOM)
+            draw_panel(canvas, figures, shown, totals.distance, footer, 2 * cues.totals - 1, is_total=True)
+        if shown or settings.track_figures or settings.track_totals:
+            canvas.footer = footer + panel_room(canvas, bool(shown))
 
 
 def _figures(here: Figures, totals: Figures, height_caption: str, units: str) -> list[Figure]:

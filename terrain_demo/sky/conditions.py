@@ -24,6 +24,7 @@ class Conditions(NamedTuple):
     drift: float  # metres that the wind has carried the clouds
     exposure: float  # stops
     cloud_base: float | None = None  # metres; None fits it to the land
+    cloud_floor: float = -math.inf  # metres; a base that is fitted is no lower
 
     @property
     def is_night(self) -> bool:

@@ -13,7 +13,6 @@ from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.flight_commands import FlightCommands
 from terrain_demo.console.interpreter import Line
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.track import TrackedLand
 from terrain_demo.world.world import open_world
 from tests.support import lands, maps, tracks
 
@@ -111,7 +110,7 @@ def test_every_format_is_flown_from_the_option_a_world_file_and_the_console(name
     Path("worlds").mkdir()
     Path("worlds/w.yaml").write_text(f"map: {{file: ../map.tif, height_scale: 0.5}}\npath: ..\\{name}")
     world = open_world(Path("worlds/w.yaml"), Settings())
-    assert isinstance(world.land.base, TrackedLand) and path_for(world).name == name
+    assert path_for(world).name == name
     assert (world.track.name, world.track.is_flown) == (tracks.NAME, name == "walk.igc")
 
     console, world = new_console(Settings()), open_world(Path("map.tif"), Settings())

@@ -10,22 +10,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats, Ints
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.base.geometry import Floats, Ints, Pose
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.camera.route.timing import Timing
 from terrain_demo.camera.tour.curves import upper_envelope
 from terrain_demo.camera.tour.grid import ComplexPoints, ground_at, sun_bearing
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.sight import sight_margins
 from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.smoothing import blurred, lengths_along
 from terrain_demo.world.world import World
 
-_MIN_RANGE, _MIN_CELLS = 350.0, 12  # metres, and a map's cells: it looks bare from nearer
+_MIN_RANGE, _MIN_CELLS = 450.0, 12  # metres, and a map's cells: it looks bare from nearer
 _RANGE_SECONDS = 4.5  # of the focus's travel
-_FOCUS_SECONDS, _TURN_SECONDS, _TILT_SECONDS = 1.0, 1.6, 2.0  # over which each is smoothed
-_MAX_SWAY = 0.5  # of the half width of the picture, that the marker may stray from the focus
-_BEARINGS = 120
+_FOCUS_SECONDS, _TURN_SECONDS = 1.0, 1.6  # over which each is smoothed
+_MAX_SWAY = 0.5, 0.3  # of half the width and half the height of the picture, that the marker may stray
+_BEARINGS, _DIPS = 120, 24
+_MAX_TILT = math.radians(6)  # a second
 _MAX_TURN, _PAUSED_TURN = 12.0, 9.0  # degrees a second
-_LOW, _STEEP, _MARGIN = np.radians([19, 80, 5])  # below the horizontal
+_LOW, _STEEP, _MARGIN = np.radians([19, 80, 4])  # below the horizontal
 _SUMMIT_DIP, _ASKEW = np.radians([11, 35])
 _PROBES_PER_KEY = 4
 _BEYOND = np.array([0.5, 1, 2, 3.5, 6, 10])  # ranges past the marker, at which the view is judged
@@ -47,7 +50,12 @@ class Orbit(NamedTuple):
         return np.asarray(self.focus - self.range[:, None] * np.column_stack(ahead))
 
 
-def chase(route: Route, timing: Timing, framing: Framing, world: World) -> Orbit:
+def axes_of(bearing: float, pitch: float) -> Floats:
+    """Return the right, up and forward of a camera that looks `pitch` radians down."""
+    return Pose((0, 0, 0), 90 - math.degrees(bearing), -math.degrees(pitch)).axes()
+
+
+def chase(route: Route, timing: Timing, brief: Brief, world: World) -> Orbit:
     """Return the camera that follows the marker."""
     step, land, keys = timing.step, world.land, len(timing.times)
     between = np.linspace(0, keys - 1, (keys - 1) * _PROBES_PER_KEY + 1)
@@ -56,46 +64,60 @@ def chase(route: Route, timing: Timing, framing: Framing, world: World) -> Orbit
     calm = np.column_stack([blurred(each, sigma) for each in markers.T])
     focus = calm[::_PROBES_PER_KEY]
 
-    wide, high = framing.half_extent
-    speed = np.percentile(np.diff(lengths_along(focus)), 80) / step
+    wide, high = brief.half_extent
+    speed = float(np.percentile(np.diff(lengths_along(focus)), 80)) / step
     far = max(_RANGE_SECONDS * speed, _MIN_CELLS * max(land.cell), _MIN_RANGE) * math.tan(math.pi / 6) / high
-    far = min(far * max(framing.aspect, 0.4) ** -0.25 if wide < high else far, land.view_distance / 4)
-    sway = np.linalg.norm(markers - calm, axis=1).max()
-    far = max(far, float(sway) / (_MAX_SWAY * min(wide, 1.3 * high)))
+    far = min(far / min(max(brief.aspect, 0.4), 1) ** 0.25, land.view_distance / 4)  # a tall view is narrow
+    sway = float(np.linalg.norm(markers - calm, axis=1).max())
+    far = max(far, sway / min(_MAX_SWAY[0] * wide, _MAX_SWAY[1] * high))
 
     bearing = _bearings(world, markers[::_PROBES_PER_KEY], focus, far, timing)
-    # The camera is beside the focus, so the line of sight to the marker is a little askew.
-    eyes = _flat(calm) - far * math.cos(_LOW) * np.exp(1j * np.interp(between, np.arange(keys), bearing))
-    slopes = np.tan(_clear_dips(world, markers, eyes - _flat(markers)))
-    needed = np.arctan(
-        (slopes * np.abs(eyes - _flat(markers)) + markers[:, 2] - calm[:, 2]) / (far * math.cos(_LOW))
-    )
-    radius = math.ceil(_TILT_SECONDS * _PROBES_PER_KEY / step)
+    needed = _needed_dips(land, markers, calm, far, np.interp(between, np.arange(keys), bearing))
+    needed = np.r_[needed, [0] * (_PROBES_PER_KEY - 1)].reshape(keys, -1).max(axis=1)
     # At the summit the camera comes down, so that the peak stands against the distance.
     at_summit = blurred(upper_envelope(timing.is_paused, math.ceil(1.5 / step), loop=False), 1 / step)
-    lowest = _LOW + (_SUMMIT_DIP - _LOW) * at_summit
-    dip = upper_envelope(needed.clip(0, _STEEP), radius, loop=False)[::_PROBES_PER_KEY]
-    dip = np.maximum(dip, lowest)
-    dip = blurred(dip, 0.6 / step)
-    # The marker stands below the middle, which leaves the top of the picture to the horizon.
-    lift = np.arctan(high * np.interp(dip, np.radians([11, 19, 32]), [0.02, 0.1, 0.22]))
+    dip = _gently_over(np.maximum(needed, _LOW + (_SUMMIT_DIP - _LOW) * at_summit), _MAX_TILT * step)
+    dip = upper_envelope(dip, math.ceil(1 / step), loop=False)
+    # The marker stands below the middle, for as long as that leaves the top of the picture to the horizon.
+    lift = np.arctan(high * np.interp(dip, np.radians([11, 19, 28, 50]), [0.02, 0.1, 0.16, -0.06]))
     return Orbit(focus, np.full(keys, far), bearing, dip, blurred(lift, 1 / step))
+
+
+def _needed_dips(land: Land, markers: Floats, focus: Floats, far: float, bearing: Floats) -> Floats:
+    """Return the least dip, for each place of the camera round a focus, from which its marker is well seen."""
+    needed, hidden = np.full(len(markers), _STEEP), np.arange(len(markers))
+    for dip in np.linspace(_SUMMIT_DIP, _STEEP, _DIPS):
+        ones = np.ones(len(hidden))
+        eyes = Orbit(focus[hidden], far * ones, bearing[hidden], dip * ones, ones).eyes
+        is_seen = sight_margins(land, markers[hidden] + np.array([0, 0, 0.006 * far]), eyes, 32) > _MARGIN
+        needed[hidden[is_seen]] = dip
+        if not len(hidden := hidden[~is_seen]):
+            break
+    return needed
+
+
+def _gently_over(values: Floats, slope: float) -> Floats:
+    """Return the lowest curve over the values that changes by at most `slope` from one to the next."""
+    ramp = slope * np.arange(len(values))
+    falling = np.maximum.accumulate(values + ramp) - ramp
+    return np.maximum(falling, np.maximum.accumulate((values - ramp)[::-1])[::-1] + ramp)
 
 
 def _bearings(world: World, markers: Floats, focus: Floats, far: float, timing: Timing) -> Floats:
     """Return the direction in which to look at each key."""
     stride = max(round(1 / timing.step), 1)
     seconds, rows = stride * timing.step, np.arange(0, len(focus), stride)
-    looks = np.exp(2j * np.pi * np.arange(_BEARINGS) / _BEARINGS)
+    angles = np.linspace(0, 2 * np.pi, _BEARINGS, endpoint=False)
+    looks: ComplexPoints = np.exp(1j * angles)
     markers = markers[rows, None]
-    dips = _clear_dips(world, markers, -far * math.cos(_LOW) * looks)
-    way = np.gradient(blurred(_flat(focus), 3 / timing.step))[rows]
+    dips = _clear_dips(world, markers, np.asarray(-far * math.cos(_LOW) * looks))
+    way = _flat(np.column_stack([np.gradient(blurred(each, 3 / timing.step)) for each in focus.T]))[rows]
     way = way / max(np.abs(way).max(), 1e-9)
     # From straight behind, the line would be foreshortened, so the best side is a little askew.
     askew = np.abs(np.angle(way.conj()[:, None] * looks))
     costs = 9 * (dips - _LOW).clip(min=0) - 0.45 * np.abs(way)[:, None] * np.cos(askew - _ASKEW)
-    costs += 0.5 * np.cos(np.angle(looks) - sun_bearing(world.latitude)).clip(min=0) ** 2  # it dazzles
-    costs += _dullness(world, markers, far * looks)
+    costs += 0.5 * np.cos(angles - sun_bearing(world.latitude)).clip(min=0) ** 2  # it dazzles
+    costs += _dullness(world, markers, np.asarray(far * looks))
 
     reach = max(round(_MAX_TURN * seconds * _BEARINGS / 360), 1)
     turns = np.arange(-reach, reach + 1)
@@ -134,9 +156,13 @@ def _dullness(world: World, markers: Floats, ahead: ComplexPoints) -> Floats:
     (west, south), (east, north) = world.bounds
     is_off = (places.real < west) | (places.real > east) | (places.imag < south) | (places.imag > north)
     rises = np.diff(ground_at(world.land, places), axis=-1) / np.diff(_BEYOND)
-    relief = np.where(is_off[..., 1:], 0, np.maximum(rises, -0.3 * rises)).mean(axis=-1)  # slopes that face us
+    relief = np.where(is_off[..., 1:], 0, np.maximum(rises, -0.3 * rises)).mean(
+        axis=-1
+    )  # slopes that face us
     off = is_off.mean(axis=-1) if world.land.samples else 0
-    return np.asarray(2.5 * off - 1.3 * relief / np.maximum(relief.max(axis=1, keepdims=True), 0.05 * abs(ahead[0])))
+    return np.asarray(
+        2.5 * off - 1.3 * relief / np.maximum(relief.max(axis=1, keepdims=True), 0.05 * abs(ahead[0]))
+    )
 
 
 def _flat(points: Floats) -> ComplexPoints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.camera.route.framing import Framing
+from terrain_demo.camera.route.brief import Brief
 from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.smoothing import blurred, lengths_along
 
@@ -33,15 +33,15 @@ class Timing(NamedTuple):
         return float(self.times[1])
 
 
-def plan_timing(route: Route, framing: Framing) -> Timing:
+def plan_timing(route: Route, brief: Brief) -> Timing:
     """Share out the film's seconds. A short film gives up travel sooner than its title and its totals."""
-    summit = route.summit if framing.has_pause else None
-    moves = framing.has_overview
+    summit = route.summit if brief.has_pause else None
+    moves = brief.has_overview
     acts = np.array([_TITLE, _SWOOP * moves, _PAUSE * (summit is not None), _RISE * moves, _TOTALS])
     kilometres = lengths_along(route.points[:, :2])[-1] / 1000
     travel = min(max(_TRAVEL_FOR_1_KM * math.sqrt(kilometres), _MIN_TRAVEL), _MAX_TRAVEL)
-    seconds = framing.seconds or float(round(travel + acts.sum()))
-    if (shrink := _MAX_STILL_SHARE * seconds / acts.sum()) < 1 and framing.seconds:
+    seconds = brief.seconds or float(round(travel + acts.sum()))
+    if (shrink := _MAX_STILL_SHARE * seconds / acts.sum()) < 1 and brief.seconds:
         acts = acts * (1, 1, math.sqrt(shrink), 1, 1)
         acts *= _MAX_STILL_SHARE * seconds / acts.sum()
     count = int(np.clip(round(seconds / _KEY_SECONDS), _MIN_KEYS, _MAX_KEYS))
@@ -86,7 +86,7 @@ def _eased(keys: Floats, length: int, ease: float) -> Floats:
     middles = np.arange(length) + 0.5
     speeds = _smooth_step(np.minimum(middles, length - middles) / min(ease, length / 2))
     shares = np.r_[0, np.cumsum(speeds)]
-    return np.interp(keys, np.arange(length + 1), shares / shares[-1])
+    return np.asarray(np.interp(keys, np.arange(length + 1), shares / shares[-1]))
 
 
 def _smooth_step(values: Floats) -> Floats:

@@ -88,7 +88,9 @@ def cloud_layer(conditions: Conditions, site: Site) -> tuple[float, float]:
     if conditions.cloud_base is not None:
         base = conditions.cloud_base
     elif site.width < math.inf:
-        base = max(site.middling + 1500 - 500 * gloom, site.peak + min(0.9 * relief, 1700))
+        base = max(
+            site.middling + 1500 - 500 * gloom, site.peak + min(0.9 * relief, 1700), conditions.cloud_floor
+        )
     else:
         base = max(site.middling + 1500, site.floor + 0.8 * relief) - 400 * gloom
     return base, base + 1100 + 300 * gloom

@@ -125,7 +125,7 @@ def _elapsed(times: Floats, places: Floats, along: Floats) -> Floats:
     elapsed = np.cumsum(np.diff(times[is_known], prepend=times[is_known][:1]).clip(min=0))
     if not elapsed.any():
         return np.full(len(along), np.nan)
-    return np.r_[0, np.interp(along[1:-1], places[is_known], elapsed), elapsed[-1]]
+    return np.concatenate([[0], np.interp(along[1:-1], places[is_known], elapsed), elapsed[-1:]])
 
 
 def _running_median(values: Floats) -> Floats:

@@ -9,7 +9,7 @@ from terrain_demo.base.geometry import Bools, Floats
 from terrain_demo.world.tracks.figures import Figures
 from terrain_demo.world.tracks.smoothing import lengths_along
 
-_MIN_SUMMIT = 50.0  # metres above the start
+_MIN_SUMMIT = 50.0  # metres above the lowest place before it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +30,10 @@ class Route:
 
     @cached_property
     def summit(self) -> float | None:
-        """The progress of the highest point, unless that is hardly above the start."""
+        """The progress of the highest point, unless it took hardly any climbing."""
         heights = self.figures[:, 1]
         top = int(heights.argmax())
-        return float(self.progress[top]) if heights[top] >= heights[0] + _MIN_SUMMIT else None
+        return float(self.progress[top]) if heights[top] >= heights[: top + 1].min() + _MIN_SUMMIT else None
 
     def points_at(self, progress: Floats) -> Floats:
         """Return the places at many values of progress, shape (m, 3)."""

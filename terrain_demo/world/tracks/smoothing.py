@@ -23,7 +23,7 @@ _REST_RATIO = 5  # a rest takes this many times the fixes of passing through its
 
 def lengths_along(points: Floats) -> Floats:
     """Return the distance along a polyline, shape (n, k), to each of its points."""
-    return np.r_[0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))]
+    return np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1))
 
 
 def travelled_line(fixes: Floats) -> tuple[Floats, Floats]:
@@ -49,7 +49,7 @@ def resampled(places: Floats, values: Floats, count: int) -> Floats:
     edges = np.arange(count + 1) - 0.5
     before = np.searchsorted(places, edges, "right") - 1
     parts = (edges - places[before]) * (values[before] + np.interp(edges, places, values)) / 2
-    return np.diff(areas[before] + parts)
+    return np.asarray(np.diff(areas[before] + parts))
 
 
 def low_pass(values: Floats, sigma: float) -> Floats:

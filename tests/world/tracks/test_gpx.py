@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.geometry import Pose, View
-from terrain_demo.camera.tour.track import follow_track
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.tracks.formats import MAX_TRACK_BYTES
@@ -195,44 +193,3 @@ def test_a_missing_or_huge_file_and_a_land_with_no_place_are_refused(tmp_path):
     file.write_text(recorded(WALK), encoding="utf-8")
     with pytest.raises(UserError, match="georeferenced"):
         load_track(file, None, LAND)
-
-
-U = np.linspace(0, 1, 3000)
-TRACKS = {
-    "hairpins": np.column_stack([2500 + 180 * np.sin(70 * U), 800 + 3400 * U]),
-    "out and back": np.column_stack([4000 - 3000 * np.abs(2 * U - 1), 2000 + 20 * U]),
-    "laps": 2500 + 70 * np.column_stack([np.cos(60 * U), np.sin(60 * U)]),
-    "a few steps": np.column_stack([2500 + 3 * U, 2500 + U]),
-    "by the edge": np.column_stack([5 + 0 * U, 5000 * U]),
-}
-
-
-@pytest.mark.parametrize("name", TRACKS)
-def test_a_track_comes_into_frame_and_into_sight_without_a_jerk(name):
-    land, track = Heightmap(lands.fractal((513, 513), 1100), (10.0, 10.0)), TRACKS[name]
-    path = follow_track("walk", track, land)
-    poses = path.sample(np.arange(0, path.duration, 0.1))
-    assert (poses[:, 2] - height_at(land, *poses[:, :2].T)).min() > 30
-    turning = np.diff(poses[:, 3:], axis=0) * 10
-    assert np.abs(turning).max() < 25 and np.abs(np.diff(turning, axis=0)).max() * 10 < 12
-
-    marks = np.column_stack([track, height_at(land, *track.T) + 2])[::20]
-    seen = []
-    for pose in poses[::10]:
-        view = View(Pose(tuple(pose[:3]), *pose[3:]), (4, 3), 60, 1200)
-        rays = marks[:, None] + (view.eye - marks[:, None]) * np.linspace(0.02, 1, 40)[:, None]
-        is_clear = (rays[..., 2] > height_at(land, rays[..., 0], rays[..., 1])).all(axis=1)
-        seen.append(is_clear & (marks @ view.planes[:, :3].T + view.planes[:, 3] > 0).all(axis=1))
-    assert np.any(seen, axis=1).all() and np.any(seen, axis=0).mean() > 0.97  # some lies under sheer cliffs
-    assert seen[0][0] and seen[-1][-1]
-
-
-def test_jitter_a_long_pause_and_a_gap_hardly_change_the_flight():
-    clean = np.column_stack([np.linspace(1000, 9000, 50_000), np.full(50_000, 5000.0)])
-    real = np.insert(clean, 20_000, np.tile(clean[20_000], (50_000, 1)), axis=0)
-    real += np.random.default_rng(1).normal(0, 5, real.shape)
-    real[90_000] = np.nan
-    paths = [follow_track("walk", track, LAND) for track in (clean, real)]
-    assert paths[1].duration == pytest.approx(paths[0].duration, abs=2)
-    expected, found = (path.sample(np.linspace(0, path.duration, 50)) for path in paths)
-    assert np.abs(found - expected)[:, :3].max() < 100 and np.abs(found[:, 3] - 90).max() < 1

@@ -8,7 +8,7 @@ from terrain_demo.settings import Settings
 WIDE, TALL = 1.45, 0.7  # widths over heights; a picture between the two is laid out as a square
 
 
-class Framing(NamedTuple):
+class Brief(NamedTuple):
     """The shape of the picture, the film's length, and the parts that move the camera."""
 
     aspect: float = 16 / 9  # width over height
