@@ -75,9 +75,9 @@ def chase(route: Route, timing: Timing, brief: Brief, world: World) -> Orbit:
     needed = _needed_dips(land, markers, calm, far, np.interp(between, np.arange(keys), bearing))
     needed = np.r_[needed, [0] * (_PROBES_PER_KEY - 1)].reshape(keys, -1).max(axis=1)
     # At the summit the camera comes down, so that the peak stands against the distance.
-    at_summit = blurred(upper_envelope(timing.is_paused, math.ceil(1.5 / step), loop=False), 1 / step)
+    at_summit = blurred(upper_envelope(timing.is_paused, math.ceil(2.5 / step), loop=False), 1 / step)
     dip = _gently_over(np.maximum(needed, _LOW + (_SUMMIT_DIP - _LOW) * at_summit), _MAX_TILT * step)
-    dip = upper_envelope(dip, math.ceil(1 / step), loop=False)
+    dip = upper_envelope(dip, math.ceil(2 / step), loop=False)
     # The marker stands below the middle, for as long as that leaves the top of the picture to the horizon.
     lift = np.arctan(high * np.interp(dip, np.radians([11, 19, 28, 50]), [0.02, 0.1, 0.16, -0.06]))
     return Orbit(focus, np.full(keys, far), bearing, dip, blurred(lift, 1 / step))
