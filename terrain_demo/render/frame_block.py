@@ -60,6 +60,7 @@ _VIEW = BlockPart(
         "cloud_divisor": "float",
         "reflection_steps": "float",
         "shadow_texels": "float",
+        "contour_interval": "float",  # metres as drawn
     }
 )
 _PARTS = SKY, _VIEW, SHADOWS, LAMPS
@@ -72,7 +73,9 @@ DECLARATIONS = {
 }
 
 
-def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, quality: Quality) -> bytes:
+def view_bytes(
+    draw_list: DrawList, effects: Effects, land: Land, site: Site, quality: Quality, contour_interval: float
+) -> bytes:
     """Return the rest of the block, after the sky's part."""
     view, (cell_x, cell_y), drift = draw_list.view, land.cell, effects.conditions.drift
     (x, y, z), (right, up, forward), (wide, high) = view.pose.position, view.axes.tolist(), view.half_extent
@@ -118,5 +121,6 @@ def view_bytes(draw_list: DrawList, effects: Effects, land: Land, site: Site, qu
         cloud_divisor=[quality.cloud_divisor],
         reflection_steps=[quality.reflection_steps],
         shadow_texels=[quality.shadow_texels],
+        contour_interval=[contour_interval],
     )
     return packed + shadow_bytes(effects, view, land) + lamp_bytes(effects, view)

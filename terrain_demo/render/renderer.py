@@ -239,7 +239,10 @@ class Renderer:
         sky = sky_block.sky_bytes(effects.conditions, data.site, draw_list.view)
         self._block.orphan()
         self._block.write(
-            sky + frame_block.view_bytes(draw_list, effects, data.land, data.site, data.quality)
+            sky
+            + frame_block.view_bytes(
+                draw_list, effects, data.land, data.site, data.quality, data.cartography.interval
+            )
         )
         self._block.bind_to_uniform_block(BLOCKS["Frame"])
         if "SKY" in switches:

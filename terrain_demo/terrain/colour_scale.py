@@ -31,7 +31,7 @@ class Colouring(NamedTuple):
         """Return the scale for values from `least` to `most`, which are heights if they have no `name`."""
         low, high = self.ends or usual
         if not low < high:  # all the values are the same
-            low, high = low - 1, high + 1
+            low, high = low - (margin := max(1, abs(low) / 100)), high + margin
         colours = self.colours if self.colours not in ("auto", "none") else _FOR_DATA if name else ATLAS
         title = {"auto": name or "Height", "none": ""}.get(self.title, self.title)
         return ColourScale(colour_map(colours), low, high, (least < low, most > high), title, name is None)

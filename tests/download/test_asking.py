@@ -29,6 +29,12 @@ def info(capsys, *words):
     return json.loads(capsys.readouterr().out)
 
 
+def test_a_mesh_of_a_place_carries_its_credits(server):
+    assert main(["export", "--place", "Testhorn", "--radius", "0.5", "-o", "a.glb", "--texture", "0"]) == 0
+    asset = json.JSONDecoder().raw_decode(Path("a.glb").read_bytes()[20:].decode("latin-1"))[0]["asset"]
+    assert "WorldDEM-30 © DLR e.V. 2010-2014" in asset["copyright"] and WORLDCOVER.text in asset["copyright"]
+
+
 def test_a_place_on_the_command_line_in_python_and_in_a_world_file(server, capsys):
     facts = info(capsys, "--place", "-33.5,-70.25", "--radius", "0.5", "--set", "CELL_SIZE=2")
     assert facts["centre"] == pytest.approx([-33.5, -70.25]) and not server.paths("/api")

@@ -2,8 +2,8 @@
 // level ground in the open has just the legend's colour, and light and shade change only its brightness.
 #include "surroundings.glsl"
 
-const float DEEPEST_SHADE = 0.5, BRIGHTEST = 1.14;  // factors on the displayed colour
-const float HAZE_KEPT = 0.22;
+const float DEEPEST_SHADE = 0.5, BRIGHTEST = 1.14, CAST_SHADOW = 0.16;  // factors on the displayed colour
+const float HAZE_KEPT = 0.15;
 
 // The radiance that is displayed as the colour that a page was painted with.
 vec3 as_painted(vec3 albedo, float shade) {
@@ -15,10 +15,12 @@ vec3 as_painted(vec3 albedo, float shade) {
 
 // A factor for the displayed colour. `key_share` is the part of the key light that the land lets through.
 float relief_shade(vec3 normal, float key_share, float open) {
-    // Under a low sun, level ground has so little light that any slope to it would burn out.
-    float facing = max(dot(normal, key), 0.0) * key_share - key.z;
-    float shade = 1.0 + facing * (facing > 0.0 ? 0.3 : 0.42 / (0.25 + max(key.z, 0.0)) + 0.1);
-    return clamp(shade - 0.4 * (1.0 - normal.z) - 0.12 * max(1.0 - open, 0.0), DEEPEST_SHADE, BRIGHTEST);
+    // The light keeps its bearing but not its height, so the relief shows as well at noon as at sunset.
+    vec3 light = vec3(0.8 * normalize(key.xy + 1e-5), 0.6);
+    float facing = dot(normal, light) - light.z, shade = 1.0 + facing * (facing > 0.0 ? 0.35 : 0.55);
+    shade -= 0.25 * (1.0 - normal.z) + 0.12 * max(1.0 - open, 0.0);
+    shade *= 1.0 - CAST_SHADOW * (1.0 - key_share) * smoothstep(0.05, 0.3, key.z) * (1.0 - overcast);
+    return clamp(shade, DEEPEST_SHADE, BRIGHTEST);
 }
 
 // Thin the haze over such ground, but not where it is thick enough to hide the land's far limit or its edge.

@@ -119,7 +119,7 @@ vec3 shaded(inout Haze haze) {
 #endif
 #ifdef COLOUR_SCALE
     vec2 past_land = land_shade(position, noise);
-    shade = relief_shade(normal, mix(past_land.x * object_shade(position, vec3(0.0), noise), 1.0, 0.45), past_land.y);
+    shade = relief_shade(normal, past_land.x * object_shade(position, vec3(0.0), noise), past_land.y);
 #endif
 #else
     vec3 radiance = albedo * UNLIT_LIGHT;

@@ -13,9 +13,8 @@ _HALF = PAGE_TEXELS // 2
 class PageHeights:
     """An array texture beside the pages' own. A layer holds a page's heights, and above them half as many."""
 
-    def __init__(self, device: Device, slots: int, interval: float) -> None:
-        """Heights are kept in units of `interval` metres, so that contours lie at the whole numbers."""
-        self._interval, self._layer = interval, np.zeros((PAGE_TEXELS + _HALF, PAGE_TEXELS), np.float32)
+    def __init__(self, device: Device, slots: int) -> None:
+        self._layer = np.zeros((PAGE_TEXELS + _HALF, PAGE_TEXELS), np.float32)
         size = PAGE_TEXELS, len(self._layer), slots
         self._texture = device.own(device.context.texture_array(size, 1, dtype="f4"))
         self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
@@ -26,7 +25,6 @@ class PageHeights:
 
     def keep(self, slot: int, heights: Floats32) -> None:
         """Store a page's heights in metres, shape (PAGE_TEXELS, PAGE_TEXELS)."""
-        fine = np.divide(heights, self._interval, out=self._layer[:PAGE_TEXELS])
-        rows = fine[::2] + fine[1::2]
+        self._layer[:PAGE_TEXELS], rows = heights, heights[::2] + heights[1::2]
         self._layer[PAGE_TEXELS:, :_HALF] = (rows[:, ::2] + rows[:, 1::2]) / 4
         self._texture.write(self._layer, (0, 0, slot, PAGE_TEXELS, len(self._layer), 1))

@@ -92,8 +92,7 @@ class SurfaceCache:
         self._cover = device.own(context.texture_array((PAGE_TEXELS, PAGE_TEXELS, 4), 4))
         self._shape.repeat_x = self._shape.repeat_y = self._cover.repeat_x = self._cover.repeat_y = False
         self._shade = PlantShade(device, size)
-        interval = cartography.interval
-        self._heights = PageHeights(device, quality.page_slots, interval) if interval else None
+        self._heights = PageHeights(device, quality.page_slots) if cartography.interval else None
         if cartography.scale and self._height_range:
             self._ramp = device.own(context.texture((STEPS, 1), 3, cartography.scale.colours.tobytes()))
             self._ramp.repeat_x = False
