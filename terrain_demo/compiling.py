@@ -17,6 +17,7 @@ from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.areas import Areas, FilledLand
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.cover_raster import CoverRaster
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
@@ -56,7 +57,9 @@ def _map_with_a_cover_raster() -> Heightmap:
     land = Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))
     raster = CoverRaster(CoverArray(np.full((2, 2), 30)), Legend(), land.samples, land.cell, None)
     land.dress(replace(land.cover, survey=raster), land.climate, has_trees=True)
-    make_tile(land, TileOptions(), TileKey(-1, 0, 0))
+    ring = np.zeros(4, np.int64)
+    areas = Areas.of(np.zeros((4, 2)), ring, ring, np.zeros((1, 4), np.uint8))
+    make_tile(FilledLand(land, [areas]), TileOptions(), TileKey(-1, 0, 0))
     return land
 
 

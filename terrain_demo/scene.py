@@ -62,7 +62,8 @@ class Scene:
         options = TileOptions(with_plants=built_with.draw_props)
         maker: TileMaker = partial(make_tile, world.land.base, options)
         if world.is_procedural and built_with.cache_mb:  # a heightmap's tiles are as quick to make as to read
-            maker = TileCache(world.land.base, world.fingerprint, options, built_with.cache_mb * 2**20).tile
+            painted = world.fingerprint + "".join(world.layer_fingerprints)
+            maker = TileCache(world.land.base, painted, options, built_with.cache_mb * 2**20).tile
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)

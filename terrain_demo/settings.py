@@ -13,7 +13,9 @@ from terrain_demo.base.setting_kinds import (
     Bearing,
     Choice,
     Date,
+    FileList,
     FileName,
+    Files,
     Hour,
     Kind,
     Level,
@@ -208,6 +210,9 @@ class Settings:
     cover: str = _setting(
         "auto", OptionalFile("auto", "download"), "A land-cover raster or splat map for a map", remakes="land"
     )
+    layers: str = _setting(
+        "none", Files(), "Vector files of points, lines and areas to lay over the land", remakes="land"
+    )
 
     credits: bool = _setting(True, SWITCH, "The small print that credits downloaded data")
     download_limit_mb: int = _setting(
@@ -264,6 +269,12 @@ class Settings:
     def size(self) -> tuple[int, int]:
         return self.screen_width, self.screen_heigth
 
+    @property
+    def layer_entries(self) -> tuple[object, ...]:
+        """The files that LAYERS names, and whatever else Python has given it."""
+        layers = self.layers
+        return (layers if isinstance(layers, FileList) else Files().files(layers, Path())).entries
+
     def set(self, name: str, text: str, folder: Path = Path(), source: str = "") -> None:
         """Set a value from its text. File names are relative to `folder`."""
         key = canonical(name)
@@ -284,6 +295,8 @@ class Settings:
         self.asked = self.asked | {key: next(_SERIALS)}
         if key == "PATH":
             self.path_folder = folder
+        elif isinstance(kind, Files):
+            setattr(self, key.lower(), kind.files(text, folder))
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
 
@@ -337,7 +350,7 @@ MAP_OVERRIDES = (
     *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
 )
-PER_LAND = (*MAP_OVERRIDES, "PATH")
+PER_LAND = (*MAP_OVERRIDES, "PATH", "LAYERS")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

@@ -18,9 +18,12 @@ def check_named_files(settings: Settings, given: Collection[str], land: LandSour
     """Refuse a missing file, or a drape or cover with no map, among the settings named in `given`."""
     for name, field in DECLARED.items():
         kind, value = field.metadata["kind"], getattr(settings, field.name)
-        is_file_name = isinstance(kind, OptionalFile) and value not in kind.words
+        is_file_name = isinstance(kind, OptionalFile) and value not in kind.words and name != "LAYERS"
         if is_file_name and name in given and not isinstance(value, CoverArray) and not Path(value).exists():
             raise UserError(f"{value}: there is no such file, for {name}.")
+    for entry in settings.layer_entries if "LAYERS" in given else ():
+        if isinstance(entry, Path) and not entry.exists():
+            raise UserError(f"{entry}: there is no such file, for LAYERS.")
     if "DRAPE" in given and settings.drape != "none" and not _has_map(land):
         raise UserError(f"{settings.drape}: a drape needs a map to lie on. Give an elevation file as LAND.")
     if "COVER" in given and settings.cover not in ("auto", "none") and not _has_map(land):

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from terrain_demo.api import values
+from terrain_demo.api.layers import layer_list
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.setting_kinds import Date, Hour, OptionalFile
 from terrain_demo.settings import DECLARED, SWITCH, Settings, canonical
@@ -63,6 +64,10 @@ def with_keywords(settings: Settings, keywords: Mapping[str, object]) -> Setting
     if (size := keywords.pop("size", None)) is not None:
         keywords["screen_width"], keywords["screen_height"] = parsed("size", size, values.size)
     for name, value in keywords.items():
+        if canonical(name) == "LAYERS" and not isinstance(value, str | None):
+            changed.set(name, "none", source="Python")
+            changed.layers = layer_list(value, file_name)
+            continue
         is_array = canonical(name) == "COVER" and hasattr(value, "__array__") and not isinstance(value, str)
         changed.set(name, "none" if is_array else _setting_text(name, value), Path.cwd(), source="Python")
         if is_array:

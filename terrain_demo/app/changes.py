@@ -257,4 +257,4 @@ def _land_and_path(settings: Settings) -> tuple[object, ...]:
 
 
 def _watch(world: World) -> Watch:
-    return Watch(world.sources if world.file else [])
+    return Watch(world.sources if world.file else world.layer_files)

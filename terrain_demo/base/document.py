@@ -63,6 +63,10 @@ class Value:
     def is_list(self) -> bool:
         return isinstance(self.node, yaml.SequenceNode)
 
+    @property
+    def is_scalar(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
+
     def error(self, complaint: str) -> UserError:
         """Return an error whose message starts with this value's file and line."""
         return UserError(f"{self.file}, line {self.line}: {complaint}")

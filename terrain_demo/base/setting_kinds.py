@@ -1,9 +1,12 @@
 """The types of settings. Each parses a value's text, and says which values it allows."""
 
 import math
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
 
@@ -80,6 +83,38 @@ class OptionalFile:
 
     def parse(self, text: str) -> str:
         return text.lower() if text.lower() in self.words else text if text.strip() else "none"
+
+
+class FileList(str):
+    """The value of a setting that names several files. Python may give other entries, which its text names."""
+
+    entries: tuple[object, ...] = ()
+
+    @classmethod
+    def of(cls, entries: Iterable[object], texts: Iterable[str]) -> "FileList":
+        made = cls(";".join(texts) or "none")
+        made.entries = tuple(entries)
+        return made
+
+
+class Files(OptionalFile):
+    """A setting that names some files, with semicolons or commas between, or is "none"."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.allowed = 'file names in double quotes, with ; between, or "none"'
+
+    def files(self, text: str, folder: Path) -> FileList:
+        """Return the files that some text names in a folder. One that exists may have a comma in its name."""
+        names = [] if self.parse(text) in self.words else [text]
+        for mark in ";,":
+            names = [
+                part.strip()
+                for name in names
+                for part in ([name] if os.path.lexists(folder / name) else name.split(mark))
+            ]
+        files = [folder / name for name in names if name]
+        return FileList.of(files, map(str, files))
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ def _picture_settings(world: World, settings: Settings) -> dict[str, str]:
 def _land_contents(world: World, settings: Settings) -> Iterator[object]:
     """Yield all that identifies the world: its ground, edits, track, props and materials."""
     yield from (world.fingerprint, world.history.own, world.track and _rounded(world.track.points))
+    yield from world.layer_fingerprints
     for prop in world.props if settings.draw_props else []:
         yield _rounded(prop.origin, 1)
         for part in prop.parts:

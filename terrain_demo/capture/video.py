@@ -110,6 +110,7 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
     """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True)
     shown |= {"DRAPE": Path(settings.drape).name, "COVER": Path(settings.cover).name}
+    shown["LAYERS"] = " ".join(world.layer_fingerprints)
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop, *path.sky.identity(settings)
     options = (
         __version__,

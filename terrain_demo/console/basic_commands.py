@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.setting_kinds import Bearing, Choice, Hour
+from terrain_demo.base.setting_kinds import Bearing, Choice, Files, Hour
 from terrain_demo.base.text_file import read_text
 from terrain_demo.console import reference
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
@@ -58,6 +58,8 @@ class BasicCommands:
         declared = DECLARED[canonical(name)].metadata
         if values and isinstance(declared["kind"], Bearing | Hour):  # such as 250, 15 or 6:30 pm
             values = (" ".join(values),)
+        if values and isinstance(declared["kind"], Files):
+            values = (";".join(values),)
         if len(values) != 1:
             allowed = declared["kind"].allowed
             raise UserError(f"{name.upper()} needs one value, and has {len(values)}. It takes {allowed}.")

@@ -23,7 +23,9 @@ from terrain_demo.settings import PER_LAND, SPELLINGS, Settings, Unasked
 MAX_DEPTH = 16  # of aliases and files that run one another
 MAX_EXPANSIONS, MAX_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
-_NETWORK_SHARE = re.compile(r"(\w+=)?([\\/]{2}|[\\/]\?\?)")  # Windows connects to \\host\share by itself
+_NETWORK_SHARE = re.compile(
+    r"(\w+=|.*[;,]\s*)?([\\/]{2}|[\\/]\?\?)"
+)  # Windows connects to \\host\share by itself
 _SCROLLBACK = 2000  # lines
 _COMMENT_HINT = " After a value, a comment starts with // and not with ;."
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}

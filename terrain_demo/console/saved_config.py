@@ -5,7 +5,7 @@ from pathlib import Path
 
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.setting_kinds import FileName, OptionalFile
+from terrain_demo.base.setting_kinds import FileName, Files, OptionalFile
 from terrain_demo.base.text_file import read_start
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import DEFAULT_BINDINGS
@@ -44,6 +44,10 @@ def _value(name: str, settings: Settings, folder: Path) -> str:
     written, kind = settings.written()[name], DECLARED[name].metadata["kind"]
     if not isinstance(kind, FileName | OptionalFile) or written == Settings().written()[name]:
         return written
+    if isinstance(kind, Files):  # what Python gave has no name
+        files = (getattr(each, "data", each) for each in settings.layer_entries)
+        names = (_seen_from(folder, each).strip('"') for each in files if isinstance(each, Path))
+        return f'"{";".join(names) or "none"}"'
     named = (settings.path_folder if name == "PATH" else Path()) / getattr(settings, name.lower())
     return _seen_from(folder, named) if os.path.lexists(named) else written
 

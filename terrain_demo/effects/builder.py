@@ -9,6 +9,7 @@ from terrain_demo.effects.decals import Decals
 from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.effects.effect_list import Effects
 from terrain_demo.effects.glows import halos, sun_flare
+from terrain_demo.effects.layers import LayerRibbons
 from terrain_demo.effects.night import darkness, nearest_lamps
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
@@ -26,6 +27,7 @@ class EffectBuilder:
         self._decals = Decals(world.land, world.solids)
         self._craft = craft.Craft(world.land)
         self._caster = scene.caster
+        self._layers = LayerRibbons(world.land, world.layers) if world.layers else None
 
     def effects(
         self, view: View, lod_view: View, seconds: float, conditions: Conditions, is_live: bool
@@ -40,6 +42,8 @@ class EffectBuilder:
             lamps += world.lamps
             if darkness(conditions):
                 effects.lights = nearest_lamps(world.lamps, view.pose.position)
+        if self._layers:
+            effects.ribbons += self._layers.draws(view, is_live)
         if settings.flares:
             effects.glows = halos(effects.mask, lamps, seconds, darkness(conditions))
             effects.glows += sun_flare(effects.mask, conditions.heavens.sun) if settings.draw_sky else []

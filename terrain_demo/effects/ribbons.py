@@ -25,11 +25,11 @@ RIBBON_POINT = np.dtype(
     [("place", "<u4", 2), ("height", "<f4"), ("along", "<f4"), ("stroke", _STROKE), ("kind", "<u4")]
 )
 WIDTH_STEPS = 64.0  # in a pixel
-_TOLERANCE = 0.4  # pixels that a simplified line may stray
+TOLERANCE = 0.4  # how far a simplified line may stray, in the same pixels
 
 
 class Stroke(NamedTuple):
-    """How a ribbon looks. Colours are sRGB from 0 to 255, with or without alpha. See STROKE_SIDE for widths."""
+    """How a ribbon looks. Colours are sRGB to 255, with or without alpha. See STROKE_SIDE for widths."""
 
     colour: tuple[int, ...]
     width: float  # without the outline
@@ -38,10 +38,9 @@ class Stroke(NamedTuple):
 
 
 class RibbonDraw(NamedTuple):
-    """The parts of a ribbon that one frame shows, and how."""
+    """What one frame shows of a ribbon, or of several that make one whole, and how."""
 
-    ribbon: "Ribbon"
-    ranges: DrawRanges
+    parts: list[tuple["Ribbon", DrawRanges]]
     stroke: Records | None  # as in RIBBON_POINT; None for the ribbon's own
     opacity: float
     hidden_opacity: float
@@ -50,7 +49,7 @@ class RibbonDraw(NamedTuple):
 
     @property
     def segments(self) -> int:
-        return int(self.ranges.counts.sum()) // 6
+        return sum(int(ranges.counts.sum()) for _, ranges in self.parts) // 6
 
 
 class Ribbon:
@@ -108,14 +107,25 @@ class Ribbon:
         `hidden_opacity` is the share of the opacity that is left behind a hill.
         """
         widest = stroke.width + 2 * stroke.outline_width if stroke else self._widest
-        margin = (widest * min(view.size) / STROKE_SIDE / 2 + 2) / view.focal
+        ranges, packed = self.in_sight(view, widest, start, end), _packed([stroke]) if stroke else None
+        return RibbonDraw([(self, ranges)], packed, opacity, hidden_opacity, start, end)
+
+    def in_sight(
+        self, view: View, widest: float | None = None, start: float = -math.inf, end: float = math.inf
+    ) -> DrawRanges:
+        """Return the quads that a view needs, for strokes of up to this width with their outlines."""
+        scale = min(view.size) / STROKE_SIDE
+        margin = ((widest or self._widest) * scale / 2 + 2) / view.focal
         firsts, counts = np.empty((2, len(self._chunks)), np.int32)
-        limits = margin, _TOLERANCE / view.focal, float(start), float(end)
+        limits = margin, TOLERANCE * scale / view.focal, float(start), float(end)
         listed = select_chunks(self._chunks, view.eye, view.planes, *limits, firsts, counts)
         # Each point is one quad, of four vertices and six indices.
-        ranges = DrawRanges.of(np.zeros(listed), 6 * counts[:listed], 4 * firsts[:listed])
-        packed = _packed([stroke]) if stroke else None
-        return RibbonDraw(self, ranges, packed, opacity, hidden_opacity, start, end)
+        return DrawRanges.of(np.zeros(listed, np.intp), 6 * counts[:listed], 4 * firsts[:listed])
+
+
+def drawn_together(ribbons: Sequence[Ribbon], view: View) -> RibbonDraw:
+    """Return what a view shows of some ribbons, in their own strokes. They join as the lines of one do."""
+    return RibbonDraw([(each, each.in_sight(view)) for each in ribbons], None, 1.0, 0.0, -math.inf, math.inf)
 
 
 def _packed(strokes: Sequence[Stroke]) -> Records:

@@ -1,7 +1,7 @@
 """Levels of detail for polylines, and the choice among them for a view.
 
 The points are cut into chunks. Each has a box, and a chain of ever coarser copies, of which a view takes the
-coarsest that is true to a fraction of a pixel. Douglas and Peucker's method (1973) says which points go first.
+coarsest that is true to a fraction of a pixel. Douglas and Peucker's method (1973) ranks the points.
 """
 
 import math

@@ -41,6 +41,7 @@ def describe(world: World) -> str:
         )
     lines = [name for name in ("sea_level", "tree_line", "snow_line") if facts.get(name) is not None]
     rows += [(name.replace("_", " "), f"{round(facts[name], 1):g} m") for name in lines]
+    rows += [("layer", line) for line in facts.get("layers", ())]
     rows += [("assumed", sentence) for sentence in facts.get("assumed", ())]
     rows += [("set", line) for line in describe_overrides(world)]
     rows += [("credit", sentence) for sentence in facts.get("credits", ())]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.areas import FilledLand
 from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
@@ -33,6 +34,9 @@ from terrain_demo.world.fingerprint import Fingerprints, digest
 from terrain_demo.world.flight_files import find_track, is_flight_file
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.layers.entries import LayerEntry
+from terrain_demo.world.layers.layer import Layer
+from terrain_demo.world.layers.loading import load_layers
 from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
@@ -70,6 +74,8 @@ class World:
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
     track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
+    layers: list[Layer] = field(default_factory=list)  # the world file's, and then those of LAYERS
+    layer_files: list[Path] = field(default_factory=list)
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     download: Download | None = None
     history: EditHistory = field(init=False)
@@ -81,6 +87,11 @@ class World:
     def fingerprint(self) -> str:
         """A hash that is the same for the same heights, water, drape, biome and cover, on any machine."""
         return self.fingerprints.exact
+
+    @cached_property
+    def layer_fingerprints(self) -> list[str]:
+        """A hash of what each layer draws. They are no part of the land's, since they move no height."""
+        return [layer.fingerprint for layer in self.layers]
 
     @property
     def is_procedural(self) -> bool:
@@ -141,12 +152,35 @@ def open_world(
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea, fetching)
     else:
         world = _imported_world(*import_land(source, settings, drains_sea, fetching), settings)
+    given = [LayerEntry(each) if isinstance(each, Path) else each for each in settings.layer_entries]
+    world = _with_layers(world, cast(list[LayerEntry], given), named)
     own_track = world.own_path if world.own_path and is_track(world.own_path) else None
     if file := find_track(settings.path, settings.path_folder) or own_track:
         track = world.load_track(file)
         tracked = EditedLand(TrackedLand(world.land.base, track.points))
         world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
     return replace(world, given=source)
+
+
+def _with_layers(world: World, entries: list[LayerEntry], named: list[Path] | None) -> World:
+    """Return a world with more layers, whose fills are painted on its land."""
+    if not entries:
+        return world
+    files: list[Path] = []
+    try:
+        layers = load_layers(entries, world.land, world.globe, world.layers, files)
+    finally:
+        if named is not None:
+            named += files
+    fills = [layer.areas for layer in layers[len(world.layers) :] if len(layer.areas.boxes)]
+    return replace(
+        world,
+        land=EditedLand(FilledLand(world.land.base, fills)) if fills else world.land,
+        layers=layers,
+        layer_files=[*world.layer_files, *files],
+        sources=[*world.sources, *files],
+        facts=world.facts | {"layers": [f"{layer.name}: {layer.contents}" for layer in layers]},
+    )
 
 
 def _imported_world(read: ImportedMap, download: Download | None, settings: Settings) -> World:
@@ -181,6 +215,7 @@ def _open_world_file(
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
     else:
         world = _endless_world(plan, read.lines, settings)
+    world = _with_layers(world, read.layers, named)
     props = [placement.prop(world.land) for placement in read.placements]
     return replace(
         world,

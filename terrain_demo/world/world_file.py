@@ -19,6 +19,7 @@ from terrain_demo.terrain.dem.elevation import WHOLE_SIDE_LIMIT, read_elevation
 from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.layers.entries import MAX_LAYERS, LayerEntry, read_layer_entry
 from terrain_demo.world.props import Placement
 from terrain_demo.world.world_map import MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
@@ -74,6 +75,7 @@ class WorldFile:
     cues: list[Cue]
     map: MapEntry | None
     lines: dict[str, float]  # the tree line and snow line in metres, if it gives them
+    layers: list[LayerEntry]
     biome: tuple[str, str] | None  # if it gives one: its name, and where it is given
 
 
@@ -84,7 +86,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     watched for changes.
     """
     document = read_document(file)
-    others = ["version", "land", "markers", "props", "path", "materials", "music"]
+    others = ["version", "land", "markers", "props", "path", "materials", "music", "layers"]
     has_map = "map" in document.entries()
     fields = (
         document.fields(["map"], ["seed", *others])
@@ -126,7 +128,8 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         )
     cues = list(map(_cue, listed("music", MAX_MARKERS)))
     map_entry = read_map_entry(fields["map"], named.file) if has_map else None
-    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, biome)
+    layers = [read_layer_entry(entry, named.file) for entry in listed("layers", MAX_LAYERS)]
+    return WorldFile(plan, placements, path, materials, cues, map_entry, lines, layers, biome)
 
 
 class _NamedFiles:

@@ -9,6 +9,7 @@ from terrain_demo.effects.ribbons import ROW_POINTS, Ribbon, RibbonDraw
 from terrain_demo.lod.polylines import CHUNK_POINTS
 from terrain_demo.render.gl.device import UNITS, Device, Switches, set_uniforms
 from terrain_demo.render.gl.target import Target
+from terrain_demo.visibility.draw_list import DrawRanges
 
 _ENDLESS = 1e30  # for infinity, which would make NaNs in the shader
 
@@ -35,7 +36,9 @@ class RibbonPass:
         device, context = self._device, self._device.context
         for dead in [each for each in self._textures if each() is None]:
             device.free(self._textures.pop(dead))
-        if not (draws := [each for each in draws if len(each.ranges.counts) and each.opacity > 0]):
+        # Even those out of sight are sent now, or a turn of the head could need many at once.
+        shown = [(draw, parts) for draw in draws if (parts := self._parts(draw)) and draw.opacity > 0]
+        if not shown:
             return
         program, framebuffer = self.program(switches), display.with_spare_depth()
         array = device.vertex_array(program, (), self._indices)
@@ -43,8 +46,7 @@ class RibbonPass:
         set_uniforms(program, screen_size=display.format.size, plant_height=plant_height)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        for draw in draws:
-            self._texture(draw.ribbon).use(UNITS["ribbon_points"])
+        for draw, parts in shown:
             set_uniforms(
                 program,
                 stroke=(0, 0, 0) if draw.stroke is None else tuple(draw.stroke.view(np.uint32).tolist()),
@@ -56,9 +58,15 @@ class RibbonPass:
                 framebuffer.use()
                 if not is_blending:
                     framebuffer.clear()
-                device.draw_ranges(array, draw.ranges.addresses, 0, len(draw.ranges.counts))
+                for texture, ranges in parts:
+                    texture.use(UNITS["ribbon_points"])
+                    device.draw_ranges(array, ranges.addresses, 0, len(ranges.counts))
         context.depth_func = "<"
         display.framebuffer.use()
+
+    def _parts(self, draw: RibbonDraw) -> list[tuple[moderngl.Texture, DrawRanges]]:
+        parts = [(self._texture(ribbon), ranges) for ribbon, ranges in draw.parts if len(ribbon.points)]
+        return [(texture, ranges) for texture, ranges in parts if len(ranges.counts)]
 
     def _texture(self, ribbon: Ribbon) -> moderngl.Texture:
         """Return a ribbon's points, two texels each. They stay on the GPU for as long as it lives."""

@@ -12,6 +12,14 @@ from terrain_demo.terrain.dem.placement import DEGREES, Placement
 class Globe(Protocol):
     """The place of a land on the Earth."""
 
+    @property
+    def metres(self) -> Placement:
+        """A grid whose columns and rows are the land's x and y."""
+
+    @property
+    def middle(self) -> float:
+        """The x of the map's centre."""
+
     def to_map(self, latitude: Floats, longitude: Floats) -> tuple[Floats, Floats]:
         """Return x and y in metres for WGS84 degrees, all of shape (n,)."""
 

@@ -14,8 +14,8 @@ _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-def read_unpacked(file: Path, count: int) -> bytes:
-    """Return the first `count` bytes of the file's content, decompressing no more than is needed."""
+def read_unpacked(file: Path, count: int, member: str | None = None) -> bytes:
+    """Return the first `count` bytes of a file or of a zip's member, decompressing no more than is needed."""
     with ExitStack() as stack:
         try:
             stream: Any = stack.enter_context(open_regular(file))
@@ -23,7 +23,7 @@ def read_unpacked(file: Path, count: int) -> bytes:
             raise TrackError(f"cannot be read: {error.strerror}.") from error
         try:
             if stream.peek().startswith(_ZIP):
-                stream = stack.enter_context(_open_member(zipfile.ZipFile(stream), file.name))
+                stream = stack.enter_context(_open_member(zipfile.ZipFile(stream), file.name, member))
             if stream.peek(len(_GZIP)).startswith(_GZIP):  # Strava's archives are zips of gzipped files
                 stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
             return bytes(stream.read(count))
@@ -31,12 +31,13 @@ def read_unpacked(file: Path, count: int) -> bytes:
             raise TrackError(f"cannot be unpacked ({error!s:.200}). Export it again.") from error
 
 
-def _open_member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
-    """Open a zip's only file, or a KMZ's main document: its first KML, of those nearest the top."""
+def _open_member(archive: zipfile.ZipFile, name: str, wanted: str | None) -> IO[bytes]:
+    """Open the wanted file, or a zip's only one, or a KMZ's main document: its first KML, of those nearest the top."""
     files = [
         member
         for member in archive.infolist()
         if not (member.filename.endswith("/") or PurePosixPath(member.filename).name.startswith("."))
+        and wanted in (None, member.filename)
     ]
     documents = [member for member in files if member.filename.lower().endswith(".kml")]
     # Elevation files are often zipped with a KML of their outline.

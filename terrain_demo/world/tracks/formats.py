@@ -41,9 +41,10 @@ def _root(name: str) -> str:
     return rf"(?:\s|<!--.*?(?:-->|\Z)|<[?!][^>]*>|\]\s*>)*+<(?:[\w.-]+:)?{name}"
 
 
+GPX_SIGNATURE, KML_SIGNATURE = _root("gpx"), _root(r"(?:kml|Document|Folder|Placemark)\b")
 _TEXT_FORMATS = (
-    _Format(_root("gpx"), read_gpx),
-    _Format(_root(r"(?:kml|Document|Folder|Placemark)\b"), read_kml),
+    _Format(GPX_SIGNATURE, read_gpx),
+    _Format(KML_SIGNATURE, read_kml),
     _Format(_root("TrainingCenterDatabase"), read_tcx),
     _Format(r'\s*\{.*"(?:features|geometry|geometries|coordinates)"\s*:', read_geojson),
     _Format(r"\s*[AH].*[\r\n](?:H[FOP]DTE|B\d{13}[NS]\d{8}[EW])", read_igc),
@@ -89,7 +90,7 @@ def _parse(data: bytes) -> Track:
     if not (found := _text_format(data[:_HEAD_BYTES])):
         problem = "is not a whole" if data else "is empty, and so not a"
         raise TrackError(f"{problem} {TRACK_FORMATS} file. Export it again.")
-    return found.read(_decode(data))
+    return found.read(decode_markup(data))
 
 
 def _is_fit(data: bytes) -> bool:
@@ -102,7 +103,7 @@ def _text_format(head: bytes) -> _Format | None:
     return next((each for each in _TEXT_FORMATS if re.match(each.signature, text, re.DOTALL)), None)
 
 
-def _decode(data: bytes) -> str:
+def decode_markup(data: bytes) -> str:
     """Decode by the BOM, or as UTF-8, or as declared, or as Windows-1252: the first that fits."""
     declared = EncodingDetector.find_declared_encoding(data[:1024]) or "utf-8"
     return UnicodeDammit(data, user_encodings=["utf-8", declared, "windows-1252"]).unicode_markup or ""

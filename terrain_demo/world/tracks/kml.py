@@ -20,7 +20,7 @@ from terrain_demo.world.tracks.track import (
 from terrain_demo.world.tracks.xml_stream import Element, parse_xml
 
 # Two or three numbers. KML forbids white space beside the commas, but many writers put it there.
-_TUPLE = re.compile(r"(?<![^\s,])[^\s,]++(?:\s*+,\s*+[^\s,]++){1,2}")
+TUPLE = re.compile(r"(?<![^\s,])[^\s,]++(?:\s*+,\s*+[^\s,]++){1,2}")
 # GPSBabel and Garmin repeat each fix of a line as a placemark with its time, in a folder of such a name.
 _FOLDERS_OF_FIXES = {"points", "track points", "trackpoints"}
 
@@ -79,7 +79,7 @@ class _KmlReader:
         for line in lines:
             has_times = len(line.times) == len(line.coordinates)
             for index, coordinate in enumerate(line.coordinates):
-                latitude, longitude, elevation = _place(coordinate)
+                latitude, longitude, elevation = place_of(coordinate)
                 elevation = elevation if line.is_above_ground == is_above_ground else math.nan
                 time = parse_time(line.times[index]) if has_times else self._take_time(latitude, longitude)
                 fixes.add(latitude, longitude, elevation, time)
@@ -104,7 +104,7 @@ class _KmlReader:
         self._coordinates, self._times = [], []
 
     def _end_line_string(self, line: Element) -> None:
-        tuples = islice(_TUPLE.finditer(line.values.get("coordinates", "")), MAX_POINTS + 1)
+        tuples = islice(TUPLE.finditer(line.values.get("coordinates", "")), MAX_POINTS + 1)
         self._add_line(self._line_strings, _Line([each[0] for each in tuples], [], _is_above_ground(line)))
 
     def _add_line(self, lines: list[_Line], line: _Line) -> None:
@@ -120,7 +120,7 @@ class _KmlReader:
         if self._has_line:
             self._names.append(name)
         elif coordinate := values.get("Point/coordinates") or values.get("MultiGeometry/Point/coordinates"):
-            latitude, longitude, elevation = _place(coordinate)
+            latitude, longitude, elevation = place_of(coordinate)
             waypoint = Waypoint(name, latitude, longitude, elevation or math.nan)  # 0 means on the ground
             time = parse_time(values.get("TimeStamp/when") or values.get("TimeSpan/begin"))
             is_fix = self._folder in _FOLDERS_OF_FIXES and not math.isnan(time)
@@ -132,7 +132,7 @@ def _is_above_ground(geometry: Element) -> bool:
     return geometry.values.get("altitudeMode", "").strip() == "relativeToGround"
 
 
-def _place(coordinate: str) -> tuple[float, float, float]:
+def place_of(coordinate: str) -> tuple[float, float, float]:
     """Return latitude, longitude and elevation from KML's "longitude,latitude,elevation"."""
     longitude, latitude, elevation, *_ = *coordinate.replace(",", " ").split(None, 3), "", "", ""
     return parse_number(latitude), parse_number(longitude), parse_number(elevation)

@@ -69,8 +69,8 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
             raise UserError(f"{file}: the track never moves. It needs two different points at least.")
         middle = np.ravel(globe.to_degrees(*corners.mean(axis=0)[:, None]))
         raise UserError(
-            f"{file}: the track is wholly off the map. It starts at {_place(latitudes[0], longitudes[0])}, "
-            f"and the map's middle is at {_place(*middle)}. Use a map that covers it."
+            f"{file}: the track is wholly off the map. It starts at {describe_place(latitudes[0], longitudes[0])}, "
+            f"and the map's middle is at {describe_place(*middle)}. Use a map that covers it."
         )
     if (lost := _lengths(lines).sum() - _lengths(inside).sum()) > 1:
         say(f"{file}: {lost:,.0f} m of the track is off the map, and is left out.")
@@ -135,6 +135,6 @@ def _lengths(lines: Floats) -> Floats:
     return np.asarray(np.hypot(*(lines[:, 1, :2] - lines[:, 0, :2]).T))
 
 
-def _place(latitude: float, longitude: float) -> str:
+def describe_place(latitude: float, longitude: float) -> str:
     north_south, east_west = "S" if latitude < 0 else "N", "W" if longitude < 0 else "E"
     return f"{abs(latitude):.3f} {north_south} {abs(longitude):.3f} {east_west}"

@@ -56,7 +56,7 @@ def read_side_text(side: Source) -> str:
     return text
 
 
-def check_names_no_file(source: Source, crs: str) -> None:
+def check_names_no_file(source: object, crs: str) -> None:
     """Refuse a coordinate system that would have PROJ open a path or a URL."""
     if _NAMES_A_FILE.search(crs):
         raise UserError(f"{source}: has a coordinate system that names another file. Save it without that.")

@@ -1,0 +1,124 @@
+"""A layer on a land: its fills, lines, dots and names, in metres and with their looks."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain_demo.base.errors import counted
+from terrain_demo.base.geometry import Bools, Floats, Ints
+from terrain_demo.terrain.areas import Areas
+from terrain_demo.world.fingerprint import digest
+from terrain_demo.world.layers.entries import LayerEntry
+from terrain_demo.world.layers.paths import Paths
+from terrain_demo.world.layers.projection import SEAM, Placed
+from terrain_demo.world.layers.shapes import DOT, LINE, RING, Shapes
+from terrain_demo.world.layers.style import Look, look_of
+
+
+class Strokes(NamedTuple):
+    """Lines or dots, cut to the map's edges."""
+
+    paths: Paths  # its lines are numbered from 0 without gaps
+    looks: Ints  # for each line, which of its layer's
+
+
+class NamedPoint(NamedTuple):
+    """A dot that has a name, with x and y in metres."""
+
+    name: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """All that is drawn of one file, or of one of its tables."""
+
+    name: str
+    contents: str  # in words, such as "3 lines, 1 area"
+    looks: list[Look]
+    areas: Areas
+    lines: Strokes  # with the edges of the areas
+    dots: Strokes
+    names: list[NamedPoint]
+
+    @property
+    def point_count(self) -> int:
+        return max(len(self.lines.paths.lines), len(self.areas.points)) + len(self.dots.looks)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of all that it draws, to the nearest 10 cm."""
+        arrays = [*self.areas, *self.lines.paths, self.lines.looks, *self.dots.paths, self.dots.looks]
+        rounded = (np.ascontiguousarray(np.rint(10.0 * each), np.int64).ravel().data for each in arrays)
+        return digest(self.looks, [each.name for each in self.names], *rounded)
+
+
+def make_layer(
+    name: str, shapes: Shapes, placed: Placed, entry: LayerEntry, number: int, corners: Floats
+) -> Layer:
+    """Return the layer of this number on a map with these corners."""
+    paths, parts = placed.paths, shapes.parts[placed.parts]
+    kinds = parts["kind"]
+    counts = [
+        int((kinds == DOT).sum()),
+        int((kinds == LINE).sum()),
+        len(np.unique(parts["shape"][kinds == RING])),
+    ]
+    used, look_of_line = np.unique(2 * parts["style"] + (kinds == DOT), return_inverse=True)
+    looks = [
+        look_of(
+            entry.style.over(shapes.styles[style]),
+            number,
+            counts[0] if is_dot else sum(counts[1:]),
+            bool(is_dot),
+        )
+        for style, is_dot in (divmod(each, 2) for each in used.tolist())
+    ]
+    is_drawn = np.array([each.width > 0 and each.colour[3] > 0 for each in looks])[look_of_line]
+    fills = np.array([each.fill for each in looks], np.uint8)[look_of_line]
+
+    def those(is_wanted: Bools) -> Paths:
+        return paths.only(is_wanted[paths.lines])
+
+    rings = those((kinds == RING) & (fills[:, 3] > 0))
+    areas = Areas.of(
+        rings.points[:, :2], rings.lines, parts["shape"][rings.lines], fills[rings.lines[rings.starts]]
+    )
+    dots = those(kinds == DOT)
+    dots = dots.only(_is_within(dots.points, corners))
+    named = zip(placed.parts[dots.lines].tolist(), dots.points.tolist(), strict=True)
+    names = [
+        NamedPoint(shapes.names[part], x, y)
+        for part, (x, y, _) in named
+        if part in shapes.names and entry.has_labels
+    ]
+    dots = dots.only(is_drawn[dots.lines])
+    return Layer(
+        name,
+        ", ".join(
+            counted(count, noun)
+            for count, noun in zip(counts, ("point", "line", "area"), strict=True)
+            if count
+        ),
+        looks,
+        areas,
+        _lines_within(those((kinds != DOT) & is_drawn), look_of_line, corners),
+        Strokes(Paths(dots.points[:, :2], np.arange(len(dots.lines))), look_of_line[dots.lines]),
+        names,
+    )
+
+
+def _is_within(points: Floats, corners: Floats) -> Bools:
+    return np.asarray(((points[:, :2] >= corners[0]) & (points[:, :2] <= corners[1])).all(axis=1))
+
+
+def _lines_within(paths: Paths, looks: Ints, corners: Floats) -> Strokes:
+    """Break lines where they leave the map, or run along the date line's seam."""
+    points, lines = paths = paths.cut_at(corners)
+    is_inside, is_seam = _is_within(points, corners), points[:, SEAM] == 1
+    is_shown = paths.is_joined & is_inside[:-1] & is_inside[1:] & ~(is_seam[:-1] & is_seam[1:])
+    arrives, leaves = np.r_[False, is_shown][: len(lines)], np.r_[is_shown, False][: len(lines)]
+    is_first, is_kept = leaves & ~arrives, leaves | arrives
+    return Strokes(Paths(points[is_kept, :2], np.cumsum(is_first)[is_kept] - 1), looks[lines[is_first]])
