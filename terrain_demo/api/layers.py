@@ -82,7 +82,7 @@ def _option_text(value: object) -> str:
     if isinstance(value, list | tuple | np.ndarray) and (parts := np.asarray(value)).dtype.kind in "uif":
         parts = parts * 255 if (parts <= 1).all() else parts
         if parts.shape in ((3,), (4,)) and ((parts >= 0) & (parts <= 255)).all():
-            return "#" + np.rint(parts).astype(np.uint8).tobytes().hex()
+            return "#" + bytes(np.rint(parts).astype(np.uint8)).hex()
     return str(value)
 
 
@@ -128,5 +128,5 @@ def _text(entry: LayerEntry) -> str:
     options = replace(entry, data=Path())
     if isinstance(data := entry.data, Path):
         return str(data) if options == LayerEntry(Path()) else f"{data} {digest(options)[:16]}"
-    arrays = data.points.tobytes(), data.parts.tobytes()
-    return f"array {digest(options, data.styles, data.names, data.crs, *map(memoryview, arrays))[:16]}"
+    arrays = data.points.ravel().data, data.parts.view(np.int64).data
+    return f"array {digest(options, data.styles, data.names, data.crs, *arrays)[:16]}"

@@ -86,7 +86,7 @@ class OptionalFile:
 
 
 class FileList(str):
-    """The value of a setting that names several files. Python may give other entries, which its text names."""
+    """The value of a setting that names files. Python may give other entries, which its text names."""
 
     entries: tuple[object, ...] = ()
 

@@ -137,7 +137,7 @@ def _cut_into_sections(group: int, strokes: Strokes, looks: list[Stroke], step: 
 
 
 def _along_z_curve(places: Floats) -> tuple[Ints, Floats]:
-    """Return the order of places on Morton's curve, and the side of the largest square that each is first in."""
+    """Return places' order on Morton's curve, and the side of the largest square that each is first in."""
     unit = (np.ptp(places, axis=0).max() + 1.0) / 2**_GRID_BITS
     x, y = ((places - places.min(axis=0)) / unit).astype(np.int64).T
     codes = sum((x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1 for bit in range(_GRID_BITS))

@@ -71,7 +71,7 @@ class Ribbon:
         """
         points = np.asarray(points, np.float64).reshape(-1, 3)
         is_real = np.isfinite(points).all(axis=1)
-        lines, points = np.cumsum(~is_real)[is_real], points[is_real]
+        lines, points = np.cumsum(np.where(is_real, 0, 1))[is_real], points[is_real]
         if along is None:
             steps = np.hypot(*np.diff(points[:, :2], axis=0, prepend=points[:1, :2]).T)
             along = np.cumsum(steps * (np.diff(lines, prepend=-1) == 0))

@@ -30,7 +30,6 @@ from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
 from terrain_demo.render.switches import NEEDING_LIGHT, Style, is_night_or_weather, switches_for
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.visibility.draw_list import DrawList
 
 _SMALL_PROGRAMS = ("decal", "glow", "graphic", "inset", "line", "text")  # each has one variant
@@ -148,9 +147,7 @@ class Renderer:
             timers.start("tone map")
             self._tone_map.draw(world, self.target)
         timers.start("overlay")
-        self._ribbons.draw(
-            effects.ribbons, world, self.target, MAX_PLANT_HEIGHT * ("PLANTS" in switches), switches
-        )
+        self._ribbons.draw(effects.ribbons, world, self.target, switches)
         self.glows.draw(effects.glows, draw_list.view.size)
         self._unscaled = canvas if (canvas.width, canvas.height) != draw_list.view.size else None
         if not self._unscaled:

@@ -56,11 +56,11 @@ class FilledLand:
         if not (alpha := fills[..., 3:]).any():
             return under
         # Clear texels take the fills' mean colour, so that filtering brings no black in.
-        colour, showing = fills[..., :3] + 1e-4 * fills[..., :3].sum(axis=(0, 1)) / alpha.sum(), 0.0
+        colour = fills[..., :3] + 1e-4 * fills[..., :3].sum(axis=(0, 1)) / alpha.sum()
         if under is not None:
             showing = (1 - alpha) * under[..., 3:] / 255
-            colour += under[..., :3] * showing
-        image = np.concatenate([colour / (alpha + showing + 1e-4), 255 * (alpha + showing)], axis=-1)
+            colour, alpha = colour + under[..., :3] * showing, alpha + showing
+        image = np.concatenate([colour / (alpha + 1e-4), 255 * alpha], axis=-1)
         return np.asarray(np.rint(image).clip(0, 255), np.uint8)
 
 

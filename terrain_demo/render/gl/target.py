@@ -41,9 +41,8 @@ class Target:
         self.depth = self._depth_texture(samples)
         self.depth_step = 2.0**-16 if format.depth == raw.DEPTH16 else 2.0**-24
         self.colour = self._colour_texture(0)
-        self.framebuffer = self._framebuffer(
-            self._colour_texture(samples) if samples else self.colour, self.depth
-        )
+        self._drawn = self._colour_texture(samples) if samples else self.colour
+        self.framebuffer = self._framebuffer(self._drawn, self.depth)
         self._resolved = self._framebuffer(self.colour, None) if samples else self.framebuffer
         self._spare: moderngl.Framebuffer | None = None
 
@@ -53,7 +52,7 @@ class Target:
     def with_spare_depth(self) -> moderngl.Framebuffer:
         """Return a framebuffer with the same colour and another depth, for a pass that samples `depth`."""
         if self._spare is None:
-            colour = self.framebuffer.color_attachments[0]
+            colour = self._drawn
             depth = self._device.context.depth_renderbuffer(colour.size, samples=colour.samples)
             self._parts.append(self._device.own(depth))
             self._spare = self._framebuffer(colour, depth)

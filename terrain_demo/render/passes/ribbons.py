@@ -27,12 +27,10 @@ class RibbonPass:
         self._textures: dict[ref[Ribbon], moderngl.Texture] = {}
 
     def program(self, switches: Switches) -> moderngl.Program:
-        return self._device.variant("ribbon", "ribbon", switches & {"MULTISAMPLED"})
+        return self._device.variant("ribbon", "ribbon", switches & {"MULTISAMPLED", "PLANTS", "SHADOWS"})
 
-    def draw(
-        self, draws: list[RibbonDraw], world: Target, display: Target, plant_height: float, switches: Switches
-    ) -> None:
-        """Blend ribbons into the display, which is left bound. Plants of this height do not hide them."""
+    def draw(self, draws: list[RibbonDraw], world: Target, display: Target, switches: Switches) -> None:
+        """Blend ribbons into the display, which is left bound."""
         device, context = self._device, self._device.context
         for dead in [each for each in self._textures if each() is None]:
             device.free(self._textures.pop(dead))
@@ -43,7 +41,7 @@ class RibbonPass:
         program, framebuffer = self.program(switches), display.with_spare_depth()
         array = device.vertex_array(program, (), self._indices)
         world.depth.use(UNITS["world_depth"])
-        set_uniforms(program, screen_size=display.format.size, plant_height=plant_height)
+        set_uniforms(program, screen_size=display.format.size)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         for draw, parts in shown:

@@ -14,7 +14,6 @@ from terrain_demo.base.errors import suggestion
 from terrain_demo.world.layers.shapes import (
     DOT,
     LINE,
-    MAX_PARTS,
     RING,
     LayerError,
     ShapeList,
@@ -96,13 +95,12 @@ def _read_table(database: sqlite3.Connection, table: str, column: str, label: st
         return "`" + name.replace("`", "``") + "`"
 
     columns = [each[0] for each in database.execute(f"SELECT * FROM {quoted(table)} LIMIT 0").description]
-    key = name_key(columns, label)
-    rows = database.execute(
-        f"SELECT {quoted(column)}, {quoted(key) if key else 'NULL'} FROM {quoted(table)} LIMIT {MAX_PARTS + 1}"
-    )
-    shapes = ShapeList()
+    name = quoted(key) if (key := name_key(columns, label)) else "NULL"
+    rows = database.execute(f"SELECT {quoted(column)}, {name} FROM {quoted(table)}")
+    shapes, features = ShapeList(), 0
     while batch := rows.fetchmany(_ROWS_AT_ONCE):
-        _add_geometries([_wkb(blob) for blob, _ in batch], [name for _, name in batch], shapes)
+        check_size(0, features := features + len(batch))
+        _add_geometries([_wkb(blob) for blob, _ in batch], [text for _, text in batch], shapes)
     return shapes
 
 

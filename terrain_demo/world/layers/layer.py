@@ -1,7 +1,7 @@
 """A layer on a land: its fills, lines, dots and names, in metres and with their looks."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,13 @@ class Layer:
     @property
     def fingerprint(self) -> str:
         """A hash of all that it draws, to the nearest 10 cm."""
-        arrays = [*self.areas, *self.lines.paths, self.lines.looks, *self.dots.paths, self.dots.looks]
+        arrays: list[Any] = [
+            *self.areas,
+            *self.lines.paths,
+            self.lines.looks,
+            *self.dots.paths,
+            self.dots.looks,
+        ]
         rounded = (np.ascontiguousarray(np.rint(10.0 * each), np.int64).ravel().data for each in arrays)
         return digest(self.looks, [each.name for each in self.names], *rounded)
 

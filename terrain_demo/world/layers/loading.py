@@ -78,8 +78,8 @@ def _off_the_map(shapes: Shapes, crs: str | None, globe: Globe | None, corners: 
         if abs(latitude[0]) <= 90 and abs(longitude[0]) <= 360:
             middle = np.ravel(globe.to_degrees(*corners.mean(axis=0)[:, None]))
             return (
-                f"is wholly off the map. It starts at {describe_place(latitude[0], longitude[0])}, and the map's "
-                f"middle is at {describe_place(*middle)}. Use a map that covers it."
+                f"is wholly off the map. It starts at {describe_place(latitude[0], longitude[0])}, and the "
+                f"map's middle is at {describe_place(*middle)}. Use a map that covers it."
             )
     start = f"is wholly off the map. It starts at {x[0]:.10g}, {y[0]:.10g}"
     if globe and crs != MAP:

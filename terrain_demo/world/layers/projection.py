@@ -42,11 +42,11 @@ class _Reading(NamedTuple):
 def on_map(
     shapes: Shapes, crs: str | None, globe: Globe | None, corners: Floats, is_array: bool
 ) -> tuple[Placed | None, str]:
-    """Return the shapes, or None if they are wholly outside the map's corners, and anything that was assumed."""
+    """Return the shapes, or None if they are wholly off the map, and anything that was assumed."""
     if globe is None and crs not in (None, MAP):
         raise LayerError(
-            "needs a map whose place on the Earth is known, and this land's is not. Use a georeferenced file, "
-            "such as a GeoTIFF or an .hgt. If its x and y are the land's own metres, give it the `crs` map."
+            "needs a map whose place on the Earth is known, and this land's is not. Use a georeferenced "
+            "file, such as a GeoTIFF. If its x and y are the land's own metres, give it the `crs` map."
         )
     for reading in _readings(shapes, crs, globe, is_array):
         placed = _placed(shapes, reading, globe, corners)
@@ -108,15 +108,15 @@ def _placed(shapes: Shapes, reading: _Reading, globe: Globe | None, corners: Flo
         for first in range(0, len(paths.points), _POINTS_AT_ONCE):
             some = paths.points[first : first + _POINTS_AT_ONCE]
             some[:, 0], some[:, 1] = metres.locate(own, some[:, 0], some[:, 1], middle)
-        paths = paths.only(np.isfinite(paths.points).all(axis=1))
+        paths = paths.only(np.isfinite(paths.points.sum(axis=1)))
     return Placed(paths, parts) if len(paths.lines) else None
 
 
 def _box(own: Placement, metres: Placement | None, corners: Floats, turn: float) -> Floats:
-    """Return the corners of a box round the map in a layer's own system, or NaN if that cannot hold the map."""
+    """Return a box round the map in a layer's own system, or NaN if that cannot hold the map."""
     if metres:
-        probes = np.meshgrid(*np.linspace(*corners, _PROBES).T)
-        x, y = (each.ravel() for each in own.locate(metres, *probes))
+        east, north = np.meshgrid(*np.linspace(corners[0], corners[1], _PROBES).T)
+        x, y = (each.ravel() for each in own.locate(metres, east, north))
         if turn and metres.crs != own.crs:
             x = x + turn * np.round((x[len(x) // 2] - x) / turn)
         corners = np.array([np.fmin.reduce([x, y], axis=1), np.fmax.reduce([x, y], axis=1)])
@@ -149,6 +149,6 @@ def _touches(placed: Placed, shapes: Shapes, corners: Floats) -> bool:
         (paths.points[:, :2] - corners.mean(axis=0)).T,
         shapes.parts["kind"][placed.parts][paths.lines],
     )
-    # No edge is on the map, so an area covers all of it or none. Count those that cross a ray from its middle.
+    # No edge is on the map, so an area covers all of it or none. Count crossings east of its middle.
     crosses = paths.is_joined & (kinds[1:] == RING) & ((y[:-1] > 0) != (y[1:] > 0)) & (x[1:] > 0)
     return bool((np.bincount(shapes.parts["shape"][placed.parts][paths.lines[1:][crosses]]) % 2).any())

@@ -39,21 +39,23 @@ class ShapeList:
 
     def __init__(self) -> None:
         self._points, self._parts = array("d"), array("q")
+        self._count = 0  # of parts
         self._styles: dict[Style, int] = {}
         self._names: dict[int, str] = {}
 
     def add(self, kind: int, parts: Iterable[ArrayLike], style: Style = _PLAIN, name: str = "") -> None:
         """Add some dots, some lines or the rings of one area. Each part is rows that start with x and y."""
-        shape, number = len(self._parts) // len(PART), self._styles.setdefault(style, len(self._styles))
+        shape, number = self._count, self._styles.setdefault(style, len(self._styles))
         for part in parts:
             if not len(points := _positions(part)):
                 continue
             if kind == DOT and name:
-                self._names[len(self._parts) // len(PART)], name = name, ""
+                self._names[self._count], name = name, ""
             is_open = kind == RING and points[0].tolist() != points[-1].tolist()
             self._points.frombytes(points.tobytes() + points[:is_open].tobytes())
             self._parts.extend((kind, shape, number, len(points) + is_open))
-            check_size(len(self._points) // 2, len(self._parts) // len(PART))
+            self._count += 1
+            check_size(len(self._points) // 2, self._count)
 
     def finish(self, crs: str | None, title: str = "") -> Shapes:
         points, parts = np.frombuffer(self._points).reshape(-1, 2), np.frombuffer(self._parts, PART)

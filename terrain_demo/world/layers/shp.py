@@ -26,7 +26,11 @@ from terrain_demo.world.layers.systems import described_system
 SHP_SIGNATURE = b"\0\0\x27\x0a"
 _KINDS = {1: DOT, 8: DOT, 3: LINE, 5: RING}  # by a type's last digit; the tens add heights or measures
 _MULTIPATCH = 31
-_CODE_PAGES = {0x13: "cp932", 0x26: "cp866", 0x4D: "gbk", 0x4E: "cp949", 0x4F: "cp950", 0x65: "cp866", 0xC8: "cp1250", 0xC9: "cp1251", 0xCA: "cp1254", 0xCB: "cp1253"}  # fmt: skip
+# By the language driver in a .dbf's header. Western ones are left to `decode`, since writers misstate them.
+_CODE_PAGES = {
+    0x13: "cp932", 0x26: "cp866", 0x4D: "gbk", 0x4E: "cp949", 0x4F: "cp950", 0x65: "cp866",
+    0xC8: "cp1250", 0xC9: "cp1251", 0xCA: "cp1254", 0xCB: "cp1253",
+}  # fmt: skip
 
 
 def read_shapefile(

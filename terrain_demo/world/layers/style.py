@@ -14,7 +14,7 @@ Rgba = tuple[int, ...]  # sRGB and alpha, from 0 to 255
 CLEAR = (0, 0, 0, 0)
 MAX_WIDTH = 64.0
 # One for each layer in turn. None is a colour of the ground, or the orange of a route.
-_PALETTE = ("#ff3d9a", "#22d3ff", "#ffe433", "#a97bff", "#ffffff", "#ff4433", "#3dffb0", "#3d7bff")
+_PALETTE = ("#ffe84a", "#22d3ff", "#ff3d9a", "#a97bff", "#ffffff", "#ff4433", "#3dffb0", "#3d7bff")
 _DARK_OUTLINE, _PALE_OUTLINE = (20, 16, 24, 190), (255, 255, 255, 235)
 _FEW, _MANY = 300, 30_000  # shapes in a layer; between the two, its lines and dots grow finer
 
@@ -31,7 +31,7 @@ class Style(NamedTuple):
     fill_opacity: float | None = None
 
     def over(self, under: "Style") -> "Style":
-        """Return this style, with what it leaves open taken from another. A colour is also that of the fill."""
+        """Return this style, with what it leaves open taken from another. A colour is the fill's too."""
         under = under._replace(fill=None) if self.colour and under.fill != CLEAR else under
         values: list[Any] = [
             theirs if ours is None else ours for ours, theirs in zip(self, under, strict=True)
@@ -62,7 +62,7 @@ def look_of(style: Style, number: int, count: int, is_dot: bool) -> Look:
     opacity = 1.0 if style.opacity is None else style.opacity
     fill, fill_opacity = style.fill or (*colour[:3], 255), style.fill_opacity
     if fill_opacity is None:
-        fill_opacity = 0.25 if fill[3] == 255 else 1.0
+        fill_opacity = 0.15 if fill[3] == 255 else 1.0
     return Look(
         _faded(colour, opacity),
         width,

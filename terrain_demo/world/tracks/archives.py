@@ -32,7 +32,7 @@ def read_unpacked(file: Path, count: int, member: str | None = None) -> bytes:
 
 
 def _open_member(archive: zipfile.ZipFile, name: str, wanted: str | None) -> IO[bytes]:
-    """Open the wanted file, or a zip's only one, or a KMZ's main document: its first KML, of those nearest the top."""
+    """Open the wanted file, or a zip's only one, or a KMZ's first KML of those nearest the top."""
     files = [
         member
         for member in archive.infolist()

@@ -69,7 +69,8 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
             raise UserError(f"{file}: the track never moves. It needs two different points at least.")
         middle = np.ravel(globe.to_degrees(*corners.mean(axis=0)[:, None]))
         raise UserError(
-            f"{file}: the track is wholly off the map. It starts at {describe_place(latitudes[0], longitudes[0])}, "
+            f"{file}: the track is wholly off the map. "
+            f"It starts at {describe_place(latitudes[0], longitudes[0])}, "
             f"and the map's middle is at {describe_place(*middle)}. Use a map that covers it."
         )
     if (lost := _lengths(lines).sum() - _lengths(inside).sum()) > 1:
