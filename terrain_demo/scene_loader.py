@@ -16,10 +16,12 @@ from typing import NamedTuple
 from terrain_demo.base.background import in_background
 from terrain_demo.effects.builder import EffectBuilder
 from terrain_demo.hud.instruments import Instruments
+from terrain_demo.hud.route_film import RouteFilm
 from terrain_demo.hud.statistics import Statistics
 from terrain_demo.quality import QUALITIES, Quality, quality_for_renderer
 from terrain_demo.render.renderer import Renderer
 from terrain_demo.render.resources import SceneData, SceneResources
+from terrain_demo.render.surface_cache.cartography import Cartography
 from terrain_demo.render.surface_cache.pages import PAGE_LAYERS
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
@@ -37,6 +39,7 @@ class LoadedScene(NamedTuple):
     resources: SceneResources
     effects: EffectBuilder
     instruments: Instruments
+    route: RouteFilm
 
     def close(self, waits: bool = True) -> None:
         _close(self.scene, waits)
@@ -170,7 +173,8 @@ class SceneLoader:
                 bool(world.lamps),
                 scene.caster.squares if scene.caster else None,
                 quality,
-                built_with.draw_props and world.land.has_trees,
+                world.shows_plants(built_with) and world.land.has_trees,
+                Cartography.of(world, built_with),
             )
             resources = SceneResources(renderer.device, data, settings, built_with)
             made.callback(resources.close, waits)
@@ -181,7 +185,7 @@ class SceneLoader:
             effects = EffectBuilder(world, scene, settings)
             instruments = Instruments(scene, resources.textures, self._statistics, settings)
             made.pop_all()
-        yield LoadedScene(scene, resources, effects, instruments)
+        yield LoadedScene(scene, resources, effects, instruments, RouteFilm(world, settings))
 
     def _quality(self) -> Quality:
         renderer, quality = self._renderer, QUALITIES[self.quality_name]

@@ -17,11 +17,15 @@ from terrain_demo.base.setting_kinds import (
     FileName,
     Files,
     Hour,
+    Interval,
     Kind,
     Level,
     Number,
     OptionalFile,
     PlayerName,
+    Range,
+    Text,
+    Words,
 )
 
 DEFAULT_PATH = "Default.pth"
@@ -149,6 +153,26 @@ class Settings:
     flares: bool = _setting(True, SWITCH, "The sun's lens flare, and the glow of lights")
 
     units: str = _setting("metric", Choice("metric", "imperial"), "Of the heights and distances on screen")
+    track: str = _setting(
+        "auto", OptionalFile("auto"), "A track to draw under any path; auto is the path's own", remakes="land"
+    )
+    title: str = _setting("auto", Text(), "The title with which a flight opens; auto is its track's name")
+    track_line: bool = _setting(True, SWITCH, "The track's line")
+    track_marker: bool = _setting(True, SWITCH, "The marker that moves along it")
+    track_figures: bool = _setting(True, SWITCH, "Its distance, height, climb and time so far")
+    track_profile: bool = _setting(True, SWITCH, "Its elevation profile")
+    track_totals: bool = _setting(True, SWITCH, "Its totals")
+    track_pause: bool = _setting(True, SWITCH, "The pause at its highest point")
+    track_overview: bool = _setting(True, SWITCH, "The views of the whole route, first and last")
+
+    labels: bool | str = _setting(
+        "auto",
+        Choice(False, True, "auto"),
+        "Names over the land; auto is for routes, downloads and your own names",
+    )
+    font: str = _setting(
+        "auto", OptionalFile("auto"), "A font file for labels and titles; auto is DejaVu Sans"
+    )
 
     texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
     texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
@@ -199,8 +223,20 @@ class Settings:
         None, Level(-1e6, 1e6, auto=True), "A map is flooded up to this height", remakes="land"
     )
     drape: str = _setting(
-        "none", OptionalFile("satellite"), "A colour image to lay over a map", remakes="land"
+        "none",
+        OptionalFile("satellite", "height"),
+        "An image or a band of data to lay over a map, or colours by height",
+        remakes="land",
     )
+    drape_colours: str = _setting(
+        "auto", Words("a colour map's name"), "For heights or data: matplotlib's, or a list", remakes="land"
+    )
+    drape_range: str | None = _setting(None, Range(), "The values at the colour map's ends", remakes="land")
+    drape_title: str = _setting("auto", Words("text"), "What the legend calls those values", remakes="land")
+    contours: float | None = _setting(
+        None, Interval(), "Between contours; auto is a world file's, or else none", remakes="scene"
+    )
+    draw_legend: bool = _setting(True, SWITCH, "The legend of a colour map and of contours")
     biome: str = _setting(
         "auto",
         Choice("auto", "temperate", "alpine", "desert", "tropical", "arctic", "barren"),
@@ -232,7 +268,7 @@ class Settings:
     imagery_url: str = _setting(
         "auto", URL, "The folder of WorldCover's satellite colour", False, remakes="land"
     )
-    places_url: str = _setting("auto", URL, "A Photon server, which looks up names", False)
+    places_url: str = _setting("auto", URL, "A Photon server, which finds places and their names", False)
     sources_url: str = _setting(
         "auto", Addresses("two addresses", range(2, 3)), "Mapterhorn's list and map of its sources", False
     )
@@ -349,8 +385,9 @@ _REMAKING = {
 MAP_OVERRIDES = (
     *("CELL_SIZE", "HEIGHT_RANGE", "HEIGHT_SCALE", "ENCODING"),
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
+    *("DRAPE_COLOURS", "DRAPE_RANGE", "DRAPE_TITLE"),
 )
-PER_LAND = (*MAP_OVERRIDES, "PATH", "LAYERS")
+PER_LAND = (*MAP_OVERRIDES, "PATH", "TRACK", "LAYERS")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

@@ -82,7 +82,8 @@ class LiveFrames:
         if self._is_held:
             statistics.start_lap()
             seconds = 0.0
-        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide, settings.draw_props):
+        has_trunks = pilot.world.shows_plants(settings)
+        if pilot.step(seconds, controls, settings.fly_speed, not settings.collide, has_trunks):
             statistics.end_lap()
 
     def draw(
@@ -96,6 +97,7 @@ class LiveFrames:
         """Draw the frame and `present` it. `is_in_use` says that a person is waiting for an answer."""
         engine, pilot, started = self._engine, self._pilot, time.perf_counter()
         is_first, engine.path = not engine.has_drawn, pilot.flight.path
+        engine.path_seconds = pilot.seconds if pilot.on_path else None
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
         is_still, self._pose = pilot.pose == self._pose, pilot.pose
         self._is_resting = is_still and not self._is_held

@@ -9,6 +9,7 @@ from terrain_demo.base.errors import counted
 from terrain_demo.base.geometry import Bools, Floats, Ints
 from terrain_demo.terrain.areas import Areas
 from terrain_demo.world.fingerprint import digest
+from terrain_demo.world.landmarks import NamedPoints
 from terrain_demo.world.layers.entries import LayerEntry
 from terrain_demo.world.layers.paths import Paths
 from terrain_demo.world.layers.projection import SEAM, Placed
@@ -23,14 +24,6 @@ class Strokes(NamedTuple):
     looks: Ints  # for each line, which of its layer's
 
 
-class NamedPoint(NamedTuple):
-    """A dot that has a name, with x and y in metres."""
-
-    name: str
-    x: float
-    y: float
-
-
 @dataclass(frozen=True, eq=False)
 class Layer:
     """All that is drawn of one file, or of one of its tables."""
@@ -41,7 +34,7 @@ class Layer:
     areas: Areas
     lines: Strokes  # with the edges of the areas
     dots: Strokes
-    names: list[NamedPoint]
+    named: NamedPoints | None  # for labels
 
     @property
     def point_count(self) -> int:
@@ -58,7 +51,7 @@ class Layer:
             self.dots.looks,
         ]
         rounded = (np.ascontiguousarray(np.rint(10.0 * each), np.int64).ravel().data for each in arrays)
-        return digest(self.looks, [each.name for each in self.names], *rounded)
+        return digest(self.looks, self.named and self.named.names, *rounded)
 
 
 def make_layer(
@@ -94,12 +87,8 @@ def make_layer(
     )
     dots = those(kinds == DOT)
     dots = dots.only(_is_within(dots.points, corners))
-    named = zip(placed.parts[dots.lines].tolist(), dots.points.tolist(), strict=True)
-    names = [
-        NamedPoint(shapes.names[part], x, y)
-        for part, (x, y, _) in named
-        if part in shapes.names and entry.has_labels
-    ]
+    names = [shapes.names.get(part, "") for part in placed.parts[dots.lines].tolist()]
+    named = NamedPoints(names, dots.points[:, :2]) if entry.has_labels and any(names) else None
     dots = dots.only(is_drawn[dots.lines])
     return Layer(
         name,
@@ -112,7 +101,7 @@ def make_layer(
         areas,
         _lines_within(those((kinds != DOT) & is_drawn), look_of_line, corners),
         Strokes(Paths(dots.points[:, :2], np.arange(len(dots.lines))), look_of_line[dots.lines]),
-        names,
+        named,
     )
 
 
