@@ -17,6 +17,7 @@ from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
+from terrain_demo.terrain.areas import Areas, FilledLand
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.cover_raster import CoverRaster
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
@@ -29,6 +30,7 @@ from terrain_demo.terrain.procedural.landforms import LANDFORMS
 from terrain_demo.terrain.procedural.plan import Marker, Plan
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
+from terrain_demo.world.tracks.smoothing import travelled_line
 from terrain_demo.world.world import World
 
 _SUN, _CRATER = (0.6, 0.0, 0.8), Edit("crater", 4.0, 4.0, 2.0, 1.0)
@@ -40,6 +42,7 @@ def compile_kernels() -> None:
     with showing_progress():
         _make_a_tile_with_everything()
         _take_a_scene_through_a_frame(_map_with_a_cover_raster())
+        travelled_line(np.arange(120.0).reshape(-1, 3))
         floor_and_ceiling(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
         push_out(np.empty((0, 3, 3)), 0.0, 0.0, 0.0, 1.0, 1.0)
 
@@ -56,7 +59,9 @@ def _map_with_a_cover_raster() -> Heightmap:
     land = Heightmap(np.zeros((9, 9), np.float32), (1.0, 1.0))
     raster = CoverRaster(CoverArray(np.full((2, 2), 30)), Legend(), land.samples, land.cell, None)
     land.dress(replace(land.cover, survey=raster), land.climate, has_trees=True)
-    make_tile(land, TileOptions(), TileKey(-1, 0, 0))
+    ring = np.zeros(4, np.int64)
+    areas = Areas.of(np.zeros((4, 2)), ring, ring, np.zeros((1, 4), np.uint8))
+    make_tile(FilledLand(land, [areas]), TileOptions(), TileKey(-1, 0, 0))
     return land
 
 

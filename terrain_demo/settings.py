@@ -13,7 +13,9 @@ from terrain_demo.base.setting_kinds import (
     Bearing,
     Choice,
     Date,
+    FileList,
     FileName,
+    Files,
     Hour,
     Interval,
     Kind,
@@ -22,6 +24,7 @@ from terrain_demo.base.setting_kinds import (
     OptionalFile,
     PlayerName,
     Range,
+    Text,
     Words,
 )
 
@@ -150,6 +153,26 @@ class Settings:
     flares: bool = _setting(True, SWITCH, "The sun's lens flare, and the glow of lights")
 
     units: str = _setting("metric", Choice("metric", "imperial"), "Of the heights and distances on screen")
+    track: str = _setting(
+        "auto", OptionalFile("auto"), "A track to draw under any path; auto is the path's own", remakes="land"
+    )
+    title: str = _setting("auto", Text(), "The title with which a flight opens; auto is its track's name")
+    track_line: bool = _setting(True, SWITCH, "The track's line")
+    track_marker: bool = _setting(True, SWITCH, "The marker that moves along it")
+    track_figures: bool = _setting(True, SWITCH, "Its distance, height, climb and time so far")
+    track_profile: bool = _setting(True, SWITCH, "Its elevation profile")
+    track_totals: bool = _setting(True, SWITCH, "Its totals")
+    track_pause: bool = _setting(True, SWITCH, "The pause at its highest point")
+    track_overview: bool = _setting(True, SWITCH, "The views of the whole route, first and last")
+
+    labels: bool | str = _setting(
+        "auto",
+        Choice(False, True, "auto"),
+        "Names over the land; auto is for routes, downloads and your own names",
+    )
+    font: str = _setting(
+        "auto", OptionalFile("auto"), "A font file for labels and titles; auto is DejaVu Sans"
+    )
 
     texture_lod: int = _setting(1, Number(1, 5, whole=True), "The finest texture level; 1 is full size")
     texture_timeout: float = _setting(10.0, Number(0, 1e6), "Seconds that an unused texture is kept", False)
@@ -223,6 +246,9 @@ class Settings:
     cover: str = _setting(
         "auto", OptionalFile("auto", "download"), "A land-cover raster or splat map for a map", remakes="land"
     )
+    layers: str = _setting(
+        "none", Files(), "Vector files of points, lines and areas to lay over the land", remakes="land"
+    )
 
     credits: bool = _setting(True, SWITCH, "The small print that credits downloaded data")
     download_limit_mb: int = _setting(
@@ -242,7 +268,7 @@ class Settings:
     imagery_url: str = _setting(
         "auto", URL, "The folder of WorldCover's satellite colour", False, remakes="land"
     )
-    places_url: str = _setting("auto", URL, "A Photon server, which looks up names", False)
+    places_url: str = _setting("auto", URL, "A Photon server, which finds places and their names", False)
     sources_url: str = _setting(
         "auto", Addresses("two addresses", range(2, 3)), "Mapterhorn's list and map of its sources", False
     )
@@ -279,6 +305,12 @@ class Settings:
     def size(self) -> tuple[int, int]:
         return self.screen_width, self.screen_heigth
 
+    @property
+    def layer_entries(self) -> tuple[object, ...]:
+        """The files that LAYERS names, and whatever else Python has given it."""
+        layers = self.layers
+        return (layers if isinstance(layers, FileList) else Files().files(layers, Path())).entries
+
     def set(self, name: str, text: str, folder: Path = Path(), source: str = "") -> None:
         """Set a value from its text. File names are relative to `folder`."""
         key = canonical(name)
@@ -299,6 +331,8 @@ class Settings:
         self.asked = self.asked | {key: next(_SERIALS)}
         if key == "PATH":
             self.path_folder = folder
+        elif isinstance(kind, Files):
+            setattr(self, key.lower(), kind.files(text, folder))
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
 
@@ -353,7 +387,7 @@ MAP_OVERRIDES = (
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
     *("DRAPE_COLOURS", "DRAPE_RANGE", "DRAPE_TITLE"),
 )
-PER_LAND = (*MAP_OVERRIDES, "PATH")
+PER_LAND = (*MAP_OVERRIDES, "PATH", "TRACK", "LAYERS")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

@@ -13,6 +13,7 @@ from terrain_demo.render import frame_block
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.context import is_software
 from terrain_demo.render.gl.device import BLOCKS, Device, Switches
+from terrain_demo.render.gl.read_back import ReadBack
 from terrain_demo.render.gl.target import WORLD_DEPTH, Format, Target
 from terrain_demo.render.gl.timers import PassTimers
 from terrain_demo.render.light import sky_block
@@ -30,7 +31,6 @@ from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
 from terrain_demo.render.switches import NEEDING_LIGHT, Style, is_night_or_weather, switches_for
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.visibility.draw_list import DrawList
 
 _SMALL_PROGRAMS = ("decal", "glow", "graphic", "inset", "line", "text")  # each has one variant
@@ -56,6 +56,7 @@ class Renderer:
         self._scene_colour, self._decals = SceneColour(device), DecalPass(device)
         self._ribbons = RibbonPass(device)
         self._upscale, self._overlay = UpscalePass(device), OverlayPass(device)
+        self.read_back = ReadBack(device)
         self._page_table = device.own(context.buffer(reserve=4 * MAX_TILES, dynamic=True))
         self._style = self._coming_style = self._wanted_style()
         self._compiling: Iterator[None] = iter(())
@@ -148,9 +149,7 @@ class Renderer:
             timers.start("tone map")
             self._tone_map.draw(world, self.target)
         timers.start("overlay")
-        self._ribbons.draw(
-            effects.ribbons, world, self.target, MAX_PLANT_HEIGHT * ("PLANTS" in switches), switches
-        )
+        self._ribbons.draw(effects.ribbons, world, self.target, switches)
         self.glows.draw(effects.glows, draw_list.view.size)
         self._unscaled = canvas if (canvas.width, canvas.height) != draw_list.view.size else None
         if not self._unscaled:

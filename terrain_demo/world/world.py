@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.areas import FilledLand
 from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
 from terrain_demo.terrain.colour_scale import ColourScale
 from terrain_demo.terrain.dem.cover_legend import Legend
@@ -26,19 +27,21 @@ from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.procedural.endless import EndlessLand
 from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Plan
-from terrain_demo.terrain.track import TrackedLand
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.downloaded import Download, Fetching, focus_of, import_land
 from terrain_demo.world.edit_history import EditHistory
 from terrain_demo.world.fingerprint import Fingerprints, digest
-from terrain_demo.world.flight_files import find_track, is_flight_file
+from terrain_demo.world.flight_files import is_flight_file, shown_track
 from terrain_demo.world.height_colours import with_height_colours
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
+from terrain_demo.world.landmarks import Landmark, NamedPoints
+from terrain_demo.world.layers.entries import LayerEntry
+from terrain_demo.world.layers.layer import Layer
+from terrain_demo.world.layers.loading import load_layers
 from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
-from terrain_demo.world.tracks.formats import is_track
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
 from terrain_demo.world.world_file import read_world_file, with_location
 from terrain_demo.world.world_map import MapEntry, under
@@ -71,7 +74,12 @@ class World:
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
-    track: MapTrack | None = None  # PATH's, or else the world file's; it is painted on the land
+    layers: list[Layer] = field(default_factory=list)  # the world file's, and then those of LAYERS
+    layer_files: list[Path] = field(default_factory=list)
+    landmarks: tuple[Landmark, ...] = ()  # that its world file names
+    named_points: tuple[NamedPoints, ...] = ()  # for labels, from vector layers
+    shows_labels: bool = True  # under LABELS "auto"
+    track: MapTrack | None = None  # the one that is drawn
     focus: tuple[float, float] | None = None  # x and y in metres of the place that its tour opens on
     download: Download | None = None
     colour_scale: ColourScale | None = None  # of DRAPE "height", or of a drape that is data
@@ -85,6 +93,11 @@ class World:
     def fingerprint(self) -> str:
         """A hash that is the same for the same heights, water, drape, biome and cover, on any machine."""
         return self.fingerprints.exact
+
+    @cached_property
+    def layer_fingerprints(self) -> list[str]:
+        """A hash of what each layer draws. They are no part of the land's, since they move no height."""
+        return [layer.fingerprint for layer in self.layers]
 
     @property
     def is_procedural(self) -> bool:
@@ -153,12 +166,33 @@ def open_world(
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea, fetching)
     else:
         world = _imported_world(*import_land(source, settings, drains_sea, fetching), settings)
-    own_track = world.own_path if world.own_path and is_track(world.own_path) else None
-    if file := find_track(settings.path, settings.path_folder) or own_track:
-        track = world.load_track(file)
-        tracked = EditedLand(TrackedLand(world.land.base, track.points))
-        world = replace(world, land=tracked, track=track, sources=[*world.sources, file])
+    given = [LayerEntry(each) if isinstance(each, Path) else each for each in settings.layer_entries]
+    world = _with_layers(world, cast(list[LayerEntry], given), named)
+    if file := shown_track(settings, world.own_path):
+        world = replace(world, track=world.load_track(file), sources=[*world.sources, file])
     return replace(world, given=source)
+
+
+def _with_layers(world: World, entries: list[LayerEntry], named: list[Path] | None) -> World:
+    """Return a world with more layers, whose fills are painted on its land."""
+    if not entries:
+        return world
+    files: list[Path] = []
+    try:
+        layers = load_layers(entries, world.land, world.globe, world.layers, files)
+    finally:
+        if named is not None:
+            named += files
+    fills = [layer.areas for layer in layers[len(world.layers) :] if len(layer.areas.boxes)]
+    return replace(
+        world,
+        land=EditedLand(FilledLand(world.land.base, fills)) if fills else world.land,
+        layers=layers,
+        named_points=tuple(layer.named for layer in reversed(layers) if layer.named),
+        layer_files=[*world.layer_files, *files],
+        sources=[*world.sources, *files],
+        facts=world.facts | {"layers": [f"{layer.name}: {layer.contents}" for layer in layers]},
+    )
 
 
 def _imported_world(read: ImportedMap, download: Download | None, settings: Settings) -> World:
@@ -196,7 +230,16 @@ def _open_world_file(
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
     else:
         world = with_height_colours(_endless_world(plan, read.lines, settings), settings)
+    world = _with_layers(world, read.layers, named)
     props = [placement.prop(world.land) for placement in read.placements]
+    named_props = (
+        Landmark(name, "place", float(prop.origin[0]), float(prop.origin[1]), prop.top_above(world.land))
+        for name, prop in zip(read.prop_names, props, strict=True)
+        if name
+    )
+    places = (
+        each.landmark(world.globe, world.bounds if world.land.samples else None) for each in read.places
+    )
     return replace(
         world,
         name=file.name,
@@ -208,6 +251,8 @@ def _open_world_file(
         materials=world.materials | read.materials,
         lamps=[lamp for prop in props for lamp in prop.lamps],
         cues=read.cues,
+        landmarks=(*places, *named_props, *read.named_markers),
+        shows_labels=read.shows_labels,
         own_contours=read.contours,
     )
 
