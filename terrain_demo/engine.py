@@ -86,6 +86,7 @@ class Engine:
             raise
         self._labeller = Labeller(settings)
         self._flight: Flight | None = None  # that was last followed
+        self._pace = 1.0
         self._frozen: Pose | None = None
         self._last: FrameReport | None = None
 
@@ -122,7 +123,7 @@ class Engine:
                 loaded.scene.wait(_WAIT_SECONDS)
             while_waiting()
         report.loading_seconds, report.texture_loads = clock.started - started, loads
-        moment = Moment(seconds, False, self._flight_through(pose, seconds), is_timed)
+        moment = Moment(seconds, False, self._flight_through(pose, seconds), self._pace, is_timed)
         self._draw(loaded, report, view, size, moment, overlays, visitors, clock, is_live=False)
         return report
 
@@ -351,10 +352,13 @@ class Engine:
         """Rebuild the scene now, if a setting has changed that needs it."""
         self._loader.finish()
 
-    def follow(self, flight: Flight, seconds: float) -> Pose:
-        """Bring a path's events up to a time, and show it on the map. Return the camera's pose then."""
+    def follow(self, flight: Flight, seconds: float, pace: float = 1.0) -> Pose:
+        """Bring a path's events up to a time, and show it on the map. Return the camera's pose then.
+
+        `pace` is the path's seconds to one of a film's.
+        """
         self.path = path = flight.path
-        self._flight = flight
+        self._flight, self._pace = flight, pace
         self.path_seconds = seconds % path.duration if path.loop else seconds
         self.world.history.play(path.events, self.path_seconds)
         return flight.pose(seconds)

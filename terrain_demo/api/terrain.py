@@ -418,7 +418,8 @@ class Terrain:
         return file_name(keyword, name) if self._is_for_python else Path(name)
 
     def _check_outputs(self, world: World, outputs: Iterable[Path | None], overwrite: bool) -> None:
-        check_outputs(outputs, [*world.files, *self._inputs], overwrite)
+        font = Path(self._console.settings.font)
+        check_outputs(outputs, [*world.files, *self._inputs, font if font.suffix else None], overwrite)
 
     def _offscreen(self, world: World, settings: Settings) -> "Offscreen":
         """Return where to draw. Keywords that remake the scene get a second one, to spare the first."""

@@ -69,9 +69,10 @@ def _looking_at(world: World, point: Floats, framing: Framing, fov: float, light
     eyes = point - distance * forward
     above = eyes[:, 2] - world.land.ground(*eyes[:, :2].T.copy())
     # The ground at the point itself must not count, so the line ends a little above it.
-    margins = sight_margins(world.land, eyes, point + np.array([0, 0, 0.002 * distance]), steps=256)
+    target = point + np.array([0, 0, 0.0003 * distance])
+    margins = sight_margins(world.land, eyes, target, steps=256)
     # Seen from the point, the eye should stand well clear of the skyline, which may have trees on it.
-    openness = sight_margins(world.land, point + np.array([0, 0, 0.002 * distance]), eyes, steps=64)
+    openness = sight_margins(world.land, target, eyes, steps=64)
     is_clear = (margins > 0) & (above > 0)
     if not is_clear.any():
         raise UserError(

@@ -16,6 +16,7 @@ from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, spread
 from terrain_demo.capture import video_folder, video_mp4, video_webp
 from terrain_demo.capture.video_frames import Runner, draw_frames
+from terrain_demo.hud.font_choice import given_fonts
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 DEFAULT_FPS, MAX_FPS = 30, 240
 DEFAULT_ANTIALIAS, MAX_ANTIALIAS = 2, 4
 MAX_FRAMES = 1_000_000
+_MIN_PACED_SECONDS = 5.0
 PREVIEW_FPS, PREVIEW_SIDE, PREVIEW_QUALITY = 15, 640, "low"
 
 
@@ -60,6 +62,11 @@ class Film:
             return spread(path, count)
         return [number / self.fps for number in range(count)]
 
+    def pace(self, path: FlightPath) -> float:
+        """Return the path's seconds to one of the film's. A few frames are stills, and get the path's own."""
+        length = self.frames / self.fps if self.frames else self.seconds or path.duration
+        return path.duration / length if length >= _MIN_PACED_SECONDS else 1.0
+
 
 def preview_size(size: tuple[int, int]) -> tuple[int, int]:
     """Return a small size of the same shape, with the even sides that an MP4 wants."""
@@ -94,7 +101,8 @@ def render_film(
     first, last = film.part or (0, len(times) - 1)
 
     def rendered() -> Generator[Colours, None, None]:
-        drawn = draw_frames(engine, flight, settings, times[first : last + 1], film.size, film.antialias, run)
+        part, pace = times[first : last + 1], film.pace(flight.path)
+        drawn = draw_frames(engine, flight, settings, part, film.size, film.antialias, run, pace)
         with closing(drawn), progress_bar("filming", last - first + 1, "frames") as bar:
             for frame in drawn:
                 yield frame
@@ -118,6 +126,7 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
     """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True)
     shown |= {"DRAPE": Path(settings.drape).name, "COVER": Path(settings.cover).name}
+    shown["FONT"] = "".join(_content_hash(Path(each)) for each in given_fonts(settings.font))
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop, *path.sky.identity(settings)
     options = (
         __version__,
@@ -131,6 +140,8 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
         film.size,
         film.antialias,
         shown,
+        film.pace(path),
+        world.download and world.download.files.names,
     )
     return hashlib.sha256(repr(options).encode()).hexdigest()
 

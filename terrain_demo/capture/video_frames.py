@@ -26,10 +26,12 @@ def draw_frames(
     size: tuple[int, int],
     antialias: int,
     run: Runner,
+    pace: float = 1.0,
 ) -> Generator[Colours, None, None]:
     """Yield the frames at some seconds along a flight, as `ReadBack.collect` returns them.
 
     The world is drawn `antialias` times as wide and as high, and the GPU shrinks it under the text.
+    `pace` is the flight's seconds to one of the film's.
     """
     read_back = engine.renderer.read_back
 
@@ -37,7 +39,7 @@ def draw_frames(
         lod_error = settings.lod_error
         settings.lod_error *= antialias  # it counts the film's pixels, not the finer ones drawn
         try:
-            pose = engine.follow(flight, seconds)
+            pose = engine.follow(flight, seconds, pace)
             engine.draw_settled(pose, size, seconds, while_waiting=while_waiting, samples=antialias)
             if following is not None:
                 engine.prefetch(flight.pose(following), size, following, antialias)

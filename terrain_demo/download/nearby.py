@@ -15,7 +15,7 @@ from terrain_demo.download.store import Layer, Name, NameKind
 
 _LIMIT = 50  # names in a reply; Photon gives the nearest
 _MANY = 10  # so many peaks may not be all, since a server can have a lower limit
-_MAX_RADIUS = 1000  # km
+_MAX_RADIUS, _MAX_LENGTH = 1000, 200  # km, and characters
 _PEAKS = ("natural:peak", "natural:volcano")
 _OTHERS = (
     ("place:city", "place:town"),
@@ -45,7 +45,10 @@ def fetch_names(box: Box, fetcher: Fetcher) -> Layer:
         matches += _nearest(box, tags, fetcher)
     known = (each for each in matches if each.properties.name and each.properties.osm_value in _KINDS)
     names = tuple(
-        dict.fromkeys(Name(each.name, _KINDS[each.properties.osm_value], *each.position) for each in known)
+        dict.fromkeys(
+            Name(str(each.properties.name)[:_MAX_LENGTH], _KINDS[each.properties.osm_value], *each.position)
+            for each in known
+        )
     )
     return Layer(None, None, (OPENSTREETMAP_NAMES,) if names else (), names=names)
 

@@ -11,7 +11,7 @@ from terrain_demo.hud.canvas import DARK, WHITE, Canvas, Inset
 from terrain_demo.hud.font import typeface
 
 _MIN_FONT, _LINES_HIGH, _LINES_WIDE = 9, 72, 70  # pixels, and font sizes in the picture's height and width
-MAX_SHARE = 0.07  # of the picture's height; the brief credits are used where the whole ones need more
+_MAX_SHARE = 0.07  # of the picture's height; the brief credits are used where the whole ones need more
 _LINE_HEIGHT = 1.25
 _BACKING_ALPHA, _TEXT_ALPHA = 125, 235
 
@@ -37,7 +37,7 @@ def _label(credits: tuple[Credit, ...], size: tuple[int, int]) -> Image.Image:
     font_size = max(round(min(height / _LINES_HIGH, width / _LINES_WIDE)), _MIN_FONT)
     font, pitch, margin = typeface(font_size, "DejaVuSans"), round(font_size * _LINE_HEIGHT), font_size // 2
     lines = list(_wrapped(" · ".join(each.text for each in credits), font, width - 2 * margin))
-    if len(lines) * pitch > MAX_SHARE * height:
+    if len(lines) * pitch > _MAX_SHARE * height:
         lines = list(
             _wrapped(" · ".join(dict.fromkeys(each.brief for each in credits)), font, width - 2 * margin)
         )

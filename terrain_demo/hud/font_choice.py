@@ -51,7 +51,7 @@ def font_with(text: str, fonts: tuple[str, ...]) -> str | None:
 
 def is_ornament(character: str) -> bool:
     """Say whether a name can do without this, as it can without an emoji."""
-    return unicodedata.category(character) in ("So", "Sk", "Me") or "\ufe00" <= character <= "\ufe0f"
+    return unicodedata.category(character) in ("So", "Sk", "Me")
 
 
 def noto_font(character: str) -> str:

@@ -77,6 +77,7 @@ def _with_bundled(fonts: tuple[str, ...], is_bold: bool) -> tuple[str, ...]:
 def _cleaned(text: str, fonts: tuple[str, ...]) -> str:
     """Join accents, and drop control and direction codes, and any emoji that the fonts lack."""
     text = re.sub(r"\s", " ", unicodedata.normalize("NFC", text[: 4 * MAX_CHARACTERS]))
+    text = re.sub("[\ufe00-\ufe0f]", "", text)  # these ask for the coloured form of a sign
     kept = (
         each
         for each in _PILED_MARKS.sub(r"\1", text)

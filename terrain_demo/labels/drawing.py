@@ -8,7 +8,7 @@ from terrain_demo.hud.graphics import Colour, TypeStyle
 from terrain_demo.hud.typesetting import CAP_HEIGHT, DESCENT, set_line
 from terrain_demo.world.landmarks import Kind, Landmark
 
-_EMS_A_SIDE = 38  # in the picture's smaller side
+_EMS_A_SIDE, _MIN_EM = 38, 9.0  # in the picture's smaller side, and pixels
 _STEM, _STEM_WIDTH, _DOT, _LINE_GAP = 1.5, 0.075, 0.19, 0.1
 _PEAK = "\N{BLACK UP-POINTING TRIANGLE}"
 
@@ -51,7 +51,7 @@ class Label(NamedTuple):
 
 def em_for(size: tuple[int, int]) -> float:
     """Return the pixels to the em in a picture."""
-    return min(size) / _EMS_A_SIDE
+    return max(min(size) / _EMS_A_SIDE, _MIN_EM)
 
 
 def label_for(landmark: Landmark, at: Point, height: str, fonts: tuple[str, ...]) -> Label:

@@ -1,17 +1,15 @@
 """Decides whether a frame has labels, and takes them from the gazetteer to the canvas."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.base.background import Latest
-from terrain_demo.base.geometry import Floats, View
+from terrain_demo.base.geometry import Floats, Pose, View
 from terrain_demo.camera.flight import Flight
 from terrain_demo.effects.depth_mask import DepthMask, Probe
 from terrain_demo.hud.canvas import Canvas
-from terrain_demo.hud.credits import MAX_SHARE
 from terrain_demo.labels.drawing import Label, draw_label, em_for
 from terrain_demo.labels.fading import FilmFades, LiveFades, Shown, room_for
 from terrain_demo.labels.gazetteer import Gazetteer
@@ -22,6 +20,7 @@ from terrain_demo.world.landmarks import Landmark
 from terrain_demo.world.world import World
 
 _LIVE_INTERVAL = 0.15  # seconds between the window's choices
+_LIVE_FORESIGHT, _MAX_TURN = 0.7, 25.0  # seconds and degrees
 _PROBE_RADIUS = 0.9  # ems; the probe stands on the dot
 _PROBE_DEPTH = 0.85  # of the dot's, so that neither its own hill nor the trees round it hide a label
 
@@ -32,6 +31,7 @@ class Moment(NamedTuple):
     seconds: float
     is_live: bool = False
     flight: Flight | None = None
+    pace: float = 1.0  # the flight's seconds to one of the film's
     is_timed: bool = False  # in a timedemo, which has labels only if they are asked for
 
 
@@ -49,6 +49,7 @@ class _Asking(NamedTuple):
 
     source: _Source
     view: View
+    ahead: View
     obstacles: Obstacles
     shown: frozenset[Landmark]
     edits: object
@@ -61,6 +62,7 @@ class Labeller:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._fades, self._due = settings, LiveFades(), 0.0
         self._placer: tuple[_Source, Placer] | None = None
+        self._pose: Pose | None = None  # at the window's last choice
         self._film: tuple[object, FilmFades] | None = None
         self._chooser: Latest[_Asking, list[Label]] | None = None
 
@@ -74,19 +76,21 @@ class Labeller:
         size = canvas.width, canvas.height
         view, panels = (
             mask.view if mask.view.size == size else replace(mask.view, size=size),
-            _panels(canvas, world),
+            _panels(canvas),
         )
         obstacles = tuple((a, b, c, d) for a, b, c, d, opacity in panels.tolist() if opacity > 0.5)
         if moment.is_live:
             shown = self._live(source, world, view, obstacles, moment.seconds)
         elif source and moment.flight:
-            shown = self._filmed(source, world, view, scene.far_from, moment)
+            shown = self._film_fades(source, scene, view, moment.flight, moment.pace).at(
+                moment.seconds, panels
+            )
         elif source:
             shown = [(each, 1.0) for each in self._placer_for(source, world).place(view, obstacles)]
         if not shown:
             return
         boxes, em = boxes_of([label for label, _ in shown], view), em_for(size)
-        rooms = room_for(boxes, view, panels).tolist()
+        rooms = room_for(boxes, panels).tolist()
         over, canvas.graphics = canvas.graphics, []  # a route's marker passes in front of labels
         for (label, level), (left, _, right, bottom), room in zip(shown, boxes.tolist(), rooms, strict=True):
             if room < level and moment.is_live:
@@ -100,7 +104,7 @@ class Labeller:
         """Drop the window's labels at once, as for another land."""
         if self._chooser:
             self._chooser.close(waits=False)
-        self._fades, self._chooser, self._due = LiveFades(), None, 0.0
+        self._fades, self._chooser, self._pose, self._due = LiveFades(), None, None, 0.0
 
     def _source(self, world: World, fonts: tuple[str, ...], is_timed: bool) -> _Source | None:
         """Return what to label, if anything. Unasked, only a route or a download has the land's own names."""
@@ -124,41 +128,50 @@ class Labeller:
 
         def choose(asking: _Asking) -> list[Label]:
             placer = self._placer_for(asking.source, asking.world)
-            return placer.place(asking.view, asking.obstacles, asking.shown)
+            return placer.place(asking.view, asking.obstacles, asking.shown, asking.ahead)
 
         chooser = self._chooser = self._chooser or Latest(choose, list[Label]())
         if source and not self._due - _LIVE_INTERVAL <= seconds < self._due:
-            self._due = seconds + _LIVE_INTERVAL
-            chooser.update(_Asking(source, view, obstacles, self._fades.landmarks, world.land.edits, world))
+            before, since = self._pose or view.pose, seconds - self._due + _LIVE_INTERVAL
+            ahead = replace(view, pose=_going_on(before, view.pose, since))
+            self._pose, self._due = view.pose, seconds + _LIVE_INTERVAL
+            chooser.update(
+                _Asking(source, view, ahead, obstacles, self._fades.landmarks, world.land.edits, world)
+            )
         shown = self._fades.step(chooser.result if source else [], seconds)
         if not (source or shown):
             self.forget()
         return shown
 
-    def _filmed(
-        self, source: _Source, world: World, view: View, far_from: Callable[[float], float], moment: Moment
-    ) -> Shown:
-        flight, placer = moment.flight, self._placer_for(source, world)
-        assert flight
-
-        def choose(seconds: float) -> list[Label]:
+    def _film_fades(
+        self, source: _Source, scene: Scene, view: View, flight: Flight, pace: float
+    ) -> FilmFades:
+        def view_at(seconds: float) -> View:
             pose = flight.pose(seconds)
-            return placer.place(replace(view, pose=pose, far=far_from(pose.position[2])))
+            return replace(view, pose=pose, far=scene.far_from(pose.position[2]))
 
-        key = placer.gazetteer, flight, view.size, view.fov, far_from, world.land.edits
+        placer = self._placer_for(source, scene.world)
+        key = placer.gazetteer, scene, flight, pace, view.size, view.fov, scene.world.land.edits
         if not (self._film and self._film[0] == key):
-            self._film = key, FilmFades(choose, flight.path.duration)
-        return self._film[1].at(moment.seconds)
+            self._film = key, FilmFades(placer, view_at, flight.path.duration, pace)
+        return self._film[1]
 
 
-def _panels(canvas: Canvas, world: World) -> Floats:
+def _going_on(before: Pose, now: Pose, seconds: float) -> Pose:
+    """Return where a camera will be when a fade that starts now has ended, if it goes on as it has."""
+    share = _LIVE_FORESIGHT / max(seconds, _LIVE_INTERVAL)
+    x, y, z = (b + share * (b - a) for a, b in zip(before.position, now.position, strict=True))
+    turn, tilt = (now.heading - before.heading + 180) % 360 - 180, now.pitch - before.pitch
+    turn, tilt = (min(max(share * each, -_MAX_TURN), _MAX_TURN) for each in (turn, tilt))
+    return Pose((x, y, z), now.heading + turn, now.pitch + tilt, now.roll)
+
+
+def _panels(canvas: Canvas) -> Floats:
     """Return a row for each thing to keep clear of: left, top, right and bottom in ems, and opacity."""
     rows = [
         *((*box, opacity) for box, opacity in canvas.reserved),
         *((*each.box, 1) for each in canvas.insets),
     ]
-    if world.credits:  # a film's are added after it is drawn
-        rows.append((0, (1 - MAX_SHARE) * canvas.height, canvas.width, canvas.height, 1))
     panels = np.array(rows, np.float64).reshape(-1, 5)
     panels[:, 2:4] += panels[:, :2]
     panels[:, :4] /= em_for((canvas.width, canvas.height))

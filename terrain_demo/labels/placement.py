@@ -38,8 +38,17 @@ class Placer(NamedTuple):
     units: str
     fonts: tuple[str, ...]
 
-    def place(self, view: View, obstacles: Obstacles = (), shown: Collection[Landmark] = ()) -> list[Label]:
-        """Return the labels for a view. Those that are `shown` are given up a little later than they came."""
+    def place(
+        self,
+        view: View,
+        obstacles: Obstacles = (),
+        shown: Collection[Landmark] = (),
+        ahead: View | None = None,
+    ) -> list[Label]:
+        """Return the labels for a view, which will also have room in the one `ahead`.
+
+        Those that are `shown` are given up a little later than they would be taken.
+        """
         indices = self._in_reach(view)
         marks = [self.gazetteer.landmark(index) for index in indices.tolist()]
         if not marks:
@@ -55,7 +64,13 @@ class Placer(NamedTuple):
         seen = [at for at in np.flatnonzero(is_seen).tolist() if marks[at].name or marks[at].kind == "summit"]
         labels = [self._label(marks[at], anchors[at]) for at in seen]
         gaps = np.where(is_shown[seen], _KEEPING_GAP, _GAP)
-        return _fitted(labels, view, obstacles, gaps, indices[seen] >= self.gazetteer.first_of_land)
+        return _fitted(
+            labels,
+            [view, ahead] if ahead else [view],
+            obstacles,
+            gaps,
+            indices[seen] >= self.gazetteer.first_of_land,
+        )
 
     def _in_reach(self, view: View) -> Ints:
         points, heights = self.gazetteer.points, self.gazetteer.heights
@@ -100,23 +115,25 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
     return np.maximum(apart[..., 0], apart[..., 1])
 
 
-def gaps_to_edges(boxes: Floats, view: View) -> Floats:
-    apart = np.minimum(boxes[:, :2], np.divide(view.size, em_for(view.size)) - boxes[:, 2:])
-    return np.minimum(apart[:, 0], apart[:, 1])
-
-
 def _fitted(
-    labels: list[Label], view: View, obstacles: Obstacles, gaps: Floats, is_of_land: Bools
+    labels: list[Label], views: list[View], obstacles: Obstacles, gaps: Floats, is_of_land: Bools
 ) -> list[Label]:
-    """Take labels in order, while each has a gap round it and there are not too many of its sort."""
-    boxes, chosen = boxes_of(labels, view), list[int]()
-    is_open = gaps_to_edges(boxes, view) > gaps
+    """Take labels in order, while each has a gap round it in every view, and its sort is not too many."""
+    layouts, chosen = [boxes_of(labels, view) for view in views], list[int]()
+
+    def is_clear_of(others: list[Floats]) -> Bools:
+        return np.asarray(
+            np.min([each.min(axis=1) for each in map(gaps_between, layouts, others)], axis=0) > gaps
+        )
+
+    corner = np.divide(views[0].size, em_for(views[0].size))
+    is_open = np.minimum(layouts[0][:, :2], corner - layouts[0][:, 2:]).min(axis=1) > gaps / 2
     if obstacles:
-        is_open &= gaps_between(boxes, np.array(obstacles)).min(axis=1) > gaps
+        is_open &= is_clear_of([np.array(obstacles)] * len(views))
     is_nameless = np.array([not each.landmark.name for each in labels], bool)
     while len(chosen) < MAX_LABELS and is_open.any():
         chosen.append(index := int(is_open.argmax()))
-        is_open &= gaps_between(boxes, boxes[index : index + 1])[:, 0] > gaps
+        is_open &= is_clear_of([boxes[index : index + 1] for boxes in layouts])
         for sort, most in ((is_of_land, _MAX_OF_LAND), (is_nameless, _MAX_NAMELESS)):
             if sort[chosen].sum() == most:
                 is_open[sort] = False

@@ -138,13 +138,19 @@ class Services(ThreadingHTTPServer):
         pass  # a client may hang up at any time
 
     def nearest(self, asked):
-        latitude, longitude, radius, limit = (float(asked[key][0]) for key in ("lat", "lon", "radius", "limit"))
+        latitude, longitude, radius, limit = (
+            float(asked[key][0]) for key in ("lat", "lon", "radius", "limit")
+        )
 
         def km(each):
             east, north = each["geometry"]["coordinates"]
             return 111.2 * np.hypot(north - latitude, (east - longitude) * np.cos(np.radians(latitude)))
 
-        tagged = [each for each in self.nearby if "{osm_key}:{osm_value}".format(**each["properties"]) in asked["osm_tag"]]
+        tagged = [
+            each
+            for each in self.nearby
+            if "{osm_key}:{osm_value}".format(**each["properties"]) in asked["osm_tag"]
+        ]
         return [each for each in sorted(tagged, key=km) if km(each) <= radius][: int(limit)]
 
     def content(self, path):
