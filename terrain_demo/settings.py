@@ -25,7 +25,6 @@ from terrain_demo.base.setting_kinds import (
     PlayerName,
     Range,
     Text,
-    Words,
 )
 
 DEFAULT_PATH = "Default.pth"
@@ -229,10 +228,10 @@ class Settings:
         remakes="land",
     )
     drape_colours: str = _setting(
-        "auto", Words("a colour map's name"), "For heights or data: matplotlib's, or a list", remakes="land"
+        "auto", Text(), "A colour map of matplotlib's, or colours to blend", remakes="land"
     )
     drape_range: str | None = _setting(None, Range(), "The values at the colour map's ends", remakes="land")
-    drape_title: str = _setting("auto", Words("text"), "What the legend calls those values", remakes="land")
+    drape_title: str = _setting("auto", Text(), "What the legend calls those values", remakes="land")
     contours: float | None = _setting(
         None, Interval(), "Between contours; auto is a world file's, or else none", remakes="scene"
     )

@@ -219,18 +219,6 @@ class Range:
         return f"{low:.12g},{high:.12g}"
 
 
-class Words:
-    """A setting that is a line of text, or "auto" or "none"."""
-
-    def __init__(self, what: str) -> None:
-        self.allowed = f'{what} in double quotes, "auto" or "none"'
-
-    def parse(self, text: str) -> str:
-        if len(text := text.strip()) > 200 or not text.isprintable() or '"' in text:
-            raise ValueError(text)
-        return text.lower() if text.lower() in ("auto", "none") else text or "none"
-
-
 class Hour:
     """A setting that is an hour: a number, a time such as 18:30, or a word."""
 

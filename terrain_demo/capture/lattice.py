@@ -71,11 +71,11 @@ def lattice_over(land: Land, region: Floats, step: float | None, samples: int | 
     return Lattice(region[0], spacing, *(cells.round() + 1).astype(int).tolist())
 
 
-def own_lattice(land: Land, region: Floats, max_cells: float) -> Lattice:
-    """Return the land's own samples nearest a region, thinned by halves to `max_cells` cells or fewer."""
+def own_lattice(land: Land, region: Floats, max_samples: float) -> Lattice:
+    """Return the land's own samples nearest a region, thinned by halves to `max_samples` or fewer."""
     check_has_area(region[1] - region[0])
     corners, stride = region / land.cell, 1
-    while np.prod(np.ceil((corners[1] - corners[0]).round() / stride)) > max_cells:
+    while np.prod(np.ceil((corners[1] - corners[0]).round() / stride) + 1) > max_samples:
         stride *= 2
     snap = 1 if land.samples else stride  # a map's edges must stay where they are
     first, last = (corners / snap).round() * snap

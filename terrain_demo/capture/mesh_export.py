@@ -13,14 +13,15 @@ from terrain_demo.base.errors import UserError, counted
 from terrain_demo.base.geometry import Floats, Floats32
 from terrain_demo.base.outputs import write_output
 from terrain_demo.capture.glb_file import Model, write_glb
-from terrain_demo.capture.lattice import Lattice, check_has_area, lattice_over, own_lattice
+from terrain_demo.capture.lattice import MAX_SAMPLES, Lattice, check_has_area, lattice_over, own_lattice
 from terrain_demo.lod.whole_mesh import GridMesh, HeightGrid, estimator, whole_mesh
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 
 MAX_TRIANGLES = 10_000_000
 MIN_TEXTURE, MAX_TEXTURE = 16, 8192
-_USUAL_CELLS = 4096**2  # that are read, unless an error is asked for
+# The samples that are read unless an error is asked for. Endless land has to make each of its own.
+_MAP_SAMPLES, _ENDLESS_SAMPLES = MAX_SAMPLES, 4097**2
 _MAX_USUAL_TEXTURE, _MIN_USUAL_TEXTURE, _TEXELS_A_CELL = 4096, 1024, 2
 _FINEST_SHARE, _MIN_ERROR = 1 / 2000, 1e-4  # the usual error: the least part of the relief, and metres
 _ROUND_NUMBERS = 7, 5, 3, 2, 1.5, 1
@@ -48,7 +49,8 @@ def export_mesh(
         lattice = lattice_over(land, region, options.step, options.samples)
         check_has_area(lattice.extent)
     else:
-        lattice = own_lattice(land, region, _USUAL_CELLS if options.error is None else math.inf)
+        usual = _MAP_SAMPLES if land.samples else _ENDLESS_SAMPLES
+        lattice = own_lattice(land, region, usual if options.error is None else math.inf)
     grid = HeightGrid(partial(lattice.heights, land), lattice.columns, lattice.rows)
     mesh, error = _usual_mesh(grid) if options.error is None else _mesh_within(grid, options.error)
 
@@ -82,7 +84,7 @@ def export_mesh(
         f"{west:.10g},{south:.10g}; heights {mesh.heights.min():.6g} to {mesh.heights.max():.6g} m.",
     ]
     if not (options.step or options.samples) and (lattice.spacing > 1.01 * np.array(land.cell)).any():
-        lines.append("The land has finer samples. To use them, give --error or a smaller --region.")
+        lines.append("The land has finer samples than these. To use them, give a smaller --region.")
     if world.holes:
         lines.append("Where the map has no data, the mesh has made-up heights.")
     return "\n".join(lines)

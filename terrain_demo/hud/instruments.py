@@ -45,7 +45,8 @@ class Instruments:
         if settings.credits and self._world.credits:
             shown.append(Credits(self._world.credits))
         if self._legend and settings.draw_legend and settings.debug_view == "none":
-            self._legend.contents = Contents(self._scene.contours, settings.units, settings.draw_map)
+            is_foot_taken = settings.draw_map or bool(self._world.track)
+            self._legend.contents = Contents(self._scene.contours, settings.units, is_foot_taken)
             shown.append(self._legend)
         if settings.draw_stats:
             if not (is_live and self._panel and time.monotonic() < self._panel[0]):

@@ -1,4 +1,4 @@
-"""The legend of a colour scale and of the contours: a small card at the foot of the picture."""
+"""The legend of a colour scale and of the contours: a small card at the foot or the side of the picture."""
 
 import math
 from functools import lru_cache
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from terrain_demo.base.geometry import Colours
 from terrain_demo.base.units import height_unit
 from terrain_demo.hud.canvas import DARK, Canvas
 from terrain_demo.hud.graphics import Align, TypeStyle
@@ -14,19 +15,20 @@ from terrain_demo.terrain.colour_scale import ColourScale
 
 INDEX_EVERY = 5  # contours from one heavy line to the next
 _PAPER, _FAINT = (244, 244, 240), (205, 210, 216)
-# Lengths are in ems of the figures' type.
-_WIDTH, _MAX_WIDTH, _PADDING, _MARGIN, _BAR, _GAP = 24.0, 32.0, 0.95, 1.4, 0.95, 1.0
 _EMS_A_SIDE, _MIN_EM = 54, 8.0  # along the picture's shorter side; pixels
-_TITLE_ROW, _SCALE_ROWS, _CONTOUR_ROW, _BETWEEN = 1.45, 2.4, 0.8, 1.05
+# Lengths are in ems of the figures' type.
+_PADDING, _MARGIN, _GAP, _ROW, _CAPITALS = 0.95, 1.4, 1.0, 1.45, 0.76
+_BAR, _LYING_BAR, _UPRIGHT_BAR, _TICK = 0.95, 24.0, 11.0, 0.38
+_LYING_TITLE, _UPRIGHT_TITLE = 32.0, 11.0  # at most
 _SAMPLE = 1.7  # the length of a sample of a line
 
 
 class Contents(NamedTuple):
-    """What a legend explains, and how it is placed."""
+    """What a legend explains besides its scale, and how it is placed."""
 
     interval: float  # true metres between contours, or 0
     units: str
-    is_at_top: bool  # since something else has the foot of the picture
+    is_upright: bool  # at the right, since something else has the foot of the picture
 
 
 class Legend:
@@ -34,7 +36,6 @@ class Legend:
 
     def __init__(self, scale: ColourScale | None) -> None:
         self._scale, self.contents = scale, Contents(0, "", False)
-        self._bar = scale and Image.fromarray(np.repeat(scale.colours[None], 2, axis=0)).convert("RGBA")
         self._laid_out = lru_cache(2)(self._lay_out)
 
     def draw_on(self, canvas: Canvas) -> None:
@@ -43,100 +44,132 @@ class Legend:
     def _lay_out(
         self, contents: Contents, size: tuple[int, int], footer: int, fonts: tuple[str, ...]
     ) -> Canvas:
-        canvas, scale = Canvas(size, fonts), self._scale
         is_tall = size[1] > 1.2 * size[0]
         em = max(min(size) / _EMS_A_SIDE * (1.25 if is_tall else 1), _MIN_EM)
-        figures, heading = TypeStyle(em, _FAINT), TypeStyle(1.05 * em, _PAPER, is_bold=True)
-        metres, symbol = height_unit(contents.units)
-        title = (
-            f"{scale.title} ({symbol})"
-            if scale and scale.title and scale.is_height
-            else scale and scale.title
-        )
-        lines = _contour_texts(contents.interval / metres, symbol) if contents.interval else []
-
-        # The card is as wide as its longest row, within limits.
-        lines_width = sum(canvas.measure(text, figures) + (_SAMPLE + 0.5 + _GAP) * em for text in lines)
-        title_width = min(canvas.measure(title or "", heading), _MAX_WIDTH * em)
-        width = max(_WIDTH * em if scale else 0, title_width, lines_width - _GAP * em)
-        rows = _TITLE_ROW * bool(title) + _SCALE_ROWS * bool(scale) + _CONTOUR_ROW * bool(lines)
-        padding, margin = _PADDING * em, _MARGIN * em
-        card = width + 2 * padding, (rows + _BETWEEN * bool(scale and lines)) * em + 2 * padding
-        if card[0] > size[0] or card[1] > size[1] / 2:
+        # Setting it once, anywhere, gives its size.
+        inner = _Card(Canvas(size, fonts), em, 0, 0).fill(self._scale, contents)
+        width, height = (each + 2 * _PADDING * em for each in inner)
+        canvas, spare, margin = Canvas(size, fonts), size[0] - width, _MARGIN * em
+        if spare < 0 or height > 0.6 * size[1]:
             return canvas  # a thumbnail has no room for one
-        spare = size[0] - card[0]
-        left = spare / 2 if is_tall else min(margin, spare / 2)
-        top = margin if contents.is_at_top else size[1] - max(margin, footer + 0.6 * em) - card[1]
-        canvas.plate((left, top, *card), DARK, 0.7, radius=0.55 * em)
-        canvas.reserve((left, top, *card))
-
-        x, y = left + padding, top + padding
-        if title:
-            canvas.write(x, y + 0.8 * em, _shortened(canvas, title, heading, width), heading)
-            y += _TITLE_ROW * em
-        if scale and self._bar:
-            canvas.sprite(self._bar, (x, y, width, _BAR * em))
-            unit = (metres, "" if title else f" {symbol}") if scale.is_height else (1.0, "")
-            _write_ticks(canvas, scale, unit, (x, y + _BAR * em), width, figures)
-            y += (_SCALE_ROWS + _BETWEEN) * em
-        for text, weight in zip(lines, (0.085, 0.19), strict=False):
-            thickness = max(weight * em, 10 * weight)
-            canvas.plate((x, y + 0.38 * em - thickness / 2, _SAMPLE * em, thickness), _PAPER)
-            x += (_SAMPLE + 0.5) * em
-            x += canvas.write(x, y + 0.75 * em, text, figures).width + _GAP * em
+        if contents.is_upright:
+            left, top = spare - min(margin, spare / 2), (size[1] - height) / 2
+        else:
+            left = spare / 2 if is_tall else min(margin, spare / 2)
+            top = size[1] - max(margin, footer + 0.6 * em) - height
+        canvas.plate((left, top, width, height), DARK, 0.74, radius=0.55 * em)
+        canvas.reserve((left, top, width, height))
+        _Card(canvas, em, left + _PADDING * em, top + _PADDING * em).fill(self._scale, contents)
         return canvas
 
 
-def _contour_texts(interval: float, symbol: str) -> list[str]:
-    thin, heavy = (f"{float(f'{each:.4g}'):,.10g} {symbol}" for each in (interval, INDEX_EVERY * interval))
-    return [f"Contours every {thin}", heavy]
+class _Card:
+    """Sets a legend's rows, one under another."""
+
+    def __init__(self, canvas: Canvas, em: float, left: float, top: float) -> None:
+        self._canvas, self._em, self._left, self._y, self._right = canvas, em, left, top, left
+        self._figures, self._heading = TypeStyle(em, _FAINT), TypeStyle(1.05 * em, _PAPER, is_bold=True)
+
+    def fill(self, scale: ColourScale | None, contents: Contents) -> tuple[float, float]:
+        """Set all the rows, and return their width and height in pixels."""
+        top, (metres, symbol) = self._y, height_unit(contents.units)
+        if scale:
+            unit = symbol if scale.is_height else ""
+            if scale.title:
+                longest = _UPRIGHT_TITLE if contents.is_upright else _LYING_TITLE
+                self._title(scale.title, f" ({unit})" if unit else "", longest)
+            shown = scale._replace(low=scale.low / metres, high=scale.high / metres) if unit else scale
+            bar = self._upright_bar if contents.is_upright else self._lying_bar
+            bar(shown, f" {unit}" if unit and not scale.title else "")
+            self._y += _GAP * self._em * bool(contents.interval)
+        if contents.interval:
+            self._contours(contents.interval / metres, symbol, contents.is_upright)
+        return self._right - self._left, self._y - top
+
+    def _write(
+        self, x: float, top: float, text: str, align: Align = "left", style: TypeStyle | None = None
+    ) -> float:
+        """Set text whose capitals start at `top`, and return where it ends."""
+        box = self._canvas.write(x, top + _CAPITALS * self._em, text, style or self._figures, align)
+        self._right = max(self._right, box.left + box.width)
+        return box.left + box.width
+
+    def _title(self, text: str, unit: str, longest: float) -> None:
+        while len(text) > 1 and self._canvas.measure(text + unit, self._heading) > longest * self._em:
+            text = f"{text[:-2].rstrip()}…"
+        self._write(self._left, self._y, text + unit, style=self._heading)
+        self._y += _ROW * self._em
+
+    def _lying_bar(self, scale: ColourScale, unit: str) -> None:
+        canvas, em, x = self._canvas, self._em, self._left
+        length, under = max(_LYING_BAR * em, self._right - x), self._y + _BAR * em
+        canvas.sprite(_picture(scale.colours[None]), (x, self._y, length, _BAR * em))
+        top, (low, high) = under + 0.65 * em, _ends(scale, unit)
+        start, end = self._write(x, top, low), x + length - canvas.measure(high, self._figures)
+        self._write(x + length, top, high, "right")
+        widest = max(canvas.measure(figure(each, scale), self._figures) for each in (scale.low, scale.high))
+        for share, text in _round_values(scale, max(widest + _GAP * em, 3 * em) / length):
+            at, half = x + share * length, canvas.measure(text, self._figures) / 2 + 0.5 * em
+            if start < at - half and at + half < end:
+                canvas.plate((at - 0.045 * em, under, 0.09 * em, _TICK * em), _FAINT)
+                self._write(at, top, text, "centre")
+        self._y = top + _CAPITALS * em
+
+    def _upright_bar(self, scale: ColourScale, unit: str) -> None:
+        canvas, em, top = self._canvas, self._em, self._y
+        length, beside = _UPRIGHT_BAR * em, self._left + _BAR * em
+        canvas.sprite(_picture(scale.colours[::-1, None]), (self._left, top, _BAR * em, length))
+        x, (low, high), self._y = beside + 0.75 * em, _ends(scale, unit), top + length
+        self._write(x, top, high)
+        self._write(x, self._y - _CAPITALS * em, low)
+        for share, text in _round_values(scale, 1.7 / _UPRIGHT_BAR):
+            if min(share, 1 - share) * _UPRIGHT_BAR > 1.55:
+                at = self._y - share * length
+                canvas.plate((beside, at - 0.045 * em, _TICK * em, 0.09 * em), _FAINT)
+                self._write(x, at - _CAPITALS * em / 2, text)
+
+    def _contours(self, interval: float, symbol: str, is_upright: bool) -> None:
+        em, x = self._em, self._left
+        thin, heavy = (f"{float(f'{n * interval:.4g}'):,.10g} {symbol}" for n in (1, INDEX_EVERY))
+        if is_upright:
+            self._write(x, self._y, "Contours")
+        for text, weight in ((thin if is_upright else f"Contours every {thin}", 0.085), (heavy, 0.19)):
+            if is_upright:
+                x, self._y = self._left, self._y + _ROW * em
+            thickness = weight * max(em, 10)
+            self._canvas.plate(
+                (x, self._y + (_CAPITALS * em - thickness) / 2, _SAMPLE * em, thickness), _PAPER
+            )
+            x = self._write(x + (_SAMPLE + 0.5) * em, self._y, text) + _GAP * em
+        self._y += _CAPITALS * em
 
 
-def _shortened(canvas: Canvas, text: str, style: TypeStyle, width: float) -> str:
-    while len(text) > 1 and canvas.measure(text, style) > width + 0.01:
-        text = f"{text[:-2].rstrip()}…"
-    return text
-
-
-def _write_ticks(
-    canvas: Canvas,
-    scale: ColourScale,
-    unit: tuple[float, str],
-    corner: tuple[float, float],
-    width: float,
-    style: TypeStyle,
-) -> None:
-    """Label both ends of the bar from its lower left corner, and the round values between that have room."""
-    (x, y), em = corner, style.size
-    low, high = scale.low / unit[0], scale.high / unit[0]
-    baseline, (under, over) = y + 1.4 * em, scale.is_exceeded
-    ends: list[tuple[float, str, Align]] = [
-        (x, "≤ " * under + figure(low, low, high), "left"),
-        (x + width, "≥ " * over + figure(high, low, high) + unit[1], "right"),
-    ]
-    first, last = (canvas.write(at, baseline, text, style, align) for at, text, align in ends)
-    widest = max(canvas.measure(figure(each, low, high), style) for each in (low, high))
-    step = _round_step((high - low) * max(widest + _GAP * em, 3 * em) / width)
-    for value in step * np.arange(math.floor(low / step) + 1, math.ceil(high / step)):
-        at, text = x + width * (value - low) / (high - low), figure(value, low, high)
-        half = canvas.measure(text, style) / 2 + 0.5 * em
-        if first.left + first.width < at - half and at + half < last.left:
-            canvas.plate((at - 0.045 * em, y, 0.09 * em, 0.38 * em), _FAINT)
-            canvas.write(at, baseline, text, style, "centre")
-
-
-def figure(value: float, low: float, high: float) -> str:
-    """Return a value on a scale from `low` to `high`, with only the digits that tell it from the others."""
-    decimals = max(2 - math.floor(math.log10(high - low)), 0)
-    if decimals > 7 or max(abs(low), abs(high)) >= 1e9:
-        digits = 3 + max(math.floor(math.log10(max(abs(low), abs(high)) / (high - low))), 0)
-        text = f"{value if abs(value) > 1e-9 * (high - low) else 0:.{digits}g}"
+def figure(value: float, scale: ColourScale) -> str:
+    """Return a value on a scale, with only the digits that tell it from the others."""
+    span, largest = scale.high - scale.low, max(abs(scale.low), abs(scale.high))
+    decimals = max(2 - math.floor(math.log10(span)), 0)
+    if decimals > 7 or largest >= 1e9:
+        digits = 3 + max(math.floor(math.log10(largest / span)), 0)
+        text = f"{value if abs(value) > 1e-9 * span else 0:.{digits}g}"
     else:
         text = f"{round(value, decimals) + 0.0:,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if decimals else text
     return text.replace("-", "\N{MINUS SIGN}")
 
 
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(digit * power for digit in (1, 2, 2.5, 5, 10) if digit * power >= least)
+def _ends(scale: ColourScale, unit: str) -> tuple[str, str]:
+    under, over = scale.is_exceeded
+    return "≤ " * under + figure(scale.low, scale), "≥ " * over + figure(scale.high, scale) + unit
+
+
+def _round_values(scale: ColourScale, least_share: float) -> list[tuple[float, str]]:
+    """Return the place, from 0 to 1, and the text of round values that are at least `least_share` apart."""
+    span = scale.high - scale.low
+    power = 10.0 ** math.floor(math.log10(least_share * span))
+    step = next((n * power for n in (1, 2, 5) if n * power >= least_share * span), 10 * power)
+    values = (n * step for n in range(math.floor(scale.low / step) + 1, math.ceil(scale.high / step)))
+    return [((each - scale.low) / span, figure(each, scale)) for each in values]
+
+
+def _picture(colours: Colours) -> Image.Image:
+    return Image.fromarray(np.ascontiguousarray(colours)).convert("RGBA")

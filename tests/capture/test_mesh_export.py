@@ -99,7 +99,7 @@ def test_with_no_error_given_the_mesh_fits_a_budget_and_says_how_true_it_is(monk
         error = float(re.search(r"within (\S+) m", land.export("a.glb", texture=0))[1])
         assert 1000 < len(loaded().faces) <= 3000
         assert worst_error(loaded(), land, 10.0 * np.arange(131), 10.0 * np.arange(97)) <= error
-        monkeypatch.setattr(mesh_export, "_USUAL_CELLS", 2000)
+        monkeypatch.setattr(mesh_export, "_MAP_SAMPLES", 2000)
         assert "finer samples" in land.export("a.glb", texture=0)
         assert loaded().extents[::2].tolist() == [1300, 960]
         assert "131 x 97 samples" in land.export("a.glb", error=20, texture=0)

@@ -96,9 +96,9 @@ def test_trees_make_way_for_contours_and_come_back(camera):
     assert shown[0] == {"ground"} < shown[1]
 
 
-def laid_out(size, scale, units="metric", interval=30.48):
+def laid_out(size, scale, units="metric", is_upright=False):
     legend, canvas = Legend(scale), Canvas(size)
-    legend.contents, canvas.footer = Contents(interval, units, False), 20
+    legend.contents, canvas.footer = Contents(30.48, units, is_upright), 20
     legend.draw_on(canvas)
     texts = [each for each in canvas.graphics if isinstance(each, Lettering)]
     return canvas, {"".join(word.text for word, _ in each.line.words): each for each in texts}
@@ -118,6 +118,15 @@ def test_the_legend_fits_any_shape_and_its_figures_stand_at_their_colours(size, 
     assert all(a[0] < b[0] or a[2] < b[1] for a, b in zip(spans, spans[1:], strict=False))  # noqa: RUF007
     (bar,), middle = (each.box for each in canvas.graphics if isinstance(each, Sprite)), texts["3,000"]
     assert middle.x + middle.line.width * middle.style.size / 2 == pytest.approx(bar.left + bar.width / 2)
+
+
+def test_an_upright_legend_leaves_the_top_and_the_foot_to_a_routes_film():
+    canvas, texts = laid_out(
+        (1280, 720), Colouring(range="0,100").scale(-5, 100, (0, 1), "Rain"), is_upright=True
+    )
+    (((left, top, _, height), _),) = canvas.reserved
+    assert left > 1100 and top > 200 and top + height < 520
+    assert texts["Rain"].y < texts["100"].y < texts["40"].y < texts["≤0"].y < texts["30.48m"].y
 
 
 def test_the_legend_is_in_the_picture_unless_it_is_switched_off(camera):

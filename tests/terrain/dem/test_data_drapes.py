@@ -7,6 +7,7 @@ from PIL import Image
 
 import terrain_demo as td
 from terrain_demo.hud.legend import figure
+from terrain_demo.terrain.colour_scale import Colouring
 from terrain_demo.terrain.dem import cache
 from terrain_demo.terrain.dem.formats.drape_array import DrapeArray
 from tests.support.maps import UTM, opened, write_gdal
@@ -129,7 +130,7 @@ def test_bad_values_are_named_and_change_nothing(settings, cause):
 
 def test_figures_have_the_digits_that_their_scale_needs():
     cases = (1917.4, 115, 1917.4), (0.30000004, 0, 1), (-1e-17, -1, 1), (-2.5, -5, 5), (1.5e-9, 0, 3e-9)
-    assert [figure(*each) for each in cases] == [
+    assert [figure(value, Colouring().scale(*ends, ends, "")) for value, *ends in cases] == [
         "1,917",
         "0.3",
         "0",
