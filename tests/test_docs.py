@@ -63,6 +63,12 @@ def test_the_path_example_opens(tmp_path):
     assert read_path(tmp_path / "a.pth").sky.at(40).hour == 18.5
 
 
+def test_the_route_example_opens(tmp_path):
+    (tmp_path / "a.pth").write_text(blocks("routes.md")[-1])
+    path = read_path(tmp_path / "a.pth")
+    assert (path.track, path.progress.start, path.progress.end) == (tmp_path / "hike.gpx", 5, 40)
+
+
 def test_the_controls_page_has_every_key_and_a_working_example():
     keys = list(key_help(DEFAULT_BINDINGS))
     assert re.findall(r"^\| (.+?) \|", page("controls.md"), re.MULTILINE)[1 : len(keys) + 1] == keys

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from terrain_demo.effects.route_line import ROUTE_COLOUR
 from tests.support import maps, tracks
 from tests.support.dragging import drop
 from tests.support.program import eventually
@@ -37,4 +38,12 @@ def test_a_track_is_dropped_opened_or_played_whatever_its_format(start, folder, 
     for command, name in [("open", "walk.json"), ("play", "walk.fit.gz")]:
         window.command(f"{command} {name}")
         eventually(lambda name=name: window.title().endswith(f"map.tif, {name}"))
+    window.command("DRAW_STATS 0")
+
+    def has_route():
+        return (np.abs(np.asarray(window.screenshot()[0])[..., :3] - ROUTE_COLOUR).max(axis=-1) < 45).any()
+
+    eventually(has_route)
+    window.command('TRACK "none"')
+    eventually(lambda: not has_route())
     assert "walk.kml: is a path or a track" in window.command("open walk.kml map.tif")

@@ -1,9 +1,14 @@
 """The planned film of a route: what its camera sees, and how calmly."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from terrain_demo.app.reframing import Reframing
 from terrain_demo.base.geometry import View
+from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.pilot import Pilot
 from terrain_demo.camera.route.brief import Brief
 from terrain_demo.camera.route.planner import plan_route
 from terrain_demo.terrain.heightfield import height_at
@@ -87,3 +92,21 @@ def test_a_film_of_any_length_has_time_to_read_its_title_and_totals(tracks, seco
     )
     assert min(title, totals) >= min(0.15 * seconds, 3.5)
     assert max(title, totals) <= max(8, seconds / 800)
+
+
+def test_a_film_that_is_playing_is_planned_again_for_a_new_shape_or_new_ground(tracks):
+    track = tracks["out and back"]
+    pilot = Pilot(replace(WORLD, track=track), plan_route(track, WORLD, Brief()))
+    reframing, wide = Reframing(pilot), pilot.flight
+    pilot.seconds = 9.0
+    reframing.follow(Brief(), waits=True)
+    assert pilot.flight is wide
+    reframing.follow(Brief(0.5), waits=True)
+    tall = pilot.flight.path
+    assert (tall.brief, pilot.seconds) == (Brief(0.5), 9.0) and pilot.pose != wide.pose(9.0)
+
+    land = Heightmap(lands.fractal((129, 129), 2700), (40.0, 40.0))
+    track = placed(track.file.parent, on_ground(LAND, TRACKS["out and back"]), land, 3)
+    pilot.change_world(replace(World.of_map(land), track=track, height_scale=3), Flight(tall, land))
+    reframing.follow(Brief(0.5), waits=True)
+    assert pilot.flight.path.values[:, 2].mean() > 1.5 * tall.values[:, 2].mean()

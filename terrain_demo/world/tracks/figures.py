@@ -16,7 +16,7 @@ _HEIGHT_SIGMA, _DRIFT_SIGMA = 30.0, 400.0  # metres of the way
 _NOISY = 0.35  # metres by which heights usually stray from their smoothed selves
 _CLEAN_RISE, _MAP_RISE, _NOISY_RISE = 2.0, 5.0, 10.0  # metres; a rise or a dip of less is not counted
 _HEIGHT_LIMITS = -12_000.0, 100_000.0  # metres; devices write numbers beyond these for "unknown"
-_MAX_CLOCK_ERROR = 86_400.0  # seconds
+_MAX_CLOCK_ERROR, _MAX_ELAPSED = 86_400.0, 999 * 86_400.0  # seconds
 
 Ground = Callable[[Floats, Floats], Floats]  # real heights at latitudes and longitudes; NaN off the map
 
@@ -123,7 +123,7 @@ def _elapsed(times: Floats, places: Floats, along: Floats) -> Floats:
     if is_known.sum() > 4:
         is_known[is_known] = np.abs(times[is_known] - _running_median(times[is_known])) < _MAX_CLOCK_ERROR
     elapsed = np.cumsum(np.diff(times[is_known], prepend=times[is_known][:1]).clip(min=0))
-    if not elapsed.any():
+    if not elapsed.any() or elapsed[-1] > _MAX_ELAPSED:
         return np.full(len(along), np.nan)
     return np.concatenate([[0], np.interp(along[1:-1], places[is_known], elapsed), elapsed[-1:]])
 

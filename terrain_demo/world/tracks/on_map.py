@@ -85,12 +85,12 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
         elevations[known] += land.ground(*points[known].T) / height_scale
     is_flown = track.is_flight or _is_airborne(points[known], elevations[known], land, height_scale)
     waypoints = _waypoints(track.waypoints, globe, corners)
-    route = _route(track, globe, land, corners, height_scale, is_flown)
+    route = _route(file, track, globe, land, corners, height_scale, is_flown)
     return MapTrack(file, track.name, points, elevations, times, waypoints, is_flown, track, route)
 
 
 def _route(
-    track: Track, globe: Globe, land: Land, corners: Floats, height_scale: float, is_flown: bool
+    file: Path, track: Track, globe: Globe, land: Land, corners: Floats, height_scale: float, is_flown: bool
 ) -> Route:
     """Measure the whole track, and lay the part that is on the map on its ground, or in its air."""
 
@@ -110,6 +110,8 @@ def _route(
         lines = clipped(np.stack([vertices[:-1], vertices[1:]], axis=1)[measured.is_joined], *corners)
         if len(lines := lines[_lengths(lines) > 0]):
             break
+    else:
+        raise UserError(f"{file}: the shortest way between the track's points passes the map by.")
     vertices = _vertices(lines)
     is_real = np.isfinite(vertices[:, 0])
     (x, y), figures = vertices[is_real, :2].T, vertices[is_real, 2:]

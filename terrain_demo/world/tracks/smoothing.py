@@ -17,6 +17,8 @@ from terrain_demo.base.simplify import point_errors
 _STRIDE = 8  # fixes over which the speed is measured
 _SPARSE_STEP = 15.0  # metres; the bends of a line with longer steps are real
 _MIN_TOLERANCE, _MAX_TOLERANCE = 0.3, 13.0  # metres
+_CLEAN = 0.05  # metres of jitter
+_MANY_FIXES, _MAX_SIGMA = 80, 150  # fixes
 _REST_RADIUS, _REST_REACH = 12.0, 40.0  # metres; a rest's fixes stray this far, and come back
 _REST_RATIO = 5  # a rest takes this many times the fixes of passing through its circle
 
@@ -35,8 +37,12 @@ def travelled_line(fixes: Floats) -> tuple[Floats, Floats]:
             strides = np.linalg.norm(points[_STRIDE:] - points[:-_STRIDE], axis=1)
             sigma = _STRIDE * min(1.6 * jitter / max(float(np.percentile(strides, 75)), 1e-3), 1)
             points = np.column_stack([low_pass(each, sigma) for each in points.T])
+            # Where fixes are a hand's breadth apart, even a slow drift winds round the way.
+            if jitter > _CLEAN and (sigma := (_passing(points) - _MANY_FIXES) / 4) > 1:
+                points = np.column_stack([blurred(each, min(sigma, _MAX_SIGMA)) for each in points.T])
         points = _without_rests(points)
     tolerance = min(max(9 * math.sqrt(jitter), _MIN_TOLERANCE), _MAX_TOLERANCE)
+    tolerance = min(tolerance, np.ptp(points, axis=0).max() / 4)  # or a few steps out and back would vanish
     kept = np.flatnonzero(point_errors(points) > tolerance)
     return points[kept] + fixes[0], _places(points, kept)
 
@@ -68,9 +74,13 @@ def blurred(values: Floats, sigma: float) -> Floats:
 def _without_rests(points: Floats) -> Floats:
     """Return the points with each rest at one place, unless that would leave nothing of them."""
     rested = points.copy()
-    passing = np.median(np.diff(np.flatnonzero(_gather_rests(rested, len(points) + 1)), prepend=-1))
-    _gather_rests(rested, max(int(_REST_RATIO * passing), _STRIDE))
+    _gather_rests(rested, max(int(_REST_RATIO * _passing(points)), _STRIDE))
     return rested if np.ptp(rested, axis=0).max() > _REST_RADIUS else points
+
+
+def _passing(points: Floats) -> float:
+    """Return the usual number of fixes that it takes to pass through a rest's circle."""
+    return float(np.median(np.diff(np.flatnonzero(_gather_rests(points, len(points) + 1)), prepend=-1)))
 
 
 @kernel
