@@ -94,4 +94,7 @@ def check_has_area(extent: Floats) -> None:
 
 def _check_size(cells: Floats) -> None:
     if np.prod(cells + 1) > MAX_SAMPLES:
-        raise UserError(f"that is more than the limit of {MAX_SAMPLES:,} samples. Give a larger --step.")
+        raise UserError(
+            f"that is more than the limit of {MAX_SAMPLES:,} samples. "
+            "Give a larger --step or a smaller --region."
+        )

@@ -57,7 +57,7 @@ class Legend:
         else:
             left = spare / 2 if is_tall else min(margin, spare / 2)
             top = size[1] - max(margin, footer + 0.6 * em) - height
-        canvas.plate((left, top, width, height), DARK, 0.74, radius=0.55 * em)
+        canvas.plate((left, top, width, height), DARK, 0.82, radius=0.55 * em)
         canvas.reserve((left, top, width, height))
         _Card(canvas, em, left + _PADDING * em, top + _PADDING * em).fill(self._scale, contents)
         return canvas

@@ -159,3 +159,20 @@ def test_a_maps_settings_stay_with_it_when_another_is_opened(start, folder):
     said = window.command("open hills.npy; SEA_LEVEL")
     assert "CELL_SIZE 2, from --set" in said and 'SEA_LEVEL is "auto"' in said and "RAW_WIDTH" not in said
     eventually(lambda: window.title().endswith("hills.npy, east.pth"))
+
+
+def test_colours_and_contours_come_and_go_while_flying(start):
+    window = start(
+        "--exec", "AUTO_FLY 0; DRAW_STATS 0; TEXTURE_0 1; V_SHADING 0; DRAW_LEGEND 0; goto 640 640 600 0 -90"
+    )
+
+    def share(is_of_colour):
+        return is_of_colour(*np.moveaxis(np.asarray(window.screenshot()[0], int), 2, 0)).mean()
+
+    window.command('DRAPE "height"; DRAPE_COLOURS "red,#ff0000"')
+    eventually(lambda: share(lambda r, g, b: (r > 150) & (g < 40)) > 0.95)
+    assert share(lambda r, g, b: r < 170) < 0.001
+    window.command("CONTOURS 10")
+    eventually(lambda: share(lambda r, g, b: r < 170) > 0.01)
+    window.command("DRAPE_COLOURS plazma")
+    eventually(lambda: "Did you mean plasma" in window.output())

@@ -26,7 +26,7 @@ vec3 height_and_gradient(vec2 place, int first_row) {
 vec2 line_cover(float height, float change, float width, float scale) {
     float apart = 1.0 / change, off = abs(height - round(height)) * apart, drawn = max(width * scale, 1.0);
     float room = smoothstep(2.0, 5.5, apart / drawn);
-    vec2 reach = 0.5 * drawn + 0.5 + vec2(0.0, CASING * max(scale, 0.7));
+    vec2 reach = 0.5 * drawn + 0.5 + vec2(0.0, CASING * scale);
     return clamp(reach - off, 0.0, 1.0) * sqrt(width * scale / drawn) * room;
 }
 
@@ -48,7 +48,8 @@ vec2 contour_cover() {
     vec2 steps = mix(ground.yz * mat2(across, down), vec2(dFdx(position.z), dFdy(position.z)), sideways);
     // Intervals in a pixel. Float32 cannot place a line on ground that changes by less than this floor.
     float change = max(length(steps) / contour_interval, 1e-7 * (abs(height) + 1.0));
-    float scale = focal * min(length(view_right), length(view_up)) / 360.0;
+    // Widths follow the picture's shorter side, down to where thin and heavy lines would look alike.
+    float scale = max(focal * min(length(view_right), length(view_up)) / 360.0, 0.75);
     return max(0.74 * line_cover(height, change, THIN_LINE, scale),
         0.95 * line_cover(height / INDEX_EVERY, change / INDEX_EVERY, INDEX_LINE, scale));
 }
