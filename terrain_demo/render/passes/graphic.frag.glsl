@@ -7,7 +7,7 @@ flat in vec3 shape;  // in pixels: a word's em, outline and halo, or a plate's r
 flat in int drawn_as;
 out vec4 pixel;
 
-const int WORD = 0, PLATE = 1;
+const int PLATE = 2;  // the ink and the edge of a word come before it, and a sprite after
 
 // Pixels from the word's ink, negative inside it.
 float from_ink(vec2 texel) {
@@ -36,7 +36,7 @@ float plate_cover() {
 
 void main() {
     vec2 texels_a_pixel = fwidth(at);
-    if (drawn_as == WORD) pixel = ink * word_cover(texels_a_pixel);
+    if (drawn_as < PLATE) pixel = ink * word_cover(texels_a_pixel);
     else if (drawn_as == PLATE) pixel = ink * plate_cover();
     else pixel = ink * textureLod(glyphs, at, 0.0);
 }

@@ -1,5 +1,8 @@
 """Draws a canvas's type, plates and sprites, in order. All that lies between two sprites is one call."""
 
+from array import array
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 import moderngl
@@ -8,15 +11,17 @@ from PIL.Image import Image
 
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.distance_field import FIELD_REACH, resolution_for
-from terrain_demo.hud.graphics import Lettering, Plate, Sprite
+from terrain_demo.hud.graphics import Colour, Lettering, Plate, Sprite, TypeStyle
+from terrain_demo.hud.typesetting import Line
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.passes.word_atlas import WordAtlas
 
-_WORD, _PLATE, _SPRITE = range(3)  # as in graphic.frag.glsl
-_LAYOUT = "4f 4f 4f 3f f f/i", "box", "source", "colour", "edge", "kind", "probe"
+_INK, _EDGE, _PLATE, _SPRITE = range(4)  # as in graphic.vert.glsl and graphic.frag.glsl
+# A quad's shape is measured from its graphic's origin, so it is worked out once, however that moves or fades.
+_LAYOUT = "4f 4f 4f 3f f 2f f f/i", "box", "source", "colour", "edge", "kind", "origin", "opacity", "probe"
+_SHAPE_FLOATS = 16
 _MAX_SPRITES = 16  # that stay on the GPU while unused
-
-Quad = tuple[float, ...]
+_MAX_LINES = 512  # whose shapes are kept
 
 
 class GraphicsPass:
@@ -25,40 +30,58 @@ class GraphicsPass:
     def __init__(self, device: Device) -> None:
         self._device, self._quads = device, device.stream()
         self._atlas: WordAtlas | None = None
+        # By the line's id and its style. The line is held so that its id stays its own.
+        self._lines: dict[tuple[int, TypeStyle], tuple[Line, bytes]] = {}
         self._sprites: dict[int, tuple[Image, moderngl.Texture]] = {}  # by id, the last used last
 
     def draw(self, canvas: Canvas) -> None:
         device = self._device
         atlas = self._atlas = self._atlas or WordAtlas(device)
-        lines = [
-            (each.line, resolution_for(each.style.size))
-            for each in canvas.graphics
-            if type(each) is Lettering
-        ]
-        atlas.hold(
-            ((word, resolution) for line, resolution in lines for word, _ in line.words), canvas.is_live
-        )
+        lines = self._line_shapes(canvas, atlas)
         device.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         program = device.program("graphic", "graphic")
         set_uniforms(program, screen_size=(canvas.width, canvas.height))
         pictures = set()
         for picture, run in groupby(canvas.graphics, lambda each: type(each) is Sprite and id(each.picture)):
-            quads, texture = list[Quad](), atlas.texture
+            shapes, placings, texture = list[bytes](), list[float](), atlas.texture
             for each in run:
                 if isinstance(each, Lettering):
-                    quads += _word_quads(each, atlas)
+                    shape, origin = next(lines), (each.x, each.y)
                 elif isinstance(each, Plate):
-                    quads.append(_plate_quad(each))
+                    shape = _plate_shape(each.box[2:], each.colour, each.radius, each.softness)
+                    origin = each.box[:2]
                 else:
-                    texture = self._texture(each.picture)
-                    quads.append(_sprite_quad(each))
+                    shape, origin, texture = _sprite_shape(each), each.box[:2], self._texture(each.picture)
                     pictures.add(picture)
-            if quads:
+                shapes.append(shape)
+                placings += *origin, each.opacity, each.probe
+            if any(shapes):
+                counts = [len(each) // (4 * _SHAPE_FLOATS) for each in shapes]
+                quads = np.frombuffer(b"".join(shapes), np.float32).reshape(-1, _SHAPE_FLOATS)
+                placed = np.array(placings, np.float32).reshape(-1, 4).repeat(counts, axis=0)
                 texture.use(UNITS["glyphs"])
-                buffer = device.send(self._quads, np.array(quads, np.float32))
+                buffer = device.send(self._quads, np.concatenate([quads, placed], axis=1))
                 device.draw(program, 6, ((buffer, *_LAYOUT),), instances=len(quads))
         for key in list(self._sprites)[: -_MAX_SPRITES - len(pictures)]:
             device.free(self._sprites.pop(key)[1])
+
+    def _line_shapes(self, canvas: Canvas, atlas: WordAtlas) -> Iterator[bytes]:
+        """Return the quads of each line of type in turn, after giving its words places in the atlas."""
+        lines = [(each.line, each.style) for each in canvas.graphics if type(each) is Lettering]
+        kept = [self._lines.get((id(line), style)) for line, style in lines]
+        shapes = []
+        if not all(kept):
+            words = ((word, resolution_for(style.size)) for line, style in lines for word, _ in line.words)
+            if atlas.hold(words, canvas.is_live) or len(self._lines) > _MAX_LINES:
+                self._lines, kept = {}, [None] * len(lines)
+        for (line, style), held in zip(lines, kept, strict=True):
+            if not held:
+                shape, is_whole = _line_shape(line, style, atlas)
+                held = line, shape
+                if is_whole:
+                    self._lines[id(line), style] = held
+            shapes.append(held[1])
+        return iter(shapes)
 
     def _texture(self, picture: Image) -> moderngl.Texture:
         if not (held := self._sprites.pop(id(picture), None)):
@@ -70,33 +93,33 @@ class GraphicsPass:
         return held[1]
 
 
-def _word_quads(lettering: Lettering, atlas: WordAtlas) -> list[Quad]:
-    """Return the edges of all the words, and then their ink, so that no edge covers a neighbour."""
-    line, x, y, style, opacity, probe = lettering
+def _line_shape(line: Line, style: TypeStyle, atlas: WordAtlas) -> tuple[bytes, bool]:
+    """Return a line's quads, and whether every word has one. All edges come first, so none covers any ink."""
     size, resolution, boxes = style.size, resolution_for(style.size), []
     for word, start in line.words:
         if place := atlas.places.get((word, resolution)):
             left, top, width, height = place[:4]
-            boxes.append((x + (start + left) * size, y + top * size, width * size, height * size, *place[4:]))
-    layers = [(*style.colour, opacity, size, 0.0, 0.0, _WORD, probe)]
+            boxes.append(((start + left) * size, top * size, width * size, height * size, *place[4:]))
+    layers = [(*style.colour, 1.0, size, 0.0, 0.0, _INK)]
     if style.outline or style.halo:
         outline = min(style.outline, 0.8 * FIELD_REACH)
         edge = size, outline * size, min(style.halo, FIELD_REACH - outline) * size
-        # The edge fades sooner than the ink, or type would turn grey as it faded.
-        layers.insert(0, (*style.edge_colour, style.edge_opacity * opacity**1.5, *edge, _WORD, probe))
-    return [box + layer for layer in layers for box in boxes]
+        layers.insert(0, (*style.edge_colour, style.edge_opacity, *edge, _EDGE))
+    quads = [box + layer for layer in layers for box in boxes]
+    return np.array(quads, np.float32).tobytes(), len(boxes) == len(line.words)
 
 
-def _plate_quad(plate: Plate) -> Quad:
-    (left, top, width, height), margin = plate.box, 1 + plate.softness / 2
-    box = left - margin, top - margin, width + 2 * margin, height + 2 * margin
-    from_middle = -box[2] / 2, -box[3] / 2, *box[2:]
-    edge = min(plate.radius, width / 2, height / 2), margin, plate.softness
-    return *box, *from_middle, *plate.colour, plate.opacity, *edge, _PLATE, plate.probe
+@lru_cache(256)
+def _plate_shape(size: tuple[float, float], colour: Colour, radius: float, softness: float) -> bytes:
+    margin = 1 + softness / 2
+    width, height = size[0] + 2 * margin, size[1] + 2 * margin
+    boxes = -margin, -margin, width, height, -width / 2, -height / 2, width, height
+    return array("f", (*boxes, *colour, 1, min(radius, min(size) / 2), margin, softness, _PLATE)).tobytes()
 
 
-def _sprite_quad(sprite: Sprite) -> Quad:
-    (x, y, width, height), (left, top, right, bottom) = sprite.box, sprite.crop
-    box = x + left * width, y + top * height, (right - left) * width, (bottom - top) * height
-    source = left, top, right - left, bottom - top
-    return *box, *source, 255, 255, 255, sprite.opacity, 0, 0, 0, _SPRITE, sprite.probe
+def _sprite_shape(sprite: Sprite) -> bytes:
+    (width, height), (left, top, right, bottom) = sprite.box[2:], sprite.crop
+    box = left * width, top * height, (right - left) * width, (bottom - top) * height
+    return array(
+        "f", (*box, left, top, right - left, bottom - top, 255, 255, 255, 1, 0, 0, 0, _SPRITE)
+    ).tobytes()

@@ -29,12 +29,12 @@ class WordAtlas:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="type")  # it ends when this is dropped
         self._x = self._top = self._bottom = 0
 
-    def hold(self, keys: Iterable[Key], is_live: bool) -> None:
-        """Give each of these words a place."""
+    def hold(self, keys: Iterable[Key], is_live: bool) -> bool:
+        """Give each of these words a place. Return whether that moved the words that had one."""
         wanted = dict.fromkeys(keys)
         missing = [key for key in wanted if key not in self.places]
         if not missing or self._add(missing, is_live, _LIVE_TEXELS if is_live else None):
-            return
+            return False
         needed = sum(job.result().texels.size for job in map(self._field, wanted) if job.done())
         must_grow = 3 * needed > _WIDTH * self.texture.height
         while True:
@@ -44,7 +44,7 @@ class WordAtlas:
             self.places.clear()
             self._x = self._top = self._bottom = 0
             if self._add(list(wanted), is_live, None) or self.texture.height == _MAX_HEIGHT:
-                return
+                return True
             must_grow = True
 
     def _add(self, keys: list[Key], is_live: bool, budget: int | None) -> bool:
