@@ -13,7 +13,9 @@ from terrain_demo.base.setting_kinds import (
     Bearing,
     Choice,
     Date,
+    FileList,
     FileName,
+    Files,
     Hour,
     Interval,
     Kind,
@@ -23,7 +25,6 @@ from terrain_demo.base.setting_kinds import (
     PlayerName,
     Range,
     Text,
-    Words,
 )
 
 DEFAULT_PATH = "Default.pth"
@@ -227,10 +228,10 @@ class Settings:
         remakes="land",
     )
     drape_colours: str = _setting(
-        "auto", Words("a colour map's name"), "For heights or data: matplotlib's, or a list", remakes="land"
+        "auto", Text(), "A colour map of matplotlib's, or colours to blend", remakes="land"
     )
     drape_range: str | None = _setting(None, Range(), "The values at the colour map's ends", remakes="land")
-    drape_title: str = _setting("auto", Words("text"), "What the legend calls those values", remakes="land")
+    drape_title: str = _setting("auto", Text(), "What the legend calls those values", remakes="land")
     contours: float | None = _setting(
         None, Interval(), "Between contours; auto is a world file's, or else none", remakes="scene"
     )
@@ -243,6 +244,9 @@ class Settings:
     )
     cover: str = _setting(
         "auto", OptionalFile("auto", "download"), "A land-cover raster or splat map for a map", remakes="land"
+    )
+    layers: str = _setting(
+        "none", Files(), "Vector files of points, lines and areas to lay over the land", remakes="land"
     )
 
     credits: bool = _setting(True, SWITCH, "The small print that credits downloaded data")
@@ -300,6 +304,12 @@ class Settings:
     def size(self) -> tuple[int, int]:
         return self.screen_width, self.screen_heigth
 
+    @property
+    def layer_entries(self) -> tuple[object, ...]:
+        """The files that LAYERS names, and whatever else Python has given it."""
+        layers = self.layers
+        return (layers if isinstance(layers, FileList) else Files().files(layers, Path())).entries
+
     def set(self, name: str, text: str, folder: Path = Path(), source: str = "") -> None:
         """Set a value from its text. File names are relative to `folder`."""
         key = canonical(name)
@@ -320,6 +330,8 @@ class Settings:
         self.asked = self.asked | {key: next(_SERIALS)}
         if key == "PATH":
             self.path_folder = folder
+        elif isinstance(kind, Files):
+            setattr(self, key.lower(), kind.files(text, folder))
         elif isinstance(kind, OptionalFile) and getattr(self, key.lower()) not in kind.words:
             setattr(self, key.lower(), str(folder / text))
 
@@ -374,7 +386,7 @@ MAP_OVERRIDES = (
     *("RAW_WIDTH", "RAW_BYTE_ORDER", "SEA_LEVEL", "DRAPE", "BIOME", "COVER"),
     *("DRAPE_COLOURS", "DRAPE_RANGE", "DRAPE_TITLE"),
 )
-PER_LAND = (*MAP_OVERRIDES, "PATH", "TRACK")
+PER_LAND = (*MAP_OVERRIDES, "PATH", "TRACK", "LAYERS")
 SPELLINGS = {name: name for name in DECLARED} | {"SCREEN_HEIGHT": "SCREEN_HEIGTH"}
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
+from terrain_demo.terrain.areas import FilledLand
 from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
 from terrain_demo.terrain.colour_scale import ColourScale
 from terrain_demo.terrain.dem.cover_legend import Legend
@@ -35,6 +36,9 @@ from terrain_demo.world.height_colours import with_height_colours
 from terrain_demo.world.imported import ImportedMap
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.landmarks import Landmark, NamedPoints
+from terrain_demo.world.layers.entries import LayerEntry
+from terrain_demo.world.layers.layer import Layer
+from terrain_demo.world.layers.loading import load_layers
 from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
 from terrain_demo.world.site import Site, latitude_of, survey
@@ -70,6 +74,8 @@ class World:
     materials: dict[str, Material] = field(default_factory=read_materials)
     lamps: list[Lamp] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # for the music
+    layers: list[Layer] = field(default_factory=list)  # the world file's, and then those of LAYERS
+    layer_files: list[Path] = field(default_factory=list)
     landmarks: tuple[Landmark, ...] = ()  # that its world file names
     named_points: tuple[NamedPoints, ...] = ()  # for labels, from vector layers
     shows_labels: bool = True  # under LABELS "auto"
@@ -87,6 +93,11 @@ class World:
     def fingerprint(self) -> str:
         """A hash that is the same for the same heights, water, drape, biome and cover, on any machine."""
         return self.fingerprints.exact
+
+    @cached_property
+    def layer_fingerprints(self) -> list[str]:
+        """A hash of what each layer draws. They are no part of the land's, since they move no height."""
+        return [layer.fingerprint for layer in self.layers]
 
     @property
     def is_procedural(self) -> bool:
@@ -155,9 +166,33 @@ def open_world(
         world = _open_world_file(files[0], settings, [] if named is None else named, drains_sea, fetching)
     else:
         world = _imported_world(*import_land(source, settings, drains_sea, fetching), settings)
+    given = [LayerEntry(each) if isinstance(each, Path) else each for each in settings.layer_entries]
+    world = _with_layers(world, cast(list[LayerEntry], given), named)
     if file := shown_track(settings, world.own_path):
         world = replace(world, track=world.load_track(file), sources=[*world.sources, file])
     return replace(world, given=source)
+
+
+def _with_layers(world: World, entries: list[LayerEntry], named: list[Path] | None) -> World:
+    """Return a world with more layers, whose fills are painted on its land."""
+    if not entries:
+        return world
+    files: list[Path] = []
+    try:
+        layers = load_layers(entries, world.land, world.globe, world.layers, files)
+    finally:
+        if named is not None:
+            named += files
+    fills = [layer.areas for layer in layers[len(world.layers) :] if len(layer.areas.boxes)]
+    return replace(
+        world,
+        land=EditedLand(FilledLand(world.land.base, fills)) if fills else world.land,
+        layers=layers,
+        named_points=tuple(layer.named for layer in reversed(layers) if layer.named),
+        layer_files=[*world.layer_files, *files],
+        sources=[*world.sources, *files],
+        facts=world.facts | {"layers": [f"{layer.name}: {layer.contents}" for layer in layers]},
+    )
 
 
 def _imported_world(read: ImportedMap, download: Download | None, settings: Settings) -> World:
@@ -195,6 +230,7 @@ def _open_world_file(
         world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
     else:
         world = with_height_colours(_endless_world(plan, read.lines, settings), settings)
+    world = _with_layers(world, read.layers, named)
     props = [placement.prop(world.land) for placement in read.placements]
     named_props = (
         Landmark(name, "place", float(prop.origin[0]), float(prop.origin[1]), prop.top_above(world.land))

@@ -20,6 +20,7 @@ from terrain_demo.terrain.procedural.plan import Marker, Place, Plan, Region
 from terrain_demo.world.flight_files import find_path
 from terrain_demo.world.lamps import Lamp
 from terrain_demo.world.landmarks import MAX_NAMED_PLACES, Landmark, PlaceEntry, marker_landmark
+from terrain_demo.world.layers.entries import MAX_LAYERS, LayerEntry, read_layer_entry
 from terrain_demo.world.props import Placement
 from terrain_demo.world.world_map import LOOK_SETTINGS, MAP_SETTINGS, MapEntry, read_map_entry, read_settings
 
@@ -80,6 +81,7 @@ class WorldFile:
     named_markers: list[Landmark]
     prop_names: list[str]  # for each placement, "" if it has none
     shows_labels: bool
+    layers: list[LayerEntry]
     look: dict[str, object]  # the settings in `land`, for a colour scale and contours
 
     @property
@@ -96,7 +98,18 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
     watched for changes.
     """
     document = read_document(file)
-    others = ["version", "land", "markers", "props", "path", "materials", "music", "places", "labels"]
+    others = [
+        "version",
+        "land",
+        "markers",
+        "props",
+        "path",
+        "materials",
+        "music",
+        "places",
+        "labels",
+        "layers",
+    ]
     has_map = "map" in document.entries()
     fields = (
         document.fields(["map"], ["seed", *others])
@@ -155,6 +168,7 @@ def read_world_file(file: Path, sources: list[Path]) -> WorldFile:
         lines,
         biome,
         look=look,
+        layers=[read_layer_entry(entry, named.file) for entry in listed("layers", MAX_LAYERS)],
         places=list(map(PlaceEntry.read, listed("places", MAX_NAMED_PLACES))),
         named_markers=[marker_landmark(name, marker) for name, marker in marker_names if name],
         prop_names=list(map(_name, listed("props", MAX_PROPS))),
