@@ -9,7 +9,8 @@ import numpy as np
 from terrain_demo.base.geometry import Floats, Ints
 from terrain_demo.hud.typesetting import settable
 from terrain_demo.labels.summits import highest_near, main_summits
-from terrain_demo.world.landmarks import Kind, Landmark, NamedPoints
+from terrain_demo.world.landmarks import MAX_NAMED_PLACES, Kind, Landmark, NamedPoints
+from terrain_demo.world.tracks.on_map import MapWaypoint
 from terrain_demo.world.world import World
 
 MAX_NAME_LENGTH = 40  # characters; a longer name is cut short
@@ -41,8 +42,10 @@ class Gazetteer:
 
     def __init__(self, world: World, with_land: bool, fonts: tuple[str, ...]) -> None:
         """`with_land` adds the summits and any downloaded names. This is slow: make it off the frame."""
-        self._fonts, self._layers = fonts, world.named_points
-        waypoints = world.track.waypoints if world.track else ()
+        waypoints = [each for each in world.track.waypoints if each.name] if world.track else []
+        waypoints, rest = waypoints[:MAX_NAMED_PLACES], waypoints[MAX_NAMED_PLACES:]
+        more = NamedPoints([each.name for each in rest], _points(rest))
+        self._fonts, self._layers = fonts, (more, *world.named_points)
         own = [*(Landmark(each.name, "waypoint", each.x, each.y) for each in waypoints), *world.landmarks]
         own = [each._replace(name=name) for each in own if (name := self._shown(each.name))]
         own, others = _on_summits(world, own), list[_Entry]()
@@ -91,7 +94,7 @@ def _numbered(layer: int, rows: Ints) -> Ints:
     return np.column_stack([np.full(len(rows), layer), rows])
 
 
-def _points(landmarks: Sequence[Landmark]) -> Floats:
+def _points(landmarks: Sequence[Landmark | MapWaypoint]) -> Floats:
     return np.reshape([(each.x, each.y) for each in landmarks], (-1, 2))
 
 
