@@ -25,7 +25,7 @@ from terrain_demo.render.passes.overlay import OverlayPass
 from terrain_demo.render.passes.ribbons import RibbonPass
 from terrain_demo.render.passes.scene_colour import SceneColour
 from terrain_demo.render.passes.sky import SkyPass
-from terrain_demo.render.passes.tone_map import ToneMapPass
+from terrain_demo.render.passes.tone_map import BLOOM_STRENGTH, ToneMapPass
 from terrain_demo.render.passes.upscale import UpscalePass
 from terrain_demo.render.resources import SceneResources
 from terrain_demo.render.shader_source import shader_source
@@ -147,7 +147,8 @@ class Renderer:
         world.framebuffer.depth_mask = True
         if world is not self.target:
             timers.start("tone map")
-            self._tone_map.draw(world, self.target)
+            # The vivid colours of a scale are bright enough to bloom, and would tint one another.
+            self._tone_map.draw(world, self.target, 0.0 if "COLOUR_SCALE" in switches else BLOOM_STRENGTH)
         timers.start("overlay")
         self._ribbons.draw(effects.ribbons, world, self.target, switches)
         self.glows.draw(effects.glows, draw_list.view.size)

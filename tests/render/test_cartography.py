@@ -38,7 +38,7 @@ def test_level_ground_has_the_legends_colour_at_any_hour_and_after_an_edit(camer
     shot, colours = camera(world, **SQUARE, quality=quality), world.colour_scale.colours
     for shot.settings.time_of_day in (12, "golden"):
         picture = shot.picture((640, 640, 700, 0, -90))
-        np.testing.assert_allclose(picture[100, [30, 170]], colours[[64, 128]], atol=12)
+        np.testing.assert_allclose(picture[100, [30, 170]], colours[[64, 128]], atol=9)
     world.history.add([Edit("flatten", 300, 640, 200, 240)])
     np.testing.assert_allclose(shot.picture((300, 640, 700, 0, -90))[100, 100], colours[192], atol=9)
 
@@ -54,7 +54,7 @@ def test_the_land_shows_where_there_is_no_data(camera):
 
 def test_contours_lie_at_true_heights_and_every_fifth_is_heavier(camera):
     # The slope rises 0.05 m in a metre before it is stretched, so a line of 4 m comes every 80 m.
-    shot = camera(world_on(0.5 * EAST, height_scale=2), **PLAIN, contours=4)
+    shot = camera(world_on(0.5 * EAST, height_scale=2), **PLAIN, draw_props=False, contours=4)
     row = ink(shot)[100]
     x = np.arange(240, 1041, 80)
     columns = 100 + 100 * (x - 640) / (600 - 0.1 * x) - 0.5

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import moderngl
 
-from terrain_demo.render.gl.device import UNITS, Device
+from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
 from terrain_demo.render.gl.target import Buffer2D, Target
+
+BLOOM_STRENGTH = 0.1
 
 
 class ToneMapPass:
@@ -21,7 +23,7 @@ class ToneMapPass:
             self._device.program("screen", name, SPREAD=spreads)
             yield
 
-    def draw(self, world: Target, display: Target) -> None:
+    def draw(self, world: Target, display: Target, bloom_strength: float) -> None:
         """Map the world's picture into the display's, which is left bound."""
         device, (width, height) = self._device, world.format.size
         world.resolve()
@@ -34,4 +36,5 @@ class ToneMapPass:
         )
         display.framebuffer.use()
         world.colour.use(UNITS["base_texture"])
-        device.draw(device.program("screen", "tone_map"), 3)
+        set_uniforms(program := device.program("screen", "tone_map"), bloom_strength=bloom_strength)
+        device.draw(program, 3)
