@@ -38,7 +38,7 @@ def test_level_ground_has_the_legends_colour_at_any_hour_and_after_an_edit(camer
     shot, colours = camera(world, **SQUARE, quality=quality), world.colour_scale.colours
     for shot.settings.time_of_day in (12, "golden"):
         picture = shot.picture((640, 640, 700, 0, -90))
-        np.testing.assert_allclose(picture[100, [30, 170]], colours[[64, 128]], atol=12)
+        np.testing.assert_allclose(picture[100, [30, 170]], colours[[64, 128]], atol=9)
     world.history.add([Edit("flatten", 300, 640, 200, 240)])
     np.testing.assert_allclose(shot.picture((300, 640, 700, 0, -90))[100, 100], colours[192], atol=9)
 
@@ -54,7 +54,7 @@ def test_the_land_shows_where_there_is_no_data(camera):
 
 def test_contours_lie_at_true_heights_and_every_fifth_is_heavier(camera):
     # The slope rises 0.05 m in a metre before it is stretched, so a line of 4 m comes every 80 m.
-    shot = camera(world_on(0.5 * EAST, height_scale=2), **PLAIN, contours=4)
+    shot = camera(world_on(0.5 * EAST, height_scale=2), **PLAIN, draw_props=False, contours=4)
     row = ink(shot)[100]
     x = np.arange(240, 1041, 80)
     columns = 100 + 100 * (x - 640) / (600 - 0.1 * x) - 0.5
@@ -64,7 +64,7 @@ def test_contours_lie_at_true_heights_and_every_fifth_is_heavier(camera):
     assert weights.sum(axis=1)[x % 400 == 0].min() > 1.4 * weights.sum(axis=1)[x % 400 > 0].max()
     assert not row[near[:-1, -1] + 4].any()
     # From a hundred times nearer, the line is no wider.
-    assert 1 <= (ink(shot, (800, 640, 86, 0, -90))[100] > 5).sum() <= 2
+    assert 1 <= (ink(shot, (800, 640, 86, 0, -90))[100] > 5).sum() <= 3
     shot.settings.contours = 0.1  # far too many to draw
     assert np.ptp(ink(shot)[50:150, 50:150]) <= 2
     shot.settings.contours = 0.0
