@@ -59,6 +59,9 @@ def main() -> None:
             Pose((x, y, float(height_at(world.land, x, y)) + 1.7), heading, -2) for x, y, heading in _ON_FOOT
         ]
         save("on-foot", list(map(seen_from, on_foot)), 3, 560)
+        settings.labels = True
+        save("labels", [seen_from(flights["Default"].pose(0))], 1, 960)
+        settings.labels = "auto"
         poses = [
             flight.pose(flight.path.duration * index / _FRAMES_OF_A_PATH)
             for flight in flights.values()

@@ -23,7 +23,9 @@ from terrain_demo.world.tracks.track import MAX_POINTS
 from terrain_demo.world.world import open_world
 
 _FRAMES = 600
-_HEADING = "| Track | Points | Distance: found, true | Open | Plan | Overlays: median, 99% | Frame: median, 99% |"
+_HEADING = (
+    "| Track | Points | Distance: found, true | Open | Plan | Overlays: median, 99% | Frame: median, 99% |"
+)
 
 
 def tracks(land: Path) -> dict[str, Floats]:
@@ -38,7 +40,9 @@ def tracks(land: Path) -> dict[str, Floats]:
     heights = world.land.ground(*globe.to_map(*hike.degrees(spiral.real - 12_000, spiral.imag + 20_000)))
     return {
         "A day's walk": walked,
-        "The same, slowly": np.column_stack([np.interp(dense, range(len(walked)), each) for each in walked.T]),
+        "The same, slowly": np.column_stack(
+            [np.interp(dense, range(len(walked)), each) for each in walked.T]
+        ),
         "A long spiral": np.column_stack([spiral.real - 12_000, spiral.imag + 20_000, heights]),
     }
 

@@ -197,7 +197,7 @@ class Changes:
         has_new_path = (settings.path, settings.path_folder) != (opened.path, opened.path_folder)
         needs_world = is_reload or settings.those_needing("land") != opened.those_needing("land")
         world, old_path = self._pilot.world, self._pilot.flight.path
-        needs_world |= has_other_names(world.download, settings)
+        needs_world |= settings.labels != 0 and has_other_names(world.download, settings)
 
         def make() -> tuple[World, Flight]:
             if needs_world or shown_track(settings, world.own_path) != (world.track and world.track.file):

@@ -49,6 +49,12 @@ def font_with(text: str, fonts: tuple[str, ...]) -> str | None:
     return next((font for font in installed if all(_has(font, each) for each in text)), None)
 
 
+@lru_cache(32)
+def is_bold(font: str) -> bool:
+    style = (_unshaped_font(font).getname()[1] or "").casefold()
+    return any(word in style for word in ("bold", "black", "heavy"))
+
+
 def is_ornament(character: str) -> bool:
     """Say whether a name can do without this, as it can without an emoji."""
     return unicodedata.category(character) in ("So", "Sk", "Me")

@@ -11,6 +11,7 @@ from PIL.Image import Image
 
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.distance_field import FIELD_REACH, resolution_for
+from terrain_demo.hud.font_choice import is_bold
 from terrain_demo.hud.graphics import Colour, Lettering, Plate, Sprite, TypeStyle
 from terrain_demo.hud.typesetting import Line
 from terrain_demo.render.gl.device import UNITS, Device, set_uniforms
@@ -20,6 +21,7 @@ _INK, _EDGE, _PLATE, _SPRITE = range(4)  # as in graphic.vert.glsl and graphic.f
 # A quad's shape is measured from its graphic's origin, so it is worked out once, however that moves or fades.
 _LAYOUT = "4f 4f 4f 3f f 2f f f/i", "box", "source", "colour", "edge", "kind", "origin", "opacity", "probe"
 _SHAPE_FLOATS = 16
+_FALSE_BOLD = 0.014  # ems added round the ink of a font that has no bold of its own
 _MAX_SPRITES = 16  # that stay on the GPU while unused
 _MAX_LINES = 512  # whose shapes are kept
 
@@ -95,18 +97,18 @@ class GraphicsPass:
 
 def _line_shape(line: Line, style: TypeStyle, atlas: WordAtlas) -> tuple[bytes, bool]:
     """Return a line's quads, and whether every word has one. All edges come first, so none covers any ink."""
-    size, resolution, boxes = style.size, resolution_for(style.size), []
+    size, resolution, edges, inks = style.size, resolution_for(style.size), [], []
     for word, start in line.words:
         if place := atlas.places.get((word, resolution)):
             left, top, width, height = place[:4]
-            boxes.append(((start + left) * size, top * size, width * size, height * size, *place[4:]))
-    layers = [(*style.colour, 1.0, size, 0.0, 0.0, _INK)]
-    if style.outline or style.halo:
-        outline = min(style.outline, 0.8 * FIELD_REACH)
-        edge = size, outline * size, min(style.halo, FIELD_REACH - outline) * size
-        layers.insert(0, (*style.edge_colour, style.edge_opacity, *edge, _EDGE))
-    quads = [box + layer for layer in layers for box in boxes]
-    return np.array(quads, np.float32).tobytes(), len(boxes) == len(line.words)
+            box = (start + left) * size, top * size, width * size, height * size, *place[4:]
+            weight = _FALSE_BOLD if style.is_bold and not is_bold(word.font) else 0.0
+            outline = min(weight + style.outline, 0.8 * FIELD_REACH)
+            edge = size, outline * size, min(style.halo, FIELD_REACH - outline) * size
+            edges.append((*box, *style.edge_colour, style.edge_opacity, *edge, _EDGE))
+            inks.append((*box, *style.colour, 1.0, size, weight * size, 0.0, _INK))
+    quads = edges + inks if style.outline or style.halo else inks
+    return np.array(quads, np.float32).tobytes(), len(inks) == len(line.words)
 
 
 @lru_cache(256)
