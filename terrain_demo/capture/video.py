@@ -126,9 +126,9 @@ def _identity(film: Film, times: list[float], path: FlightPath, settings: Settin
     """Return a hash of all that the film's pixels depend on, which is the same on any machine."""
     shown = settings.listing(picture_only=True)
     shown |= {"DRAPE": Path(settings.drape).name, "COVER": Path(settings.cover).name}
+    shown["TRACK"] = Path(settings.track).name
     shown["LAYERS"] = " ".join(world.layer_fingerprints)
     shown["FONT"] = "".join(_content_hash(Path(each)) for each in given_fonts(settings.font))
-    shown |= {"TRACK": Path(settings.track).name}
     keys = path.times.tolist(), path.values.round(2).tolist(), path.loop, *path.sky.identity(settings)
     keys += (path.progress.keys,) if path.progress else ()
     options = (
