@@ -17,14 +17,16 @@ from terrain_demo.lod.plant_mesh import mesh_plants
 from terrain_demo.quality import QUALITIES
 from terrain_demo.scene import Scene
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.areas import Areas, FilledLand
+from terrain_demo.terrain.areas import Areas
 from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.cover_raster import CoverRaster
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edit
+from terrain_demo.terrain.far_strokes import FarStrokes
 from terrain_demo.terrain.heightfield import TileKey
 from terrain_demo.terrain.heightmap import Heightmap
+from terrain_demo.terrain.painted import PaintedLand
 from terrain_demo.terrain.procedural.endless import EndlessLand
 from terrain_demo.terrain.procedural.landforms import LANDFORMS
 from terrain_demo.terrain.procedural.plan import Marker, Plan
@@ -61,7 +63,8 @@ def _map_with_a_cover_raster() -> Heightmap:
     land.dress(replace(land.cover, survey=raster), land.climate, has_trees=True)
     ring = np.zeros(4, np.int64)
     areas = Areas.of(np.zeros((4, 2)), ring, ring, np.zeros((1, 4), np.uint8))
-    make_tile(FilledLand(land, [areas]), TileOptions(), TileKey(-1, 0, 0))
+    strokes = FarStrokes(areas.points, ring, ring, areas.colours, np.ones(1), 0.0)
+    make_tile(PaintedLand(land, [areas, strokes]), TileOptions(), TileKey(-1, 0, 0))
     return land
 
 

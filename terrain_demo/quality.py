@@ -23,6 +23,7 @@ class Quality:
     raindrops: int
     mesh_range: float  # metres within which a tree of 20 m is a mesh, and not an impostor
     undergrowth: float  # a factor on its draw distances
+    ribbon_segments: int  # about the most of layers' lines in a view. Further off they are painted into pages
     # Fine culling leaves a fifth fewer triangles for twice the CPU. That pays in software, and not on a GPU.
     culls_finely: bool = True
     blends_shadows: bool = False  # from one cascade or level to the next, which are otherwise dithered
@@ -42,17 +43,17 @@ QUALITIES = {
     "low": Quality(
         page_range=2.0, page_scale=1, page_slots=360, anisotropy=1, samples=0, shadow_texels=512,
         cloud_steps=0, cloud_divisor=1, reflection_steps=0, raindrops=5000, shadow_turn=0.012,
-        mesh_range=28.0, undergrowth=0.3,
+        mesh_range=28.0, undergrowth=0.3, ribbon_segments=16_000,
     ),
     "medium": Quality(
         page_range=2.0, page_scale=1, page_slots=400, anisotropy=1, samples=0, shadow_texels=1024,
         cloud_steps=32, cloud_divisor=3, reflection_steps=12, raindrops=8000,
-        mesh_range=60.0, undergrowth=0.6,
+        mesh_range=60.0, undergrowth=0.6, ribbon_segments=80_000,
     ),
     "high": Quality(
         page_range=2.5, page_scale=2, page_slots=560, anisotropy=8, samples=4, shadow_texels=2048,
         cloud_steps=64, cloud_divisor=2, reflection_steps=24, raindrops=16000, culls_finely=False,
-        blends_shadows=True, mesh_range=100.0, undergrowth=1.0,
+        blends_shadows=True, mesh_range=100.0, undergrowth=1.0, ribbon_segments=400_000,
     ),
 }  # fmt: skip
 BEST, FIXED = "high", "medium"  # what "auto" means for a still, and for a timedemo

@@ -23,6 +23,7 @@ from terrain_demo.quality import Quality
 from terrain_demo.settings import Settings
 from terrain_demo.shadows.caster import ShadowCaster
 from terrain_demo.terrain.heightfield import TileKey
+from terrain_demo.terrain.painted import PaintedLand
 from terrain_demo.terrain.tile_cache import TileCache
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 from terrain_demo.terrain.undergrowth import has_undergrowth
@@ -31,6 +32,7 @@ from terrain_demo.visibility.builder import DrawListBuilder
 from terrain_demo.visibility.draw_list import DrawList
 from terrain_demo.visibility.near_field import NearField
 from terrain_demo.visibility.prop_meshes import PropMeshes
+from terrain_demo.world.layers.crowding import far_strokes
 from terrain_demo.world.world import World
 
 _ROOTS_AHEAD = 1.2  # roots are loaded out to this many times the view distance
@@ -60,10 +62,17 @@ class Scene:
         self.far = built_with.view_distance or world.land.view_distance
         self.tree = Quadtree(world.land, self.far, quality.page_slots, quality.culls_finely)
         options = TileOptions(with_plants=world.shows_plants(built_with))
-        maker: TileMaker = partial(make_tile, world.land.base, options)
+        self.far_strokes = far_strokes(world.layers, world.land.cell[0], quality.ribbon_segments)
+        land = (
+            PaintedLand(world.land.base, [*self.far_strokes.values()])
+            if self.far_strokes
+            else world.land.base
+        )
+        maker: TileMaker = partial(make_tile, land, options)
         if world.is_procedural and built_with.cache_mb:  # a heightmap's tiles are as quick to make as to read
             painted = world.fingerprint + "".join(world.layer_fingerprints)
-            maker = TileCache(world.land.base, painted, options, built_with.cache_mb * 2**20).tile
+            painted += "".join(f" {each.min_texel} {len(each.points)}" for each in self.far_strokes.values())
+            maker = TileCache(land, painted, options, built_with.cache_mb * 2**20).tile
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)

@@ -27,7 +27,7 @@ class EffectBuilder:
         self._decals = Decals(world.land, world.solids)
         self._craft = craft.Craft(world.land)
         self._caster = scene.caster
-        self._layers = LayerRibbons(world.land, world.layers) if world.layers else None
+        self._layers = LayerRibbons(scene) if world.layers else None
 
     def effects(
         self, view: View, lod_view: View, seconds: float, conditions: Conditions, is_live: bool

@@ -4,17 +4,20 @@ A layer is cut into sections of neighbouring shapes, which are draped on a threa
 sections that it touches, and a live frame takes in no more new ones than it can upload without a hitch.
 """
 
+import math
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.base.background import Latest
 from terrain_demo.base.geometry import Floats, Ints, View
-from terrain_demo.effects.ribbons import TOLERANCE, Ribbon, RibbonDraw, Stroke, drawn_together
+from terrain_demo.effects.ribbons import Ribbon, RibbonDraw, RibbonGroup, Stroke
+from terrain_demo.scene import Scene
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edits
-from terrain_demo.terrain.heightfield import height_at
+from terrain_demo.terrain.heightfield import TILE_CELLS, height_at
 from terrain_demo.world.layers.layer import Layer, Strokes
 from terrain_demo.world.layers.paths import Paths, runs
 
@@ -22,42 +25,50 @@ _SECTION_POINTS = 50_000
 _STEPS_IN_CELL = 4  # points are added along a line until it follows the ground this closely,
 _MAX_ADDED = 1_000_000  # or until there are about this many in all layers
 _UPLOAD_POINTS = 30_000  # in a live frame, unless one section has more
-_GRID_BITS = 26
+_GRID_BITS = 16
 
 
 class _Section(NamedTuple):
     """Some neighbouring lines or dots, without their heights."""
 
-    group: int  # sections of one group are drawn as one
+    group: Strokes  # sections of one group are drawn as one
     points: Floats  # shape (n, 2), with a row of NaN between lines
     box: Floats
     strokes: list[Stroke]
     stroke_of: Ints
-    needed: Floats
 
 
-_Draped = list[tuple[int, Edits, Ribbon]]  # for each section: its group, the edits near it, and its ribbon
+_Draped = list[
+    tuple[Strokes, Edits, Ribbon]
+]  # for each section: its group, the edits near it, and its ribbon
 
 
 class LayerRibbons:
-    """Keeps the ribbons of a land's layers up to date, and lists what a view shows of them."""
+    """Keeps the ribbons of a scene's layers up to date, and lists what a view shows of them."""
 
-    def __init__(self, land: EditedLand, layers: list[Layer]) -> None:
-        self._land, self._draper = land, _Draper(land, layers)
-        self._latest = Latest[Edits, _Draped](self._draper.drape, [])
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._land = scene, scene.world.land
+        self._latest = Latest[Edits, _Draped](_Draper(self._land, scene.world.layers).drape, [])
         self._shown: _Draped = []
-        self._groups: dict[int, list[Ribbon]] = {}
-        self._latest.update(land.edits)
+        self._groups: dict[Strokes, RibbonGroup] = {}
+        self._latest.update(self._land.edits)
 
     def draws(self, view: View, is_live: bool) -> list[RibbonDraw]:
         """Return the draws, the lowest first. A settled frame waits for the draping."""
         while not (self._latest.update(self._land.edits) or is_live):
             self._latest.wait()
         if self._shown is not (wanted := self._latest.result):
-            self._shown, self._groups = _towards(self._shown, wanted) if is_live else wanted, {}
-            for group, _, ribbon in self._shown:
-                self._groups.setdefault(group, []).append(ribbon)
-        return [drawn_together(ribbons, view) for ribbons in self._groups.values()]
+            self._shown = _towards(self._shown, wanted) if is_live else wanted
+            self._groups = {
+                strokes: RibbonGroup([ribbon for _, _, ribbon in sections])
+                for strokes, sections in groupby(self._shown, lambda section: section[0])
+            }
+        # Ribbons that give way to pages reach just past the last page that lacks them.
+        texels, painted = (self._scene.quality.range_for(view) + 1) * TILE_CELLS, self._scene.far_strokes
+        return [
+            group.drawn(view, texels * painted[strokes].min_texel if strokes in painted else math.inf)
+            for strokes, group in self._groups.items()
+        ]
 
 
 def _towards(shown: _Draped, wanted: _Draped) -> _Draped:
@@ -76,7 +87,7 @@ class _Draper:
 
     def __init__(self, land: EditedLand, layers: list[Layer]) -> None:
         self._base, self._layers = land.base, layers
-        self._last: dict[int, tuple[int, Edits, Ribbon]] = {}
+        self._last: dict[int, tuple[Strokes, Edits, Ribbon]] = {}
 
     def drape(self, edits: Edits) -> _Draped:
         land = EditedLand(self._base, edits)
@@ -86,7 +97,7 @@ class _Draper:
                 is_real, heights = np.isfinite(section.points[:, 0]), np.zeros(len(section.points))
                 heights[is_real] = height_at(land, *section.points[is_real].T)
                 points = np.column_stack([section.points, heights])
-                ribbon = Ribbon(points, heights * 0, section.strokes, section.stroke_of, section.needed)
+                ribbon = Ribbon(points, heights * 0, section.strokes, section.stroke_of)
                 self._last[number] = section.group, near, ribbon
         return list(self._last.values())
 
@@ -99,25 +110,20 @@ class _Draper:
         groups = [(layer, layer.lines) for layer in layers] + [(layer, layer.dots) for layer in layers]
         return [
             section
-            for group, (layer, strokes) in enumerate(groups)
+            for layer, strokes in groups
             if len(strokes.looks)
-            for section in _cut_into_sections(
-                group, strokes, [Stroke(*look[:4]) for look in layer.looks], step
-            )
+            for section in _cut_into_sections(strokes, [Stroke(*look[:4]) for look in layer.looks], step)
         ]
 
 
-def _cut_into_sections(group: int, strokes: Strokes, looks: list[Stroke], step: float) -> list[_Section]:
+def _cut_into_sections(strokes: Strokes, looks: list[Stroke], step: float) -> list[_Section]:
     paths = strokes.paths
     (low, high), starts = paths.boxes(), paths.starts
-    order, gaps = _along_z_curve((low + high) / 2)
+    order = _z_order((low + high) / 2)
     counts = np.diff(starts, append=len(paths.lines))[order]
     points, lines = Paths(
         paths.points[runs(starts[order], counts)], np.repeat(np.arange(len(order)), counts)
     ).subdivided(step)
-    # A shape is left out when it is a speck, and another lies within half its own width of it.
-    widths = np.array([each.width + 2 * each.outline_width for each in looks])[strokes.looks[order]]
-    needed = np.maximum(gaps, np.hypot(*(high - low)[order].T) / 2) * TOLERANCE / (np.maximum(widths, 2) / 2)
     sections = []
     for first in range(0, len(lines), _SECTION_POINTS):
         stop = first + _SECTION_POINTS
@@ -130,17 +136,13 @@ def _cut_into_sections(group: int, strokes: Strokes, looks: list[Stroke], step: 
             box, own = np.array([some.min(axis=0), some.max(axis=0)]), np.insert(own, breaks, own[0])
             used, stroke_of = np.unique(strokes.looks[order[own]], return_inverse=True)
             parted = np.insert(some, breaks, np.nan, axis=0)
-            sections.append(
-                _Section(group, parted, box, [looks[each] for each in used], stroke_of, needed[own])
-            )
+            sections.append(_Section(strokes, parted, box, [looks[each] for each in used], stroke_of))
     return sections
 
 
-def _along_z_curve(places: Floats) -> tuple[Ints, Floats]:
-    """Return places' order on Morton's curve, and the side of the largest square that each is first in."""
+def _z_order(places: Floats) -> Ints:
+    """Return the order of places along Morton's curve, which keeps neighbours together."""
     unit = (np.ptp(places, axis=0).max() + 1.0) / 2**_GRID_BITS
     x, y = ((places - places.min(axis=0)) / unit).astype(np.int64).T
     codes = sum((x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1 for bit in range(_GRID_BITS))
-    order = np.argsort(codes, kind="stable")
-    codes = np.asarray(codes)[order]
-    return order, np.r_[np.inf, unit * 2.0 ** (np.log2(codes[1:] ^ codes[:-1] | 1) // 2)]
+    return np.argsort(codes, kind="stable")

@@ -14,7 +14,7 @@ import numpy as np
 
 from terrain_demo.base.geometry import Floats, Ints, Records, View
 from terrain_demo.lod.mesh import fixed_point
-from terrain_demo.lod.polylines import chunked, select_chunks
+from terrain_demo.lod.polylines import CHUNK, chunked, select_chunks
 from terrain_demo.visibility.draw_list import DrawRanges
 
 STROKE_SIDE = 720.0  # widths are in pixels of a picture whose smaller side has this many
@@ -25,7 +25,7 @@ RIBBON_POINT = np.dtype(
     [("place", "<u4", 2), ("height", "<f4"), ("along", "<f4"), ("stroke", _STROKE), ("kind", "<u4")]
 )
 WIDTH_STEPS = 64.0  # in a pixel
-TOLERANCE = 0.4  # how far a simplified line may stray, in the same pixels
+_TOLERANCE = 0.4  # pixels that a simplified line may stray, and more in a larger picture
 
 
 class Stroke(NamedTuple):
@@ -40,16 +40,18 @@ class Stroke(NamedTuple):
 class RibbonDraw(NamedTuple):
     """What one frame shows of a ribbon, or of several that make one whole, and how."""
 
-    parts: list[tuple["Ribbon", DrawRanges]]
+    parts: list[tuple["Ribbon", int, int]]  # each ribbon, with the start and the stop of its ranges
+    ranges: DrawRanges
     stroke: Records | None  # as in RIBBON_POINT; None for the ribbon's own
-    opacity: float
-    hidden_opacity: float
-    start: float
-    end: float
+    opacity: float = 1.0
+    hidden_opacity: float = 0.0
+    start: float = -math.inf
+    end: float = math.inf
+    reach: float = math.inf  # metres from the eye, by which it has faded out
 
     @property
     def segments(self) -> int:
-        return sum(int(ranges.counts.sum()) for _, ranges in self.parts) // 6
+        return int(self.ranges.counts.sum()) // 6
 
 
 class Ribbon:
@@ -61,13 +63,11 @@ class Ribbon:
         along: Floats | None = None,
         strokes: Sequence[Stroke] = (),
         stroke_of: Ints | None = None,
-        needed: Floats | None = None,
     ) -> None:
         """`points` is (n, 3) in metres. A row of NaN parts one line from the next, and a lone point is a dot.
 
         The other arrays have a value for each row. `along` is any measure that rises along the lines: metres
         over the map, unless it is given. `stroke_of` picks from `strokes`, for draws that bring none.
-        `needed` is the error in metres of leaving out a point's whole line, which is otherwise always drawn.
         """
         points = np.asarray(points, np.float64).reshape(-1, 3)
         is_real = np.isfinite(points).all(axis=1)
@@ -77,9 +77,8 @@ class Ribbon:
             along = np.cumsum(steps * (np.diff(lines, prepend=-1) == 0))
         else:
             along = np.asarray(along, np.float64)[is_real]
-        needed = np.full(len(points), np.inf) if needed is None else np.asarray(needed, np.float64)[is_real]
-        self._chunks, kept = chunked(points, lines, along, needed)
-        self._widest = max((each.width + 2 * each.outline_width for each in strokes), default=0.0)
+        self.chunks, kept = chunked(points, lines, along)
+        self.widest = max((each.width + 2 * each.outline_width for each in strokes), default=0.0)
 
         # RIBBON_POINT records in whole rows, for each level of each chunk in turn.
         self.points: Records = np.zeros(-(-len(kept) // ROW_POINTS) * ROW_POINTS, RIBBON_POINT)
@@ -90,7 +89,7 @@ class Ribbon:
             filled["stroke"] = _packed(strokes)[0 if stroke_of is None else stroke_of[is_real][kept]]
         is_alone = (np.diff(lines, prepend=-1) != 0) & (np.diff(lines, append=-1) != 0)
         is_joined = (np.diff(lines[kept], append=-1) == 0) & (np.diff(kept, append=-1) > 0)
-        is_joined[(self._chunks["first"] + self._chunks["count"])[self._chunks["count"] > 0] - 1] = False
+        is_joined[(self.chunks["first"] + self.chunks["count"])[self.chunks["count"] > 0] - 1] = False
         filled["kind"] = np.where(is_joined, JOINED, np.where(is_alone[kept], DOT, LAST))
 
     def drawn(
@@ -106,26 +105,45 @@ class Ribbon:
 
         `hidden_opacity` is the share of the opacity that is left behind a hill.
         """
-        widest = stroke.width + 2 * stroke.outline_width if stroke else self._widest
-        ranges, packed = self.in_sight(view, widest, start, end), _packed([stroke]) if stroke else None
-        return RibbonDraw([(self, ranges)], packed, opacity, hidden_opacity, start, end)
-
-    def in_sight(
-        self, view: View, widest: float | None = None, start: float = -math.inf, end: float = math.inf
-    ) -> DrawRanges:
-        """Return the quads that a view needs, for strokes of up to this width with their outlines."""
-        scale = min(view.size) / STROKE_SIDE
-        margin = ((widest or self._widest) * scale / 2 + 2) / view.focal
-        firsts, counts = np.empty((2, len(self._chunks)), np.int32)
-        limits = margin, TOLERANCE * scale / view.focal, float(start), float(end)
-        listed = select_chunks(self._chunks, view.eye, view.planes, *limits, firsts, counts)
-        # Each point is one quad, of four vertices and six indices.
-        return DrawRanges.of(np.zeros(listed, np.intp), 6 * counts[:listed], 4 * firsts[:listed])
+        widest = stroke.width + 2 * stroke.outline_width if stroke else self.widest
+        ranges, packed = (
+            _in_sight(self.chunks, view, widest, math.inf, start, end),
+            _packed([stroke]) if stroke else None,
+        )
+        return RibbonDraw(
+            [(self, 0, len(ranges.counts))], ranges, packed, opacity, hidden_opacity, start, end
+        )
 
 
-def drawn_together(ribbons: Sequence[Ribbon], view: View) -> RibbonDraw:
-    """Return what a view shows of some ribbons, in their own strokes. They join as the lines of one do."""
-    return RibbonDraw([(each, each.in_sight(view)) for each in ribbons], None, 1.0, 0.0, -math.inf, math.inf)
+class RibbonGroup:
+    """Some ribbons that are culled and drawn as one, in their own strokes, yet can be replaced one by one."""
+
+    def __init__(self, ribbons: list[Ribbon]) -> None:
+        self._ribbons, self._widest = ribbons, max(each.widest for each in ribbons)
+        self._chunks = np.concatenate([each.chunks.view(np.uint8) for each in ribbons]).view(CHUNK)
+        self._firsts = np.cumsum([0, *(len(each.chunks) for each in ribbons)])
+
+    def drawn(self, view: View, reach: float = math.inf) -> RibbonDraw:
+        """Return what a view shows of them, out to `reach` metres."""
+        ranges = _in_sight(self._chunks, view, self._widest, reach, -math.inf, math.inf)
+        starts = ranges.owners.searchsorted(self._firsts).tolist()
+        return RibbonDraw(
+            list(zip(self._ribbons, starts, starts[1:], strict=False)), ranges, None, reach=reach
+        )
+
+
+def _in_sight(
+    chunks: Records, view: View, widest: float, reach: float, start: float, end: float
+) -> DrawRanges:
+    """Return the quads that a view needs, for strokes of up to this width. Their owners are their chunks."""
+    scale, listing = min(view.size) / STROKE_SIDE, np.empty((3, len(chunks)), np.int32)
+    margin, tolerance = (widest * scale / 2 + 2) / view.focal, _TOLERANCE * max(scale, 1) / view.focal
+    count = select_chunks(
+        chunks, view.eye, view.planes, margin, tolerance, reach, float(start), float(end), listing
+    )
+    firsts, counts, owners = listing[:, :count]
+    # Each point is one quad, of four vertices and six indices.
+    return DrawRanges(6 * counts, np.zeros(count, np.intp), 4 * firsts, owners)
 
 
 def _packed(strokes: Sequence[Stroke]) -> Records:

@@ -26,21 +26,18 @@ CHUNK = np.dtype(
 )
 
 
-def chunked(points: Floats, lines: Ints, along: Floats, needed: Floats) -> tuple[Records, Ints]:
+def chunked(points: Floats, lines: Ints, along: Floats) -> tuple[Records, Ints]:
     """Return the CHUNK records of some lines, and the index of each point of each level in turn.
 
-    `points` is (n, 3), and `lines` numbers each one's line. `needed` is, for each, the error in metres of
-    leaving out its whole line.
+    `points` is (n, 3), and `lines` numbers each one's line.
     """
     chunks = np.zeros(-(-len(points) // (CHUNK_POINTS - 1)), CHUNK)
     kept = np.empty(2 * CHUNK_POINTS * len(chunks), np.int64)
-    return chunks, kept[: _fill_chunks(points, lines, along, needed, chunks, kept)]
+    return chunks, kept[: _fill_chunks(points, lines, along, chunks, kept)]
 
 
 @kernel
-def _fill_chunks(
-    points: Floats, lines: Ints, along: Floats, needed: Floats, chunks: Records, kept: Ints
-) -> int:
+def _fill_chunks(points: Floats, lines: Ints, along: Floats, chunks: Records, kept: Ints) -> int:
     total, errors, spans = 0, np.empty(CHUNK_POINTS), np.empty((CHUNK_POINTS, 2), np.int64)
     for number in range(len(chunks)):
         chunk, first = chunks[number], number * (CHUNK_POINTS - 1)  # neighbours share a point
@@ -51,7 +48,7 @@ def _fill_chunks(
         start = 0
         for end in range(count):
             if end == count - 1 or lines[first + end] != lines[first + end + 1]:
-                rank_points(points[first:], start, end, needed[first + end], errors, spans)
+                rank_points(points[first:], start, end, np.inf, errors, spans)
                 start = end + 1
         error = -1.0
         for level in range(_LEVELS):
@@ -93,30 +90,34 @@ def select_chunks(
     planes: Floats,
     margin: float,
     tolerance: float,
+    reach: float,
     start: float,
     end: float,
-    firsts: NDArray[np.int32],
-    counts: NDArray[np.int32],
+    listing: NDArray[np.int32],
 ) -> int:
-    """List the first point and the count of each chunk in sight, at its level. Return how many there are.
+    """List each chunk in sight in a column: its level's first point and count, and its number. Count them.
 
     `margin` is how far a line may spread, and `tolerance` how far it may stray, in metres for each metre of
-    distance. Only what lies between `start` and `end` along the lines is wanted.
+    distance. Only what is within `reach` metres, and from `start` to `end` along the lines, is wanted.
     """
     listed = 0
-    for chunk in chunks:
+    for number in range(len(chunks)):
+        chunk = chunks[number]
         if chunk.along[0] > end or chunk.along[1] < start:
             continue
         low, high = chunk.low, chunk.high
         distance = box_distance(low, high, eye)
         spread = margin * (distance + high[0] - low[0] + high[1] - low[1] + high[2] - low[2])
-        if classify_box(low, high, spread, spread, planes) == OUTSIDE:
+        if distance > reach or classify_box(low, high, spread, spread, planes) == OUTSIDE:
             continue
         # Where a line is cut short, its end must be just where the full line has it.
         level, is_whole = 0, start <= chunk.along[0] and chunk.along[1] <= end
         while is_whole and level + 1 < _LEVELS and chunk.error[level + 1] <= tolerance * distance:
             level += 1
-        if chunk.count[level]:
-            firsts[listed], counts[listed] = chunk.first[level], chunk.count[level]
-            listed += 1
+        listing[0, listed], listing[1, listed], listing[2, listed] = (
+            chunk.first[level],
+            chunk.count[level],
+            number,
+        )
+        listed += 1
     return listed

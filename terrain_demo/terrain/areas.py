@@ -6,14 +6,13 @@ rule, so holes need no winding, and a ring may cross itself.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.base.geometry import Bools, Colours, Floats, Floats32, Ints
 from terrain_demo.base.kernels import inlined, kernel
-from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.painted import blend
 
 _SAMPLES = 16  # in a texel, one in each of as many rows and columns
 _COLUMNS = (np.arange(_SAMPLES) * 7 % _SAMPLES + 0.5) / _SAMPLES
@@ -37,31 +36,8 @@ class Areas(NamedTuple):
         colours = ring_colours[is_first[np.diff(rings, prepend=-1) != 0]]
         return cls(points, np.diff(rings, append=-1) == 0, np.append(firsts, len(points)), boxes, colours)
 
-
-class FilledLand:
-    """A land with areas painted over it. Everything but `paint` is passed on to the land beneath."""
-
-    def __init__(self, land: Land, layers: Sequence[Areas]) -> None:
-        self._land, self._layers = land, layers
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._land, name)
-
-    def paint(self, corner: Floats, texel: Floats, side: int) -> Colours | None:
-        """Return a page of RGBA, shape (side, side, 4), or None if nothing is painted on it."""
-        under, fills = self._land.paint(corner, texel, side), np.zeros((side, side, 4), np.float32)
-        corner, texel = np.array(corner, np.float64), np.array(texel, np.float64)
-        for areas in self._layers:
-            _fill(*areas, corner, texel, fills)
-        if not (alpha := fills[..., 3:]).any():
-            return under
-        # Clear texels take the fills' mean colour, so that filtering brings no black in.
-        colour = fills[..., :3] + 1e-4 * fills[..., :3].sum(axis=(0, 1)) / alpha.sum()
-        if under is not None:
-            showing = (1 - alpha) * under[..., 3:] / 255
-            colour, alpha = colour + under[..., :3] * showing, alpha + showing
-        image = np.concatenate([colour / (alpha + 1e-4), 255 * alpha], axis=-1)
-        return np.asarray(np.rint(image).clip(0, 255), np.uint8)
+    def paint_on(self, page: Floats32, corner: Floats, texel: Floats) -> None:
+        _fill(*self, corner, texel, page)
 
 
 @kernel
@@ -73,10 +49,9 @@ def _fill(
     colours: Colours,
     corner: Floats,
     texel: Floats,
-    fills: Floats32,
+    page: Floats32,
 ) -> None:
-    """Blend areas over a page whose colours are premultiplied, and whose alpha runs to 1."""
-    side = len(fills)
+    side = len(page)
     flags = np.zeros((side, side), np.int64)
     for area in range(len(boxes)):
         west, east = _span(boxes[area, 0], boxes[area, 2], corner[0], texel[0], side)
@@ -93,11 +68,7 @@ def _fill(
                     inside ^= flags[row, column]
                     flags[row, column], alpha = 0, _share(inside) * colours[area, 3] / 255
                 if inside:
-                    for channel in range(3):
-                        fills[row, column, channel] += alpha * (
-                            colours[area, channel] - fills[row, column, channel]
-                        )
-                    fills[row, column, 3] += alpha * (1 - fills[row, column, 3])
+                    blend(page, row, column, colours[area], alpha)
 
 
 @inlined

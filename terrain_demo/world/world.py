@@ -15,7 +15,6 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
-from terrain_demo.terrain.areas import FilledLand
 from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
 from terrain_demo.terrain.colour_scale import ColourScale
 from terrain_demo.terrain.dem.cover_legend import Legend
@@ -24,6 +23,7 @@ from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.painted import PaintedLand
 from terrain_demo.terrain.procedural.endless import EndlessLand
 from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Plan
@@ -186,7 +186,7 @@ def _with_layers(world: World, entries: list[LayerEntry], named: list[Path] | No
     fills = [layer.areas for layer in layers[len(world.layers) :] if len(layer.areas.boxes)]
     return replace(
         world,
-        land=EditedLand(FilledLand(world.land.base, fills)) if fills else world.land,
+        land=EditedLand(PaintedLand(world.land.base, fills)) if fills else world.land,
         layers=layers,
         named_points=tuple(layer.named for layer in reversed(layers) if layer.named),
         layer_files=[*world.layer_files, *files],

@@ -3,6 +3,7 @@
 #include "world_depth.glsl"
 
 uniform vec2 opacities;  // behind a hill, and in sight
+uniform float fade_distance;  // metres
 
 flat in vec4 ends;
 flat in vec2 nearnesses, radii;
@@ -29,11 +30,9 @@ const float FLATTEST = 0.15;
 
 // How much of a point on the line shows, from 0 to 1. What stands just in front of it does not count: that is
 // the plants over it, or the ground's mesh where it strays. Both reach further along a ray that is nearly level.
-float in_sight(vec2 at, float depth) {
+float in_sight(vec2 at, vec3 ray, float depth) {
     float nearness = nearness_at(clamp(ivec2(at), ivec2(0), DEPTH_SIZE - 1));
     float gap = nearness > 0.0 ? depth - NEARNESS / nearness : 0.0;
-    vec2 on_screen = 2.0 * at / vec2(DEPTH_SIZE) - 1.0;
-    vec3 ray = view_forward + on_screen.x * view_right + on_screen.y * view_up;
     float slack = (0.5 + 3.0 * depth / focal) / clamp(abs(ray.z), 0.15, 1.0) + 0.01 * depth;
 #ifdef PLANTS
     float with_plants = slack + MAX_PLANT_HEIGHT / clamp(abs(ray.z), FLATTEST, 1.0);
@@ -59,9 +58,11 @@ void main() {
     vec2 middle = ends.xy + share * run;
     float distance = length(gl_FragCoord.xy - middle), depth = 1.0 / mix(nearnesses.x, nearnesses.y, share);
     if (distance > radii.y + 0.5) discard;
+    vec2 on_screen = 2.0 * middle / vec2(DEPTH_SIZE) - 1.0;
+    vec3 ray = view_forward + on_screen.x * view_right + on_screen.y * view_up;
     // The whole width is hidden or shown together, or the ground in front would cut off its lower half.
-    float seen = in_sight(middle, depth), opacity = mix(opacities.x, opacities.y, seen);
-    opacity *= 1.0 - smoothstep(0.9 * far, far, depth);
+    float seen = in_sight(middle, ray, depth), opacity = mix(opacities.x, opacities.y, seen);
+    opacity *= 1.0 - max(smoothstep(0.9, 1.0, depth / far), smoothstep(0.65, 1.0, depth * length(ray) / fade_distance));
     if (opacity <= 0.0) discard;
     // Two segments are equally near at their join. The serial number settles that, so that only one is blended.
     float rank = floor(1023.0 * distance / (radii.y + 0.5)) + (seen < 0.5 ? 1024.0 : 0.0);

@@ -9,7 +9,6 @@ from terrain_demo.effects.ribbons import ROW_POINTS, Ribbon, RibbonDraw
 from terrain_demo.lod.polylines import CHUNK_POINTS
 from terrain_demo.render.gl.device import UNITS, Device, Switches, set_uniforms
 from terrain_demo.render.gl.target import Target
-from terrain_demo.visibility.draw_list import DrawRanges
 
 _ENDLESS = 1e30  # for infinity, which would make NaNs in the shader
 
@@ -49,6 +48,7 @@ class RibbonPass:
                 program,
                 stroke=(0, 0, 0) if draw.stroke is None else tuple(draw.stroke.view(np.uint32).tolist()),
                 stretch=(max(draw.start, -_ENDLESS), min(draw.end, _ENDLESS)),
+                fade_distance=min(draw.reach, _ENDLESS),
                 opacities=(draw.opacity * draw.hidden_opacity, draw.opacity),
             )
             for is_blending, context.depth_func in ((False, "<"), (True, "==")):
@@ -56,15 +56,17 @@ class RibbonPass:
                 framebuffer.use()
                 if not is_blending:
                     framebuffer.clear()
-                for texture, ranges in parts:
+                for texture, start, stop in parts:
                     texture.use(UNITS["ribbon_points"])
-                    device.draw_ranges(array, ranges.addresses, 0, len(ranges.counts))
+                    device.draw_ranges(array, draw.ranges.addresses, start, stop)
         context.depth_func = "<"
         display.framebuffer.use()
 
-    def _parts(self, draw: RibbonDraw) -> list[tuple[moderngl.Texture, DrawRanges]]:
-        parts = [(self._texture(ribbon), ranges) for ribbon, ranges in draw.parts if len(ribbon.points)]
-        return [(texture, ranges) for texture, ranges in parts if len(ranges.counts)]
+    def _parts(self, draw: RibbonDraw) -> list[tuple[moderngl.Texture, int, int]]:
+        parts = [
+            (self._texture(ribbon), start, stop) for ribbon, start, stop in draw.parts if len(ribbon.points)
+        ]
+        return [part for part in parts if part[1] < part[2]]
 
     def _texture(self, ribbon: Ribbon) -> moderngl.Texture:
         """Return a ribbon's points, two texels each. They stay on the GPU for as long as it lives."""

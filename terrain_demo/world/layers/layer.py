@@ -1,7 +1,7 @@
 """A layer on a land: its fills, lines, dots and names, in metres and with their looks."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from terrain_demo.world.layers.shapes import DOT, LINE, RING, Shapes
 from terrain_demo.world.layers.style import Look, look_of
 
 
-class Strokes(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Strokes:
     """Lines or dots, cut to the map's edges."""
 
     paths: Paths  # its lines are numbered from 0 without gaps
