@@ -25,6 +25,7 @@ _GAP, _KEEPING_GAP = 1.1, 0.7  # ems round a label that is new, and round one th
 _KEEPING_REACH, _MAX_REACH = 1.1, 0.85  # of its own reach, and of the far limit
 _HEADROOM, _KEEPING_HEADROOM = 0.25, 0.6  # ems of a stem that the ground may hide
 _NAMELESS_HEADROOM = 0.2  # of those
+_SHOULDER = 0.08  # of the way from a summit to the eye
 _USUAL_TANGENT = math.tan(math.radians(30))  # of half the field of view
 _USUAL_HEIGHT = 4000.0  # metres above the valleys
 
@@ -63,6 +64,8 @@ class Placer(NamedTuple):
         # A height alone, over a ridge that hides its summit, would be taken for that ridge's.
         headroom *= [1.0 if each.name else _NAMELESS_HEADROOM for each in marks]
         raised = anchors + np.outer(headroom * distances, (0, 0, 1))
+        # A mountain is seen even where its own shoulder hides its very top.
+        raised += (view.eye - raised) * [[_SHOULDER * (each.kind == "summit")] for each in marks]
         is_seen = (distances < reaches) & (sight_margins(self.world.land, view.eye, raised) > 0)
         seen = [at for at in np.flatnonzero(is_seen).tolist() if marks[at].name or marks[at].kind == "summit"]
         labels = [self._label(marks[at], anchors[at]) for at in seen]

@@ -25,9 +25,12 @@ class Prop:
     high: Floats
     lamps: tuple[Lamp, ...] = ()
 
-    def top_above(self, land: Land) -> float:
-        """Return the metres from the ground at its origin to its top."""
-        return max(float(self.high[2] - height_at(land, *self.origin[:2])), 0.0)
+    def top(self, land: Land) -> tuple[float, float, float]:
+        """Return x and y of its highest part, and the metres from the ground there to its top."""
+        points = np.concatenate([part.positions for part in self.parts]) + self.origin
+        highest = points[points[:, 2] >= self.high[2] - 0.01 * (self.high[2] - self.low[2])]
+        x, y = highest[:, :2].mean(axis=0).tolist()
+        return x, y, max(float(self.high[2] - height_at(land, x, y)), 0.0)
 
 
 @dataclass(frozen=True)

@@ -233,7 +233,7 @@ def _open_world_file(
     world = _with_layers(world, read.layers, named)
     props = [placement.prop(world.land) for placement in read.placements]
     named_props = (
-        Landmark(name, "place", float(prop.origin[0]), float(prop.origin[1]), prop.top_above(world.land))
+        Landmark(name, "place", *prop.top(world.land))
         for name, prop in zip(read.prop_names, props, strict=True)
         if name
     )
