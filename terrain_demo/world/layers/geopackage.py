@@ -8,13 +8,8 @@ from contextlib import closing
 from itertools import count
 from typing import Any
 
-import numpy as np
-
 from terrain_demo.base.errors import suggestion
 from terrain_demo.world.layers.shapes import (
-    DOT,
-    LINE,
-    RING,
     LayerError,
     ShapeList,
     Shapes,
@@ -23,13 +18,11 @@ from terrain_demo.world.layers.shapes import (
     name_key,
 )
 from terrain_demo.world.layers.systems import described_system, named_system
+from terrain_demo.world.layers.wkb import simple_shapes
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 _MAX_STEPS = 2000  # of 100,000 instructions each; a view could run for ever
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
-_ROWS_AT_ONCE = 2000
-_POINT, _POLYGON = 0, 3  # Shapely's numbers; those above are collections
-_MAX_NESTING = 8
 
 
 def read_geopackage(
@@ -97,56 +90,19 @@ def _read_table(database: sqlite3.Connection, table: str, column: str, label: st
     columns = [each[0] for each in database.execute(f"SELECT * FROM {quoted(table)} LIMIT 0").description]
     name = quoted(key) if (key := name_key(columns, label)) else "NULL"
     rows = database.execute(f"SELECT {quoted(column)}, {name} FROM {quoted(table)}")
-    shapes, features = ShapeList(), 0
-    while batch := rows.fetchmany(_ROWS_AT_ONCE):
-        check_size(0, features := features + len(batch))
-        _add_geometries([_wkb(blob) for blob, _ in batch], [text for _, text in batch], shapes)
+    shapes = ShapeList()
+    for number, (blob, text) in enumerate(rows, 1):
+        check_size(0, number)
+        name = name_in({"name": text}, None)
+        for kind, parts in simple_shapes(blob, _header_bytes(blob)) if blob else ():
+            shapes.add(kind, parts, name=name)
+            name = ""  # a group of points is named once
     return shapes
 
 
-def _wkb(blob: object) -> bytes | None:
-    """Return a geometry's well-known binary, which follows a header and perhaps its bounds."""
-    if blob is None:
-        return None
-    if not (
-        isinstance(blob, bytes)
-        and len(blob) > 8
-        and blob[:2] == b"GP"
-        and (blob[3] >> 1 & 7) < len(_ENVELOPE_BYTES)
-    ):
+def _header_bytes(blob: object) -> int:
+    """Return where a geometry's well-known binary starts, after a header and perhaps its bounds."""
+    envelope = blob[3] >> 1 & 7 if isinstance(blob, bytes) and blob[:2] == b"GP" and blob[8:9] else 7
+    if envelope >= len(_ENVELOPE_BYTES):
         raise LayerError("has a damaged geometry. Export it again.")
-    return blob[8 + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :]
-
-
-def _add_geometries(blobs: list[bytes | None], names: list[object], shapes: ShapeList) -> None:
-    import shapely
-
-    try:
-        with np.errstate(invalid="ignore"):  # an empty point is NaN
-            geometries, rows = shapely.from_wkb(blobs, on_invalid="fix"), np.arange(len(blobs))
-    except NotImplementedError as error:
-        raise LayerError("has curves. Export it with straight segments.") from error
-    if any(blob and each is None for blob, each in zip(blobs, geometries, strict=True)):
-        raise LayerError("has a damaged geometry, or one of a kind that is not drawn. Export it again.")
-    for _ in range(_MAX_NESTING):
-        geometries, within = shapely.get_parts(geometries, return_index=True)
-        rows, kinds = rows[within], shapely.get_type_id(geometries)
-        if not (kinds > _POLYGON).any():
-            break
-    rings, owners = shapely.get_rings(geometries, return_index=True)
-    parts, firsts = _coordinates(rings), np.searchsorted(owners, np.arange(len(geometries) + 1)).tolist()
-    whole = _coordinates(np.where(kinds < _POLYGON, geometries, None))
-    for number, (kind, row) in enumerate(zip(kinds.tolist(), rows.tolist(), strict=True)):
-        if kind == _POLYGON:
-            shapes.add(RING, parts[firsts[number] : firsts[number + 1]])
-        else:
-            shapes.add(
-                DOT if kind == _POINT else LINE, [whole[number]], name=name_in({"name": names[row]}, None)
-            )
-            names[row] = None  # a group of points is named once
-
-
-def _coordinates(geometries: Any) -> list[Any]:
-    import shapely
-
-    return np.split(shapely.get_coordinates(geometries), np.cumsum(shapely.get_num_coordinates(geometries)))
+    return 8 + _ENVELOPE_BYTES[envelope]
