@@ -29,7 +29,7 @@ class Progress:
         times, values = np.array(keys if len(keys) > 1 else [keys[0], (keys[0][0] + 1, keys[0][1])]).T
         self._spline = Spline(times, values[:, None], limited_tangents(times, values[:, None], loop=False))
         stays = [[t for t, _ in run] for _, run in groupby(keys, lambda each: each[1])]
-        self.start, self.end = stays[0][-1], stays[-1][0]  # seconds
+        self.start, self.end = stays[0][-1], max(stays[-1][0], stays[0][-1])  # seconds
         self.pauses = [(stay[0], stay[-1]) for stay in stays[1:-1] if len(stay) > 1]
 
     def at(self, seconds: float) -> float:

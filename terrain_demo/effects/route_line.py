@@ -9,7 +9,7 @@ from terrain_demo.world.tracks.route import Route
 ROUTE_COLOUR = 255, 122, 26
 # A bright core shows on woods and at dusk, and a dark outline on snow, sand and sky.
 _DONE = Stroke(ROUTE_COLOUR, 6.0, (40, 12, 0, 235), 1.8)
-_AHEAD = Stroke((255, 255, 255, 200), 2.0, (0, 0, 0, 80), 1.0)
+_AHEAD = Stroke((255, 255, 255, 200), 2.0, (0, 0, 0, 120), 1.0)
 _SHADOW = Stroke((10, 8, 6, 120), 3.0, (0, 0, 0, 0), 0.0)
 _DROP = Stroke((255, 190, 130, 110), 1.2, (0, 0, 0, 0), 0.0)
 _END = Stroke((255, 255, 255), 11.0, (40, 12, 0, 235), 2.5)
@@ -35,8 +35,11 @@ class RouteLine:
             drops = np.stack([route.points[every], feet[every], np.full((len(every), 3), np.nan)], axis=1)
             self._under = [(ribbon(feet), _SHADOW), (Ribbon(drops, route.progress[every].repeat(3)), _DROP)]
 
-    def drawn(self, view: View, progress: float, whole: float) -> list[RibbonDraw]:
-        """Return the line as far as `progress`. The rest of it is as bold as `whole` says, from 0 to 1."""
+    def drawn(self, view: View, progress: float, whole: float, reach: float) -> list[RibbonDraw]:
+        """Return the line as far as `progress`. The rest of it is as bold as `whole` says, from 0 to 1.
+
+        It fades out `reach` metres from the eye.
+        """
         draws = []
         for ribbon, stroke in self._under:
             draws.append(ribbon.drawn(view, stroke, end=progress))
@@ -45,4 +48,4 @@ class RouteLine:
             draws.append(self._line.drawn(view, _AHEAD, 1 - whole, start=progress))
             draws += [self._line.drawn(view, _DONE, whole, _HIDDEN, start=progress)] if whole else []
         draws.append(self._line.drawn(view, _DONE, 1.0, _HIDDEN, end=progress))
-        return [*draws, self._ends.drawn(view, _END)]
+        return [each._replace(reach=reach) for each in (*draws, self._ends.drawn(view, _END))]

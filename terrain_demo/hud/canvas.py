@@ -42,6 +42,7 @@ class Canvas:
         self.width, self.height = size
         self.fonts, self.is_live = fonts, is_live
         self.graphics: list[Graphic] = []
+        self.shades = 0  # the first graphics, which only darken the world, and so lie under labels
         self.reserved: list[tuple[Box, float]] = []
         self.font_size = min(max(round(self.height / 48), 10), 64)
         self.advance, self.line = round(self.font_size * _ADVANCE), round(self.font_size * _LINE_HEIGHT)
@@ -83,6 +84,13 @@ class Canvas:
         """Add a rectangle with round corners: a backing, a rule, a disc or, with `softness`, a shadow."""
         if opacity > 0:
             self.graphics.append(Plate(Box(*box), colour, opacity, radius, softness, probe))
+
+    def shade(
+        self, box: tuple[float, float, float, float], colour: Colour, opacity: float, softness: float
+    ) -> None:
+        """Darken a part of the world, under all else."""
+        self.graphics.insert(0, Plate(Box(*box), colour, opacity, 0.0, softness, UNMASKED))
+        self.shades += 1
 
     def sprite(
         self,

@@ -53,13 +53,8 @@ def draw_title(canvas: Canvas, title: str, subtitle: str, opacity: float) -> Non
     width = max(canvas.measure(text, look) for text, look, _ in rows)
     box = Box(left - 30 * unit, top - 16 * unit, width + 52 * unit, height + 36 * unit)
     soft = 230 * unit  # the top of the picture is shaded, or white would be lost on clouds
-    canvas.plate(
-        (-soft, -soft, canvas.width + 2 * soft, soft + top + height + 22 * unit),
-        _SHADE,
-        0.46 * opacity,
-        0,
-        soft,
-    )
+    shaded = -soft, -soft, canvas.width + 2 * soft, soft + top + height + 22 * unit
+    canvas.shade(shaded, _SHADE, 0.46 * opacity, soft)
     canvas.plate((_MARGIN * unit, top, 6 * unit, height), ROUTE_COLOUR, opacity, 3 * unit)
     canvas.reserve(box, opacity)
     y = top + CAP_HEIGHT * style.size - rows[0][2]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from terrain_demo.base.background import in_background
-from terrain_demo.base.geometry import View
+from terrain_demo.base.geometry import Floats, View
 from terrain_demo.base.units import distance_text, duration_text, height_text
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.progress import Cues, title_alone
@@ -22,6 +22,8 @@ from terrain_demo.world.tracks.on_map import MapTrack
 from terrain_demo.world.world import World
 
 _MARKER_RADIUS, _PULSE_RADIUS, _PULSE_SECONDS = 11, 30, 1.6
+_SUMMIT_DEPTH, _SUMMIT_ROOM = 25.0, 70  # metres below the top that count as it; units of the layout
+_REACH, _MIN_REACH = 5, 15_000.0  # of the line: times the distance of the marker, and metres
 _NAME_REACH = 150.0  # metres from the summit, within which a waypoint names it
 _DATES = 631e6, 4102e6  # seconds since 1970 in 1990 and 2100; a time outside these has no real date
 
@@ -55,19 +57,29 @@ class RouteFilm:
         if path and path.progress and seconds is not None and is_followed:
             cues = path.progress.cues(seconds)
         if parts and settings.track_line:
-            progress = 1.0 if cues.progress is None else cues.progress
-            effects.ribbons += parts.line.drawn(effects.mask.view, progress, cues.title)
+            view, progress = effects.mask.view, 1.0 if cues.progress is None else cues.progress
+            reach = math.inf
+            if track and cues.progress is not None and (chased := 1 - max(cues.title, cues.totals)):
+                # In the chase, the far side of a long route would only clutter the horizon.
+                reach = max(_REACH * math.dist(track.route.at(progress)[0], view.eye), _MIN_REACH) / chased**2
+            effects.ribbons += parts.line.drawn(view, progress, cues.title, reach)
         if cues.progress is None or not track:
             if cues.title and settings.title not in ("auto", "none"):
                 draw_title(canvas, settings.title, "", cues.title)
         elif parts and seconds is not None:
-            if settings.track_marker:
-                _draw_marker(canvas, effects.mask.view, track, cues.progress, seconds, 1 - cues.totals)
-            here = track.route.at(cues.progress)[1]
-            self._draw_titles(canvas, track, parts, cues, here)
+            point, here = track.route.at(cues.progress)
+            if not (settings.track_pause and here.height > parts.profile.high - _SUMMIT_DEPTH):
+                cues = cues._replace(pause=0.0)  # an edited path may pause anywhere
+            if place := _on_canvas(canvas, effects.mask.view, point):
+                if settings.track_marker:
+                    _draw_pulsing_marker(canvas, *place, seconds, 1 - cues.totals)
+                # The summit's own label gives way to its card, whose height is the track's and not the map's.
+                side = _SUMMIT_ROOM * unit_of(canvas)
+                canvas.reserve((place[0] - side / 2, place[1] - side, side, side), cues.pause)
+            self._draw_titles(canvas, track, parts, cues)
             self._draw_panels(canvas, track.route.totals, parts.profile, cues, here)
 
-    def _draw_titles(self, canvas: Canvas, track: MapTrack, parts: _Parts, cues: Cues, here: Figures) -> None:
+    def _draw_titles(self, canvas: Canvas, track: MapTrack, parts: _Parts, cues: Cues) -> None:
         settings, totals = self._settings, track.route.totals
         if (opacity := max(cues.title, cues.totals)) and settings.title != "none":
             facts = [parts.date] if parts.date else []
@@ -76,7 +88,7 @@ class RouteFilm:
                 facts.append(f"{height_text(totals.climb, settings.units)} of climb")
             title = track.name if settings.title == "auto" else settings.title
             draw_title(canvas, title, "  ·  ".join(facts), opacity)
-        elif cues.pause and settings.track_pause and here.height > parts.profile.high - 25:
+        elif cues.pause:
             height = height_text(parts.profile.high, settings.units)
             caption = f"Highest point  ·  {height}" if parts.summit_name else "Highest point"
             draw_title(canvas, parts.summit_name or height, caption, cues.pause)
@@ -108,14 +120,15 @@ def _figures(here: Figures, totals: Figures, height_caption: str, units: str) ->
     return list(zip(("DISTANCE", height_caption, "CLIMB", "TIME"), texts(here), texts(widest), strict=False))
 
 
-def _draw_marker(
-    canvas: Canvas, view: View, track: MapTrack, progress: float, seconds: float, opacity: float
-) -> None:
-    right, up, depth = (view.axes @ (track.route.at(progress)[0] - view.eye)).tolist()
+def _on_canvas(canvas: Canvas, view: View, point: Floats) -> tuple[float, float] | None:
+    """Return a point's place in pixels from the top left, unless it is behind the eye."""
+    (right, up, depth), (wide, high) = (view.axes @ (point - view.eye)).tolist(), view.half_extent
     if depth <= 0:
-        return
-    wide, high = view.half_extent
-    x, y = canvas.width / 2 * (1 + right / depth / wide), canvas.height / 2 * (1 - up / depth / high)
+        return None
+    return canvas.width / 2 * (1 + right / depth / wide), canvas.height / 2 * (1 - up / depth / high)
+
+
+def _draw_pulsing_marker(canvas: Canvas, x: float, y: float, seconds: float, opacity: float) -> None:
     unit, age = unit_of(canvas), seconds / _PULSE_SECONDS % 1
     pulse = unit * (_MARKER_RADIUS + (_PULSE_RADIUS - _MARKER_RADIUS) * (1 - (1 - age) ** 2))
     canvas.plate(

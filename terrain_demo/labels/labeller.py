@@ -91,7 +91,8 @@ class Labeller:
             return
         boxes, em = boxes_of([label for label, _ in shown], view), em_for(size)
         rooms = room_for(boxes, panels).tolist()
-        over, canvas.graphics = canvas.graphics, []  # a route's marker passes in front of labels
+        # A route's marker passes in front of labels.
+        over, canvas.graphics = canvas.graphics[canvas.shades :], canvas.graphics[: canvas.shades]
         for (label, level), (left, _, right, bottom), room in zip(shown, boxes.tolist(), rooms, strict=True):
             if room < level and moment.is_live:
                 self._fades.hold_down(label, room)

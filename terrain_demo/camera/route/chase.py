@@ -28,7 +28,7 @@ _MAX_SWAY = 0.5, 0.3  # of half the width and half the height of the picture, th
 _BEARINGS, _DIPS = 120, 24
 _MAX_TILT = math.radians(6)  # a second
 _MAX_TURN, _PAUSED_TURN = 12.0, 9.0  # degrees a second
-_LOW, _STEEP, _MARGIN = np.radians([19, 80, 4])  # below the horizontal
+_LOW, _STEEP, _MARGIN = np.radians([17, 80, 4])  # below the horizontal
 _SUMMIT_DIP, _ASKEW = np.radians([11, 35])
 _PROBES_PER_KEY = 4
 _BEYOND = np.array([0.5, 1, 2, 3.5, 6, 10])  # ranges past the marker, at which the view is judged
@@ -79,12 +79,12 @@ def chase(route: Route, timing: Timing, brief: Brief, world: World) -> Orbit:
     dip = _gently_over(np.maximum(needed, _LOW + (_SUMMIT_DIP - _LOW) * at_summit), _MAX_TILT * step)
     dip = upper_envelope(dip, math.ceil(2 / step), loop=False)
     # The marker stands below the middle, for as long as that leaves the top of the picture to the horizon.
-    lift = np.arctan(high * np.interp(dip, np.radians([11, 19, 28, 50]), [0.02, 0.1, 0.16, -0.06]))
+    lift = np.arctan(high * np.interp(dip, np.radians([11, 17, 28, 50]), [0.02, 0.12, 0.16, -0.06]))
     return Orbit(focus, np.full(keys, far), bearing, dip, blurred(lift, 1 / step))
 
 
 def _needed_dips(land: Land, markers: Floats, focus: Floats, far: float, bearing: Floats) -> Floats:
-    """Return the least dip, for each place of the camera round a focus, from which its marker is well seen."""
+    """Return the least dip, for each place round a focus, from which its marker is well seen."""
     needed, hidden = np.full(len(markers), _STEEP), np.arange(len(markers))
     for dip in np.linspace(_SUMMIT_DIP, _STEEP, _DIPS):
         ones = np.ones(len(hidden))
@@ -100,7 +100,8 @@ def _gently_over(values: Floats, slope: float) -> Floats:
     """Return the lowest curve over the values that changes by at most `slope` from one to the next."""
     ramp = slope * np.arange(len(values))
     falling = np.maximum.accumulate(values + ramp) - ramp
-    return np.maximum(falling, np.maximum.accumulate((values - ramp)[::-1])[::-1] + ramp)
+    rising = np.maximum.accumulate((values - ramp)[::-1])[::-1] + ramp
+    return np.asarray(np.maximum(falling, rising))
 
 
 def _bearings(world: World, markers: Floats, focus: Floats, far: float, timing: Timing) -> Floats:
@@ -121,20 +122,28 @@ def _bearings(world: World, markers: Floats, focus: Floats, far: float, timing: 
 
     reach = max(round(_MAX_TURN * seconds * _BEARINGS / 360), 1)
     turns = np.arange(-reach, reach + 1)
-    rates = turns * 360 / _BEARINGS / seconds
-    # At the summit the camera goes on round, either way, to show the view.
-    wanted = _PAUSED_TURN * timing.is_paused[rows, None]
-    turn_costs = 1.2 * ((np.abs(rates) - wanted) / _MAX_TURN) ** 2 * (1 + 3 * (wanted > 0))
+    turn_costs = 1.2 * (turns * 360 / _BEARINGS / seconds / _MAX_TURN) ** 2
     course = 2 * np.pi / _BEARINGS * _cheapest_course(costs, turns, turn_costs)
-    return blurred(np.interp(np.arange(len(focus)), rows, course), _TURN_SECONDS / timing.step)
+    bearings = blurred(np.interp(np.arange(len(focus)), rows, course), _TURN_SECONDS / timing.step)
+    return bearings + _summit_sweep(bearings, timing)
+
+
+def _summit_sweep(bearings: Floats, timing: Timing) -> Floats:
+    """Return radians to add to the bearings, so that the camera circles while the marker waits."""
+    if not len(paused := np.flatnonzero(timing.is_paused)):
+        return np.zeros(len(bearings))
+    rates = np.gradient(bearings, timing.step)[paused]
+    more = math.copysign(max(math.radians(_PAUSED_TURN) - float(np.abs(rates).max()), 0), rates.mean())
+    since = timing.times - timing.times[paused].mean()
+    return np.asarray(more * since * np.exp(-0.5 * (since / (1.2 * len(paused) * timing.step)) ** 2))
 
 
 def _cheapest_course(costs: Floats, turns: Ints, turn_costs: Floats) -> Ints:
     """Return a bearing's index for each row of `costs`. It counts on past a whole circle."""
     totals, taken = costs[0], []
     sources = (np.arange(_BEARINGS) - turns[:, None]) % _BEARINGS
-    for row, turning in zip(costs[1:], turn_costs[1:], strict=True):
-        choices = totals[sources] + turning[:, None]
+    for row in costs[1:]:
+        choices = totals[sources] + turn_costs[:, None]
         taken.append(turns[choices.argmin(axis=0)])
         totals = choices.min(axis=0) + row
     course = [int(totals.argmin())]
