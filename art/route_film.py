@@ -17,7 +17,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 
 _PICTURES = SHIPPED / "docs" / "pictures"
-_SIZE, _SECONDS, _FPS, _MAX_BYTES = (448, 252), 16, 10, 980_000
+_SIZE, _SECONDS, _FPS, _MAX_BYTES = (448, 252), 18, 10, 980_000
 _SHAPES = ((747, 420), 34), ((420, 420), 27.5), ((236, 420), 56)  # and the seconds at which each is seen
 
 

@@ -22,7 +22,7 @@ from terrain_demo.world.tracks.smoothing import blurred, lengths_along
 from terrain_demo.world.world import World
 
 _MIN_RANGE, _MIN_CELLS = 450.0, 12  # metres, and a map's cells: it looks bare from nearer
-_RANGE_SECONDS = 4.5  # of the focus's travel
+_RANGE_SECONDS, _UNHURRIED = 4.5, 35.0  # of the focus's travel, in a film that travels for this long
 _FOCUS_SECONDS, _TURN_SECONDS = 1.0, 1.6  # over which each is smoothed
 _MAX_SWAY = 0.5, 0.3  # of half the width and half the height of the picture, that the marker may stray
 _BEARINGS, _DIPS = 120, 24
@@ -60,13 +60,16 @@ def chase(route: Route, timing: Timing, brief: Brief, world: World) -> Orbit:
     step, land, keys = timing.step, world.land, len(timing.times)
     between = np.linspace(0, keys - 1, (keys - 1) * _PROBES_PER_KEY + 1)
     markers = route.points_at(np.interp(between, np.arange(keys), timing.progress))
-    sigma = _FOCUS_SECONDS * min(1, timing.times[-1] / 30) * _PROBES_PER_KEY / step
+    sigma = _FOCUS_SECONDS * min(1, timing.times[-1] / 40) * _PROBES_PER_KEY / step
     calm = np.column_stack([blurred(each, sigma) for each in markers.T])
     focus = calm[::_PROBES_PER_KEY]
 
     wide, high = brief.half_extent
     speed = float(np.percentile(np.diff(lengths_along(focus)), 80)) / step
-    far = max(_RANGE_SECONDS * speed, _MIN_CELLS * max(land.cell), _MIN_RANGE) * math.tan(math.pi / 6) / high
+    # A short film is a brisk one. As calm as a long one, it would never come near.
+    calmness = min(np.count_nonzero(np.diff(timing.progress)) * step / _UNHURRIED, 1) ** 0.7
+    far = max(_RANGE_SECONDS * calmness * speed, _MIN_CELLS * max(land.cell), _MIN_RANGE)
+    far *= math.tan(math.pi / 6) / high
     far = min(far / min(max(brief.aspect, 0.4), 1) ** 0.25, land.view_distance / 4)  # a tall view is narrow
     sway = float(np.linalg.norm(markers - calm, axis=1).max())
     far = max(far, sway / min(_MAX_SWAY[0] * wide, _MAX_SWAY[1] * high))

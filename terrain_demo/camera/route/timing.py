@@ -11,7 +11,7 @@ from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.smoothing import blurred, lengths_along
 
 _TITLE, _SWOOP, _PAUSE, _RISE, _TOTALS = 2.5, 3.5, 3.0, 3.5, 3.5  # seconds
-_MAX_STILL_SHARE = 0.55  # of a short film, for all of those
+_MAX_STILL_SHARE = 0.5  # of a short film, for all of those
 _MIN_TRAVEL, _MAX_TRAVEL, _TRAVEL_FOR_1_KM = 10.0, 240.0, 11.0  # seconds; it grows as the root of the length
 _KEY_SECONDS, _MIN_KEYS, _MAX_KEYS = 0.5, 48, 2400
 _EASE = 1.5  # seconds in which the marker gets up to speed
