@@ -9,7 +9,7 @@ from terrain_demo.world.layers.entries import LayerEntry
 from terrain_demo.world.layers.geojson import read_geojson
 from terrain_demo.world.layers.geopackage import SQLITE_SIGNATURE, chosen, read_geopackage
 from terrain_demo.world.layers.gpx import read_gpx
-from terrain_demo.world.layers.kml import read_kml
+from terrain_demo.world.layers.kml import OnlyLinks, read_kml
 from terrain_demo.world.layers.shapes import LayerError, Shapes, check_size
 from terrain_demo.world.layers.shp import SHP_SIGNATURE, read_shapefile
 from terrain_demo.world.tracks.archives import read_unpacked
@@ -32,18 +32,22 @@ def read_shapes(file: Path, entry: LayerEntry, sources: list[Path]) -> list[Shap
         source = main
         sources.append(source.file)
     layers: list[Shapes] = []
-    for each in _members(source, entry.table):
-        layers += _read(each, entry, sources)
+    for each in (members := _members(source, entry.table)):
+        try:
+            layers += _read(each, entry, sources)
+        except OnlyLinks:  # GDAL's KMZ has a list of its other documents
+            if len(members) == 1:
+                raise
         check_size(sum(len(layer.points) for layer in layers), sum(len(layer.parts) for layer in layers))
     return layers
 
 
 def _members(source: Source, table: str | None) -> list[Source]:
-    """Return the vector files in a zip, or else the file itself. A KMZ is read as a track's is."""
-    if source.suffix == ".kmz" or (members := source.members()) is None:
+    """Return the vector files in a zip, or else the file itself."""
+    if (members := source.members()) is None:
         return [source]
     members = [each for each in members if not PurePosixPath(each.member or "").name.startswith(".")]
-    for suffix in _SUFFIXES:
+    for suffix in (".kml",) if source.suffix == ".kmz" else _SUFFIXES:
         if found := [each for each in members if each.suffix == suffix]:
             found = found if suffix == ".gpkg" else chosen(found, [each.path.stem for each in found], table)
             if len(found) > _MAX_MEMBERS:

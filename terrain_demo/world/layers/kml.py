@@ -23,6 +23,10 @@ from terrain_demo.world.tracks.xml_stream import Element, parse_xml
 _COLOUR = re.compile("#?(__)?(__)(__)(__)".replace("_", "[0-9a-fA-F]"))  # alpha, blue, green and red
 
 
+class OnlyLinks(LayerError):
+    """A document has nothing of its own."""
+
+
 class _Placemark(NamedTuple):
     """A placemark's shapes, which wait for the styles, since those may come later in the file."""
 
@@ -74,7 +78,7 @@ class _KmlReader:
         }
         parse_xml(text, "KML", handlers)
         if self._has_links and not self._placemarks:
-            raise LayerError("only links to other files, which are not followed. Save its contents as KML.")
+            raise OnlyLinks("only links to other files, which are not followed. Save its contents as KML.")
         shapes = ShapeList()
         for placemark in self._placemarks:
             style_id, inline = self._normal_styles.get(placemark.style_id, (placemark.style_id, {}))
