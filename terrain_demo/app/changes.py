@@ -218,6 +218,7 @@ class Changes:
             flight = Flight(pilot.flight.path, world.land)  # it was played meanwhile
         self._change_world(world, flight)
         self._opened = reopening.settings
+        self._watch.add(list(dict.fromkeys(world.layer_files)))
         if reopening.has_new_path:
             pilot.restart()
 

@@ -1,5 +1,6 @@
 """Layers are drawn where their coordinates say, from files and from arrays, and follow the ground."""
 
+import re
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,9 +8,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import shapely
+from PIL import Image
 from rasterio.crs import CRS
 
 import terrain_demo as td
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Origin
 from terrain_demo.console.saved_config import write_config
@@ -172,3 +175,17 @@ def test_the_console_takes_several_files_and_saves_them(tmp_path):
     again.run_cfg(saved)
     again.lands.start([])
     assert list(map(Path, again.settings.layer_entries)) == files
+
+
+def test_the_manuals_examples_work(tmp_path, monkeypatch, world_of):
+    _, world, program = re.findall(
+        r"```\w*\n(.*?)```", (SHIPPED / "docs/layers.md").read_text("utf-8"), re.DOTALL
+    )
+    made.write_map(tmp_path)
+    made.write_geojson(tmp_path / "trails.geojson", [feature(SHAPES[1])])
+    made.write_geopackage(tmp_path / "park.gpkg", {"boundary": SHAPES[2:], "other": SHAPES})
+    made.write_shapefile(tmp_path / "huts.shp", SHAPES[:1], 32632)
+    assert [layer.contents for layer in world_of(world).layers] == ["1 line", "1 area", "1 point"]
+    monkeypatch.chdir(tmp_path)
+    exec(program.replace("cell_size=10", "cell_size=10, **SMALL"), {"SMALL": SMALL})
+    assert red_in(Image.open("huts.png")).any()
