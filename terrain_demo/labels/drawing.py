@@ -70,13 +70,15 @@ def draw_label(canvas: Canvas, label: Label, x: float, y: float, opacity: float,
     """Draw a label whose dot is at x and y in pixels."""
     em = em_for((canvas.width, canvas.height))
     stem, width, dot, edge = _STEM * em, _STEM_WIDTH * em, _DOT * em, 0.07 * em
-    colour = label.landmark.colour or _LOOKS[label.landmark.kind].colour
-    shade = x - width / 2 - edge, y - stem, width + 2 * edge, stem
-    canvas.plate(shade, DARK, 0.3 * opacity, 0, edge, probe)
-    rim = dot + edge
-    canvas.plate((x - rim, y - rim, 2 * rim, 2 * rim), DARK, 0.6 * opacity, rim, 0, probe)
-    canvas.plate((x - width / 2, y - stem, width, stem), (255, 255, 255), 0.9 * opacity, 0, 0, probe)
-    canvas.plate((x - dot, y - dot, 2 * dot, 2 * dot), colour, opacity, dot, 0, probe)
+    rim, has_dot = dot + edge, label.landmark.kind != "point"  # a layer draws its own, in its own colours
+    canvas.plate(
+        (x - width / 2 - edge, y - stem, width + 2 * edge, stem - rim), DARK, 0.3 * opacity, 0, edge, probe
+    )
+    canvas.plate((x - width / 2, y - stem, width, stem - rim), (255, 255, 255), 0.9 * opacity, 0, 0, probe)
+    if has_dot:
+        colour = _LOOKS[label.landmark.kind].colour
+        canvas.plate((x - rim, y - rim, 2 * rim, 2 * rim), DARK, 0.6 * opacity, rim, 0, probe)
+        canvas.plate((x - dot, y - dot, 2 * dot, 2 * dot), colour, opacity, dot, 0, probe)
     for text, look, rise in label.rows:
         style = TypeStyle(look.size * em, look.colour, True, 0.05, 0.25, edge_opacity=0.7)
         canvas.write(x, y - rise * em, text, style, "centre", opacity, probe)

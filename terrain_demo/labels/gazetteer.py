@@ -78,7 +78,7 @@ class Gazetteer:
         layer, row = self._rows[index - len(self._own)].tolist()
         x, y = self.points[index].tolist()
         name = self._shown(self._layers[layer].names[row])
-        return Landmark(name, "point", x, y, colour=self._layers[layer].colour)
+        return Landmark(name, "point", x, y)
 
     def _shown(self, name: str) -> str:
         name = settable(name, self._fonts)

@@ -27,7 +27,6 @@ class Landmark(NamedTuple):
     y: float
     lift: float = 0.0  # metres above the ground, such as a building's height
     leeway: float = 0.0  # metres within which a summit's highest point is looked for
-    colour: tuple[int, int, int] | None = None  # of its dot, in place of its kind's
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,6 @@ class NamedPoints:
 
     names: Sequence[str]  # a point whose name is empty gets no label
     points: Floats  # x and y in metres, shape (n, 2)
-    colour: tuple[int, int, int] | None = None
 
 
 class PlaceEntry(NamedTuple):

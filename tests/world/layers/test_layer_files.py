@@ -109,7 +109,8 @@ WRITERS = {
     "kml": lambda at: made.write_kml(at / "a.kml", PLACEMARKS),
     "kmz": lambda at: zipped(at / "a.kmz", [made.write_kml(at / "doc.kml", PLACEMARKS), geojson(at)]),
     "kmz with an index": lambda at: zipped(
-        at / "a.kmz", [made.write_kml(at / "doc.kml", "<NetworkLink/>"), made.write_kml(at / "b.kml", PLACEMARKS)]
+        at / "a.kmz",
+        [made.write_kml(at / "doc.kml", "<NetworkLink/>"), made.write_kml(at / "b.kml", PLACEMARKS)],
     ),
     "shapefiles": lambda at: ";".join(map(str, shapefiles(at, 32632))),
     "zipped shapefiles": lambda at: shapefiles(at, 3857) and zipped(at / "a.zip", sorted(at.iterdir())),
