@@ -24,6 +24,8 @@ _MAX_TRIED = 300
 _GAP, _KEEPING_GAP = 1.1, 0.7  # ems round a label that is new, and round one that is shown
 _KEEPING_REACH, _MAX_REACH = 1.1, 0.85  # of its own reach, and of the far limit
 _HEADROOM, _KEEPING_HEADROOM = 0.25, 0.6  # ems of a stem that the ground may hide
+_NAMELESS_HEADROOM = 0.2  # of those
+_SHOULDER = 0.08  # of the way from a summit to the eye
 _USUAL_TANGENT = math.tan(math.radians(30))  # of half the field of view
 _USUAL_HEIGHT = 4000.0  # metres above the valleys
 
@@ -38,8 +40,17 @@ class Placer(NamedTuple):
     units: str
     fonts: tuple[str, ...]
 
-    def place(self, view: View, obstacles: Obstacles = (), shown: Collection[Landmark] = ()) -> list[Label]:
-        """Return the labels for a view. Those that are `shown` are given up a little later than they came."""
+    def place(
+        self,
+        view: View,
+        obstacles: Obstacles = (),
+        shown: Collection[Landmark] = (),
+        ahead: View | None = None,
+    ) -> list[Label]:
+        """Return the labels for a view, which will also have room in the one `ahead`.
+
+        Those that are `shown` are given up a little later than they would be taken.
+        """
         indices = self._in_reach(view)
         marks = [self.gazetteer.landmark(index) for index in indices.tolist()]
         if not marks:
@@ -50,12 +61,22 @@ class Placer(NamedTuple):
         distances = np.linalg.norm(anchors - view.eye, axis=1)
         reaches = self._reaches(view)[indices] * np.where(is_shown, _KEEPING_REACH, 1)
         headroom = np.where(is_shown, _KEEPING_HEADROOM, _HEADROOM) * em_for(view.size) / view.focal
+        # A height alone, over a ridge that hides its summit, would be taken for that ridge's.
+        headroom *= [1.0 if each.name else _NAMELESS_HEADROOM for each in marks]
         raised = anchors + np.outer(headroom * distances, (0, 0, 1))
+        # A mountain is seen even where its own shoulder hides its very top.
+        raised += (view.eye - raised) * [[_SHOULDER * (each.kind == "summit")] for each in marks]
         is_seen = (distances < reaches) & (sight_margins(self.world.land, view.eye, raised) > 0)
         seen = [at for at in np.flatnonzero(is_seen).tolist() if marks[at].name or marks[at].kind == "summit"]
         labels = [self._label(marks[at], anchors[at]) for at in seen]
         gaps = np.where(is_shown[seen], _KEEPING_GAP, _GAP)
-        return _fitted(labels, view, obstacles, gaps, indices[seen] >= self.gazetteer.first_of_land)
+        return _fitted(
+            labels,
+            [view, ahead] if ahead else [view],
+            obstacles,
+            gaps,
+            indices[seen] >= self.gazetteer.first_of_land,
+        )
 
     def _in_reach(self, view: View) -> Ints:
         points, heights = self.gazetteer.points, self.gazetteer.heights
@@ -100,23 +121,25 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
     return np.maximum(apart[..., 0], apart[..., 1])
 
 
-def gaps_to_edges(boxes: Floats, view: View) -> Floats:
-    apart = np.minimum(boxes[:, :2], np.divide(view.size, em_for(view.size)) - boxes[:, 2:])
-    return np.minimum(apart[:, 0], apart[:, 1])
-
-
 def _fitted(
-    labels: list[Label], view: View, obstacles: Obstacles, gaps: Floats, is_of_land: Bools
+    labels: list[Label], views: list[View], obstacles: Obstacles, gaps: Floats, is_of_land: Bools
 ) -> list[Label]:
-    """Take labels in order, while each has a gap round it and there are not too many of its sort."""
-    boxes, chosen = boxes_of(labels, view), list[int]()
-    is_open = gaps_to_edges(boxes, view) > gaps
+    """Take labels in order, while each has a gap round it in every view, and its sort is not too many."""
+    layouts, chosen = [boxes_of(labels, view) for view in views], list[int]()
+
+    def is_clear_of(others: list[Floats]) -> Bools:
+        return np.asarray(
+            np.min([each.min(axis=1) for each in map(gaps_between, layouts, others)], axis=0) > gaps
+        )
+
+    corner = np.divide(views[0].size, em_for(views[0].size))
+    is_open = np.minimum(layouts[0][:, :2], corner - layouts[0][:, 2:]).min(axis=1) > gaps / 2
     if obstacles:
-        is_open &= gaps_between(boxes, np.array(obstacles)).min(axis=1) > gaps
+        is_open &= is_clear_of([np.array(obstacles)] * len(views))
     is_nameless = np.array([not each.landmark.name for each in labels], bool)
     while len(chosen) < MAX_LABELS and is_open.any():
         chosen.append(index := int(is_open.argmax()))
-        is_open &= gaps_between(boxes, boxes[index : index + 1])[:, 0] > gaps
+        is_open &= is_clear_of([boxes[index : index + 1] for boxes in layouts])
         for sort, most in ((is_of_land, _MAX_OF_LAND), (is_nameless, _MAX_NAMELESS)):
             if sort[chosen].sum() == most:
                 is_open[sort] = False

@@ -29,6 +29,12 @@ def info(capsys, *words):
     return json.loads(capsys.readouterr().out)
 
 
+def test_a_mesh_of_a_place_carries_its_credits(server):
+    assert main(["export", "--place", "Testhorn", "--radius", "0.5", "-o", "a.glb", "--texture", "0"]) == 0
+    asset = json.JSONDecoder().raw_decode(Path("a.glb").read_bytes()[20:].decode("latin-1"))[0]["asset"]
+    assert "WorldDEM-30 © DLR e.V. 2010-2014" in asset["copyright"] and WORLDCOVER.text in asset["copyright"]
+
+
 def test_a_place_on_the_command_line_in_python_and_in_a_world_file(server, capsys):
     facts = info(capsys, "--place", "-33.5,-70.25", "--radius", "0.5", "--set", "CELL_SIZE=2")
     assert facts["centre"] == pytest.approx([-33.5, -70.25]) and not server.paths("/api")
@@ -54,7 +60,8 @@ def test_a_track_with_no_land_gets_the_land_round_it_and_is_never_sent(server, c
     assert info(capsys, "hike.gpx", "--radius", "1")["centre"] == pytest.approx([46, 8])
     assert main(["tour", "--path", "hike.gpx", "--radius", "1", "-o", "hike.pth"]) == 0
     assert open_world(place_around(Path("hike.gpx"), 1), Settings()).track.name == tracks.NAME
-    assert not server.paths("/api") and not any("?" in path or "46.0" in path for path in server.paths())
+    for path in server.paths():  # names are asked for round the middle of the square
+        assert path.startswith("/reverse?lat=46.00&lon=8.00&radius=") or not ("?" in path or "46.0" in path)
 
 
 def test_a_track_may_cross_the_date_line_but_not_a_continent():
@@ -67,7 +74,7 @@ def test_a_track_may_cross_the_date_line_but_not_a_continent():
 def test_edits_fit_a_place_however_fine_it_is_and_next_time(server):
     place = Place("there", *PEAK, 6.0)
     coarse = open_world(place, Settings(), fetching="coarse")
-    assert len(server.asked) <= 4 and coarse.download.files.lacking == ("heights", "cover")
+    assert len(server.asked) <= 4 and coarse.download.files.lacking == ("heights", "cover", "names")
     fine = open_world(place, Settings())
     assert fine.land.cell[0] < coarse.land.cell[0] and not fine.download.files.lacking
     assert fine.bounds == pytest.approx(coarse.bounds) and fine.fingerprint != coarse.fingerprint
