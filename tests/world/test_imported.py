@@ -194,5 +194,5 @@ def test_a_drape_that_cannot_be_used_says_why(tmp_path):
     elsewhere = write_gdal(tmp_path / "far.tif", LETTER_F, **degrees(16, 45))
     assert "lies outside the map" in refused(file, drape=str(elsewhere))
     assert "no such file" in refused(file, drape=str(tmp_path / "lost.png"))
-    CONE.astype("<u2").tofile(raw := tmp_path / "a.r16")
+    np.arange(16, dtype="<u2").tofile(raw := tmp_path / "a.r16")
     assert "is not an image" in refused(file, drape=str(raw))
