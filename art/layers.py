@@ -25,7 +25,7 @@ def main() -> None:
         {"points": trail[[40, 190, 330]], "names": ["Trailhead", "Spring", "Lookout"], "colour": "#e02020"},
     ]
     with td.Terrain(layers=layers, quality="high", labels=True) as land:
-        save("layers", [land.render(camera=(0, -2100, 1250, 0, -19), size=(1280, 720))], 1, 1280)
+        save("layers", [land.render(camera=(0, -2100, 1250, 0, -16), size=(1280, 720))], 1, 1280)
 
 
 if __name__ == "__main__":
