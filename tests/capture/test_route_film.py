@@ -144,3 +144,18 @@ def test_seconds_sets_the_length_of_any_path_and_a_route_is_planned_for_it(land,
     for wrong, message in (({"frames": 9, "seconds": 3}, "only one"), ({"seconds": 0}, "from 0.1")):
         with pytest.raises(td.UserError, match=message):
             land.video(tmp_path / "d", **wrong)
+
+
+def test_clouds_stay_above_a_high_flight_unless_told(land):
+    Path("flight.gpx").write_text(hike.gpx(WALK + np.array([0, 0, 5000]), waypoints=()), encoding="utf-8")
+
+    def green(**settings):
+        foot = pixels(land, UP, path="flight.gpx", weather="overcast", fog=False, **settings)[100:115]
+        return (foot[..., 1] - foot[..., 2]).max()
+
+    assert green() > green(cloud_base=3000) + 10
+
+
+def test_a_timedemo_has_no_cards(folder, written):
+    assert main(["bench", "map.tif", "--path", "walk.gpx", "--frames", "3", "--size", "64x36"]) == 0
+    assert not written
