@@ -17,7 +17,9 @@ def _ring(x: float, y: float, radius: float) -> Floats:
 
 def main() -> None:
     share = np.linspace(0, 1, 400)
-    trail = np.column_stack([-100 + 2600 * np.sin(2.2 * share) + 200 * np.sin(16 * share), -900 + 5400 * share**1.7])
+    trail = np.column_stack(
+        [-100 + 2600 * np.sin(2.2 * share) + 200 * np.sin(16 * share), -900 + 5400 * share**1.7]
+    )
     layers = [
         {"area": np.vstack([_ring(-1300, 700, 750), _GAP, _ring(-1350, 600, 220)])},
         {"area": _ring(550, 350, 380), "fill_opacity": 0.3},

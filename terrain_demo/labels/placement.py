@@ -24,7 +24,7 @@ _MAX_TRIED = 300
 _GAP, _KEEPING_GAP = 1.1, 0.7  # ems round a label that is new, and round one that is shown
 _KEEPING_REACH, _MAX_REACH = 1.1, 0.85  # of its own reach, and of the far limit
 _HEADROOM, _KEEPING_HEADROOM = 0.25, 0.6  # ems of a stem that the ground may hide
-_NAMELESS_HEADROOM = 0.2  # of those
+_STRICT_HEADROOM = 0.2  # of those
 _SHOULDER = 0.08  # of the way from a summit to the eye
 _USUAL_TANGENT = math.tan(math.radians(30))  # of half the field of view
 _USUAL_HEIGHT = 4000.0  # metres above the valleys
@@ -61,8 +61,9 @@ class Placer(NamedTuple):
         distances = np.linalg.norm(anchors - view.eye, axis=1)
         reaches = self._reaches(view)[indices] * np.where(is_shown, _KEEPING_REACH, 1)
         headroom = np.where(is_shown, _KEEPING_HEADROOM, _HEADROOM) * em_for(view.size) / view.focal
-        # A height alone, over a ridge that hides its summit, would be taken for that ridge's.
-        headroom *= [1.0 if each.name else _NAMELESS_HEADROOM for each in marks]
+        # A height alone, over a ridge that hides its summit, would be taken for that ridge's. So would a
+        # layer's name whose dot is hidden.
+        headroom *= [1.0 if each.name and each.kind != "point" else _STRICT_HEADROOM for each in marks]
         raised = anchors + np.outer(headroom * distances, (0, 0, 1))
         # A mountain is seen even where its own shoulder hides its very top.
         raised += (view.eye - raised) * [[_SHOULDER * (each.kind == "summit")] for each in marks]

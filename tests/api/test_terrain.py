@@ -196,7 +196,7 @@ def test_whatever_is_refused_leaves_the_terrain_as_it_was(land):
         (lambda: land.set(fog=False, height_scale=10000), "the limit is"),
         (lambda: land.set(drape=Path("absent.png")), "absent.png: there is no such file"),
         (lambda: land.set(drape="broken.pth"), "not a known kind"),
-        (lambda: land.set(drape=np.zeros((20, 20, 3))), "cannot be this ndarray"),
+        (lambda: land.set(music=np.zeros((20, 20, 3))), "cannot be this ndarray"),
         (lambda: land.set(music="absent.it"), "no such file, for MUSIC"),
         (lambda: land.set(path="absent"), "no such path file"),
         (lambda: land.set(path="broken.pth"), "needs `at`"),

@@ -139,11 +139,11 @@ def test_no_tile_is_being_made_while_a_frame_is_timed(camera, monkeypatch):
         busy.clear()
         raise LookupError
 
-    def leaving_work(*arguments):
+    def leaving_work(*arguments, **more):
         monkeypatch.setattr(
-            shot.engine, "draw_settled", lambda *rest: seen.append(busy.is_set()) or draw(*rest)
+            shot.engine, "draw_settled", lambda *rest, **_: seen.append(busy.is_set()) or draw(*rest)
         )
-        report = draw(*arguments)
+        report = draw(*arguments, **more)
         shot.engine.loaded.scene.workers.replace_queue({"straggler": straggle})
         busy.wait()
         return report
