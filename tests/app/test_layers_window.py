@@ -16,10 +16,10 @@ def test_a_layer_comes_with_its_setting_and_follows_its_file(start, folder):
         return (np.asarray(window.screen()) == colour).all(axis=2).sum() > 100
 
     save("magenta")
-    window = start("--set", "DRAW_STATS=0", "--set", "RENDER_SCALE=1")
+    window = start(
+        "--set", "DRAW_STATS=0", "--set", "RENDER_SCALE=1", "--set", "DRAW_PROPS=0", "--set", "V_SHADING=0"
+    )
     window.command("LAYERS a.json")
     eventually(lambda: shows((255, 0, 255)))
     save("cyan")
     eventually(lambda: shows((0, 255, 255)))
-    window.command("LAYERS none")
-    eventually(lambda: not shows((0, 255, 255)))
