@@ -148,12 +148,12 @@ def test_seconds_sets_the_length_of_any_path_and_a_route_is_planned_for_it(land,
 
 def test_clouds_stay_above_a_high_flight_unless_told(land):
     Path("flight.gpx").write_text(hike.gpx(WALK + np.array([0, 0, 5000]), waypoints=()), encoding="utf-8")
-
-    def green(**settings):
-        foot = pixels(land, UP, path="flight.gpx", weather="overcast", fog=False, **settings)[100:115]
-        return (foot[..., 1] - foot[..., 2]).max()
-
-    assert green() > green(cloud_base=3000) + 10
+    assert main(["tour", "map.tif", "--path", "flight.gpx", "-o", "flight.pth"]) == 0
+    highest = read_path(Path("flight.pth")).values[:, 2].max()
+    fitted, above, below = (
+        pixels(land, UP, path="flight.pth", cloud_base=each) for each in (None, highest + 300, 3000)
+    )
+    assert np.abs(fitted - above).max() <= 2 < np.abs(fitted - below).mean()
 
 
 def test_a_timedemo_has_no_cards(folder, written):
