@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.on_foot import write_walk
 
-ON_FOOT = "On foot, high"
+ON_FOOT = "On foot"
 PATHS = ("Default", "Mountains", "Canyon", "Farm_Loop", "Castle", "Dawn_to_Night")
 HEADING = "| Flight | fps | CPU: median, 99%, worst | Frame: 99% | Sharp | First after | Scale | Resident |"
 ROW = (
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--seconds", default="20", help="of each flight")
     parser.add_argument("--only", default="", help="run only the flights whose names hold this text")
     arguments = parser.parse_args()
-    flights = {name: ["--path", name] for name in PATHS} | {ON_FOOT: ["--set", "QUALITY=high", "--path"]}
+    flights = {name: ["--path", name] for name in PATHS} | {ON_FOOT: ["--path"]}
     flights |= {land.name: [land] for land in arguments.lands}
     driver = {"GALLIUM_NOOP": "1"} if arguments.null_driver else {}
     print(HEADING + "\n" + "|---" * 8 + "|")

@@ -40,7 +40,7 @@ class LiveFrames:
         self.seconds = 0.0  # since the start, by which ripples move
         self.sky, self._starts = LiveSky(settings, pilot.world.latitude, pilot.keyed_sky), pilot.starts
         self._sky_seconds = 0.0  # that have passed since the sky's last step
-        self._warm_up, self._scale = WarmUp(), RenderScale(starts_low=engine.is_software)
+        self._warm_up, self._scale = WarmUp(engine.is_software), RenderScale(starts_low=engine.is_software)
         self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
         self._shown: tuple[FrameReport, float] | None = None  # the last frame and its scale, if it counts
         self._ahead, self._look_again = Ahead(pilot.pose, pilot.on_path), 0.0

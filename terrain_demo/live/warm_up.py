@@ -12,7 +12,8 @@ _SLOW_FRAME, _SLOW_TIMEOUT = 0.08, 1.2  # seconds: frames that are slower than t
 class WarmUp:
     """Holds the path at its opening view, and lets a slow renderer give its time to the tiles."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_software: bool) -> None:
+        self._is_software = is_software
         self._seconds = self._drawing_seconds = 0.0
         self._until, self._hold_until = -math.inf, _MAX_HOLD
 
@@ -30,7 +31,9 @@ class WarmUp:
 
     def note(self, report: FrameReport, seconds: float, is_first: bool) -> None:
         """Take in a frame that took `seconds` to draw and show."""
-        self._drawing_seconds = seconds - report.loading_seconds
+        # A first frame is slow on any GPU, whose driver has shaders to finish.
+        is_typical = self._is_software or not is_first
+        self._drawing_seconds = seconds - report.loading_seconds if is_typical else 0.0
         if is_first:
             self._until = self._seconds + _MAX_SECONDS
         if report.full_detail:

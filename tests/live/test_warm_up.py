@@ -6,7 +6,7 @@ BLURRED, SHARP = (SimpleNamespace(full_detail=each, loading_seconds=1.0) for eac
 
 
 def test_the_path_waits_for_its_first_sharp_picture_and_never_again():
-    warm_up = WarmUp()
+    warm_up = WarmUp(is_software=True)
     warm_up.note(BLURRED, 1.2, is_first=True)
     warm_up.step(3)
     assert warm_up.holds_path
@@ -16,7 +16,7 @@ def test_the_path_waits_for_its_first_sharp_picture_and_never_again():
 
 
 def test_a_picture_that_stays_blurred_holds_nothing_up_for_long():
-    warm_up = WarmUp()
+    warm_up = WarmUp(is_software=True)
     warm_up.note(BLURRED, 1.2, is_first=True)
     warm_up.step(11)
     assert not warm_up.holds_path
@@ -26,8 +26,16 @@ def test_a_picture_that_stays_blurred_holds_nothing_up_for_long():
 
 
 def test_only_a_slow_renderer_that_is_left_alone_waits_for_tiles():
-    warm_up = WarmUp()
+    warm_up = WarmUp(is_software=True)
     warm_up.note(BLURRED, 1.2, is_first=True)
     assert warm_up.timeout(is_first=False, is_in_use=True) == 0
     warm_up.note(BLURRED, 1.005, is_first=False)
     assert warm_up.timeout(is_first=False, is_in_use=False) == 0
+
+
+def test_a_gpus_slow_first_frame_does_not_make_the_second_wait():
+    warm_up = WarmUp(is_software=False)
+    warm_up.note(BLURRED, 1.2, is_first=True)
+    assert warm_up.timeout(is_first=False, is_in_use=False) == 0
+    warm_up.note(BLURRED, 1.2, is_first=False)
+    assert warm_up.timeout(is_first=False, is_in_use=False) > 0
