@@ -54,7 +54,7 @@ def decoded(file, size):
     return np.frombuffer(data, np.uint8).reshape(-1, size[1], size[0], 3).astype(int), log
 
 
-def never(seconds):
+def never(*_):
     raise AssertionError("it began to render")
 
 
@@ -242,7 +242,7 @@ from terrain_demo.camera.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands
 
-def follow(flight, seconds):
+def follow(flight, seconds, pace):
     if seconds:
         print("filming", flush=True)
     return flight.pose(seconds)
