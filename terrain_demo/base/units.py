@@ -2,7 +2,7 @@
 
 import math
 
-METRIC, IMPERIAL = "metric", "imperial"
+IMPERIAL = "imperial"
 FOOT, MILE = 0.3048, 1609.344  # metres
 
 

@@ -63,6 +63,7 @@ class Renderer:
         self._unscaled: Canvas | None = None  # the overlay of a frame that is still to be scaled to its size
 
     def close(self) -> None:
+        self.read_back.clear()  # a film that failed clears it again
         self.device.close()
 
     def finish(self) -> None:

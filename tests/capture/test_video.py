@@ -123,6 +123,20 @@ def test_a_preview_is_small_and_has_half_the_frames(tmp_path):
     assert pictures(tmp_path / "a")["frame-000002.png"].shape == (640, 150, 3)
 
 
+def test_an_error_in_a_later_frame_keeps_its_message(tmp_path, monkeypatch):
+    def follow(engine, flight, seconds, pace):
+        if seconds:
+            raise UserError("too much detail")
+        return flight.pose(seconds)
+
+    monkeypatch.setattr("terrain_demo.engine.Engine.follow", follow)
+    with (
+        td.Terrain(np.zeros((9, 9)), size=SIZE, quality="low", draw_props=False) as land,
+        pytest.raises(UserError, match="too much detail"),
+    ):
+        land.video(tmp_path / "out", frames=3)
+
+
 def test_ranges_share_a_folder_but_other_films_and_files_do_not(shoot, tmp_path):
     film = Film(tmp_path / "out", SIZE, frames=3, part=(2, 2))
     shoot(film)
