@@ -20,7 +20,6 @@ from terrain_demo.base.background import in_background
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.camera.choice import chosen_path
 from terrain_demo.camera.flight import Flight
-from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.camera.route.brief import Brief
 from terrain_demo.console.flight_commands import FlightCommands
@@ -117,8 +116,6 @@ class Changes:
     def do_open(self, statement: Statement, *words: str) -> None:
         origin = statement.origin
         names, values = parse_land(words, origin.folder, origin.source)
-        if not names:
-            raise UserError("name the land to open.")
         self.open([origin.file(name) for name in names], values, origin.is_trusted)
         if self.downloads.status or self.downloads.has_work(self._pilot.world):
             self._console.wait_while(self._is_downloading)
@@ -137,7 +134,8 @@ class Changes:
     def open(self, files: list[Path], values: dict[str, Settings], is_trusted: bool = True) -> None:
         """Fly over another land, with its own settings and then `values`.
 
-        A path is played instead. So is a track, unless the land round it has to be downloaded.
+        No files means the built-in world. A path is played instead. So is a track, unless the land round it
+        has to be downloaded.
         """
         if len(files) != 1 or not is_flight_file(files[0]):
             self._open(files, values, is_trusted, files)
@@ -200,15 +198,16 @@ class Changes:
         needs_world |= settings.labels != 0 and has_other_names(world.download, settings)
 
         def make() -> tuple[World, Flight]:
+            new = world
             if needs_world or shown_track(settings, world.own_path) != (world.track and world.track.file):
-                return _with_flight(
-                    open_world(world.given, settings, named, fetching="coarse"), world, settings, path
-                )
-            return _with_flight(world, world, settings, path)
+                new = open_world(world.given, settings, named, fetching="coarse")
+                new.history.take_from(world.history)
+                new.solids.prepare()
+            return new, Flight(chosen_path(new, settings) if has_new_path else old_path, new.land)
 
         if self._reopening:
             self._reopening.job.cancel()
-        path, self._reopening = None if has_new_path else old_path, None
+        self._reopening = None
         if has_new_path or needs_world:
             self._reopening = _Reopening(self._opener.submit(make), settings, has_new_path, is_reload, named)
 
@@ -246,16 +245,6 @@ class Changes:
             world.history.take_from(old.history)
             self._engine.change_world(world, keeps_picture=True)
         self._pilot.change_world(world, flight)
-
-
-def _with_flight(
-    world: World, old: World, settings: Settings, path: FlightPath | None
-) -> tuple[World, Flight]:
-    """Lay `path`, or else the one that the settings name, over a world with the old one's edits."""
-    if world is not old:
-        world.history.take_from(old.history)
-        world.solids.prepare()
-    return world, Flight(path or chosen_path(world, settings), world.land)
 
 
 def _land_and_path(settings: Settings) -> tuple[object, ...]:

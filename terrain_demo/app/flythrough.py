@@ -14,10 +14,11 @@ from terrain_demo.app.menu_places import Places
 from terrain_demo.app.messages import Messages
 from terrain_demo.app.music_player import MusicPlayer
 from terrain_demo.app.screen import TITLE, Screen
-from terrain_demo.app.timing import Timing
+from terrain_demo.app.timedemo_command import TimedemoCommand
 from terrain_demo.app.window_commands import WindowCommands
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Pose
+from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console
@@ -35,8 +36,9 @@ from terrain_demo.sky.conditions import day_of
 
 _MINIMISED_NAP, _SCREENSHOT_TIMEOUT = 0.05, 0.01  # seconds
 _CLOCK_SECONDS = 1.5  # that it stays after the sun's keys are let go
-_IN_FLIGHT = "You have the controls. G walks, H shows the keys, and Escape frees the mouse."
-_ON_FOOT = "You are on foot. Space jumps, Shift runs, F flies, and Escape frees the mouse."
+_ON_PATH = "Tab opens the menu. H shows the keys. F2 takes the controls."
+_IN_FLIGHT = "W A S D and the mouse fly. G walks, F1 returns to the tour, and Escape frees the mouse."
+_ON_FOOT = "W A S D and the mouse walk. Shift runs, Space jumps, F flies, and Escape frees the mouse."
 
 
 class Flythrough:
@@ -48,12 +50,12 @@ class Flythrough:
         self._input = InputRouter(screen.window, console)
         self._changes = changes = Changes(console, screen, engine, self._pilot, self._messages)
         commands = WindowCommands(console, engine, self._input, self._messages, self._redraw)
-        self._timing = Timing(console, screen, engine, self._pilot, self._input)
+        self._timedemo = TimedemoCommand(console, screen, engine, self._pilot, self._input)
         self._shared_flight = SharedFlight(
             console, lambda: self._pilot.world, changes.land_commands.put_aside
         )
         console.attach(
-            self._timing,
+            self._timedemo,
             self._shared_flight,
             commands,
             changes,
@@ -67,6 +69,7 @@ class Flythrough:
         self._input.menu.items = menu_items(console, self.frames.sky, self._pilot, lambda: changes.is_busy)
         self._input.menu.items.append(Places(console, self._pilot, self._input.start_typing))
         self._clock_until = 0.0  # by the frames' seconds
+        self._was_steering = False
         self._dropped: list[Path] = []
         self._handovers, self._size = 0, console.settings.size
 
@@ -77,7 +80,7 @@ class Flythrough:
             if server:
                 self._shared_flight.connect(server)
             if self._settings.auto_fly:
-                self._messages.show("Tab opens the menu. H shows the keys. F2 takes the controls.")
+                self._messages.show(_ON_PATH)
             else:
                 self._pilot.take_over()
             self._console.start(has_frames=True)
@@ -86,8 +89,7 @@ class Flythrough:
             self.frames.step_sky()
             self.frames.sky.arrive()
             self._draw(0.0)
-            for name in self._input.sticks.rescan():  # so that a gamepad can open the menu
-                self._messages.show(f"Found {name}.")
+            self._find_sticks()  # so that a gamepad can open the menu
             self.frames.skip()
             with smooth_process():
                 self._screen.run(self._tick, lambda: self._console.has_quit or is_done())
@@ -100,21 +102,20 @@ class Flythrough:
                 endings.callback(self._shared_flight.close)
 
     def _tick(self) -> None:
-        if self._timing.is_running:
+        if self._timedemo.is_running:
             self._music.close()
-            self._timing.step()
+            self._timedemo.step()
             self._input.act()
             self.frames.skip()
             return
         seconds = self.frames.begin()
         self.frames.move(seconds, controls := self._input.read())
-        if controls.sun:
-            self._clock_until = self.frames.seconds + _CLOCK_SECONDS
+        self._answer(controls)
         self._shared_flight.step(self._pilot.pose, seconds)
         self._autosave.warn_of_failure()
         self._console.tick()
         self._input.act()
-        if self._console.has_quit or self._timing.is_running:
+        if self._console.has_quit or self._timedemo.is_running:
             return
         try:
             self._follow_changes(seconds)
@@ -122,6 +123,15 @@ class Flythrough:
             self._draw(seconds)
         except UserError as error:
             self._recover(error)
+
+    def _answer(self, controls: Controls) -> None:
+        """Show the clock to whoever runs the sun, and the way off the path to whoever tries to steer."""
+        if controls.sun:
+            self._clock_until = self.frames.seconds + _CLOCK_SECONDS
+        is_steering = any((controls.forward, controls.strafe, controls.turn, controls.pitch))
+        if is_steering and not self._was_steering and self._pilot.on_path:
+            self._messages.show(_ON_PATH)
+        self._was_steering = is_steering
 
     def _follow_changes(self, seconds: float) -> None:
         was_fullscreen, (dropped, self._dropped) = self._screen.window.fullscreen, (self._dropped, [])
@@ -162,9 +172,8 @@ class Flythrough:
         """Draw the frame again at full size, with no help, console or notice. Return the camera's pose."""
         try:
             self._changes.follow(0.0, waits=True)
-            if (
-                self.frames.step_sky() or is_settled
-            ):  # a script wants what it has asked for, not the way there
+            # A script wants what it has asked for, not the way there.
+            if self.frames.step_sky() or is_settled:
                 self.frames.sky.arrive()
             conditions = self.frames.sky.conditions
             frame = self._pilot.pose, self._size, self.frames.seconds, (), self._shared_flight.visitors()
@@ -195,15 +204,20 @@ class Flythrough:
 
     def _hand_over(self) -> None:
         pilot = self._pilot
-        self._handovers, self._input.is_flying = pilot.handovers, not pilot.on_path
+        self._handovers, self._input.has_controls = pilot.handovers, not pilot.on_path
         self._input.is_on_foot = pilot.on_foot
         self._input.grab_mouse(True)
         self._input.menu.refresh()
         doing = pilot.flight.path.name if pilot.on_path else "on foot" if pilot.on_foot else "free flight"
         self._screen.window.set_caption(f"{TITLE}: {pilot.world.name}, {doing}")
+        self._messages.withdraw(_IN_FLIGHT, _ON_FOOT)
         if pilot.on_path:
             self._engine.statistics.start_lap()
         else:
-            found = "".join(f" Found {name}." for name in self._input.sticks.rescan())
-            self._messages.clear()
-            self._notify(f"{_ON_FOOT if pilot.on_foot else _IN_FLIGHT}{found}", False)
+            self._messages.withdraw(_ON_PATH)
+            self._notify(_ON_FOOT if pilot.on_foot else _IN_FLIGHT, False)
+            self._find_sticks()
+
+    def _find_sticks(self) -> None:
+        for name in self._input.sticks.rescan():
+            self._messages.show(f"Found {name}.")

@@ -61,7 +61,8 @@ class InputRouter:
         self._wheel = 0.0  # notches turned but not yet acted on
         self._opening_key: int | None = None  # while it is down, its character is not typed
         self._has_jumped = False  # since the last `read`, so that a slow frame loses no tap
-        self.is_flying = self.is_on_foot = self._has_mouse = False  # a walker is flying too: not on a path
+        self.has_controls = False  # the user steers the camera, in flight or on foot
+        self.is_on_foot = self.has_mouse = False
         self.on_escape: Callable[[], None] | None = None  # while set, no other key does anything
         window.push_handlers(self)
 
@@ -100,9 +101,9 @@ class InputRouter:
         return replace(controls, **axes, fast=controls.fast or bool(pushes["fast"]), look=look, jump=jump)
 
     def grab_mouse(self, grab: bool) -> None:
-        """Capture or free the mouse. It is captured only in free flight, with no console or menu open."""
-        self._has_mouse = grab and self.is_flying and not self._needs_pointer
-        self._window.set_exclusive_mouse(self._has_mouse)
+        """Capture or free the mouse. It is captured only off the path, with no console or menu open."""
+        self.has_mouse = grab and self.has_controls and not self._needs_pointer
+        self._window.set_exclusive_mouse(self.has_mouse)
 
     def toggle_console(self) -> None:
         self.console_input.is_open = not self.console_input.is_open
@@ -177,7 +178,7 @@ class InputRouter:
             self._events.append(partial(self._run_binding, "MWHEELUP" if notches > 0 else "MWHEELDOWN"))
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
-        if self._has_mouse:
+        if self.has_mouse:
             speed = self._settings.mouse_speed
             rise = -dy if self._settings.mouse_invert else dy
             self._look = self._look[0] + dx * speed, self._look[1] + rise * speed
@@ -273,7 +274,7 @@ class InputRouter:
         if self._is_in_menu:
             if name == "MOUSE1":
                 self.menu.press(*self._in_picture(x, y))
-        elif self._has_mouse:
+        elif self.has_mouse:
             self._held.add(name)
             self._run_binding(name)
         else:

@@ -1,5 +1,6 @@
-"""The menu's sliders and lists, made from the settings that `settings.py` marks for it."""
+"""The menu's rows: what each shows, and what a change to it does. `menu_items` lists them."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,7 @@ from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.interpreter import Console
 from terrain_demo.hud.clock import clock_text, day_colours
 from terrain_demo.hud.menu import ListRow, SliderRow
-from terrain_demo.settings import DECLARED, DEFAULT_PATH, InMenu, Settings
+from terrain_demo.settings import DECLARED, DEFAULT_PATH, Settings
 from terrain_demo.sky.conditions import day_of
 from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.sky.weather import nearest_name
@@ -24,24 +25,26 @@ _SOURCE = "the menu"
 
 
 class Item:
-    """One setting's place in the menu."""
+    """A row of the menu."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
-        declared = DECLARED[name].metadata
-        self._name, self._settings, self._kind = name, settings, declared["kind"]
-        self._mark: InMenu = declared["menu"]
-        self.help = f"{name}: {declared['help']}."
+    def __init__(self, label: str, help: str) -> None:
+        self.label, self.help = label, help
 
     def refresh(self) -> None:
         """Look again for what there is to choose from."""
 
 
 class Slider(Item):
-    """A number, on stops that are evenly spaced along the slider and span the setting's range."""
+    """A setting's number, on stops that are evenly spaced along the slider and span its range."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
-        super().__init__(name, settings)
-        low, high, step = self._kind.low, self._kind.high, self._mark.step
+    def __init__(
+        self, label: str, name: str, settings: Settings, form: str = "{:g}", step: float | None = None
+    ) -> None:
+        """`form` formats the number. With no `step` between stops, the steps grow with the number."""
+        super().__init__(label, _help(name))
+        self.setting, self._settings, self._form = name, settings, form
+        kind = DECLARED[name].metadata["kind"]
+        low, high = kind.low, kind.high
         if step:
             stops = np.linspace(low, high, round((high - low) / step) + 1)
         else:
@@ -51,12 +54,10 @@ class Slider(Item):
 
     @property
     def value(self) -> float:
-        return float(getattr(self._settings, self._name.lower()))
+        return float(getattr(self._settings, self.setting.lower()))
 
     def row(self) -> SliderRow:
-        return SliderRow(
-            self._mark.label, self._mark.form.format(self.value), self._part(self.value), self._part(0)
-        )
+        return SliderRow(self.label, self._form.format(self.value), self._part(self.value), self._part(0))
 
     def nudge(self, way: int) -> None:
         """Go to the next stop: to the left for -1, and to the right for 1."""
@@ -71,14 +72,14 @@ class Slider(Item):
         return float(np.interp(value, self._stops, np.linspace(0, 1, len(self._stops))))
 
     def _set(self, value: float) -> None:
-        self._settings.set(self._name, repr(value + 0.0), source=_SOURCE)
+        self._settings.set(self.setting, repr(value + 0.0), source=_SOURCE)
 
 
 class HourSlider(Slider):
     """The hour that the sky has reached, which TIME_SPEED or a path may have moved on from TIME_OF_DAY."""
 
     def __init__(self, settings: Settings, sky: LiveSky, pilot: Pilot) -> None:
-        super().__init__("TIME_OF_DAY", settings)
+        super().__init__("Hour", "TIME_OF_DAY", settings, step=1 / 12)
         self._sky, self._pilot = sky, pilot
 
     @property
@@ -89,7 +90,7 @@ class HourSlider(Slider):
     def row(self) -> SliderRow:
         latitude = self._pilot.world.latitude
         colours = day_colours(day_of(self._settings, latitude), latitude)
-        return SliderRow(self._mark.label, clock_text(self.value), round(self.value / 24, 3), colours=colours)
+        return SliderRow(self.label, clock_text(self.value), round(self.value / 24, 3), colours=colours)
 
     def nudge(self, way: int) -> None:
         """Go to the next stop, and on past midnight."""
@@ -97,33 +98,55 @@ class HourSlider(Slider):
         self._set(self._stops[(round(self.value / 24 * last) + way) % last])
 
 
-class Options(Item):
-    """One of a list of words."""
+class Options(Item, ABC):
+    """A choice of one from a list."""
 
     @property
-    def options(self) -> tuple[str, ...]:
-        return tuple(self._kind.options)
+    @abstractmethod
+    def options(self) -> tuple[str, ...]: ...
 
     @property
-    def chosen(self) -> int:
-        return self.options.index(getattr(self._settings, self._name.lower()))
+    @abstractmethod
+    def chosen(self) -> int: ...
+
+    @abstractmethod
+    def choose(self, index: int) -> None: ...
 
     def row(self) -> ListRow:
-        return ListRow(self._mark.label, self.options, self.chosen)
+        return ListRow(self.label, self.options, self.chosen)
 
     def nudge(self, way: int) -> None:
         """Choose the option before for -1, and the one after for 1."""
         self.choose((self.chosen + way) % len(self.options))
 
+
+class SettingOptions(Options):
+    """The values that a setting takes."""
+
+    def __init__(self, label: str, name: str, settings: Settings) -> None:
+        super().__init__(label, _help(name))
+        self._name, self._settings = name, settings
+        self._kind: Choice = DECLARED[name].metadata["kind"]
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple({"0": "off", "1": "on"}.get(each, each) for each in self._kind.options)
+
+    @property
+    def chosen(self) -> int:
+        return list(map(self._kind.parse, self._kind.options)).index(
+            getattr(self._settings, self._name.lower())
+        )
+
     def choose(self, index: int) -> None:
-        self._settings.set(self._name, self.options[index], source=_SOURCE)
+        self._settings.set(self._name, self._kind.options[index], source=_SOURCE)
 
 
-class Weathers(Options):
+class Weathers(SettingOptions):
     """The weather that the sky has or is blending into, which a path may have chosen."""
 
     def __init__(self, settings: Settings, sky: LiveSky) -> None:
-        super().__init__("WEATHER", settings)
+        super().__init__("Weather", "WEATHER", settings)
         self._sky = sky
 
     @property
@@ -135,8 +158,8 @@ class Flights(Options):
     """The paths that suit the land: its default, ours over a world like ours, and those in this folder."""
 
     def __init__(self, console: Console, pilot: Pilot, is_busy: Callable[[], bool]) -> None:
-        super().__init__("PATH", console.settings)
-        self._console, self._pilot, self._is_busy = console, pilot, is_busy
+        super().__init__("Flight", _help("PATH"))
+        self._console, self._settings, self._pilot, self._is_busy = console, console.settings, pilot, is_busy
         # By file name: what to set PATH to, and its folder. None is a path that `play` loaded from elsewhere.
         self._files: dict[str, tuple[str, Path] | None] = {}
 
@@ -182,11 +205,11 @@ class Flights(Options):
 
 
 class Travel(Options):
-    """Whether the camera is on its path, in free flight or on foot. It is the one row that is no setting."""
+    """Whether the camera is on its path, in free flight or on foot."""
 
     def __init__(self, pilot: Pilot) -> None:
-        self._pilot, self._mark = pilot, InMenu(0, "Camera")
-        self.help = "play, fly, walk: Follow the flight, fly freely, or go on foot."
+        super().__init__("Camera", "play, fly, walk: Follow the flight, fly freely, or go on foot.")
+        self._pilot = pilot
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -204,19 +227,21 @@ class Travel(Options):
 def menu_items(
     console: Console, sky: LiveSky, pilot: Pilot, is_busy: Callable[[], bool]
 ) -> list[Slider | Options]:
-    """Return the marked settings' items, and then Travel. `is_busy` says that a path may be loading."""
+    """Return the rows from the top down. `is_busy` says that a path may be loading."""
     settings = console.settings
-    special: dict[str, Slider | Options] = {
-        "TIME_OF_DAY": HourSlider(settings, sky, pilot),
-        "WEATHER": Weathers(settings, sky),
-        "PATH": Flights(console, pilot, is_busy),
-    }
-    marked = sorted(
-        (each.metadata["menu"].row, name) for name, each in DECLARED.items() if each.metadata["menu"]
-    )
-    items = [
-        special.get(name)
-        or (Options if isinstance(DECLARED[name].metadata["kind"], Choice) else Slider)(name, settings)
-        for _, name in marked
+    return [
+        HourSlider(settings, sky, pilot),
+        Slider("Time speed", "TIME_SPEED", settings, "{:g} h/min"),
+        Weathers(settings, sky),
+        Slider("Wind", "WIND", settings, "{:g} m/s"),
+        Slider("Exposure", "EXPOSURE", settings, "{:g} stops", step=0.25),
+        Flights(console, pilot, is_busy),
+        Travel(pilot),
+        Slider("Field of view", "FOV", settings, "{:g}°", step=1),
+        SettingOptions("Labels", "LABELS", settings),
+        SettingOptions("Quality", "QUALITY", settings),
     ]
-    return [*items, Travel(pilot)]
+
+
+def _help(name: str) -> str:
+    return f"{name}: {DECLARED[name].metadata['help']}."

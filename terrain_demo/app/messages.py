@@ -33,7 +33,11 @@ class Messages:
         """Show a notice for `seconds`, or by default for a few, and longer if it is an error."""
         until = time.monotonic() + (seconds or _NOTICE_SECONDS * (3 if is_error else 1))
         lines = [part for line in text.split("\n")[-_MAX_LINES:] for part in textwrap.wrap(line, _COLUMNS)]
+        self.withdraw(*lines)  # one that is repeated stays longer, and does not pile up
         self._notices = [*self._notices, *(_Notice(line, is_error, until) for line in lines)][-_MAX_LINES:]
+
+    def withdraw(self, *lines: str) -> None:
+        self._notices = [notice for notice in self._notices if notice.text not in lines]
 
     def clear(self) -> None:
         self._notices = []
@@ -43,7 +47,8 @@ class Messages:
         overlays: list[Overlay] = []
         if self.shows_help:
             rows = key_help({name: line.text for name, line in self._console.bindings.items()})
-            lines = [(f"{keys:<20}{action}", WHITE) for keys, action in rows.items()]
+            width = max(map(len, rows)) + 2
+            lines = [(keys.ljust(width) + action, WHITE) for keys, action in rows.items()]
             overlays.append(Panel("top left", lines, backing=0.96))  # it may cover a legend or the map
         self._notices = [notice for notice in self._notices if time.monotonic() < notice.expires]
         if self._notices:

@@ -12,6 +12,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Pose
 from terrain_demo.base.pictures import check_picture_file, write_picture
 from terrain_demo.console.interpreter import Console, Origin, Statement
+from terrain_demo.console.keys import EXIT_KEYS
 from terrain_demo.engine import Engine
 
 
@@ -59,4 +60,8 @@ class WindowCommands:
         self._messages.shows_help = not self._messages.shows_help
 
     def do_freemouse(self, _: Statement) -> None:
+        """Whoever presses Escape with nothing to close is probably looking for the way out."""
+        if not (self._router.has_mouse or self._messages.shows_help):
+            self._messages.show(f"{EXIT_KEYS} exits.")
+        self._messages.shows_help = False
         self._router.grab_mouse(False)

@@ -24,10 +24,12 @@ def printable(text: str) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """Return a sentence that offers the closest known word, or "" if none is close."""
+    """Return a sentence that offers the closest known words, or "" if none is close."""
     by_folded = {name.casefold(): name for name in known}
-    nearest = difflib.get_close_matches(word[:100].casefold(), by_folded, n=1, cutoff=0.5)
-    return f" Did you mean {by_folded[nearest[0]]}?" if nearest else ""
+    word = word[:100].casefold()
+    nearest = [name for name in by_folded if word in name.split("_")][:3]  # "time" is not a slip for "title"
+    nearest = nearest or difflib.get_close_matches(word, by_folded, n=1, cutoff=0.5)
+    return f" Did you mean {' or '.join(by_folded[name] for name in nearest)}?" if nearest else ""
 
 
 def counted(number: int, thing: str) -> str:

@@ -159,9 +159,8 @@ class Text:
         line = " ".join(text.split())
         if len(line) > 200 or any(unicodedata.category(each) in ("Cc", "Cs") for each in line):
             raise ValueError(text)
-        line = re.sub(r'"([^"]*)"', r"“\1”", line).replace(
-            '"', "”"
-        )  # a cfg file could not hold straight ones
+        # A cfg file could not hold straight quotes.
+        line = re.sub(r'"([^"]*)"', r"“\1”", line).replace('"', "”")
         return line.lower() if line.lower() in ("auto", "none") else line or "none"
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.base.easing import easing
 from terrain_demo.base.geometry import WORLD_LIMIT, Floats, Point
-from terrain_demo.camera.steering import easing
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.collision.cylinder import floor_and_ceiling, push_out
 from terrain_demo.world.collision.solids import Solids
@@ -27,10 +27,8 @@ _MAX_FALL_SPEED, _MAX_SLIDE_SPEED = 55.0, 10.0  # m/s
 _GROUND_LAG, _AIR_LAG = 0.08, 0.6  # seconds to close most of the gap to the wanted velocity
 _LATE_JUMP = 0.12  # seconds after leaving an edge in which a jump still counts
 _REST_SPEED, _BRACED_SPEED = 1e-3, 0.5  # m/s
-_GATHER_RADIUS, _GATHER_AGAIN = (
-    4.0,
-    1.5,
-)  # the props' triangles are gathered so far round, and after this move
+# The props' triangles are gathered this far round the body, and again when it has moved this far.
+_GATHER_RADIUS, _GATHER_AGAIN = 4.0, 1.5
 _NUDGE = 1e-3
 _NO_TRIANGLES: Floats = np.empty((0, 3, 3))
 

@@ -58,10 +58,8 @@ def _holds(low: Floats, high: Floats, x: float, y: float) -> bool:
 
 def _looking_at(world: World, point: Floats, framing: Framing, fov: float, light: Point) -> Pose:
     """Try eyes on a dome round the point, and take the best that can see it."""
-    distance = framing.distance or _distance_for(world, point) * math.tan(math.pi / 6) / math.tan(
-        math.radians(fov / 2)
-    )
-    distance = framing.distance or min(distance, 0.6 * world.land.view_distance)
+    zoom = math.tan(math.pi / 6) / math.tan(math.radians(fov / 2))
+    distance = framing.distance or min(_distance_for(world, point) * zoom, 0.6 * world.land.view_distance)
     tried = np.meshgrid(_HEADINGS if framing.heading is None else [framing.heading], _DIPS)
     headings, dips = (each.ravel() for each in tried)
     turn, dip = np.radians(headings), np.radians(dips)

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from terrain_demo.base.easing import easing
 from terrain_demo.base.geometry import WORLD_LIMIT, Floats, Pose
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.path import CLEARANCE
-from terrain_demo.camera.steering import MAX_FRAME_SECONDS, Steering, easing
+from terrain_demo.camera.steering import MAX_FRAME_SECONDS, Steering
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 from terrain_demo.world.collision.sliding import deflected

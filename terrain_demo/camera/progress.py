@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.base.easing import smoothstep
 from terrain_demo.camera.spline import Spline, limited_tangents
 
 _FADE, _TITLE_SECONDS = 0.6, 5.0
@@ -50,8 +51,7 @@ class Progress:
 
 
 def _ramp(seconds: float, fade: float) -> float:
-    u = min(max(seconds / fade, 0.0), 1.0)
-    return u * u * (3 - 2 * u)
+    return smoothstep(seconds / fade)
 
 
 def title_alone(seconds: float) -> Cues:

@@ -23,9 +23,8 @@ def with_sparse_sky(keys: list[Key]) -> list[Key]:
     A flight that kept the default hour or weather throughout leaves that to the settings.
     """
     usual, hours = Settings(), [key.hour for key in keys]
-    for index in range(
-        1, len(hours)
-    ):  # marked views may be far apart, and a long fall would read as midnight
+    # Marked views may be far apart, and a long fall would read as midnight.
+    for index in range(1, len(hours)):
         before, hour = hours[index - 1 : index + 1]
         if before is not None and hour is not None and before - hour >= MIDNIGHT_FALL:
             hours[index] = before + (hour - before) % 24

@@ -4,11 +4,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from terrain_demo.base.easing import smoothstep
 from terrain_demo.base.geometry import Floats
 from terrain_demo.camera.spline import Spline, limited_tangents, locate
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import NO_KEYS, Keyed
-from terrain_demo.sky.weather import WEATHERS, eased
+from terrain_demo.sky.weather import WEATHERS
 
 Value = TypeVar("Value")
 
@@ -39,7 +40,7 @@ class SkyKeys:
         if self._weathers:
             piece, part = locate(self._times, seconds)
             weather, following = self._weathers[piece : piece + 2]
-            weather = weather if weather is following else weather.towards(following, eased(part))
+            weather = weather if weather is following else weather.towards(following, smoothstep(part))
         return Keyed(seconds, self._hours.at(seconds)[0] if self._hours else None, weather, self._first_hour)
 
     def identity(self, settings: Settings) -> list[object]:

@@ -1,8 +1,8 @@
 """Turning the camera by keys, sticks and the mouse, in flight and on foot."""
 
-import math
 from dataclasses import dataclass
 
+from terrain_demo.base.easing import easing
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.controls import Controls
 
@@ -38,8 +38,3 @@ class Steering:
         roll = (pose.roll + 180) % 360 - 180
         roll += (controls.roll * self.max_roll - roll) * easing(seconds, self.roll_lag)
         return heading % 360, min(max(pitch, -90.0), 90.0), roll
-
-
-def easing(seconds: float, lag: float) -> float:
-    """Return the share of a gap that exponential smoothing with time constant `lag` closes in `seconds`."""
-    return -math.expm1(-seconds / lag) if lag else 1.0

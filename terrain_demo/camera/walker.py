@@ -9,10 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from terrain_demo.base.easing import easing, smoothstep
 from terrain_demo.base.geometry import Point, Pose
 from terrain_demo.camera.body import MAX_STEP_SECONDS, Body, within_map
 from terrain_demo.camera.controls import Controls
-from terrain_demo.camera.steering import MAX_FRAME_SECONDS, Steering, easing
+from terrain_demo.camera.steering import MAX_FRAME_SECONDS, Steering
 from terrain_demo.terrain.heightfield import Land, height_at
 from terrain_demo.terrain.points import grid_points
 from terrain_demo.world.collision.solids import Solids
@@ -131,9 +132,8 @@ class _Swoop:
         self._length = math.hypot(*self._way)
         self._folds = math.log1p(self._length / _SWOOP_SCALE)
         self._seconds = min(_MIN_SWOOP + _SWOOP_PER_DECADE * self._folds / math.log(10), _MAX_SWOOP)
-        self._turn = (_LANDING_PITCH - pose.pitch) * min(
-            self._length / 20, 1.0
-        )  # a short drop keeps its view
+        # A short drop keeps its view.
+        self._turn = (_LANDING_PITCH - pose.pitch) * min(self._length / 20, 1.0)
         self._time = 0.0
         self.left = 1.0  # the part of it that is still to go
 
@@ -151,8 +151,7 @@ class _Swoop:
     def step(self, seconds: float) -> float:
         """Advance, and return the degrees by which the view pitches up."""
         self._time += seconds
-        part = min(self._time / self._seconds, 1.0)
-        before, self.left = self.left, 1 - part * part * (3 - 2 * part)
+        before, self.left = self.left, 1 - smoothstep(self._time / self._seconds)
         return self._turn * (before - self.left)
 
 

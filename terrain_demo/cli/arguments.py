@@ -55,7 +55,8 @@ def parse(words: list[str]) -> argparse.Namespace:
             "terrain-demo",
             usage="terrain-demo [COMMAND] [LAND] [options]",
             description=f"Fly over terrain in a window.\n\ncommands, each with its own --help:\n{listing}",
-            epilog=f"Every setting is described in {SHIPPED / 'terrain.cfg'}",
+            epilog=f"The usual settings are in {SHIPPED / 'terrain.cfg'}\n"
+            "To list them all: terrain-demo info --exec cvarlist",
             formatter_class=argparse.RawDescriptionHelpFormatter,
             parents=[_shared_options()],
         )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.setting_kinds import Bearing, Choice, Files, Hour
+from terrain_demo.base.setting_kinds import Bearing, Choice, Files, Hour, Range, Text
 from terrain_demo.base.text_file import read_text
 from terrain_demo.console import reference
 from terrain_demo.console.interpreter import Console, Line, Origin, Statement
@@ -56,7 +56,7 @@ class BasicCommands:
 
     def do_set(self, statement: Statement, name: str, *values: str) -> None:
         declared = DECLARED[canonical(name)].metadata
-        if values and isinstance(declared["kind"], Bearing | Hour):  # such as 250, 15 or 6:30 pm
+        if values and isinstance(declared["kind"], Bearing | Hour | Range | Text):  # such as 6:30 pm
             values = (" ".join(values),)
         if values and isinstance(declared["kind"], Files):
             values = (";".join(values),)

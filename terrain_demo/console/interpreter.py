@@ -23,11 +23,11 @@ from terrain_demo.settings import PER_LAND, SPELLINGS, Settings, Unasked
 MAX_DEPTH = 16  # of aliases and files that run one another
 MAX_EXPANSIONS, MAX_STATEMENTS = 1000, 100_000  # for one script, in one frame
 _NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # no file's name can hold these
-_NETWORK_SHARE = re.compile(
-    r"(\w+=|.*[;,]\s*)?([\\/]{2}|[\\/]\?\?)"
-)  # Windows connects to \\host\share by itself
+# Windows connects to \\host\share by itself.
+_NETWORK_SHARE = re.compile(r"(\w+=|.*[;,]\s*)?([\\/]{2}|[\\/]\?\?)")
 _SCROLLBACK = 2000  # lines
 _COMMENT_HINT = " After a value, a comment starts with // and not with ;."
+_SYNONYMS = {"exit": "quit", "hour": "TIME_OF_DAY", "teleport": "goto"}  # which spelling cannot suggest
 _PLACES = {"land": "with a land", "window": "in the window", "shared": "in a shared flight or on its server"}
 
 
@@ -222,7 +222,7 @@ class Console:
         elif name.lower() in MOTIONS:
             raise UserError(f"{name} acts while a key is held, so it must be all that the key is bound to.")
         else:
-            hint = suggestion(name, [*SPELLINGS, *COMMANDS, *self.aliases])
+            hint = suggestion(_SYNONYMS.get(name.lower(), name), [*SPELLINGS, *COMMANDS, *self.aliases])
             hint += _COMMENT_HINT * statement.follows_another
             hint += " A comment starts with // and not with #." * name.startswith("#")
             raise UserError(f"there is no setting or command {name!r:.60}.{hint}")

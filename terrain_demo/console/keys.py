@@ -35,9 +35,22 @@ MOTIONS = {
 
 # {action: {key: command}}, in the order that the key help lists them.
 DEFAULTS: dict[str, dict[str, str]] = {
-    "fly the default path": {"F1": "tour"},
+    "menu": {"TAB": "menu"},
+    "this help": {"H": "showkeys"},
+    "return to the tour": {"F1": "tour"},
     "take the controls": {"F2": "free"},
+    "move": {"W": "+forward", "A": "+moveleft", "S": "+back", "D": "+moveright"},
+    "look; also the mouse": {"UP": "+lookup", "LEFT": "+left", "DOWN": "+lookdown", "RIGHT": "+right"},
+    "rise or jump, sink": {"SPACE": "+moveup", "C": "+movedown"},
+    "roll": {"Q": "+rollleft", "E": "+rollright"},
+    "go faster, or run": {"SHIFT": "+speed"},
     "walk, fly": {"G": "walk", "F": "fly"},
+    "fire, undo": {"MOUSE1": "fire", "Z": "undo"},
+    "free the mouse, until a click": {"ESCAPE": "freemouse"},
+    "run the sun back, on": {"COMMA": "+earlier", "PERIOD": "+later"},
+    "mute the music": {"M": "toggle MUTE"},
+    "mark a view while recording": {"K": "key"},
+    "console; also Shift+Escape": {"GRAVE": "toggleconsole"},
     "restart the path": {"F3": "play"},
     "map": {"F4": "toggle DRAW_MAP"},
     "frame-time graph": {"F5": "toggle DRAW_GRAPH"},
@@ -47,21 +60,8 @@ DEFAULTS: dict[str, dict[str, str]] = {
     "freeze culling and LOD": {"F9": "toggle FREEZE"},
     "fullscreen": {"F11": "toggle FULLSCREEN"},
     "screenshot": {"F12": "screenshot"},
-    "menu": {"TAB": "menu"},
-    "run the sun back, on": {"COMMA": "+earlier", "PERIOD": "+later"},
-    "this help": {"H": "showkeys"},
-    "mute the music": {"M": "toggle MUTE"},
-    "console; also Shift+Escape": {"GRAVE": "toggleconsole"},
-    "look; also the mouse": {"UP": "+lookup", "LEFT": "+left", "DOWN": "+lookdown", "RIGHT": "+right"},
-    "move": {"W": "+forward", "A": "+moveleft", "S": "+back", "D": "+moveright"},
-    "rise or jump, sink": {"SPACE": "+moveup", "C": "+movedown"},
-    "roll": {"Q": "+rollleft", "E": "+rollright"},
-    "go faster, or run": {"SHIFT": "+speed"},
-    "fire, undo": {"MOUSE1": "fire", "Z": "undo"},
-    "mark a view while recording": {"K": "key"},
-    "free the mouse, until a click": {"ESCAPE": "freemouse"},
 }
-_EXIT_KEYS = "Cmd+Q" if sys.platform == "darwin" else "Alt+F4"
+EXIT_KEYS = "Cmd+Q" if sys.platform == "darwin" else "Alt+F4"
 DEFAULT_BINDINGS = {key: line for bound in DEFAULTS.values() for key, line in bound.items()}
 
 
@@ -86,4 +86,4 @@ def key_help(bindings: dict[str, str]) -> dict[str, str]:
         for action, defaults in DEFAULTS.items()
     }
     rows |= {shown(key): line[:40] for key, line in bindings.items() if line not in DEFAULT_BINDINGS.values()}
-    return {keys: action for keys, action in rows.items() if keys} | {_EXIT_KEYS: "exit"}
+    return {keys: action for keys, action in rows.items() if keys} | {EXIT_KEYS: "exit"}

@@ -13,7 +13,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.settings import PER_LAND, Settings, canonical
 
 LandKey = tuple[Path, ...]  # the land's files; none for the built-in world
-_NEVER_SHARED = ("PATH", "DRAPE", "COVER", "LAYERS")  # they cannot suit two lands, wherever they were set
+_NEVER_SHARED = ("PATH", "TRACK", "DRAPE", "COVER", "LAYERS")  # they cannot suit two lands, wherever set
 
 
 class LandSettings:

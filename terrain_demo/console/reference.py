@@ -2,6 +2,7 @@
 
 from terrain_demo.console.keys import KEYS, MOTIONS
 from terrain_demo.console.table import COMMANDS
+from terrain_demo.setting_table import TOPICS
 from terrain_demo.settings import DECLARED, Settings
 
 _PLACES = {
@@ -39,11 +40,15 @@ def page() -> str:
             if each.place == place
         ]
         lines += ["", f"## {title}", "", "| Command | Does |", "|---|---|", *rows] if rows else []
-    lines += ["", "## Settings", "", "| Setting | Default | Takes | Is | A change |", "|---|---|---|---|---|"]
-    for name, default in Settings().written().items():
-        each = DECLARED[name].metadata
-        change = _REMAKES.get(each["remakes"], "")
-        lines.append(f"| `{name}` | {default} | {each['kind'].allowed} | {each['help']} | {change} |")
+    lines += ["", "## Settings"]
+    defaults = Settings().written()
+    for topic, names in TOPICS.items():
+        heading = str(topic.__doc__).removesuffix(".")
+        lines += ["", f"### {heading}", "", "| Setting | Default | Takes | Is | A change |", "|---" * 5 + "|"]
+        for name in names:
+            each = DECLARED[name].metadata
+            cells = defaults[name], each["kind"].allowed, each["help"], _REMAKES.get(each["remakes"], "")
+            lines.append(f"| `{name}` | {' | '.join(cells)} |")
     named = ", ".join(key for key in KEYS if len(key) > 1 and not key[1:].isdigit())
     lines += ["", "## Keys", "", f"`bind` takes A to Z, 0 to 9, F1 to F12, {named}."]
     lines += ["", f"These act while their key is held: {', '.join(f'`{each}`' for each in MOTIONS)}."]

@@ -1,4 +1,4 @@
-"""The table of console commands. The console's variables are the settings, in settings.py.
+"""The table of console commands. The console's variables are the settings, in setting_table.py.
 
 A command's handler is the method `do_NAME` of an object that is attached to the console. It takes a
 Statement, and then the words that the usage names: [IN BRACKETS] if optional, and with ... if repeated.
@@ -71,7 +71,12 @@ _ALL = (
     Command("record", "FILE [overwrite]", "Record your flight and your craters as a path", "window", True),
     Command("key", "[SECONDS]", "While recording, add this view as a key, SECONDS after the last", "window"),
     Command("stop", "[FILE]", "End the recording and save it", "window", needs_trust=True),
-    Command("open", "LAND... [SETTING=VALUE...]", "Fly over another world file or map", "window"),
+    Command(
+        "open",
+        "[LAND...] [SETTING=VALUE...]",
+        "Fly over a world file or a map; by default the built-in world",
+        "window",
+    ),
     Command(
         "place",
         "NAME... [radius=KM] [SETTING=VALUE...]",
@@ -86,7 +91,7 @@ _ALL = (
     Command("toggleconsole", "", "Open or close the console", "window"),
     Command("clear", "", "Clear the console", "window"),
     Command("showkeys", "", "Show or hide the list of keys", "window"),
-    Command("freemouse", "", "Release the mouse", "window"),
+    Command("freemouse", "", "Release the mouse, and hide the list of keys", "window"),
     Command("timedemo", "[FILE] [FRAMES]", "Time a fixed set of frames along a path", "window"),
     Command("connect", "HOST:PORT [PASSWORD]", "Join a shared flight", "shared", needs_trust=True),
     Command("disconnect", "", "Leave the shared flight, and fly on alone", "shared"),

@@ -8,6 +8,7 @@ import numpy as np
 from terrain_demo.assets.textures.cache import TextureCache
 from terrain_demo.base.background import in_background
 from terrain_demo.base.geometry import View
+from terrain_demo.base.units import height_text
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.effects.debug_views import legend
 from terrain_demo.hud.canvas import WHITE, Colour, Overlay
@@ -89,7 +90,7 @@ class Instruments:
         return [
             (f"latitude\t{abs(latitude):.5f}° {'NS'[latitude < 0]}", WHITE),
             (f"longitude\t{abs(longitude):.5f}° {'EW'[longitude < 0]}", WHITE),
-            (f"height\t{view.eye[2] / self._world.height_scale:,.0f} m", WHITE),
+            (f"height\t{height_text(view.eye[2] / self._world.height_scale, self._settings.units)}", WHITE),
         ]
 
     def _figures(self, draw_list: DrawList, draw_calls: int) -> dict[str, str]:

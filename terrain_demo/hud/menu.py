@@ -55,7 +55,7 @@ class Layout:
         canvas = Canvas(size)
         line, advance, self._height = canvas.line, canvas.advance, canvas.height
         self.is_roomy = canvas.height >= _ROOMY_LINES * line
-        self.pitch, self.margin = line * (15 if self.is_roomy else 12) // 10, advance * (1 + self.is_roomy)
+        self.pitch, self.margin = line * (14 if self.is_roomy else 11) // 10, advance * (1 + self.is_roomy)
         fitting = max((canvas.width - line - 2 * self.margin) // advance, 10)
         wanted = min(max(int(_WIDTH_SHARE * canvas.width) // advance - 4, _MIN_COLUMNS), _MAX_COLUMNS)
         self.columns, self._top = min(wanted, fitting), line // 2

@@ -73,7 +73,7 @@ class RouteFilm:
             if place := _on_canvas(canvas, effects.mask.view, point):
                 if settings.track_marker:
                     _draw_pulsing_marker(canvas, *place, seconds, 1 - cues.totals)
-                # The summit's own label gives way to its card, whose height is the track's and not the map's.
+                # The summit's own label gives way to its card, which says the same.
                 side = _SUMMIT_ROOM * unit_of(canvas)
                 canvas.reserve((place[0] - side / 2, place[1] - side, side, side), cues.pause)
             self._draw_titles(canvas, track, parts, cues)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain_demo.base.geometry import Floats, Ints
+from terrain_demo.base.geometry import Floats, Ints, Point
 from terrain_demo.hud.typesetting import settable
 from terrain_demo.labels.summits import highest_near, main_summits
 from terrain_demo.world.landmarks import MAX_NAMED_PLACES, Kind, Landmark, NamedPoints
@@ -15,6 +15,7 @@ from terrain_demo.world.world import World
 
 MAX_NAME_LENGTH = 40  # characters; a longer name is cut short
 _SUMMIT_RADIUS = 120.0  # metres from a summit, within which a name is the summit's
+_SUMMIT_DEPTH = 15.0  # metres under its top, at which a route has reached it
 _SAME_NAME_RADIUS = 2000.0  # metres within which a name is shown only once
 _REACH_PER_PROMINENCE = 55.0
 _REACH_PER_SPACING = 10.0  # from further off, two points are too near each other for both to be labelled
@@ -45,6 +46,7 @@ class Gazetteer:
         waypoints = [each for each in world.track.waypoints if each.name] if world.track else []
         waypoints, rest = waypoints[:MAX_NAMED_PLACES], waypoints[MAX_NAMED_PLACES:]
         more = NamedPoints([each.name for each in rest], _points(rest))
+        self._world, self._route_top = world, _route_top(world)
         self._fonts, self._layers = fonts, (more, *world.named_points)
         own = [*(Landmark(each.name, "waypoint", each.x, each.y) for each in waypoints), *world.landmarks]
         own = [each._replace(name=name) for each in own if (name := self._shown(each.name))]
@@ -80,9 +82,36 @@ class Gazetteer:
         name = self._shown(self._layers[layer].names[row])
         return Landmark(name, "point", x, y)
 
+    def summit_height(self, top: Point) -> float:
+        """Return the true metres to show for a summit: the map's, or those of a route that tops out there.
+
+        A track and a map seldom agree to the metre, and a film should not show two heights for one place.
+        """
+        world, (x, y, z) = self._world, top
+        if self._route_top:
+            (east, north, ground), height = self._route_top
+            is_near = math.hypot(x - east, y - north) < _summit_radius(world)
+            if is_near and abs(z - ground) < _SUMMIT_DEPTH * world.height_scale:
+                return height
+        return z / world.height_scale
+
     def _shown(self, name: str) -> str:
         name = settable(name, self._fonts)
         return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 1].rstrip()}…"
+
+
+def _route_top(world: World) -> tuple[Point, float] | None:
+    """Return the ground at the highest point of a track that is not flown, and the track's height there."""
+    if not world.track or world.track.is_flown:
+        return None
+    route = world.track.route
+    top = int(route.figures[:, 1].argmax())
+    x, y, _ = route.points[top].tolist()
+    return (x, y, float(route.floor[top])), float(route.figures[top, 1])
+
+
+def _summit_radius(world: World) -> float:
+    return _SUMMIT_RADIUS + 2 * max(world.land.cell)
 
 
 def _named(layer: NamedPoints) -> Ints:
@@ -149,7 +178,7 @@ def _with_summits(
             others.append(entry._replace(landmark=each))
 
     own, on_top, marks = own.copy(), set[Landmark](), [*own, *(each.landmark for each in others)]
-    points, radius = _points(marks), _SUMMIT_RADIUS + 2 * max(world.land.cell)
+    points, radius = _points(marks), _summit_radius(world)
     may_own = np.array([at < len(own) or each.kind == "summit" for at, each in enumerate(marks)], bool)
     for top, prominence in zip(*main_summits(world.land.base, world.bounds), strict=True):
         reach, apart = _REACH_PER_PROMINENCE * prominence / world.height_scale, np.hypot(*(points - top).T)

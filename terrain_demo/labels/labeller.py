@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.background import Latest
+from terrain_demo.base.easing import smoothstep
 from terrain_demo.base.geometry import Floats, Pose, View
 from terrain_demo.camera.flight import Flight
 from terrain_demo.effects.depth_mask import DepthMask, Probe
@@ -74,10 +75,8 @@ class Labeller:
             self._placer = self._film = None
             return
         size = canvas.width, canvas.height
-        view, panels = (
-            mask.view if mask.view.size == size else replace(mask.view, size=size),
-            _panels(canvas),
-        )
+        view = mask.view if mask.view.size == size else replace(mask.view, size=size)
+        panels, shown = _panels(canvas), Shown()
         obstacles = tuple((a, b, c, d) for a, b, c, d, opacity in panels.tolist() if opacity > 0.5)
         if moment.is_live:
             shown = self._live(source, world, view, obstacles, moment.seconds)
@@ -98,7 +97,7 @@ class Labeller:
                 self._fades.hold_down(label, room)
             x, y, level = (left + right) / 2 * em, bottom * em, min(level, room)
             if level > 0 and (probe := _post(mask, label, x, y, size)) is not None:
-                draw_label(canvas, label, x, y, level * level * (3 - 2 * level), probe)
+                draw_label(canvas, label, x, y, smoothstep(level), probe)
         canvas.graphics += over
 
     def forget(self) -> None:

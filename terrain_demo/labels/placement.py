@@ -101,7 +101,9 @@ class Placer(NamedTuple):
 
     def _label(self, landmark: Landmark, anchor: Floats) -> Label:
         x, y, z = anchor.tolist()
-        height = height_text(z / self.world.height_scale, self.units) if landmark.kind == "summit" else ""
+        height = ""
+        if landmark.kind == "summit":
+            height = height_text(self.gazetteer.summit_height((x, y, z)), self.units)
         return label_for(landmark, (x, y, z), height, self.fonts)
 
 

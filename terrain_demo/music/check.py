@@ -23,7 +23,5 @@ def check_module(file: Path, cues: Iterable[Cue] = ()) -> None:
                 continue
             if isinstance(section, int):
                 say(f"{file}: has no order {section}. Its last is {max(module.orders)}.")
-            elif (
-                file == BUILT_IN_MODULE
-            ):  # nobody expects their own module to know the built-in world's places
+            elif file == BUILT_IN_MODULE:  # nobody expects their own module to know our places
                 say(f"the music has no section called {section!r}. It has {names}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain_demo.base.easing import easing
 from terrain_demo.base.geometry import Floats32
 from terrain_demo.music.faders import Faders
 from terrain_demo.music.module import RATE, Module
@@ -49,7 +50,7 @@ class Conductor:
 
     def _step(self, mood: Mood, volume: float) -> Floats32:
         """Ease towards the mood, and return the next 10 ms of sound, shape (_STEP, 2)."""
-        closed = -math.expm1(-_STEP / RATE / _MOOD_LAG)
+        closed = easing(_STEP / RATE, _MOOD_LAG)
         self._pace += (mood.pace - self._pace) * closed
         self._nearness += (mood.nearness - self._nearness) * closed
         self._module.set_tempo_factor(_MIN_TEMPO + (_MAX_TEMPO - _MIN_TEMPO) * self._pace)

@@ -6,9 +6,10 @@ may jump, and a difference between that and what is on screen, which then dies a
 
 import math
 
+from terrain_demo.base.easing import smoothstep
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import NO_KEYS, Conditions, Keyed, conditions_for, hour_of
-from terrain_demo.sky.weather import WEATHERS, Weather, eased
+from terrain_demo.sky.weather import WEATHERS, Weather
 
 BLEND_SECONDS = 4.0  # from one weather to the next
 _GLIDE_SECONDS = 0.12  # the time constant of a glide to a new hour
@@ -76,7 +77,9 @@ class LiveSky:
     @property
     def shown_weather(self) -> Weather:
         return (
-            self.weather if self._blend == 1 else self._blend_from.towards(self.weather, eased(self._blend))
+            self.weather
+            if self._blend == 1
+            else self._blend_from.towards(self.weather, smoothstep(self._blend))
         )
 
     def _requests(self) -> tuple[object, object, object]:

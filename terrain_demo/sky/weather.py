@@ -19,11 +19,6 @@ class Weather(NamedTuple):
         return Weather(*(a * (1 - part) + b * part for a, b in zip(self, other, strict=True)))
 
 
-def eased(part: float) -> float:
-    """Return how far a blend has gone after a part of its time. It starts and ends gently."""
-    return part * part * (3 - 2 * part)
-
-
 def nearest_name(weather: Weather) -> str:
     """Return the name of the weather that is most like this one."""
     return min(WEATHERS, key=lambda name: math.dist(WEATHERS[name], weather))

@@ -41,7 +41,7 @@ def test_input_is_idle_only_some_time_after_its_last_use(clock):
     router.on_key_release(key.W, 0)
     assert [idle_after(each) for each in (0, 1, 10)] == [False, False, True]
 
-    router.is_flying = True
+    router.has_controls = True
     router.grab_mouse(True)
     router.on_mouse_motion(0, 0, 5, 0)
     assert [idle_after(each) for each in (0, 10)] == [False, True]

@@ -7,7 +7,7 @@ import pytest
 
 # First, for the options that let pyglet load without a display.
 from terrain_demo.app.input_router import InputRouter
-from terrain_demo.app.menu_items import menu_items
+from terrain_demo.app.menu_items import Slider, menu_items
 from terrain_demo.app.sticks import Sticks
 
 # isort: split
@@ -98,8 +98,10 @@ def folder(tmp_path, monkeypatch):
 
 def test_each_slider_spans_its_settings_range():
     desk = Desk()
-    marked = {each.metadata["menu"].label: each for each in DECLARED.values() if each.metadata["menu"]}
-    assert {each.name for each in marked.values()} >= {"time_of_day", "weather", "quality", "path", "fov"}
+    marked = {
+        each.label: DECLARED[each.setting] for each in desk.router.menu.items if isinstance(each, Slider)
+    }
+    assert {each.name for each in marked.values()} >= {"time_of_day", "fov"}
     for row in (row for row in desk.view.rows if isinstance(row, SliderRow)):
         track, setting = desk.layout.track(desk.index(row.label)), marked[row.label]
         desk.mouse("press", track)
@@ -164,7 +166,7 @@ def test_the_flights_are_those_that_suit_the_land(built_in):
 
 def test_it_frees_the_mouse_takes_the_arrows_and_leaves_the_other_keys():
     desk = Desk()
-    desk.router.is_flying = True
+    desk.router.has_controls = True
     desk.click(desk.layout.row(0), 2)
     for name in (key.W, key.UP, key.PERIOD):
         desk.router.on_key_press(name, 0)
@@ -247,3 +249,12 @@ def test_a_tap_within_one_frame_jumps_once_and_a_gamepad_walks_jumps_and_flies()
         desk.router.act()
         assert desk.pilot.on_foot == is_on_foot and desk.router.read().jump == (button is x)
         desk.router.is_on_foot = is_on_foot
+
+
+def test_the_labels_row_turns_them_off_and_on():
+    desk, seen = Desk(), []
+    desk.select("Labels")
+    for _ in range(3):
+        desk.press("RIGHT")
+        seen.append((desk.row("Labels").options[desk.row("Labels").chosen], desk.settings.labels))
+    assert seen == [("off", False), ("on", True), ("auto", "auto")]

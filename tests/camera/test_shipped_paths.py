@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 
+from art.flights.pilot import fly
+from art.flights.routes import ROUTES
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.path_file import read_path
 from terrain_demo.settings import Settings
@@ -135,3 +137,11 @@ def test_dawn_to_night_shows_the_sunrise_the_sunset_the_moon_and_every_weather(b
     assert sum(is_east and not is_moon and height < 0.17 for is_moon, is_east, height in seen) > 6
     assert sum(not is_east and not is_moon and height < 0.08 for is_moon, is_east, height in seen) > 6
     assert sum(is_moon for is_moon, _, _ in seen) > 12
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_is_what_its_script_makes(built_in, tmp_path, name):
+    (tmp_path / "made.pth").write_text(fly(ROUTES[name][1], built_in.land))
+    made, shipped = read_path(tmp_path / "made.pth"), read_path(find_path(name))
+    assert made.values == pytest.approx(shipped.values, abs=0.11)  # the last digit may round either way
+    assert [(key.hour, key.weather) for key in made.keys] == [(key.hour, key.weather) for key in shipped.keys]

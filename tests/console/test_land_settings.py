@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 from terrain_demo.cli import main
+from terrain_demo.console.basic_commands import new_console
+from terrain_demo.settings import Settings
 
 
 @pytest.fixture(autouse=True)
@@ -83,3 +85,11 @@ def test_edits_fit_the_same_ground_however_it_is_drawn(land, capsys):
     assert capsys.readouterr().err == ""
     assert main(["info", land, "--exec", "HEIGHT_SCALE 2; load a"]) == 0
     assert "other ground" in capsys.readouterr().err
+
+
+def test_a_track_in_the_first_cfg_does_not_follow_to_another_land():
+    console = new_console(Settings())
+    console.run_script('TRACK "walk.gpx"', "terrain.cfg")
+    console.lands.start([Path("alps.tif")])
+    tracks = [console.lands.settings_for([Path(each)], {}).track for each in ("alps.tif", "andes.tif")]
+    assert tracks == ["walk.gpx", "auto"]

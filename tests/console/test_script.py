@@ -6,7 +6,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.script import statements
-from terrain_demo.settings import DECLARED, Settings
+from terrain_demo.settings import Settings
 
 CLEAN = '; a comment; FOV 20\nSCREEN_HEIGTH 600\nPATH "C:\\new\\vol à Zürich €.pth"\nLOD "distance"\nCVA 0\n'
 
@@ -74,9 +74,11 @@ def test_files_that_are_not_cfg_files(tmp_path):
         load(tmp_path, ";" * 3_000_000)
 
 
-def test_the_shipped_cfg_gives_every_setting_its_default():
-    text = (SHIPPED / "terrain.cfg").read_text()
-    assert sorted(words[0] for line in text.splitlines() for words in statements(line)) == sorted(DECLARED)
+def test_the_shipped_cfg_is_short_has_the_classic_keys_and_changes_nothing():
+    lines = (SHIPPED / "terrain.cfg").read_text().splitlines()
+    classic = (SHIPPED / "tests/released/cfg/by_hand.cfg").read_text().split("\n\n")[0].splitlines()
+    given, wanted = ({words[0] for line in each for words in statements(line)} for each in (lines, classic))
+    assert len(lines) <= 40 and given >= wanted >= {"CVA", "TEXTURE_LOD"}
     settings = Settings()
     new_console(settings).run_cfg(SHIPPED / "terrain.cfg", is_trusted=False)
     assert settings.listing() == Settings().listing()

@@ -22,7 +22,7 @@ from terrain_demo.labels.gazetteer import Gazetteer
 from terrain_demo.labels.placement import MAX_LABELS, Placer
 from terrain_demo.settings import Settings
 from terrain_demo.world.landmarks import NamedPoints
-from tests.support import maps, tracks
+from tests.support import maps, routes, tracks
 from tests.support.camera import BARE
 from tests.support.program import eventually
 
@@ -200,3 +200,16 @@ def test_a_route_film_has_its_waypoints_and_a_part_of_it_is_the_same(tmp_path):
         for each in ("all", "part", "plain", "serif")
     )
     assert whole == part != plain != serif != whole
+
+
+@pytest.mark.parametrize(("turn_at", "shown"), [(1280, "▲ 570 m"), (1200, "▲ 600 m")])
+def test_a_summit_that_a_route_tops_out_on_has_the_routes_height(valley, tmp_path, turn_at, shown):
+    world = valley(height_scale=2.0)
+    north = np.r_[np.arange(500, turn_at, 2.0), np.arange(turn_at, 500, -2.0)]
+    fixes = routes.on_ground(world.land, np.column_stack([north * 0 + 1280, north]))
+    fixes[:, 2] = fixes[:, 2] / 2 - 30  # as a barometer might read
+    world = replace(world, track=routes.placed(tmp_path, fixes, world.land, height_scale=2.0))
+    summit, other = texts(world, Pose((1280, -900, 700), 0, 0))
+    highest = world.track.route.totals.height
+    assert other == "▲ 400 m" and int(summit.split()[1]) == pytest.approx(int(shown.split()[1]), abs=5)
+    assert (summit == f"▲ {highest:.0f} m") == (turn_at == 1280)

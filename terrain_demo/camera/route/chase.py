@@ -168,9 +168,8 @@ def _dullness(world: World, markers: Floats, ahead: ComplexPoints) -> Floats:
     (west, south), (east, north) = world.bounds
     is_off = (places.real < west) | (places.real > east) | (places.imag < south) | (places.imag > north)
     rises = np.diff(ground_at(world.land, places), axis=-1) / np.diff(_BEYOND)
-    relief = np.where(is_off[..., 1:], 0, np.maximum(rises, -0.3 * rises)).mean(
-        axis=-1
-    )  # slopes that face us
+    # Slopes that face the camera count most.
+    relief = np.where(is_off[..., 1:], 0, np.maximum(rises, -0.3 * rises)).mean(axis=-1)
     off = is_off.mean(axis=-1) if world.land.samples else 0
     return np.asarray(
         2.5 * off - 1.3 * relief / np.maximum(relief.max(axis=1, keepdims=True), 0.05 * abs(ahead[0]))

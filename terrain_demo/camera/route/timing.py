@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.base.easing import smoothstep
 from terrain_demo.base.geometry import Floats
 from terrain_demo.camera.route.brief import Brief
 from terrain_demo.world.tracks.route import Route
@@ -17,6 +18,7 @@ _KEY_SECONDS, _MIN_KEYS, _MAX_KEYS = 0.5, 48, 2400
 _EASE = 1.5  # seconds in which the marker gets up to speed
 _PACE_SAMPLES = 4000
 _NEAR_AN_END = 0.02  # of the way; a summit there is taken for the end
+_smoothstep = np.vectorize(smoothstep, [float])
 
 
 class Timing(NamedTuple):
@@ -61,8 +63,8 @@ def plan_timing(route: Route, brief: Brief) -> Timing:
     return Timing(
         keys * step,
         np.interp(paced, pace, places),
-        moves * (1 - _smooth_step((keys - title) / max(swoop, 1))),
-        moves * _smooth_step((keys - end) / max(rise, 1)),
+        moves * (1 - _smoothstep((keys - title) / max(swoop, 1))),
+        moves * _smoothstep((keys - end) / max(rise, 1)),
         is_paused.astype(float),
     )
 
@@ -84,11 +86,6 @@ def _pace(route: Route, seconds: float) -> tuple[Floats, Floats]:
 def _eased(keys: Floats, length: int, ease: float) -> Floats:
     """Go from 0 to 1 in `length` keys at a steady speed, which is reached and lost over `ease` keys."""
     middles = np.arange(length) + 0.5
-    speeds = _smooth_step(np.minimum(middles, length - middles) / min(ease, length / 2))
+    speeds = _smoothstep(np.minimum(middles, length - middles) / min(ease, length / 2))
     shares = np.r_[0, np.cumsum(speeds)]
     return np.asarray(np.interp(keys, np.arange(length + 1), shares / shares[-1]))
-
-
-def _smooth_step(values: Floats) -> Floats:
-    u = np.clip(values, 0, 1)
-    return np.asarray(u * u * (3 - 2 * u))

@@ -35,7 +35,7 @@ def mac(screen):
     console.on_print = lambda text, is_error: said.append(text)
     console.start(has_frames=True)
     router = InputRouter(screen.window, console)
-    router.is_flying = True
+    router.has_controls = True
     router.grab_mouse(True)
 
     def key(characters="", flags=0, code=0, text=None, selector=None, is_released=True):

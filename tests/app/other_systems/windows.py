@@ -40,7 +40,7 @@ def pc(screen):
     console.on_print = lambda text, is_error: said.append(text)
     console.start(has_frames=True)
     router = InputRouter(screen.window, console)
-    router.is_flying = True
+    router.has_controls = True
     router.grab_mouse(True)
     user32.MapVirtualKeyW.side_effect = lambda code, _: {BACKQUOTE: ord("`"), ACUTE: 1 << 31 | 0xB4}.get(
         code, code

@@ -9,7 +9,7 @@ from terrain_demo.console.interpreter import Console, Statement
 from terrain_demo.engine import Engine
 
 
-class Timing:
+class TimedemoCommand:
     """Runs a timedemo in the open window, a step each frame."""
 
     def __init__(
