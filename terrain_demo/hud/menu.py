@@ -122,6 +122,7 @@ def _laid_out(view: MenuView, size: tuple[int, int]) -> Canvas:
     panel, line, edge = layout.panel, canvas.line, max(canvas.line // 10, 1)
     left = panel.x + layout.margin
     canvas.box(*panel, DARK, 0.86)
+    canvas.reserve(panel)
     canvas.box(*layout.row(view.selected), WHITE, 0.09)
     canvas.box(*layout.row(view.selected)._replace(width=edge + 1), YELLOW)
     for index, row in enumerate(view.rows):

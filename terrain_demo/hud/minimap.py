@@ -34,9 +34,11 @@ class Minimap:
             if not self.is_current(path):
                 self._middle, self._side = view.eye[:2], view.far
         self._picture = self._shaded_relief().resize((_PIXELS, _PIXELS), Image.Resampling.BICUBIC)
-        ImageDraw.Draw(self._picture).line(
-            (self._to_image(route) * _PIXELS).ravel().tolist(), YELLOW, 3, "curve"
-        )
+        pen = ImageDraw.Draw(self._picture)
+        pen.line((self._to_image(route) * _PIXELS).ravel().tolist(), YELLOW, 3, "curve")
+        pen.rectangle(
+            (0, 0, _PIXELS - 1, _PIXELS - 1), outline=DARK, width=6
+        )  # or woods would run into woods
 
     def is_current(self, path: FlightPath | None) -> bool:
         """Return whether the map can be kept: it shows this path and, on endless land, the camera."""

@@ -18,6 +18,7 @@ from terrain_demo.world.visitor import Visitor
 _GPU_FPS, _SOFTWARE_FPS = 60, 24  # that the render scale holds
 _LOOK_AHEAD = 1.0  # seconds, for loading tiles before they are needed
 _SUN_RATE, _FAST_SUN_RATE = 1.0, 5.0  # hours a second, while a key runs it
+_RESTING_SUN_RATE = 0.1  # hours a second. Any faster, and a still camera needs frames more than sharpness
 
 
 class LiveFrame(NamedTuple):
@@ -44,7 +45,7 @@ class LiveFrames:
         self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
         self._shown: tuple[FrameReport, float] | None = None  # the last frame and its scale, if it counts
         self._ahead, self._look_again = Ahead(pilot.pose, pilot.on_path), 0.0
-        self._pose, self._is_resting = pilot.pose, False
+        self._pose, self._is_resting, self._is_sun_running = pilot.pose, False, False
         self.skip()
 
     def skip(self) -> None:
@@ -100,7 +101,7 @@ class LiveFrames:
         engine.path_seconds = pilot.seconds if pilot.on_path else None
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
         is_still, self._pose = pilot.pose == self._pose, pilot.pose
-        self._is_resting = is_still and not self._is_held
+        self._is_resting = is_still and not (self._is_held or self._is_sun_running)
         if self._is_resting:
             self._ahead, self._look_again = Ahead(pilot.pose, pilot.on_path), 0.0
         elif self.seconds >= self._look_again:  # a path that is held will soon move too
@@ -131,10 +132,11 @@ class LiveFrames:
 
     def step_sky(self) -> bool:
         """Bring the sky up to the camera's time. Return whether a command has just changed it."""
-        pilot, sky = self._pilot, self.sky
+        pilot, sky, hour = self._pilot, self.sky, self.sky.shown_hour
         is_new = sky.step(
             self._sky_seconds, pilot.world.latitude, pilot.keyed_sky, pilot.starts != self._starts
         )
+        self._is_sun_running = abs(sky.shown_hour - hour) > _RESTING_SUN_RATE * self._sky_seconds
         self._sky_seconds, self._starts = 0.0, pilot.starts
         if pilot.recorder:
             pilot.recorder.see(sky.shown_hour, sky.shown_weather)

@@ -20,3 +20,17 @@ def test_a_path_that_is_held_loads_what_lies_ahead_and_a_camera_at_rest_does_not
     pilot.take_over()
     frames.draw((64, 36), engine.finish_off_screen)
     assert aheads[-1].pose == pilot.pose
+
+
+def test_a_still_camera_is_not_at_rest_while_the_sun_runs(camera):
+    shot, rests = camera(lands.hills(), **BARE), []
+    pilot = Pilot(shot.engine.world, path_for(shot.engine.world))
+    pilot.take_over()
+    frames = LiveFrames(shot.engine, pilot, shot.settings)
+    for speed in (0, 240, 1):
+        shot.settings.time_speed = speed
+        for _ in range(2):
+            frames.move(0.1, Controls())
+            frames.draw((64, 36), shot.engine.finish_off_screen)
+        rests.append(frames._is_resting)
+    assert rests == [True, False, True]
