@@ -42,7 +42,7 @@ def test_the_world_examples_open(world_of, tmp_path):
 
 def test_the_console_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    settings, digging, saved = blocks("console.md")
+    settings, digging, saved = *blocks("console.md"), *blocks("editing.md")
     Path("example.edits").write_text(saved)
     Path("all.cfg").write_text(f"{settings}exec mine\nblink\n{digging}load example\nload hill")
     assert main(["info", "--config", "all.cfg"]) == 0
@@ -57,9 +57,9 @@ def test_every_command_line_in_the_manual_is_one_that_the_program_takes(file):
 
 
 def test_the_path_example_opens(tmp_path):
-    (tmp_path / "a.pth").write_text(blocks("paths.md")[0])
+    (tmp_path / "a.pth").write_text(blocks("paths.md")[-1])
     assert read_path(tmp_path / "a.pth").duration == 15
-    (tmp_path / "a.pth").write_text(blocks("light-and-weather.md")[1])
+    (tmp_path / "a.pth").write_text(blocks("time-lapses.md")[1])
     assert read_path(tmp_path / "a.pth").sky.at(40).hour == 18.5
 
 
@@ -72,7 +72,7 @@ def test_the_route_example_opens(tmp_path):
 def test_the_controls_page_has_every_key_and_a_working_example():
     keys = list(key_help(DEFAULT_BINDINGS))
     assert re.findall(r"^\| (.+?) \|", page("controls.md"), re.MULTILINE)[1 : len(keys) + 1] == keys
-    new_console(settings := Settings()).run_script(blocks("controls.md")[0], "controls.md")
+    new_console(settings := Settings()).run_script(blocks("gamepads.md")[0], "gamepads.md")
     assert settings.joy_turn == "x"
 
 

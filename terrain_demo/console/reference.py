@@ -29,8 +29,8 @@ def page() -> str:
     lines = [
         "# Reference",
         "",
-        "Every command and setting of [the console](console.md) and of cfg files. This page is the output of",
-        "`python -m terrain_demo.console.reference`.",
+        "Every command and setting of [the console](console.md) and of [cfg files](settings.md).",
+        "This page is the output of `python -m terrain_demo.console.reference`.",
         "† marks what `./terrain.cfg` may not do when it is read unasked.",
     ]
     for place, title in _PLACES.items():

@@ -6,6 +6,7 @@ from terrain_demo.app.messages import Messages
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Line
 from terrain_demo.settings import Settings
+from tests.support.program import eventually
 
 
 def test_a_repeated_notice_shows_once_and_one_can_be_withdrawn_alone():
@@ -30,3 +31,9 @@ def test_a_title_and_a_range_need_no_quotes():
     console = new_console(Settings())
     console.submit(Line("TITLE Our day out; DRAPE_RANGE 0, 2500"))
     assert (console.settings.title, console.settings.drape_range) == ("Our day out", "0,2500")
+
+
+def test_the_menu_leads_from_another_land_to_the_built_in_world(start):
+    window = start("--set", "QUALITY=low", "--set", "VIEW_DISTANCE=300", "--set", "DRAW_PROPS=0")
+    window.xdotool("key", "Tab", "Up", "Return", "Up", "Return")
+    eventually(lambda: window.title().endswith("world.yaml, Default.pth"))

@@ -14,7 +14,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import day_of
 from tests.support.program import environment_with, eventually
 
-ROWS = 10
+ROWS = 11
 LAYOUT = Layout((400, 300), ROWS)
 HOUR, WEATHER, FLIGHT = 0, 2, 5
 TELLING_THE_SKY = """
