@@ -14,6 +14,7 @@ from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.playhead import Playhead
 from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
@@ -71,7 +72,7 @@ def main() -> None:
 
         day = Flight(path_for(world, "Dawn_to_Night"), world.land)
         save("light", [seen_from(engine.follow(day, each), each) for each in _DAY_SECONDS], 3, 480)
-        engine.path = None
+        engine.playhead = Playhead()
 
         views = []
         for name in ("lod", "error", "texture"):

@@ -2,38 +2,31 @@
 
 There are two modes. A *settled* frame waits until nothing in sight lacks detail, so it depends only on its
 view. A *live* frame never waits: it draws what has arrived, and spends a fixed budget on loading more.
+
+`engine_state.py` has what lasts from one frame to the next.
 """
 
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from terrain_demo.assets.textures.cache import TextureCache
-from terrain_demo.base.geometry import Colours, Floats32, Pose, View
+from terrain_demo.base.geometry import Pose, View
 from terrain_demo.base.stopwatch import Stopwatch
-from terrain_demo.camera.flight import Flight
-from terrain_demo.camera.path import FlightPath
-from terrain_demo.compiling import compile_kernels
 from terrain_demo.effects import debug_views
+from terrain_demo.engine_state import EngineState
+from terrain_demo.engine_state import FrameReport as FrameReport
 from terrain_demo.hud.canvas import Canvas, Overlay
 from terrain_demo.hud.font_choice import given_fonts
 from terrain_demo.hud.names import Names
-from terrain_demo.hud.statistics import Statistics
-from terrain_demo.labels.labeller import Labeller, Moment
+from terrain_demo.labels.labeller import Moment
 from terrain_demo.lod.selection import LodSelection
 from terrain_demo.lod.streaming import StreamStatus
-from terrain_demo.render.gl.context import Context
-from terrain_demo.render.renderer import Renderer
 from terrain_demo.scene import Ahead
-from terrain_demo.scene_loader import LoadedScene, SceneLoader
-from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import NO_KEYS, Conditions, conditions_at
-from terrain_demo.terrain.edited import EditedLand
-from terrain_demo.visibility.draw_list import DrawList
+from terrain_demo.scene_loader import LoadedScene
+from terrain_demo.sky.conditions import Conditions, conditions_at
 from terrain_demo.world.visitor import Visitor
-from terrain_demo.world.world import World
 
 _FROZEN_NEAR_PLANE = 1.0  # metres
 _WAIT_SECONDS = 0.05  # for a worker, before looking round again
@@ -49,46 +42,8 @@ class Budget(NamedTuple):
 _UNHURRIED = Budget(math.inf, 10)
 
 
-@dataclass
-class FrameReport:
-    """What a frame drew, and what that cost."""
-
-    draw_list: DrawList
-    full_detail: bool  # nothing in sight lacks a finer tile, mesh, page or texture
-    settled: bool  # and the picture is the one that a settled frame would give
-    stages: dict[str, float]  # seconds, with any waiting left out
-    loading_seconds: float = 0.0  # spent waiting
-    draw_calls: int = 0
-    texture_loads: int = 0  # a frame that waits may take several turns at loading; this is the most in one
-
-    @property
-    def cpu_seconds(self) -> float:
-        """Our own work before the driver's."""
-        return sum(self.stages.values()) - self.stages["draw"] - self.stages["present"]
-
-
-class Engine:
+class Engine(EngineState):
     """Draws frames of a world into a framebuffer of its own, following the settings as they change."""
-
-    def __init__(
-        self, context: Context, world: World, settings: Settings, auto_quality: str | None = None
-    ) -> None:
-        """`auto_quality` is what QUALITY "auto" means. Without it, that suits the renderer."""
-        self._settings, self.statistics = settings, Statistics(settings)
-        self.path: FlightPath | None = None  # for the minimap, and for its keys' hours and weathers
-        self.path_seconds: float | None = None  # the time on it, for a route's film; None when off it
-        compile_kernels()
-        self.renderer = Renderer(context, settings)
-        try:
-            self._loader = SceneLoader(self.renderer, world, settings, self.statistics, auto_quality)
-        except BaseException:
-            self.renderer.close()
-            raise
-        self._labeller = Labeller(settings)
-        self._flight: Flight | None = None  # that was last followed
-        self._pace = 1.0
-        self._frozen: Pose | None = None
-        self._last: FrameReport | None = None
 
     def draw_settled(
         self,
@@ -123,7 +78,9 @@ class Engine:
                 loaded.scene.wait(_WAIT_SECONDS)
             while_waiting()
         report.loading_seconds, report.texture_loads = clock.started - started, loads
-        moment = Moment(seconds, False, self._flight_through(pose, seconds), self._pace, is_timed)
+        moment = Moment(
+            seconds, False, self.playhead.flight_through(pose, seconds), self.playhead.pace, is_timed
+        )
         self._draw(loaded, report, view, size, moment, overlays, visitors, clock, is_live=False)
         return report
 
@@ -243,11 +200,11 @@ class Engine:
         if visitors:
             draw_list, shown = loaded.effects.add_visitors(visitors, draw_list, effects)
             overlays = [Names(shown, effects.mask), *overlays]
-        draw_calls = self._last.draw_calls if self._last else 0
+        draw_calls, (path, on_path, *_) = self._last.draw_calls if self._last else 0, self.playhead
         instruments = loaded.instruments.overlays(
-            draw_list, self.path, draw_calls, view.size[1] / size[1], is_live
+            draw_list, path, draw_calls, view.size[1] / size[1], is_live
         )
-        loaded.route.add_to(effects, canvas, self.path, None if moment.is_timed else self.path_seconds)
+        loaded.route.add_to(effects, canvas, path, None if moment.is_timed else on_path)
         for overlay in (*instruments, *overlays):
             overlay.draw_on(canvas)
         self._labeller.draw(canvas, effects.mask, loaded.scene, moment)
@@ -265,133 +222,14 @@ class Engine:
         self._frozen = (self._frozen or pose) if self._settings.freeze else None
         return view, replace(view, pose=self._frozen) if self._frozen else view
 
-    def _flight_through(self, pose: Pose, seconds: float) -> Flight | None:
-        """Return the flight that is being followed, if this is its pose at this time."""
-        flight = self._flight
-        return flight if flight and flight.path is self.path and flight.pose(seconds) == pose else None
-
     def _conditions_at(self, seconds: float, given: Conditions | None = None) -> Conditions:
         """Return the sky that the settings and the path give at a time. The window brings its own."""
-        keyed = self.path.sky.at(seconds) if self.path else NO_KEYS
-        sky = given or conditions_at(self._settings, self.world.latitude, seconds, keyed)
-        return sky._replace(cloud_floor=self.path.cloud_floor) if self.path and self.path.progress else sky
+        sky = given or conditions_at(
+            self._settings, self.world.latitude, seconds, self.playhead.keyed_sky(seconds)
+        )
+        return self.playhead.under_clouds(sky)
 
     def _budget(self) -> Budget:
         """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""
         frame = 1 / (self.statistics.recent.fps or 60)
         return Budget(max(0.0006, frame / 25), min(max(round(120 * frame), 3), _UNHURRIED.pages))
-
-    # What callers need besides drawing.
-
-    @property
-    def world(self) -> World:
-        return self._loader.world
-
-    @property
-    def land(self) -> EditedLand:
-        return self._loader.world.land
-
-    @property
-    def loaded(self) -> LoadedScene:
-        """The scene that is on screen."""
-        return self._loader.shown
-
-    @property
-    def is_rebuilding(self) -> bool:
-        """Whether live frames still show the scene from before a change."""
-        return self._loader.is_busy
-
-    @property
-    def view_distance(self) -> float:
-        return self.loaded.scene.far
-
-    @property
-    def tile_count(self) -> int:
-        return len(self.loaded.scene.tree.by_key)
-
-    @property
-    def renderer_name(self) -> str:
-        return self.renderer.name
-
-    @property
-    def is_software(self) -> bool:
-        return self.renderer.is_software
-
-    @property
-    def quality_name(self) -> str:
-        """QUALITY, with "auto" worked out."""
-        return self._loader.quality_name
-
-    def set_auto_quality(self, name: str) -> str:
-        """Change what QUALITY "auto" means, and return what it meant."""
-        old, self._loader.auto_quality = self._loader.auto_quality, name
-        return old
-
-    @property
-    def has_drawn(self) -> bool:
-        """Whether there is a picture of this land yet."""
-        return self._last is not None
-
-    @property
-    def textures(self) -> TextureCache:
-        return self.loaded.resources.textures
-
-    @property
-    def max_size(self) -> int:
-        """The most pixels a side that this OpenGL can draw."""
-        return self.renderer.max_size
-
-    def change_world(self, world: World, keeps_picture: bool = False) -> None:
-        """Draw another world. With `keeps_picture`, live frames show the old one until the new is sharp."""
-        self._frozen = self._frozen if world.given == self.world.given else None
-        self._loader.change_world(world, keeps_picture)
-        if not keeps_picture:
-            self._labeller.forget()
-        self._last = self._last if keeps_picture else None
-
-    def follow_settings(self) -> None:
-        """Rebuild the scene now, if a setting has changed that needs it."""
-        self._loader.finish()
-
-    def follow(self, flight: Flight, seconds: float, pace: float = 1.0) -> Pose:
-        """Bring a path's events up to a time, and show it on the map. Return the camera's pose then.
-
-        `pace` is the path's seconds to one of a film's.
-        """
-        self.path = path = flight.path
-        self._flight, self._pace = flight, pace
-        self.path_seconds = seconds % path.duration if path.loop else seconds
-        self.world.history.play(path.events, self.path_seconds)
-        return flight.pose(seconds)
-
-    def picture(self) -> Colours:
-        """Return the last frame as RGB, shape (rows, columns, 3), top row first."""
-        return self.renderer.picture()
-
-    def depth(self, report: FrameReport) -> Floats32:
-        """Return the last frame's depth in metres, shape (rows, columns), top row first, with inf for sky."""
-        return self.renderer.depth(self.loaded.resources, report.draw_list)
-
-    def present(self, size: tuple[int, int]) -> None:
-        """Put the last frame into the window's back buffer, which has this size."""
-        self.renderer.present(size)
-
-    def finish(self) -> None:
-        """Wait until the GPU has drawn all that was asked for."""
-        self.renderer.finish()
-
-    def finish_off_screen(self) -> None:
-        """Do what `present` and a swap would: scale the last frame to its size, and wait for the GPU."""
-        self.renderer.compose()
-        self.renderer.finish()
-
-    def wait_for_workers(self) -> None:
-        """Wait until no thread is loading. Even a settled frame may leave work on its way."""
-        self.loaded.scene.workers.pause()
-        self.loaded.scene.wait_for_surroundings()
-        self.loaded.resources.wait_for_decoders()
-
-    def close(self) -> None:
-        self._labeller.forget()
-        self._loader.close()
-        self.renderer.close()

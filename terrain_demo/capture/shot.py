@@ -12,6 +12,7 @@ from terrain_demo.base.geometry import Colours, Floats32, Pose
 from terrain_demo.base.outputs import write_output
 from terrain_demo.base.pictures import write_picture
 from terrain_demo.camera.flight import Flight
+from terrain_demo.camera.playhead import Playhead
 from terrain_demo.terrain.heightfield import height_at
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def draw_shot(
 
     `seconds` is the time on the flight, and the time that clouds and ripples have had to drift.
     """
-    engine.path, engine.path_seconds = None, seconds
+    engine.playhead = Playhead(seconds=seconds)
     pose = engine.follow(camera, seconds) if isinstance(camera, Flight) else camera
     ground = float(height_at(engine.land, *pose.position[:2]))
     due = time.monotonic() + _PROGRESS_EVERY

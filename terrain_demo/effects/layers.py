@@ -14,6 +14,7 @@ import numpy as np
 from terrain_demo.base.background import Latest
 from terrain_demo.base.geometry import Floats, Ints, View
 from terrain_demo.effects.ribbons import Ribbon, RibbonDraw, RibbonGroup, Stroke
+from terrain_demo.lod.mesh import morton_code
 from terrain_demo.scene import Scene
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edits
@@ -144,5 +145,4 @@ def _z_order(places: Floats) -> Ints:
     """Return the order of places along Morton's curve, which keeps neighbours together."""
     unit = (np.ptp(places, axis=0).max() + 1.0) / 2**_GRID_BITS
     x, y = ((places - places.min(axis=0)) / unit).astype(np.int64).T
-    codes = sum((x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1 for bit in range(_GRID_BITS))
-    return np.argsort(codes, kind="stable")
+    return np.argsort(morton_code(x, y, _GRID_BITS), kind="stable")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.pilot import Pilot
+from terrain_demo.camera.playhead import Playhead
 from terrain_demo.engine import Engine, FrameReport
 from terrain_demo.hud.canvas import Overlay
 from terrain_demo.live.render_scale import RenderScale
@@ -96,8 +97,8 @@ class LiveFrames:
     ) -> None:
         """Draw the frame and `present` it. `is_in_use` says that a person is waiting for an answer."""
         engine, pilot, started = self._engine, self._pilot, time.perf_counter()
-        is_first, engine.path = not engine.has_drawn, pilot.flight.path
-        engine.path_seconds = pilot.seconds if pilot.on_path else None
+        engine.playhead = Playhead(pilot.flight.path, pilot.seconds if pilot.on_path else None)
+        is_first = not engine.has_drawn
         timeout = self._warm_up.timeout(is_first, is_in_use or bool(pilot.recorder))
         is_still, self._pose = pilot.pose == self._pose, pilot.pose
         self._is_resting = is_still and not self._is_held

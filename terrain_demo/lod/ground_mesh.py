@@ -108,7 +108,7 @@ def _add_skirts(
         west, east, south, north = min(x0, x1, x2), max(x0, x1, x2), min(y0, y1, y2), max(y0, y1, y2)
         if west >= map_east or south >= map_north:
             continue
-        key = morton_code((x0 + x1 + x2) * 64 // (3 * last + 1), (y0 + y1 + y2) * 64 // (3 * last + 1))
+        key = morton_code((x0 + x1 + x2) * 64 // (3 * last + 1), (y0 + y1 + y2) * 64 // (3 * last + 1), 6)
         if wet_sums[north, east] + wet_sums[south, west] > wet_sums[north, west] + wet_sums[south, east]:
             key += _WET
         for corner in range(3):

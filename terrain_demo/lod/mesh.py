@@ -1,13 +1,15 @@
 """Meshes, and the clusters that they are culled in."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Ints, Records
-from terrain_demo.base.kernels import kernel
+from terrain_demo.base.kernels import inlined
 
+Whole = TypeVar("Whole", int, Ints)
 # A cluster is a range of a mesh's indices, with one material and a box round it. It is the unit of culling.
 CLUSTER = np.dtype(
     [
@@ -45,11 +47,11 @@ def fixed_point(places: Floats) -> NDArray[np.uint32]:
     return np.rint(places * FIXED_POINT_STEPS).astype(np.int64).astype(np.uint32)
 
 
-@kernel
-def morton_code(x: int, y: int) -> int:
-    """Interleave the bits of two numbers below 64, so that places close together get codes close together."""
-    code = 0
-    for bit in range(6):
+@inlined
+def morton_code(x: Whole, y: Whole, bits: int) -> Whole:
+    """Interleave the low bits of two numbers, so that places close together get codes close together."""
+    code = 0 * x
+    for bit in range(bits):
         code |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1
     return code
 
