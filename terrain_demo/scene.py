@@ -61,7 +61,10 @@ class Scene:
         self.world, self.quality, self._settings = world, quality, settings
         self.far = built_with.view_distance or world.land.view_distance
         self.tree = Quadtree(world.land, self.far, quality.page_slots, quality.culls_finely)
-        options = TileOptions(with_plants=world.shows_plants(built_with))
+        self.contours, with_plants = world.contour_interval(built_with), world.shows_plants(built_with)
+        has_plants = with_plants and has_undergrowth(world.land)
+        self._shows_pages = built_with.v_shading or built_with.texture_0 or has_plants or self.contours > 0
+        options = TileOptions(with_plants, self._shows_pages)
         self.far_strokes = far_strokes(world.layers, world.land.cell[0], quality.ribbon_segments)
         land = (
             PaintedLand(world.land.base, [*self.far_strokes.values()])
@@ -76,15 +79,12 @@ class Scene:
         self._invalidator = TileInvalidator(world.land, self.tree)
         props = world.props if built_with.draw_props else []
         self.props = PropMeshes(props, world.materials)
-        has_plants = options.with_plants and has_undergrowth(world.land)
         materials = world.materials | {"plants": impostors(flora_of(world.land), world.materials["plants"])}
         self.near_field = NearField(world, self.tree, quality, built_with.texture_0) if has_plants else None
         self.builder = DrawListBuilder(
             self.tree, self.props, materials, self.near_field, settings, built_with
         )
-        self.contours = world.contour_interval(built_with)
         self.colour_scale = world.colour_scale if built_with.texture_0 else None
-        self._shows_pages = built_with.v_shading or built_with.texture_0 or has_plants or self.contours > 0
         self._widens, self.caster = built_with.view_distance is None, None
         if built_with.shadows and built_with.v_shading:
             self.caster = ShadowCaster(

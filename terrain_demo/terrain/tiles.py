@@ -20,7 +20,7 @@ from terrain_demo.terrain.page_source import PAGE_BORDER as PAGE_BORDER
 from terrain_demo.terrain.page_source import PAGE_TEXELS as PAGE_TEXELS
 from terrain_demo.terrain.page_source import TOWN, ground_at_texels, page_cover, page_shape, with_smooth_water
 from terrain_demo.terrain.points import grid_points
-from terrain_demo.terrain.vegetation import plants_in
+from terrain_demo.terrain.vegetation import PLANT, plants_in
 
 PLANT_RANGE = 2.0  # a tile lists the plants that are seen from this many of its widths away
 _INNER = np.s_[PAGE_BORDER:-PAGE_BORDER, PAGE_BORDER:-PAGE_BORDER]
@@ -54,11 +54,16 @@ class PageSource:
         return bool(self.cover[TOWN // 4, :, :, TOWN % 4].max() > 128)
 
 
+_NO_BYTES, _NO_FLOATS, _NO_PLANTS = np.empty(0, np.uint8), np.empty(0, np.float32), np.empty(0, PLANT)
+_NO_PAGE = PageSource(_NO_FLOATS, _NO_BYTES, _NO_PLANTS, _NO_BYTES)
+
+
 @dataclass(frozen=True)
 class TileOptions:
     """The settings that affect what a tile holds."""
 
     with_plants: bool = True
+    with_page: bool = True  # without it a tile has only its shape: no cover, and no plants
 
 
 class PackedTile(NamedTuple):
@@ -90,6 +95,8 @@ def unpack(land: Land, key: TileKey, packed: PackedTile) -> tuple[Tile, PageSour
         packed.own_plants,
         occluder_heights(packed.samples, PAGE_BORDER),
     )
+    if not len(packed.cover):
+        return tile, _NO_PAGE
     shape = page_shape(packed.samples, np.multiply(land.cell, 2.0**key.level), packed.furrow)
     cover = np.stack(list(packed.cover.reshape(-1, 4, PAGE_TEXELS, PAGE_TEXELS).swapaxes(0, 1)), axis=-1)
     return tile, PageSource(shape, cover, packed.shading_plants, packed.paint)
@@ -103,11 +110,16 @@ def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
     has_fine_cover = land.samples is not None and key.level < 0
     patch = land.patch(
         *grid_points((key.origin[0] + steps) * land.cell[0], (key.origin[1] + steps) * land.cell[1]),
-        with_cover=not has_fine_cover,
+        with_cover=options.with_page and not has_fine_cover,
     )
     samples = patch.height.reshape(len(steps), -1).copy()
     heights = samples[_INNER]
-    bounds = land.bounds(key, heights) if key.level > 0 else (heights.min(), heights.max(), 0, 0)
+    bounds = np.array(
+        land.bounds(key, heights) if key.level > 0 else (heights.min(), heights.max(), 0, 0), np.float64
+    )
+    if not options.with_page:
+        dry = np.empty(0, np.bool_)
+        return PackedTile(samples, bounds, dry, _NO_FLOATS, _NO_BYTES, _NO_PLANTS, _NO_PLANTS, _NO_BYTES)
     wet = patch.water.reshape(len(steps), -1)[_INNER] > -0.5
     wet = wet[:-1, :-1] | wet[:-1, 1:] | wet[1:, :-1] | wet[1:, 1:]
 
@@ -130,11 +142,11 @@ def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:
     own = plants.compress((east >= low[0]) & (east < high[0]) & (north >= low[1]) & (north < high[1]))
     return PackedTile(
         samples,
-        np.array(bounds, np.float64),
+        bounds,
         wet if wet.any() else wet[:0],
-        parcels.furrow if parcels else np.empty(0, np.float32),
+        parcels.furrow if parcels else _NO_FLOATS,
         page_cover(texels, parcels, float(texel[0])),
         own,
         plants,
-        np.empty(0, np.uint8) if paint is None else paint,
+        _NO_BYTES if paint is None else paint,
     )

@@ -45,3 +45,10 @@ def test_other_processors_keep_mesas_own_width(environment, monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "x86_64")
     configure_mesa()
     assert "LP_NATIVE_VECTOR_WIDTH" not in environment
+
+
+@pytest.mark.parametrize("name", ["GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE"])
+def test_zink_keeps_mesas_own_width(environment, name):
+    environment[name] = "zink"
+    configure_mesa()
+    assert "LP_NATIVE_VECTOR_WIDTH" not in environment

@@ -19,6 +19,7 @@ Context = moderngl.Context
 _SHADER_CACHE_BYTES = 2**24
 _SHADER_CACHE, _NO_SHADER_CACHE = "MESA_SHADER_CACHE_DIR", "MESA_SHADER_CACHE_DISABLE"
 _VECTOR_WIDTH = "LP_NATIVE_VECTOR_WIDTH"
+_DRIVER_CHOICES = "GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE"
 _HOW_TO_GET_OPENGL = {
     "win32": "Install the driver from the maker of your graphics card. In a virtual machine, turn on 3D.",
     "darwin": "macOS has it built in, but not in every virtual machine or remote session.",
@@ -56,7 +57,8 @@ def configure_mesa() -> None:
 
 def _widen_llvmpipe_vectors() -> None:
     """Have llvmpipe shade eight pixels at once, as it does with AVX. On Arm that saves a sixth of a frame."""
-    if _VECTOR_WIDTH in os.environ:
+    # Zink over Mesa's software Vulkan reads the same variable, and crashes at that width.
+    if _VECTOR_WIDTH in os.environ or "zink" in map(os.environ.get, _DRIVER_CHOICES):
         return
     # Mesa's shader cache does not record the width, so it must not be shared with other programs.
     chosen = os.environ.get(_SHADER_CACHE)

@@ -28,7 +28,8 @@ vec3 unseen_along(vec3 ray, Haze haze, float blur) {
         float level = floor(land_level(there));
         if (level > land_levels.y) break;
         vec4 land = land_at(there, level);
-        if (land.w > eye_height + there.z) {
+        // Within a texel, the clipmap cannot tell the shore from the water.
+        if (land.w > eye_height + there.z && along > land_texel.x * power_of_two(int(level))) {
             sky = 0.45 * LAND_ALBEDO * (sky_light + 0.4 * key_low * step(land.y, land.w) * (1.0 - overcast));
             met = there;
             break;

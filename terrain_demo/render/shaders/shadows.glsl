@@ -77,6 +77,7 @@ float cascade_shade(vec3 position, vec3 normal, float number) {
 float shade_from_cascade(float first, vec3 position, vec3 normal, float noise) {
 #ifdef CASCADES
     float place = max(0.5 * rough_log2(length(position) / NEAREST_CASCADE) + 1.03, first);
+    if (place >= LAST_CASCADE + 1.0) return 1.0;
     float number = min(floor(place), LAST_CASCADE), next = smoothstep(0.7, 1.0, place - number);
 #ifndef FINE_SHADOWS
     float shade = cascade_shade(position, normal, min(number + step(1.0 - next, 0.999 * noise), LAST_CASCADE));

@@ -7,7 +7,7 @@
 uniform sampler2D shape, shade;
 uniform sampler2DArray page_cover;  // tiles.py packs it
 uniform vec2 page_corner, page_extent;
-uniform bool is_shaded, is_painted;
+uniform bool is_shaded, is_painted, has_currents;
 uniform sampler2D height_colours;
 uniform vec2 height_range;  // metres at its two ends
 
@@ -60,7 +60,8 @@ void main() {
 #else
     Surface surface = plain(SOIL, vec3(0.3), 0.0);
 #endif
-    float wet = smoothstep(-0.05, 0.1 + 0.02 * ground.texel, ground.depth);
+    // A page holds depths only to 20 metres, so even the coarsest shore must end before that.
+    float wet = smoothstep(-0.05, 0.1 + min(0.02 * ground.texel, 10.0), ground.depth);
     surface.albedo = mix(water_colour(ground), surface.albedo, exp(-max(ground.depth, 0.0) * MURK));
 
 #if defined(HEIGHT_COLOURS) && defined(TEXTURED)
@@ -87,7 +88,7 @@ void main() {
     float fall = length(ground.slope);
     float off_bank = smoothstep(0.7, 1.6, ground.depth / (ground.texel * length(gradient(ground.depth)) + 1e-3));
     float speed = mix(CALM_CURRENT, 1.0, smoothstep(0.015, 0.16, fall) * off_bank);
-    vec2 current = -ground.slope / (fall + 0.0004) * speed * smoothstep(0.0, 0.8, ground.depth);
+    vec2 current = -ground.slope / (fall + 0.0004) * speed * smoothstep(0.0, 0.8, ground.depth) * float(has_currents);
     float shore = 1.0 - smoothstep(0.0, 1.4, ground.depth);
     relief = vec4(0.5 + 0.5 * mix(normal.xy, current, wet) + dither * (1.0 - wet), 0.8 * open,
         mix(packed_growth(surface.canopy, surface.sward), packed_shore(shore), wet));
