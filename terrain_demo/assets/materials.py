@@ -56,6 +56,7 @@ class Material:
     specular: Texture | None = None
     layers: Layers | None = None
     appearance: Appearance | None = None  # for a material from a model's file; it holds all the maps
+    culls_backs: bool = False  # for a prop's declared material
 
     @property
     def maps(self) -> list[Texture]:

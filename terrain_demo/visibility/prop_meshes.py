@@ -1,6 +1,7 @@
 """Props as meshes, made once."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,14 +29,14 @@ class PropMeshes:
         )
         self.meshes: dict[Material, list[Mesh]] = {}
         self.spans = np.zeros(len(props), SPAN)  # of `clusters`, for each prop
-        own_materials: dict[Appearance, Material] = {}
+        own_materials: dict[Appearance | Material, Material] = {}
         pools: dict[np.dtype[np.void], MeshPool] = {}
         numbers: dict[Material, int] = {}
         clusters: list[np.void] = []
         for index, prop in enumerate(props):
             first = len(clusters)
             for part in (each for each in prop.parts if len(each.triangles)):
-                material = _material(part, materials, own_materials)
+                material = _material(part, prop, materials, own_materials)
                 mesh = _mesh(part, material, prop)
                 mesh.clusters["material"] = numbers.setdefault(material, FIRST_PROP_MATERIAL + len(numbers))
                 self.meshes.setdefault(material, []).append(mesh)
@@ -49,10 +50,14 @@ class PropMeshes:
         self.pools = [pools[meshes[0].vertices.dtype] for meshes in self.meshes.values()]  # for each material
 
 
-def _material(part: Part, declared: dict[str, Material], own: dict[Appearance, Material]) -> Material:
+def _material(
+    part: Part, prop: Prop, declared: dict[str, Material], own: dict[Appearance | Material, Material]
+) -> Material:
     """Return a part's material. Parts of equal appearance share the one in `own`, and so a draw call."""
     material = material_for(part.material, part.appearance, declared)
-    return own.setdefault(material.appearance, material) if material.appearance else material
+    if material.appearance:
+        return own.setdefault(material.appearance, material)
+    return own.setdefault(material, replace(material, culls_backs=True)) if prop.is_closed else material
 
 
 def _metres_a_repeat(part: Part) -> float:

@@ -24,6 +24,7 @@ class Prop:
     low: Floats  # the corners of its bounding box, in the world
     high: Floats
     lamps: tuple[Lamp, ...] = ()
+    is_closed: bool = False  # no back face can be seen. That is known only of our own models
 
     def top(self, land: Land) -> tuple[float, float, float]:
         """Return x and y of its highest part, and the metres from the ground there to its top."""
@@ -82,4 +83,11 @@ class Placement:
             replace(each, at=origin + each.at @ turn * self.scale, radius=each.radius * self.scale)
             for each in self.lamps
         )
-        return Prop(parts, origin, origin + points.min(axis=0), origin + points.max(axis=0), lamps)
+        return Prop(
+            parts,
+            origin,
+            origin + points.min(axis=0),
+            origin + points.max(axis=0),
+            lamps,
+            self.has_foundation,
+        )

@@ -19,12 +19,7 @@ _MODEL_SAMPLERS: dict[Slot, str] = {
     "occlusion": "occlusion_map",
     "emissive": "emissive_map",
 }
-_FLAGS = {
-    "prop": 0,
-    "tree": 0,
-    "undergrowth": 0,
-    "water": moderngl.CULL_FACE | moderngl.BLEND,
-}  # many models are not closed
+_FLAGS = {"prop": 0, "tree": 0, "undergrowth": 0, "water": moderngl.CULL_FACE | moderngl.BLEND}
 # A blended material is drawn twice. From this alpha up it counts as opaque, writes depth and needs no
 # sorting: exporters often mark a whole model as blended for the sake of a few leaves or windows.
 _OPAQUE_ALPHA = 0.995
@@ -61,7 +56,9 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
         textures += [("variation", layers.variation)]
     return MaterialState(
         device.program(shader, shader, MAPPED=is_mapped, **on),
-        moderngl.DEPTH_TEST | _FLAGS.get(shader, moderngl.CULL_FACE),
+        moderngl.DEPTH_TEST
+        | _FLAGS.get(shader, moderngl.CULL_FACE)
+        | moderngl.CULL_FACE * material.culls_backs,
         capabilities,
         textures,
         [(_SAMPLERS[role], role) for role, texture in maps.items() if not texture and shader == "prop"],
