@@ -347,6 +347,11 @@ class Settings:
         if key == "PATH":
             self.path_folder = other.path_folder
 
+    def take_all(self, other: "Settings") -> None:
+        """Copy every value in place, for all that hold this object."""
+        for each in fields(Settings):
+            setattr(self, each.name, getattr(other, each.name))
+
     def overrides(self, keys: Iterable[str]) -> dict[str, dict[str, float | str]]:
         """Return the value and the source of each of these settings that is not at its default."""
         now, usual = self.listing(), Settings().listing()

@@ -1,15 +1,12 @@
-"""The public class. Modules that load OpenGL, pyglet or the music are imported only when they are needed."""
+"""The public class. It checks each call's arguments, and leaves the work to `studio.py`."""
 
 import os
 import threading
-import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from copy import copy, deepcopy
-from dataclasses import fields
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,37 +16,24 @@ from terrain_demo.api import values
 from terrain_demo.api.aiming import Aim
 from terrain_demo.api.given_files import check_changed_files
 from terrain_demo.api.keywords import file_name, land_source, naming_keywords, parsed, with_keywords
+from terrain_demo.api.studio import Studio
 from terrain_demo.api.worlds import Worlds
-from terrain_demo.base.errors import UserError, say
-from terrain_demo.base.geometry import Pose
-from terrain_demo.base.outputs import check_outputs
-from terrain_demo.base.pictures import check_picture_file
-from terrain_demo.camera.flight import Flight
-from terrain_demo.capture.export import export_world, files_written
-from terrain_demo.capture.mesh_export import MeshOptions, is_mesh_file
-from terrain_demo.capture.shot import Shot, draw_shot, write_shot
+from terrain_demo.base.errors import UserError
+from terrain_demo.capture.mesh_export import MeshOptions
 from terrain_demo.capture.video import (
     DEFAULT_ANTIALIAS,
     DEFAULT_FPS,
     PREVIEW_FPS,
-    PREVIEW_QUALITY,
     Film,
-    check_film,
     preview_size,
-    render_film,
 )
 from terrain_demo.console.basic_commands import new_console
-from terrain_demo.console.interpreter import Console, Origin
-from terrain_demo.console.land_commands import LandCommands
-from terrain_demo.quality import BEST, quality_for_film
+from terrain_demo.console.interpreter import Console
 from terrain_demo.settings import Settings
 from terrain_demo.world.info import describe_briefly, facts_of
-from terrain_demo.world.location import camera_pose, ground_heights, locate
+from terrain_demo.world.location import ground_heights, locate
 from terrain_demo.world.places import choose_land, parse_radius, settings_key
-from terrain_demo.world.world import LandSource, World
-
-if TYPE_CHECKING:
-    from terrain_demo.capture.offscreen import Offscreen
+from terrain_demo.world.world import LandSource
 
 FileName: TypeAlias = str | os.PathLike[str]
 Camera: TypeAlias = Sequence[float | str] | NDArray[Any]
@@ -87,16 +71,16 @@ class Terrain:
         text = None if place is None else parsed("place", place, str)
         kilometres = None if radius is None else parsed("radius", radius, parse_radius)
         console.lands.start(settings_key(text) if text else _files_of(source))
-        self._prepare(Worlds(source), console, [config_file], is_for_python=True)
+        self._prepare(Studio(worlds := Worlds(source), console, [config_file]), is_for_python=True)
         with self._call():
             chosen = with_keywords(console.settings, settings)
             if isinstance(source, list):
-                self._worlds.source = choose_land(source, text, kilometres, chosen)
+                worlds.source = choose_land(source, text, kilometres, chosen)
             elif text is not None or kilometres:
                 raise UserError("`place` and `radius` are for a download, and this land is an array.")
-            check_changed_files(console.settings, chosen, self._worlds.source)
-            _assign(console.settings, chosen)
-            self._start()
+            check_changed_files(console.settings, chosen, worlds.source)
+            console.settings.take_all(chosen)
+            self._studio.start()
 
     @classmethod
     def for_command(
@@ -107,8 +91,8 @@ class Terrain:
         No output may replace one of `inputs`. With `drains_sea`, the Terrain is for export only.
         """
         terrain = cls.__new__(cls)
-        terrain._prepare(Worlds(land, drains_sea), console, inputs, is_for_python=False)
-        terrain._start()
+        terrain._prepare(Studio(Worlds(land, drains_sea), console, inputs), is_for_python=False)
+        terrain._studio.start()
         return terrain
 
     def render(
@@ -131,7 +115,7 @@ class Terrain:
         """
         with self._call():
             aim = Aim(camera, at, look_at, bool(fit), heading, distance)
-            return Image.fromarray(self._draw(aim, self._settings_with(settings), False).picture)
+            return Image.fromarray(self._studio.draw(aim, settings).picture)
 
     def depth(
         self,
@@ -147,7 +131,7 @@ class Terrain:
         """Return metres along the view axis for `render`'s view, shape (rows, columns), with inf for sky."""
         with self._call():
             aim = Aim(camera, at, look_at, bool(fit), heading, distance)
-            return np.asarray(self._draw(aim, self._settings_with(settings), True).depth, np.float32)
+            return np.asarray(self._studio.draw(aim, settings, with_depth=True).depth, np.float32)
 
     def shot(
         self,
@@ -167,11 +151,8 @@ class Terrain:
         with self._call():
             picture_file = self._output("file", file)
             depth_file = None if depth is None else self._output("depth", depth)
-            check_picture_file(picture_file)
-            chosen = self._settings_with(settings)
-            self._check_outputs(self._worlds.for_call(chosen), [picture_file, depth_file], overwrite)
             aim = Aim(camera, at, look_at, bool(fit), heading, distance)
-            write_shot(self._draw(aim, chosen, bool(depth_file)), picture_file, depth_file, overwrite)
+            self._studio.shoot(aim, settings, picture_file, depth_file, overwrite)
 
     def video(
         self,
@@ -191,10 +172,8 @@ class Terrain:
 
         The keywords are the `video` command's options. `range` is the first and the last frame, from 0.
         """
-        from terrain_demo.capture import video_music
-
         with self._call():
-            chosen = self._settings_with(settings)
+            chosen = self._studio.settings_with(settings)
             usual_fps, usual_antialias = (PREVIEW_FPS, 1) if preview else (DEFAULT_FPS, DEFAULT_ANTIALIAS)
             film = Film(
                 self._output("file", file),
@@ -206,21 +185,8 @@ class Terrain:
                 overwrite=overwrite,
                 seconds=None if seconds is None else parsed("seconds", seconds, values.length),
             )
-            if film.frames and film.seconds:
-                raise UserError("--frames and --seconds each give the film's length. Give only one.")
-            world = self._worlds.for_call(chosen)
-            self._check_outputs(world, [film.output if film.kind else None], overwrite)
-            check_film(film)
-            flight = self._worlds.flight(world, chosen, film.seconds)
-            scored = video_music.with_music(film, flight, world, chosen) if with_music else nullcontext(film)
-            with scored as film:
-                offscreen = self._offscreen(world, chosen)
-                auto_quality = PREVIEW_QUALITY if preview else quality_for_film(offscreen.is_software)
-                if chosen.quality == "auto" and not (self._is_for_python or preview):
-                    say(f'filming at QUALITY "{auto_quality}", which suits this OpenGL.')
-                engine = offscreen.load(world, chosen, auto_quality)
-                written = render_film(film, engine, flight, offscreen.settings, offscreen.run)
-                return f'{written} (QUALITY "{engine.quality_name}")' if self._is_for_python else written
+            written, quality = self._studio.film(film, chosen, preview, with_music, not self._is_for_python)
+            return f'{written} (QUALITY "{quality}")' if self._is_for_python else written
 
     def export(
         self,
@@ -249,33 +215,15 @@ class Terrain:
                 None if error is None else parsed("error", error, values.error),
                 None if texture is None else parsed("texture", texture, values.texture),
             )
-            chosen = self._settings_with(settings)
-            world = self._worlds.for_call(chosen, drains_sea=not is_mesh_file(output))
-            self._check_outputs(world, files_written(output), overwrite)
-            return export_world(world, output, corners, options, chosen, overwrite)
+            return self._studio.export(output, corners, options, settings, overwrite)
 
     def fly(self, commands: str = "", **settings: object) -> None:
         """Open the window, and return when it is closed. Console `commands` run in it first.
 
         Edits that are made in the window stay, and settings that are changed there do not.
         """
-        from terrain_demo.api.window import fly_in_window
-
         with self._call():
-            chosen = self._settings_with(settings)
-            chosen.draw_stats |= "DRAW_STATS" not in chosen.sources  # only pictures leave them out unasked
-            # A copy, whose settings still say which of them belong to this land and not to one opened there.
-            settings_there, lands = deepcopy((self._console.settings, self._console.lands))
-            _assign(settings_there, chosen)
-            console = new_console(settings_there)
-            console.lands = lands
-            console.aliases, console.bindings = dict(self._console.aliases), dict(self._console.bindings)
-            console.run_script(commands, "fly", Origin(folder=Path.cwd()))
-            world = last = self._worlds.for_call(chosen)
-            try:
-                last = fly_in_window(world, self._worlds.flight(world, chosen).path, console)
-            finally:
-                self._world.history.replace((last if last.given == world.given else world).history.own)
+            self._studio.fly(commands, settings)
 
     @overload
     def height(self, x: float, y: float) -> float: ...
@@ -287,7 +235,7 @@ class Terrain:
         Arrays are broadcast together. A point that is off a map gives NaN. This needs no OpenGL.
         """
         with self._call():
-            heights = ground_heights(self._world, x, y)
+            heights = ground_heights(self._studio.world, x, y)
             return heights if heights.ndim else float(heights)
 
     def locate(self, latitude: float, longitude: float) -> tuple[float, float]:
@@ -295,14 +243,12 @@ class Terrain:
         with self._call():
             north = parsed("latitude", latitude, values.number)
             east = parsed("longitude", longitude, values.number)
-            return locate(self._world, f"{north}N", f"{east}E")[:2]
+            return locate(self._studio.world, f"{north}N", f"{east}E")[:2]
 
     def set(self, **settings: object) -> None:
         """Change settings, all or none. One such as `cell_size` opens the land again, and keeps its edits."""
         with self._call():
-            chosen = self._settings_with(settings)
-            self._worlds.standing(chosen)
-            _assign(self._console.settings, chosen)
+            self._studio.set(settings)
 
     def run(self, commands: str) -> None:
         """Run console commands, such as "crater 900 900 120 40; save mine".
@@ -310,49 +256,38 @@ class Terrain:
         If one fails, the settings and the edits go back to what they were before the first.
         """
         with self._call():
-            settings, edits = self._console.settings, self._world.history.own
-            before, self._console.has_quit = copy(settings), False
-            try:
-                self._console.run_script(commands, "run", Origin(folder=Path.cwd()))
-                check_changed_files(before, settings, self._worlds.source)
-                self._worlds.standing(settings)
-            except BaseException:
-                _assign(settings, before)
-                self._world.history.replace(edits)
-                raise
+            self._studio.run(commands)
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """The west, south, east and north edges in metres: of a map, or of an endless world's markers."""
         with self._call():
-            (west, south), (east, north) = self._world.bounds.tolist()
+            (west, south), (east, north) = self._studio.world.bounds.tolist()
             return west, south, east, north
 
     @property
     def info(self) -> dict[str, Any]:
         """What was read and what was assumed, as `terrain-demo info --json` gives it."""
         with self._call():
-            return deepcopy(facts_of(self._world))
+            return deepcopy(facts_of(self._studio.world))
 
     @property
     def fingerprint(self) -> str:
         """A hash that is the same for the same heights, water, drape, biome and cover, whatever the edits."""
         with self._call():
-            return self._world.fingerprint
+            return self._studio.world.fingerprint
 
     @property
     def settings(self) -> dict[str, float | str]:
         """Every setting's value by its keyword, as a cfg file would give it."""
         with self._call():
-            return {name.lower(): value for name, value in self._console.settings.listing().items()}
+            return {name.lower(): value for name, value in self._studio.settings.listing().items()}
 
     def close(self) -> None:
         """Free the heights and all that OpenGL holds. Closing twice does no harm."""
         with self._lock:
             self._is_closed = True
-            for offscreen in self._offscreens.values():
-                offscreen.close()
-            self._worlds.close()
+            self._studio.close()
 
     def __enter__(self) -> Self:
         with self._call():
@@ -362,31 +297,13 @@ class Terrain:
         self.close()
 
     def __repr__(self) -> str:
-        world = self._worlds.current  # with no lock, so that a debugger can show a Terrain that is busy
+        world = self._studio.worlds.current  # with no lock, so that a debugger can show a busy Terrain
         return f"<Terrain {describe_briefly(world)}>" if world else "<Terrain, closed>"
 
-    def _prepare(
-        self, worlds: Worlds, console: Console, inputs: list[Path | None], is_for_python: bool
-    ) -> None:
+    def _prepare(self, studio: Studio, is_for_python: bool) -> None:
         """Set the fields, for both constructors. The command line's messages keep its options' names."""
-        self._worlds, self._console, self._inputs = worlds, console, inputs
-        self._is_for_python, self._is_closed = is_for_python, False
-        self._offscreens: dict[bool, Offscreen] = {}  # by whether it draws the standing scene
+        self._studio, self._is_for_python, self._is_closed = studio, is_for_python, False
         self._lock: threading.RLock = threading.RLock()
-        weakref.finalize(self, worlds.close).atexit = False
-
-    def _start(self) -> None:
-        """Open the land, and run the commands that were waiting for it."""
-        # The console must not refer to this Terrain, or dropping it would not free it at once.
-        world = partial(self._worlds.standing, self._console.settings)
-        world()
-        self._console.attach(LandCommands(self._console, world))
-        self._console.start()
-        world()
-
-    @property
-    def _world(self) -> World:
-        return self._worlds.standing(self._console.settings)
 
     @contextmanager
     def _call(self) -> Iterator[None]:
@@ -405,54 +322,13 @@ class Terrain:
                     f"{error.filename}: {error.strerror}." if error.filename else error
                 ) from error
             finally:
-                self._worlds.leave_path()
-
-    def _settings_with(self, keywords: Mapping[str, object]) -> Settings:
-        """Return the settings for one call, checked."""
-        chosen = with_keywords(self._console.settings, keywords)
-        check_changed_files(self._console.settings, chosen, self._worlds.source)
-        return chosen
+                self._studio.worlds.leave_path()
 
     def _output(self, keyword: str, name: FileName) -> Path:
         """Return an output's path. A command's stays as it was typed, for its messages."""
         return file_name(keyword, name) if self._is_for_python else Path(name)
 
-    def _check_outputs(self, world: World, outputs: Iterable[Path | None], overwrite: bool) -> None:
-        font = Path(self._console.settings.font)
-        check_outputs(outputs, [*world.files, *self._inputs, font if font.suffix else None], overwrite)
-
-    def _offscreen(self, world: World, settings: Settings) -> "Offscreen":
-        """Return where to draw. Keywords that remake the scene get a second one, to spare the first."""
-        from terrain_demo.capture.offscreen import Offscreen
-
-        scene = self._console.settings.those_needing("scene")
-        is_standing = world is self._world and settings.those_needing("scene") == scene
-        if is_standing not in self._offscreens:
-            self._offscreens[is_standing] = offscreen = Offscreen()
-            weakref.finalize(self, offscreen.stop).atexit = False
-        return self._offscreens[is_standing]
-
-    def _draw(self, aim: Aim, settings: Settings, with_depth: bool) -> Shot:
-        aim.check()
-        seconds = 0.0 if aim.at is None else parsed("at", aim.at, values.seconds)
-        words = None if aim.camera is None else parsed("camera", aim.camera, values.camera)
-        world = self._worlds.for_call(settings)
-        view: Pose | Flight
-        if aim.is_framed:
-            view, settings = aim.framed(world, settings)
-        else:
-            view = camera_pose(world, words) if words else self._worlds.flight(world, settings)
-        offscreen = self._offscreen(world, settings)
-        engine = offscreen.load(world, settings, auto_quality=BEST)
-        return offscreen.run(partial(draw_shot, engine, view, seconds, settings.size, with_depth))
-
 
 def _files_of(source: LandSource) -> list[Path]:
     """Return the files that a land's own settings are kept under. No files would mean the built-in world."""
     return source if isinstance(source, list) else [Path("<array>")]
-
-
-def _assign(settings: Settings, other: Settings) -> None:
-    """Copy every value in place, since the console holds `settings`."""
-    for each in fields(Settings):
-        setattr(settings, each.name, getattr(other, each.name))

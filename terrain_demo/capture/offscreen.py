@@ -10,7 +10,6 @@ import contextvars
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
-from dataclasses import fields
 from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
@@ -51,8 +50,7 @@ class Offscreen:
         """
 
         def load(_: object) -> Engine:
-            for each in fields(Settings):
-                setattr(self.settings, each.name, getattr(settings, each.name))
+            self.settings.take_all(settings)
             if settings.quality == "auto":
                 self.settings.quality = auto_quality
             if self._engine is None:

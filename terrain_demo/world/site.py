@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.sky.conditions import DEFAULT_LATITUDE
-from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.heightfield import Land
 
 _SURVEY_SAMPLES = 96  # a side, at most
@@ -16,7 +14,6 @@ _SURVEY_SAMPLES = 96  # a side, at most
 class Site(NamedTuple):
     """Where a land is, and how high. Heights are in metres."""
 
-    latitude: float
     middle: tuple[float, float]
     floor: float  # of its valleys
     middling: float  # half of the land is lower
@@ -25,7 +22,7 @@ class Site(NamedTuple):
     width: float  # of a map, on its longer side; infinite for endless land
 
 
-def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
+def survey(land: Land, bounds: Floats) -> Site:
     """Measure a land on a coarse grid between the corners `bounds`."""
     x, y = bounds.mean(axis=0).tolist()
     first, last = np.rint(bounds / land.cell).astype(np.int64)
@@ -34,7 +31,6 @@ def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
     columns, rows = (np.arange(start, stop + 1, stride) for start, stop in zip(first, last, strict=True))
     floor, middling, peak = np.percentile(land.heights(columns, rows[:, None]), (4, 50, 100)).tolist()
     return Site(
-        latitude_of(bounds, globe),
         (x, y),
         floor,
         middling,
@@ -42,10 +38,3 @@ def survey(land: Land, bounds: Floats, globe: Globe | None) -> Site:
         land.view_distance,
         float(np.ptp(bounds, axis=0).max()) if land.samples else math.inf,
     )
-
-
-def latitude_of(bounds: Floats, globe: Globe | None) -> float:
-    """Return the latitude in degrees that the sun's course is worked out for."""
-    x, y = bounds.mean(axis=0)[:, None]
-    latitude = float(np.ravel(globe.to_degrees(x, y)[0])[0]) if globe else math.nan
-    return latitude if abs(latitude) <= 90 else DEFAULT_LATITUDE

@@ -1,5 +1,6 @@
 """A land, with what stands on it, what is known about it and the flights over it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,22 +16,20 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
-from terrain_demo.terrain.biome import ENDLESS_CLIMATES, TEMPERATE
+from terrain_demo.sky.conditions import DEFAULT_LATITUDE
 from terrain_demo.terrain.colour_scale import ColourScale
-from terrain_demo.terrain.dem.cover_legend import Legend
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.painted import PaintedLand
-from terrain_demo.terrain.procedural.endless import EndlessLand
-from terrain_demo.terrain.procedural.marked_map import MarkedMap
 from terrain_demo.terrain.procedural.plan import Plan
 from terrain_demo.world.collision.solids import Solids
 from terrain_demo.world.downloaded import Download, Fetching, focus_of, import_land
 from terrain_demo.world.edit_history import EditHistory
-from terrain_demo.world.fingerprint import Fingerprints, digest
+from terrain_demo.world.endless import open_endless
+from terrain_demo.world.fingerprint import Fingerprints
 from terrain_demo.world.flight_files import is_flight_file, shown_track
 from terrain_demo.world.height_colours import with_height_colours
 from terrain_demo.world.imported import ImportedMap
@@ -39,18 +38,16 @@ from terrain_demo.world.landmarks import Landmark, NamedPoints
 from terrain_demo.world.layers.entries import LayerEntry
 from terrain_demo.world.layers.layer import Layer
 from terrain_demo.world.layers.loading import load_layers
-from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.props import Prop
-from terrain_demo.world.site import Site, latitude_of, survey
+from terrain_demo.world.site import Site, survey
 from terrain_demo.world.tracks.on_map import MapTrack, load_track
-from terrain_demo.world.world_file import read_world_file, with_location
-from terrain_demo.world.world_map import MapEntry, under
+from terrain_demo.world.world_file import read_world_file
+from terrain_demo.world.world_map import under
 
 LandSource = list[Path] | HeightArray | Place  # no files means the built-in world
 
 BUILT_IN = SHIPPED / "data" / "world.yaml"
 _NO_FINGERPRINTS = Fingerprints("", "")
-_DEFAULT_BOUNDS = np.array([[-5000.0, -5000.0], [5000.0, 5000.0]])
 
 
 @dataclass(frozen=True)
@@ -120,12 +117,14 @@ class World:
 
     @cached_property
     def site(self) -> Site:
-        return survey(self.land.base, self.bounds, self.globe)
+        return survey(self.land.base, self.bounds)
 
     @cached_property
     def latitude(self) -> float:
-        """The site's latitude, which needs no heights."""
-        return latitude_of(self.bounds, self.globe)
+        """The latitude in degrees that the sun's course is worked out for."""
+        x, y = self.bounds.mean(axis=0)[:, None]
+        latitude = float(np.ravel(self.globe.to_degrees(x, y)[0])[0]) if self.globe else math.nan
+        return latitude if abs(latitude) <= 90 else DEFAULT_LATITUDE
 
     def contour_interval(self, settings: Settings) -> float:
         """Return the true metres between contours, or 0 for none."""
@@ -227,9 +226,10 @@ def _open_world_file(
         settings = replace(settings, biome=read.biome[0], sources=settings.sources | {"BIOME": read.biome[1]})
     settings = under(settings, read.look, str(file))
     if read.map:
-        world = _world_over_map(read.map, read.lines, plan, settings, drains_sea, fetching)
+        settings = read.map.under(settings)
+        world = _imported_world(*read.map.open(plan, read.lines, settings, drains_sea, fetching), settings)
     else:
-        world = with_height_colours(_endless_world(plan, read.lines, settings), settings)
+        world = _endless_world(plan, read.lines, settings)
     world = _with_layers(world, read.layers, named)
     props = [placement.prop(world.land) for placement in read.placements]
     named_props = (
@@ -257,71 +257,7 @@ def _open_world_file(
     )
 
 
-def _world_over_map(
-    entry: MapEntry,
-    lines: dict[str, float],
-    plan: Plan,
-    settings: Settings,
-    drains_sea: bool,
-    fetching: Fetching,
-) -> World:
-    settings = entry.under(settings)
-    is_own_cover = settings.cover == entry.settings.get("cover", settings.cover)
-    wishes = Wishes(lines, entry.legend if is_own_cover else Legend())
-    source = with_location(entry.value, lambda: entry.source(settings, fetching))
-    read, download = with_location(
-        entry.value, lambda: import_land(source, settings, drains_sea, fetching, wishes)
-    )
-    has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
-    land = MarkedMap(read.land, plan, read.land.climate, has_water, entry.has_trees)
-    fingerprints = read.fingerprints.including(plan, replace(read.hashed_climate, **lines), entry.has_trees)
-    read = replace(read, land=land, fingerprints=fingerprints)
-    return _imported_world(read, download, settings)
-
-
 def _endless_world(plan: Plan, lines: dict[str, float], settings: Settings) -> World:
-    biome = TEMPERATE if settings.biome == "auto" else settings.biome
-    climate = replace(ENDLESS_CLIMATES.get(biome, plan.climate), **lines)
-    land = EndlessLand(replace(plan, climate=climate), settings.draw_water, settings.height_scale, biome)
-    facts = {
-        "format": "world file, without end",
-        **dict.fromkeys(("width", "height", "min", "max")),
-        "nodata_count": 0,
-        "cell_size": land.cell,
-        "regions": len(plan.regions),
-        "biome": biome,
-        "biome_reason": "BIOME says so"
-        if settings.biome != "auto"
-        else "endless land has no place on the globe",
-        "overrides": settings.overrides(["HEIGHT_SCALE", "BIOME"]),
-    }
-    regions = [
-        part
-        for each in plan.regions
-        for part in (each.heights.data, each.heights.shape, each.at, each.cell, each.blend)
-    ]
-    fingerprints = Fingerprints.of(
-        lambda with_water, _: digest(replace(plan, regions=()), with_water, settings.height_scale, *regions),
-        settings.draw_water,
-    )
-    return World(
-        EditedLand(land),
-        _bounds(plan),
-        fingerprints=fingerprints if biome == TEMPERATE else fingerprints.looking(biome),
-        facts=facts,
-        height_scale=settings.height_scale,
-    )
-
-
-def _bounds(plan: Plan) -> Floats:
-    """Return the corners of a box round an endless world's markers and regions, shape (2, 2)."""
-    corners = [np.add(marker.places, side * marker.radius) for marker in plan.markers for side in (-1, 1)]
-    corners += [
-        each.at + np.array([(0, 0), np.multiply(each.heights.shape[::-1], each.cell)])
-        for each in plan.regions
-    ]
-    if not corners:
-        return _DEFAULT_BOUNDS
-    low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
-    margin = 0.6 * max(float((high - low).max()), 500.0)  # so that a tour can go round them
-    return np.array([low - margin, high + margin])
+    land, bounds, fingerprints, facts = open_endless(plan, lines, settings)
+    world = World(EditedLand(land), bounds, "", fingerprints, facts, height_scale=settings.height_scale)
+    return with_height_colours(world, settings)

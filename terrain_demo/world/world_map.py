@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from terrain_demo.base.document import Value
-from terrain_demo.base.errors import UserError
 from terrain_demo.download.place import MAX_RADIUS, MIN_RADIUS, Place
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.dem.cover_legend import (
@@ -18,8 +17,13 @@ from terrain_demo.terrain.dem.cover_legend import (
     Legend,
     parse_colour,
 )
-from terrain_demo.world.downloaded import Fetching, check_allowed
+from terrain_demo.terrain.procedural.marked_map import MarkedMap
+from terrain_demo.terrain.procedural.plan import Plan
+from terrain_demo.world.downloaded import Download, Fetching, check_allowed, import_land
+from terrain_demo.world.file_values import blaming
 from terrain_demo.world.height_colours import colouring_of
+from terrain_demo.world.imported import ImportedMap
+from terrain_demo.world.map_look import Wishes
 from terrain_demo.world.places import named_place
 
 MAP_SETTINGS = ("cell_size", "height_range", "height_scale", "encoding", "raw_width", "raw_byte_order")
@@ -41,16 +45,30 @@ class MapEntry:
     place: str | None = None  # instead of files
     radius: float | None = None  # km
 
-    def source(self, settings: Settings, fetching: Fetching) -> list[Path] | Place:
+    def under(self, settings: Settings) -> Settings:
+        """Return the settings to read the map with: the file's own, except where the user changed one."""
+        return under(settings, self.settings, f"{self.value.file}, line {self.value.line}")
+
+    def open(
+        self, plan: Plan, lines: dict[str, float], settings: Settings, drains_sea: bool, fetching: Fetching
+    ) -> tuple[ImportedMap, Download | None]:
+        """Read or download the map, and lay the plan's markers on it. `settings` are those from `under`."""
+        is_own_cover = settings.cover == self.settings.get("cover", settings.cover)
+        wishes = Wishes(lines, self.legend if is_own_cover else Legend())
+        with blaming(self.value):
+            source = self._source(settings, fetching)
+            read, download = import_land(source, settings, drains_sea, fetching, wishes)
+        has_water = settings.draw_water and not (drains_sea and read.facts["sea_level"] is not None)
+        land = MarkedMap(read.land, plan, read.land.climate, has_water, self.has_trees)
+        hashed = plan, replace(read.hashed_climate, **lines), self.has_trees
+        return replace(read, land=land, fingerprints=read.fingerprints.including(*hashed)), download
+
+    def _source(self, settings: Settings, fetching: Fetching) -> list[Path] | Place:
         """Return the files, or look up the place."""
         if self.place is None:
             return self.files
         check_allowed(fetching)
         return named_place(self.place, self.radius, settings)
-
-    def under(self, settings: Settings) -> Settings:
-        """Return the settings to read the map with: the file's own, except where the user changed one."""
-        return under(settings, self.settings, f"{self.value.file}, line {self.value.line}")
 
 
 def under(settings: Settings, own: dict[str, object], source: str) -> Settings:
@@ -117,10 +135,8 @@ def read_settings(fields: dict[str, Value]) -> dict[str, object]:
     for name, value in fields.items():
         is_listed = value.is_list and name in ("drape_colours", "drape_range")
         text = ",".join(each.text() for each in value.items(_MAX_COLOURS)) if is_listed else value.text()
-        try:
+        with blaming(value):
             settings.set(name, text)
             if name == "drape_colours":
                 colouring_of(settings)
-        except UserError as error:
-            raise value.error(str(error)) from None
     return {name: getattr(settings, name) for name in fields}

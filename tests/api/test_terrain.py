@@ -314,7 +314,7 @@ def test_a_terrain_that_is_dropped_frees_its_thread_context_and_heights(hills):
     before, land = drawing_threads(), td.Terrain(hills, size=(32, 18))
     land.render(CAMERA)
     (thread,) = drawing_threads() - before
-    context, world = land._offscreens[True]._context, weakref.ref(land._world)
+    context, world = land._studio._offscreens[True]._context, weakref.ref(land._studio.world)
     del land
     thread.join(30)
     assert not thread.is_alive() and type(context.mglo).__name__ == "InvalidObject"

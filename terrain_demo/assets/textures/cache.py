@@ -28,8 +28,6 @@ _UPLOAD_OVERHEAD_SECONDS = 0.0002  # added to each such estimate
 
 
 class Store(Protocol):
-    """The GPU's side of the cache."""
-
     """Where the cache keeps its textures: the GPU, or a stand-in for it."""
 
     def upload(self, texture: Texture, level: int, chain: Chain) -> None:
@@ -41,8 +39,6 @@ class Store(Protocol):
 
 @dataclass
 class Entry:
-    """One texture's level on the GPU, the level that it is moving to, and when it was last of use."""
-
     """The state of one texture in the cache. Lower levels are finer, and times are the cache's seconds."""
 
     texture: Texture
@@ -54,8 +50,6 @@ class Entry:
 
 
 class TextureCache:
-    """Keeps every texture at its coarsest level, and raises those in sight within a memory budget."""
-
     """Streams texture levels into a store, within the settings' limits on memory and uploads.
 
     Every texture's coarsest level is loaded at the start and never freed. Finer levels are decoded by

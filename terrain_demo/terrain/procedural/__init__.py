@@ -6,5 +6,5 @@ lowland, eroded mountains (`uplift.py`, `erosion.py`), the other markers (`landf
 protected regions (`regions.py`). `marked_map.py` applies the same markers to a user's heightmap.
 
 To add a kind of marker, write a Landform, list it in `landforms.LANDFORMS`, and give the world file's reader
-its keys (`world/world_file.py`). Read the warning in `plan.py` before giving Marker a new field.
+its keys (`world/marker_entries.py`). Read the warning in `plan.py` before giving Marker a new field.
 """
