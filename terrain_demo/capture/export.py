@@ -1,28 +1,26 @@
 """Samples a land's heights on a regular grid and writes them to a file. `mesh_export.py` writes a mesh."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
 from terrain_demo.base.errors import UserError, counted
-from terrain_demo.base.geometry import Floats
+from terrain_demo.base.geometry import Bools, Floats, Floats32
 from terrain_demo.base.progress import progress_bar
 from terrain_demo.capture.height_files import WRITERS, Grid, check_side_files, side_files_written
-from terrain_demo.capture.lattice import lattice_over, region_of
+from terrain_demo.capture.lattice import Lattice, lattice_over, region_of
 from terrain_demo.capture.mesh_export import MeshOptions, export_mesh, is_mesh_file
 from terrain_demo.settings import Settings
 from terrain_demo.terrain.dem.globe import Globe, MapGlobe
 from terrain_demo.terrain.dem.hole_mask import HoleMask
 from terrain_demo.terrain.dem.placement import LOCAL, Placement, for_metres_up
 from terrain_demo.terrain.heightfield import Land
-from terrain_demo.terrain.heightmap import surface_at
 from terrain_demo.world.info import describe_overrides
 from terrain_demo.world.world import World
 
 _CHUNK = 1 << 15  # points at a time: few enough to stay in the processor's cache
+_MAX_STRIP_ROWS = 256  # a mask of holes is read in whole rows of its map, however narrow the region
 
 
 def files_written(output: Path) -> list[Path]:
@@ -71,13 +69,8 @@ def export_heights(
                 f"{file}: would become one of the tiles in {folder}. Export it to another folder."
             )
     check_side_files(file)
-    _, spacing, columns, rows = lattice_over(land, region, step, samples)
-
-    def sampled(at: Callable[[Floats, Floats], NDArray[Any]], dtype: DTypeLike) -> NDArray[Any]:
-        return _sampled(at, dtype, region[0], spacing, columns, rows)
-
-    heights = sampled((lambda x, y: surface_at(land, x, y)) if land.samples else land.ground, np.float32)
-    filled = sampled(holes.touches, bool) if holes else None
+    _, spacing, columns, rows = lattice = lattice_over(land, region, step, samples)
+    heights, filled = _sampled(land, holes, lattice)
     filled_count = 0 if filled is None else int(np.count_nonzero(filled))
     if filled_count == heights.size:
         raise UserError(f"{file}: the map has no data in that region. Give another --region.")
@@ -107,20 +100,19 @@ def export_heights(
     return "\n".join([summary, *advice])
 
 
-def _sampled(
-    at: Callable[[Floats, Floats], NDArray[Any]],
-    dtype: DTypeLike,
-    corner: Floats,
-    spacing: Floats,
-    columns: int,
-    rows: int,
-) -> NDArray[Any]:
-    """Return a function of x and y on a grid, shape (rows, columns), first row north."""
-    values = np.empty(rows * columns, dtype)
-    with progress_bar("exporting", len(values), "samples") as bar:
-        for first in range(0, len(values), _CHUNK):
-            row, column = np.divmod(np.arange(first, min(first + _CHUNK, len(values))), columns)
-            x, y = corner[0] + column * spacing[0], corner[1] + (rows - 1 - row) * spacing[1]
-            values[first : first + _CHUNK] = at(x, y)
-            bar.update(len(x))
-    return values.reshape(rows, columns)
+def _sampled(land: Land, holes: HoleMask | None, lattice: Lattice) -> tuple[Floats32, Bools | None]:
+    """Return the heights on a lattice, and where they are made up. The first row of each is north."""
+    (west, south), (across, up), columns = lattice.corner, lattice.spacing, np.arange(lattice.columns)
+    heights = np.empty((lattice.rows, lattice.columns), np.float32)
+    filled = np.empty(heights.shape, np.bool_) if holes else None
+    strip = min(max(_CHUNK // lattice.columns, 1), _MAX_STRIP_ROWS)
+    with progress_bar("exporting", lattice.rows, "rows") as bar:
+        for top in range(0, lattice.rows, strip):
+            rows = lattice.rows - 1 - np.arange(top, min(top + strip, lattice.rows))
+            for left in range(0, lattice.columns, _CHUNK):
+                part = np.s_[left : left + _CHUNK]
+                heights[top : top + strip, part] = lattice.heights(land, columns[None, part], rows[:, None])
+            if holes and filled is not None:
+                filled[top : top + strip] = holes.touches(west + columns * across, south + rows * up)
+            bar.update(len(rows))
+    return heights, filled

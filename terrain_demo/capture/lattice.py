@@ -7,7 +7,8 @@ import numpy as np
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Floats, Floats32, Ints
-from terrain_demo.terrain.heightfield import Land, height_at
+from terrain_demo.terrain.heightfield import Land
+from terrain_demo.terrain.heightmap import surface_at
 from terrain_demo.world.world import World
 
 MAX_SIDE = 16385
@@ -37,7 +38,7 @@ class Lattice(NamedTuple):
         x, y = np.broadcast_arrays(
             self.corner[0] + columns * self.spacing[0], self.corner[1] + rows * self.spacing[1]
         )
-        heights = height_at(land, x, y) if land.samples else land.ground(x.ravel(), y.ravel())
+        heights = surface_at(land, x, y) if land.samples else land.ground(x.ravel(), y.ravel())
         return heights.astype(np.float32).reshape(x.shape)
 
 

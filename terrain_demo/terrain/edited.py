@@ -18,6 +18,7 @@ from terrain_demo.terrain.scorch import scorched
 _BLOCK_CELLS, _MAX_BLOCKS = 8, 64
 # Where a tile's error is measured in an edit: its centre and three rings, as complex offsets in radii.
 _PROBES = np.append(0, np.outer((0.6, 1.0 * 1j**0.5, 1.4), 1j ** np.arange(4)))
+_WIDE_SAMPLES, _MAX_WIDE_PROBED = 4, 64  # in a wide edit's radius, and how many such edits a tile probes
 
 
 class _Revision:
@@ -135,14 +136,19 @@ class EditedLand:
         brushes = index.brushes[near]
         near = near[np.lexsort((brushes["x"], brushes["y"] // (8 * spacing[1])))]
         brushes = index.brushes[near]
-        places = (brushes["x"] + 1j * brushes["y"])[:, None] + brushes["radius"][:, None] * _PROBES
+        relief, is_flat = index.relief[near], brushes["kind"] == FLATTEN
+        # The samples follow a wide edit closely, and each probe pays for all the edits that overlap it.
+        is_wide = (brushes["radius"] > _WIDE_SAMPLES * spacing.max()) & ~is_flat
+        is_probed = ~is_wide | (is_wide.cumsum() % (is_wide.sum() // _MAX_WIDE_PROBED + 1) == 0)
+        probed = brushes[is_probed]
+        places = (probed["x"] + 1j * probed["y"])[:, None] + probed["radius"][:, None] * _PROBES
         columns, rows = (
             np.clip(np.rint(axis / cell).astype(np.int64), first, first + key.span)
             for axis, cell, first in zip((places.real, places.imag), self.cell, key.origin, strict=True)
         )
-        true, relief, flat = self.heights(columns, rows), index.relief[near], brushes["kind"] == FLATTEN
+        true, flat = self.heights(columns, rows), is_flat[is_probed]
         if flat.any():
-            relief[flat] = np.abs(true[flat] - self.base.heights(columns[flat], rows[flat])).max(axis=1)
+            relief[is_flat] = np.abs(true[flat] - self.base.heights(columns[flat], rows[flat])).max(axis=1)
         curvature_error = float((relief * sampling_error(brushes["radius"], spacing.max())).max())
         drawn = Heightmap(heights[::-1], (key.stride, key.stride))
         probe_error = float(

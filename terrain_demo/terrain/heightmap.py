@@ -22,6 +22,7 @@ Paint = Callable[[Floats, Floats, int], Colours | None]
 _SLOPE_METRES = 12.0  # each way: plants do not heed the bumps of a fine survey
 _MAX_SLOPE_SAMPLES = 8192  # a side. A larger map's slopes come from a coarser level, to spare the disk
 _RIDGE_METRES, _RIDGE_SLOPE = 200.0, 0.16
+_DENSE = 6  # samples in a window for each that is wanted, up to which reading all of it is quicker
 _ON_LATTICE = 1e-9  # cells
 
 
@@ -123,26 +124,38 @@ class Heightmap:
 
     def _form_at(self, columns: Ints, rows: Ints) -> _Form:
         """Return the ground's form at samples."""
-        bed = self._bed.at(columns, rows)
+        radius, wide = self._radius(_SLOPE_METRES), self._radius(_RIDGE_METRES)
+        beside = self._neighbours(columns, rows, wide)
+        bed = beside(0, 0)
         water = self._water.depth(bed, columns, rows)
-
-        def around(metres: float) -> tuple[int, list[Floats32]]:
-            # A power of two, so that finer tiles find these samples in their own level of a pyramid.
-            radius = 1 << min(max(round(math.log2(metres / max(self.cell))), 0), 5)
-            radius = max(radius, 1 << ((max(self.samples) - 2) // _MAX_SLOPE_SAMPLES).bit_length())
-            steps = (radius, 0), (-radius, 0), (0, radius), (0, -radius)
-            return radius, [self._bed.at(columns + east, rows + north) for east, north in steps]
-
-        radius, (east, west, north, south) = around(_RIDGE_METRES)
-        ridge = np.tanh((bed - (east + west + north + south) / 4) / (_RIDGE_SLOPE * radius * max(self.cell)))
-        radius, (east, west, north, south) = around(_SLOPE_METRES)
+        around = beside(wide, 0) + beside(-wide, 0) + beside(0, wide) + beside(0, -wide)
+        ridge = np.tanh((bed - around / 4) / (_RIDGE_SLOPE * wide * max(self.cell)))
         rise_east, rise_north = (
-            (east - west) / (2 * radius * self.cell[0]),
-            (north - south) / (2 * radius * self.cell[1]),
+            (beside(radius, 0) - beside(-radius, 0)) / (2 * radius * self.cell[0]),
+            (beside(0, radius) - beside(0, -radius)) / (2 * radius * self.cell[1]),
         )
         slope = np.sqrt(rise_east * rise_east + rise_north * rise_north)
         parts = self._flooded(bed), water, ridge * (water < 0), slope, rise_north
         return _Form._make(np.asarray(each, np.float32) for each in parts)
+
+    def _radius(self, metres: float) -> int:
+        """Return a length in samples. It is a power of two, so that finer tiles find them in their level."""
+        radius = 1 << min(max(round(math.log2(metres / max(self.cell))), 0), 5)
+        return max(radius, 1 << ((max(self.samples) - 2) // _MAX_SLOPE_SAMPLES).bit_length())
+
+    def _neighbours(self, columns: Ints, rows: Ints, margin: int) -> Callable[[int, int], Floats32]:
+        """Return a function for the bed up to `margin` samples east and north of each of these, shape (n,).
+
+        Samples that lie close together share their neighbours, which are then read only once.
+        """
+        if len(columns):
+            west, south = int(columns.min()) - margin, int(rows.min()) - margin
+            width, height = int(columns.max()) + margin + 1 - west, int(rows.max()) + margin + 1 - south
+            if width * height < _DENSE * len(columns):
+                window = self._bed.at(west + np.arange(width), south + np.arange(height)[:, None]).ravel()
+                places = (rows - south) * width + columns - west
+                return lambda east, north: window.take(places + (north * width + east))
+        return lambda east, north: self._bed.at(columns + east, rows + north)
 
     def _form_between(self, x: Floats, y: Floats) -> _Form:
         """Return the ground's form at any points, by bilinear interpolation."""

@@ -19,14 +19,18 @@ class HoleMask:
     cell: tuple[float, float]
 
     def touches(self, x: Floats, y: Floats) -> Bools:
-        """Return whether the height at each point, in metres, draws on a sample that was made up."""
+        """Return whether each height of a grid draws on a sample that was made up, shape (len(y), len(x)).
+
+        x and y are the metres of the grid's columns and of its rows.
+        """
         across, down = x / self.cell[0], self.samples[1] - 1 - y / self.cell[1]
         columns, rows = (
             np.clip([np.floor(at + _ON_SAMPLE), np.ceil(at - _ON_SAMPLE)], 0, count - 1).astype(np.int64)
             for at, count in zip((across, down), self.samples, strict=True)
         )
-        packed = self.bits[rows[:, None], columns[None] >> 3]
-        return np.asarray((packed >> (7 - (columns & 7)) & 1).any(axis=(0, 1)))
+        packed = self.bits[rows[..., None], np.arange(self.bits.shape[1])]
+        across_rows = np.unpackbits(packed[0] | packed[1], axis=1).view(np.bool_)
+        return np.asarray(across_rows.take(columns[0], axis=1) | across_rows.take(columns[1], axis=1))
 
 
 def pack_holes(heights: RasterBuffer, new: NewBuffer) -> RasterBuffer:

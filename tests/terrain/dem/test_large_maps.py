@@ -122,7 +122,7 @@ def test_a_change_in_place_with_the_time_kept_or_a_new_side_file_is_noticed(tmp_
     band = '<PAMRasterBand band="1"><NoDataValue>777</NoDataValue></PAMRasterBand>'
     (tmp_path / "a.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
     x, y = np.array([[45, 46], [176, 176]]) * np.array((read := opened(file)).land.cell)[:, None]
-    assert read.facts["max"] == 500 and read.holes.touches(x, y).tolist() == [True, False]
+    assert read.facts["max"] == 500 and read.holes.touches(x, y).diagonal().tolist() == [True, False]
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])
