@@ -1,4 +1,4 @@
-"""A timedemo's statistics, and their output as JSON, CSV and text. docs/timedemo.md defines each figure."""
+"""A timedemo's statistics, as JSON, CSV and text. docs/timedemo-method.md defines each figure."""
 
 import csv
 import io

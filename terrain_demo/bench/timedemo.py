@@ -1,7 +1,7 @@
 """Timing a fixed set of settled frames along a path, each as it would cost in flight.
 
 The frames lie far apart, and a jump finds the caches cold, which a flight never does. So each timed frame
-follows an untimed lead-in, a sixtieth of a second earlier on the path. See docs/timedemo.md.
+follows an untimed lead-in, a sixtieth of a second earlier on the path. See docs/timedemo-method.md.
 """
 
 import time

@@ -68,10 +68,16 @@ def _apply(brush: Record, x: Floats, y: Floats, run: Record) -> None:
         lake[i] *= f32(1) - smoothstep(abs(f32(change)))  # it lies on the ground, and would climb a hill
 
 
-@kernel
 def apply_brushes(brushes: Records, x: Floats, y: Floats, runs: Records, points: Records) -> None:
     """Apply BRUSH records, in order, to the GROUND records at x and y, whose `run_boxes` are `runs`."""
-    scratch = np.empty(1, _RUN_GROUND)
+    _apply_brushes(brushes, x, y, runs, np.empty(1, _RUN_GROUND), points)
+
+
+@kernel
+def _apply_brushes(
+    brushes: Records, x: Floats, y: Floats, runs: Records, scratch: Records, points: Records
+) -> None:
+    """`scratch` is the caller's, since Numba would free an array of which only a record is in use."""
     ground = scratch[0]
     for run_number in range(len(runs)):
         run, is_loaded = runs[run_number], False
