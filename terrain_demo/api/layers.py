@@ -17,13 +17,13 @@ from terrain_demo.world.layers.shapes import (
     DOT,
     LINE,
     RING,
-    LayerError,
     ShapeList,
     Shapes,
     check_size,
     name_in,
 )
-from terrain_demo.world.layers.systems import described_system
+from terrain_demo.world.vector.systems import described_system
+from terrain_demo.world.vector.values import VectorError
 
 _KINDS = {"points": DOT, "line": LINE, "area": RING}
 _DATA_KEYS = ("file", "features", *_KINDS)
@@ -41,7 +41,7 @@ def layer_list(value: Any, file_name: FileNamer) -> FileList:
         )
     try:
         entries = [_entry(each, file_name) for each in (value if is_list else [value])]
-    except (LayerError, UserError) as error:
+    except (VectorError, UserError) as error:
         raise UserError(f"layers: {error}") from None
     return FileList.of(entries, map(_text, entries))
 

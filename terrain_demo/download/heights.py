@@ -18,8 +18,9 @@ from terrain_demo.download.sea import needs_levelling
 from terrain_demo.download.services import ServiceError, host_of
 from terrain_demo.download.store import Layer
 from terrain_demo.download.terrarium import TerrariumTiles
-from terrain_demo.download.tiling import EQUATOR, MAX_ZOOM, TileRange
-from terrain_demo.terrain.dem.placement import Placement, system
+from terrain_demo.download.tiling import MAX_ZOOM, TileRange
+from terrain_demo.terrain.dem.ellipsoid import EQUATOR
+from terrain_demo.terrain.dem.placement import warp
 
 MAX_CELLS = 4096  # a side: the largest map that is held in memory
 _MIN_CELLS, _CELL_STEP = 256, 128
@@ -158,28 +159,12 @@ def _lay(heights: Floats32, place: Place, level: _Level, mosaic: Floats32, fetch
     for first in range(0, len(part), _STRIP):
         fetcher.check()
         strip = part[:, first : first + _STRIP]
-        finer = np.maximum(_warped(mosaic, source, grid.regridded(inset + first, inset), strip.shape), lowest)
+        finer, target = np.zeros(strip.shape, np.float32), grid.regridded(inset + first, inset)
+        warp(
+            mosaic, source, finer, target, "cubic", XSCALE=1, YSCALE=1
+        )  # the same 4 x 4 kernel in every strip
+        np.maximum(finer, lowest, out=finer)
         strip += (finer - strip) * np.outer(weights, weights[first : first + _STRIP])
-
-
-def _warped(samples: Floats32, source: Placement, target: Placement, shape: tuple[int, ...]) -> Floats32:
-    from rasterio.enums import Resampling
-    from rasterio.transform import Affine
-    from rasterio.warp import reproject
-
-    warped = np.zeros(shape, np.float32)
-    reproject(
-        samples,
-        warped,
-        src_transform=Affine(*source[:6]),
-        src_crs=system(source.crs),
-        dst_transform=Affine(*target[:6]),
-        dst_crs=system(target.crs),
-        resampling=Resampling.cubic,
-        XSCALE=1,  # the same 4 x 4 kernel in every strip
-        YSCALE=1,
-    )
-    return warped
 
 
 def _describe(place: Place, levels: list[_Level], service: TerrariumTiles) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 from terrain_demo.download.credits import OPENSTREETMAP_NAMES
 from terrain_demo.download.fetcher import Fetcher
 from terrain_demo.download.names import MAX_REPLY, Match, Reply
-from terrain_demo.download.place import KM_A_DEGREE, Box
+from terrain_demo.download.place import KM_A_DEGREE, Box, wrapped
 from terrain_demo.download.request import Request, parse_json
 from terrain_demo.download.services import ServiceError, host_of
 from terrain_demo.download.store import Layer, Name, NameKind
@@ -54,7 +54,7 @@ def fetch_names(box: Box, fetcher: Fetcher) -> Layer:
 
 
 def _nearest(box: Box, tags: tuple[str, ...], fetcher: Fetcher) -> list[Match]:
-    latitude, longitude = (box.south + box.north) / 2, ((box.west + box.east) / 2 + 180) % 360 - 180
+    latitude, longitude = (box.south + box.north) / 2, wrapped((box.west + box.east) / 2)
     across = (box.east - box.west) * math.cos(math.radians(latitude))
     radius = min(math.ceil(KM_A_DEGREE * math.hypot(across, box.north - box.south) / 2), _MAX_RADIUS)
     asked = {"lat": f"{latitude:.2f}", "lon": f"{longitude:.2f}", "radius": radius + 1, "limit": _LIMIT}

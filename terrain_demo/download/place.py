@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ MAX_LATITUDE = 85.0511  # where web map tiles end
 KM_A_DEGREE = 111.2
 _TRACK_MARGIN = 12.0  # km of land beyond a track, for a horizon
 _OUTLINE_POINTS = 33  # along each side of an area
+
+Degrees = TypeVar("Degrees", float, Floats)
 
 
 class Box(NamedTuple):
@@ -80,7 +82,7 @@ class Place:
                 f"{2 * (MAX_RADIUS - _TRACK_MARGIN):,.0f}. Export a part of it, or give a map as LAND."
             )
         radius = radius or min(float(math.ceil(1.05 * reach + _TRACK_MARGIN)), MAX_RADIUS)
-        return cls(file.name, latitude, round(float(wrapped(np.array(longitude))), 2), radius, file)
+        return cls(file.name, latitude, round(wrapped(longitude), 2), radius, file)
 
     @property
     def square(self) -> tuple[float, float, float]:
@@ -111,6 +113,6 @@ def transverse_mercator(latitude: float, longitude: float) -> str:
     )
 
 
-def wrapped(longitudes: Floats) -> Floats:
+def wrapped(longitudes: Degrees) -> Degrees:
     """Return longitudes from -180 up to 180."""
     return (longitudes + 180) % 360 - 180

@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from terrain_demo.download.place import Box
+from terrain_demo.terrain.dem.ellipsoid import EQUATOR
 from terrain_demo.terrain.dem.placement import WEB_MERCATOR, Placement
 
-EQUATOR = 2 * math.pi * 6378137.0  # metres
 MAX_ZOOM = 17
 
 

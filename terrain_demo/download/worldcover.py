@@ -13,7 +13,7 @@ from terrain_demo.base.errors import counted
 from terrain_demo.download.cog import Block, Overview, head_request, read_overviews
 from terrain_demo.download.credits import WORLDCOVER
 from terrain_demo.download.fetcher import Fetcher
-from terrain_demo.download.place import Box
+from terrain_demo.download.place import Box, wrapped
 from terrain_demo.download.services import ServiceError, filled, host_of
 from terrain_demo.download.store import Layer
 from terrain_demo.terrain.dem.placement import WGS84, Placement
@@ -49,7 +49,7 @@ class Product(NamedTuple):
         return max(self.budget_mb, len(self.corners(box)) * self.file_mb)
 
     def url(self, address: str, latitude: int, longitude: int) -> str:
-        longitude = (longitude + 180) % 360 - 180
+        longitude = int(wrapped(longitude))
         row = f"{'NS'[latitude < 0]}{abs(latitude):02}"
         template = address if "{tile}" in address else f"{address.rstrip('/')}/{self.file_name}"
         return filled(template, row=row, tile=f"{row}{'EW'[longitude < 0]}{abs(longitude):03}")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from terrain_demo.base.geometry import Floats
+from terrain_demo.base.geometry import Floats, Floats32
 
 WGS84, WEB_MERCATOR = "EPSG:4326", "EPSG:3857"
 LOCAL = 'LOCAL_CS["Local",UNIT["metre",1]]'
@@ -114,6 +114,30 @@ def x_period(crs: str | None) -> float:
     longitudes = terms.get("lon_0", 0) + np.array([-45.0, 45.0])
     (west, east), _ = _converted(geographic_base(crs), crs, longitudes, np.zeros(2))
     return float(np.nan_to_num(4 * abs(east - west)))
+
+
+def warp(
+    samples: Floats32,
+    placement: Placement,
+    target: Floats32,
+    target_placement: Placement,
+    method: str,
+    **options: float,
+) -> None:
+    """Resample one grid into another, with a method and options of rasterio's `reproject`."""
+    from rasterio import Affine
+    from rasterio.warp import Resampling, reproject
+
+    reproject(
+        samples,
+        target,
+        src_transform=Affine(*placement[:6]),
+        src_crs=system(placement.crs or LOCAL),
+        dst_transform=Affine(*target_placement[:6]),
+        dst_crs=system(target_placement.crs or LOCAL),
+        resampling=Resampling[method],
+        **options,
+    )
 
 
 def _converted(source: str, target: str, x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain_demo.terrain.dem.ellipsoid import ECCENTRICITY_SQUARED, EQUATOR_RADIUS, to_cartesian
 from terrain_demo.terrain.dem.placement import DEGREES, WGS84, Placement, geographic_base, system
 
 Cell = tuple[float, float]
 
-_EQUATOR_RADIUS = 6378137.0  # WGS84
-_ECCENTRICITY_SQUARED = 6.69437999014e-3
 _MAX_LIKELY_DEGREES = 0.02  # just over an arc minute; hardly any survey has cells this small in metres
 _TRUE_ENOUGH = 0.005  # a survey's own grid is within this of the ground, and keeps its round figures
 
@@ -47,14 +46,14 @@ def ground_spacing(placement: Placement, shape: tuple[int, int]) -> Spacing:
     if placement.crs:
         crs = system(placement.crs)
         radius = re.search(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",([\d.]+)', crs.to_wkt())
-        size = float(radius[1]) / _EQUATOR_RADIUS if radius else 0.0  # of its body, in Earths
+        size = float(radius[1]) / EQUATOR_RADIUS if radius else 0.0  # of its body, in Earths
         is_on_earth = abs(size - 1) < 0.01
         east = north = crs.units_factor[1]
         if crs.is_geographic:
             latitude = float(placement.coordinates(shape[1] / 2, shape[0] / 2)[1]) * east
             if not abs(latitude) < math.pi / 2:
                 return Spacing()
-            across, along = _radii(latitude) if is_on_earth else (size * _EQUATOR_RADIUS,) * 2
+            across, along = _radii(latitude) if is_on_earth else (size * EQUATOR_RADIUS,) * 2
             east, north = east * across * math.cos(latitude), north * along
     cell = (
         math.hypot(placement.a * east, placement.d * north),
@@ -62,7 +61,7 @@ def ground_spacing(placement: Placement, shape: tuple[int, int]) -> Spacing:
     )
     is_off_earth = size > 0 and not is_on_earth
     if placement.crs and size and not crs.is_geographic:
-        measured = _measured(placement, shape, None if is_on_earth else size * _EQUATOR_RADIUS)
+        measured = _measured(placement, shape, None if is_on_earth else size * EQUATOR_RADIUS)
         is_measured = all(side > 0 for side in measured)
         is_on_earth &= is_measured
         if is_measured and np.abs(np.divide(cell, measured) - 1).max() > _TRUE_ENOUGH:
@@ -74,9 +73,9 @@ def ground_spacing(placement: Placement, shape: tuple[int, int]) -> Spacing:
 
 def _radii(latitude: float) -> tuple[float, float]:
     """Return the ellipsoid's radii of curvature, east and north, at a latitude in radians."""
-    squash = 1 - _ECCENTRICITY_SQUARED * math.sin(latitude) ** 2
-    across = _EQUATOR_RADIUS / math.sqrt(squash)
-    return across, across * (1 - _ECCENTRICITY_SQUARED) / squash
+    squash = 1 - ECCENTRICITY_SQUARED * math.sin(latitude) ** 2
+    across = EQUATOR_RADIUS / math.sqrt(squash)
+    return across, across * (1 - ECCENTRICITY_SQUARED) / squash
 
 
 def _measured(placement: Placement, shape: tuple[int, int], radius: float | None) -> Cell:
@@ -84,14 +83,10 @@ def _measured(placement: Placement, shape: tuple[int, int], radius: float | None
 
     `radius` is that of a body other than the Earth, in metres. It is taken as a sphere.
     """
-    degrees, eccentricity_squared = DEGREES, _ECCENTRICITY_SQUARED
+    degrees = DEGREES
     if radius and placement.crs:
-        degrees, eccentricity_squared = DEGREES._replace(crs=geographic_base(placement.crs)), 0.0
+        degrees = DEGREES._replace(crs=geographic_base(placement.crs))
     columns, rows = shape[1] / 2 + np.array([-0.5, 0.5, 0, 0]), shape[0] / 2 + np.array([0, 0, -0.5, 0.5])
-    longitude, latitude = np.radians(degrees.locate(placement, columns, rows))
-    across = (radius or _EQUATOR_RADIUS) / np.sqrt(1 - eccentricity_squared * np.sin(latitude) ** 2)
-    outward, upward = across * np.cos(latitude), across * (1 - eccentricity_squared) * np.sin(latitude)
-    west, east, north, south = np.column_stack(
-        [outward * np.cos(longitude), outward * np.sin(longitude), upward]
-    )
+    longitude, latitude = degrees.locate(placement, columns, rows)
+    west, east, north, south = to_cartesian(latitude, longitude, radius)
     return math.dist(west, east), math.dist(north, south)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from terrain_demo.base.document import Value
 from terrain_demo.base.errors import UserError
-from terrain_demo.world.layers.shapes import LayerError, Shapes
+from terrain_demo.world.layers.shapes import MAP, Shapes
 from terrain_demo.world.layers.style import STYLE_KEYS, Style
-from terrain_demo.world.layers.systems import MAP, named_system
+from terrain_demo.world.vector.systems import named_system
+from terrain_demo.world.vector.values import VectorError
 
 MAX_LAYERS = 32
 OPTIONS = (*STYLE_KEYS, "label", "crs", "table")
@@ -39,7 +40,7 @@ class LayerEntry:
         if name == "crs":
             try:
                 return replace(self, crs=MAP if text.lower() == MAP else named_system(text))
-            except LayerError:
+            except VectorError:
                 raise UserError(
                     f"crs cannot be {text!r:.60}. It takes a known code such as EPSG:32612, or map."
                 ) from None

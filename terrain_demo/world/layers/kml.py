@@ -1,36 +1,35 @@
-"""KML: its placemarks, with their styles. Links, icons, models and overlays are never fetched."""
+"""The shapes in a KML file, with their styles."""
 
 import re
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from terrain_demo.terrain.dem.placement import WGS84
-from terrain_demo.world.layers.shapes import (
-    DOT,
-    LINE,
-    RING,
-    LayerError,
-    ShapeList,
-    Shapes,
-    check_size,
-    name_in,
-)
+from terrain_demo.world.layers.shapes import DOT, LINE, RING, ShapeList, Shapes, check_size, name_in
 from terrain_demo.world.layers.style import Style, own_style
-from terrain_demo.world.tracks.kml import TUPLE, place_of
-from terrain_demo.world.tracks.xml_stream import Element, parse_xml
+from terrain_demo.world.vector.kml import Geometry, Placemark, read_placemarks
+from terrain_demo.world.vector.values import VectorError, as_rows
+from terrain_demo.world.vector.xml_stream import Element, Handler
 
+_KINDS = {"Point": DOT, "LineString": LINE, "Track": LINE, "LinearRing": LINE, "Polygon": RING}
+_STYLE_PATHS = (
+    "IconStyle/color",
+    "LineStyle/color",
+    "LineStyle/width",
+    "PolyStyle/color",
+    "PolyStyle/fill",
+    "PolyStyle/outline",
+)
 _COLOUR = re.compile("#?(__)?(__)(__)(__)".replace("_", "[0-9a-fA-F]"))  # alpha, blue, green and red
 
 
-class OnlyLinks(LayerError):
+class OnlyLinks(VectorError):
     """A document has nothing of its own."""
 
 
 class _Placemark(NamedTuple):
     """A placemark's shapes, which wait for the styles, since those may come later in the file."""
 
-    shapes: list[tuple[int, list[Any]]]  # each one's kind and parts
+    geometries: list[Geometry]
     name: str
     style_id: str
     style: dict[str, str]  # its own
@@ -45,84 +44,52 @@ class _KmlReader:
     """Gathers a document's placemarks and styles as the parser passes them."""
 
     def __init__(self, label: str | None) -> None:
-        self._label, self._point_count, self._has_links = label, 0, False
+        self._label, self._has_links = label, False
         self._placemarks: list[_Placemark] = []
         self._styles: dict[str, dict[str, str]] = {}  # the text of their elements, by id
-        self._normal_styles: dict[
-            str, tuple[str, dict[str, str]]
-        ] = {}  # each StyleMap's id of a style, or own
-        # The state of the placemark, the geometry and the StyleMap that are open.
-        self._shapes: list[tuple[int, list[Any]]] = []
-        self._rings: list[Any] = []
-        self._fixes: list[str] = []
-        self._data: dict[str, str] = {}
+        # For each StyleMap, the id of its style or else its own.
+        self._normal_styles: dict[str, tuple[str, dict[str, str]]] = {}
+        # The state of the placemark and the StyleMap that are open.
         self._inline: dict[str, str] = {}
         self._normal: tuple[str, dict[str, str]] = "", {}
 
     def read(self, text: str) -> Shapes:
-        handlers = {
-            "Point": lambda point: self._shapes.append((DOT, [self._coordinates(point)[:1]])),
-            "LineString": lambda line: self._shapes.append((LINE, [self._coordinates(line)])),
-            "LinearRing": self._end_ring,
-            "Polygon": self._end_polygon,
-            "Track/coord": lambda coord: self._fixes.append(coord.values[""]),
-            "Track": self._end_track,
-            "ExtendedData/Data": lambda datum: self._add_datum(datum, "value"),
-            "SchemaData/SimpleData": lambda datum: self._add_datum(datum, ""),
-            "Placemark": self._end_placemark,
+        handlers: dict[str, Handler] = {
             "Style": self._end_style,
             "CascadingStyle": self._end_cascading_style,
             "StyleMap/Pair": self._end_pair,
             "StyleMap": self._end_style_map,
             "NetworkLink": self._end_link,
         }
-        parse_xml(text, "KML", handlers)
+        check_size(0, text.count("<coordinates"))
+        read_placemarks(text, check_size, self._take, handlers)
         if self._has_links and not self._placemarks:
             raise OnlyLinks("only links to other files, which are not followed. Save its contents as KML.")
         shapes = ShapeList()
         for placemark in self._placemarks:
             style_id, inline = self._normal_styles.get(placemark.style_id, (placemark.style_id, {}))
             values = self._styles.get(style_id, {}) | inline | placemark.style
-            for kind, parts in placemark.shapes:
+            for geometry in placemark.geometries:
+                kind, parts = _KINDS[geometry.kind], (as_rows(each)[:, 1::-1] for each in geometry.parts)
                 shapes.add(kind, parts, _style(values, kind), placemark.name)
         return shapes.finish(WGS84)
 
-    def _coordinates(self, geometry: Element) -> Any:
-        return self._positions(TUPLE.findall(geometry.values.get("coordinates", "")))
-
-    def _positions(self, tuples: list[str]) -> Any:
-        self._point_count += len(tuples)
-        check_size(self._point_count, len(self._placemarks) + len(self._shapes))
-        return np.array([place_of(each)[1::-1] for each in tuples])
-
-    def _end_ring(self, ring: Element) -> None:
-        if "/Polygon/" in ring.path:
-            self._rings.append(self._coordinates(ring))
-        else:
-            self._shapes.append((LINE, [self._coordinates(ring)]))
-
-    def _end_polygon(self, _: Element) -> None:
-        self._shapes.append((RING, self._rings))
-        self._rings = []
-
-    def _end_track(self, _: Element) -> None:
-        self._shapes.append((LINE, [self._positions(self._fixes)]))
-        self._fixes = []
-
-    def _add_datum(self, datum: Element, path: str) -> None:
-        self._data[datum.attributes.get("name", "")] = datum.values.get(path, "")
-
-    def _end_placemark(self, placemark: Element) -> None:
-        if self._shapes:
-            name = name_in(self._data | placemark.values, self._label)
-            self._placemarks.append(_Placemark(self._shapes, name, _style_id(placemark), self._inline))
-        self._shapes, self._data, self._inline = [], {}, {}
+    def _take(self, placemark: Placemark) -> None:
+        geometries, values = placemark
+        if geometries:
+            self._placemarks.append(
+                _Placemark(geometries, name_in(values, self._label), _style_id(values), self._inline)
+            )
+            check_size(0, len(self._placemarks))
+        self._inline = {}
 
     def _end_style(self, style: Element) -> None:
+        # A style may be shared by every placemark, so it keeps only what is used.
+        values = {path: style.values[path].strip()[:40] for path in _STYLE_PATHS if path in style.values}
         if style.path.endswith(("Placemark/Style", "Pair/Style", "CascadingStyle/Style")):
-            self._inline = style.values
+            self._inline = values
         if "id" in style.attributes:
-            self._styles[style.attributes["id"]] = style.values
+            self._styles[style.attributes["id"]] = values
 
     def _end_cascading_style(self, style: Element) -> None:
         """Google Earth on the web wraps each style in one of these, which has the id."""
@@ -130,7 +97,7 @@ class _KmlReader:
 
     def _end_pair(self, pair: Element) -> None:
         if pair.values.get("key", "").strip() == "normal":
-            self._normal = _style_id(pair), self._inline
+            self._normal = _style_id(pair.values), self._inline
         self._inline = {}
 
     def _end_style_map(self, style_map: Element) -> None:
@@ -140,8 +107,8 @@ class _KmlReader:
         self._has_links = True
 
 
-def _style_id(element: Element) -> str:
-    return element.values.get("styleUrl", "").strip().removeprefix("#")
+def _style_id(values: dict[str, str]) -> str:
+    return values.get("styleUrl", "").strip().removeprefix("#")
 
 
 def _style(values: dict[str, str], kind: int) -> Style:
@@ -151,7 +118,7 @@ def _style(values: dict[str, str], kind: int) -> Style:
     if kind == LINE:
         return own_style(colour=colour, width=width)
     has_fill, has_edge = (
-        values.get(f"PolyStyle/{each}", "").strip() not in ("0", "false") for each in ("fill", "outline")
+        values.get(f"PolyStyle/{each}", "") not in ("0", "false") for each in ("fill", "outline")
     )
     fill = _css(values.get("PolyStyle/color")) if has_fill else "none"
     if fill and has_fill:  # apart, so that a user's colour keeps the opacity
@@ -161,5 +128,5 @@ def _style(values: dict[str, str], kind: int) -> Style:
 
 
 def _css(colour: str | None) -> str | None:
-    found = _COLOUR.fullmatch((colour or "").strip())
+    found = _COLOUR.fullmatch(colour or "")
     return f"#{found[4]}{found[3]}{found[2]}{found[1] or 'ff'}" if found else None

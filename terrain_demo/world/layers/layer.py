@@ -15,6 +15,7 @@ from terrain_demo.world.layers.paths import Paths
 from terrain_demo.world.layers.projection import SEAM, Placed
 from terrain_demo.world.layers.shapes import DOT, LINE, RING, Shapes
 from terrain_demo.world.layers.style import Look, look_of
+from terrain_demo.world.vector.on_land import is_within
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def make_layer(
         rings.points[:, :2], rings.lines, parts["shape"][rings.lines], fills[rings.lines[rings.starts]]
     )
     dots = those(kinds == DOT)
-    dots = dots.only(_is_within(dots.points, corners))
+    dots = dots.only(is_within(dots.points, corners))
     names = [shapes.names.get(part, "") for part in placed.parts[dots.lines].tolist()]
     named = NamedPoints(names, dots.points[:, :2]) if entry.has_labels and any(names) else None
     dots = dots.only(is_drawn[dots.lines])
@@ -106,14 +107,10 @@ def make_layer(
     )
 
 
-def _is_within(points: Floats, corners: Floats) -> Bools:
-    return np.asarray(((points[:, :2] >= corners[0]) & (points[:, :2] <= corners[1])).all(axis=1))
-
-
 def _lines_within(paths: Paths, looks: Ints, corners: Floats) -> Strokes:
     """Break lines where they leave the map, or run along the date line's seam."""
     points, lines = paths = paths.cut_at(corners)
-    is_inside, is_seam = _is_within(points, corners), points[:, SEAM] == 1
+    is_inside, is_seam = is_within(points, corners), points[:, SEAM] == 1
     is_shown = paths.is_joined & is_inside[:-1] & is_inside[1:] & ~(is_seam[:-1] & is_seam[1:])
     arrives, leaves = np.r_[False, is_shown][: len(lines)], np.r_[is_shown, False][: len(lines)]
     is_first, is_kept = leaves & ~arrives, leaves | arrives

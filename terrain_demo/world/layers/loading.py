@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.base.geometry import Floats
 from terrain_demo.terrain.dem.globe import Globe
@@ -14,9 +12,9 @@ from terrain_demo.world.layers.entries import MAX_LAYERS, LayerEntry
 from terrain_demo.world.layers.formats import read_shapes
 from terrain_demo.world.layers.layer import Layer, make_layer
 from terrain_demo.world.layers.projection import on_map
-from terrain_demo.world.layers.shapes import MAX_POINTS, LayerError, Shapes
-from terrain_demo.world.layers.systems import MAP
-from terrain_demo.world.tracks.on_map import describe_place
+from terrain_demo.world.layers.shapes import MAP, MAX_POINTS, Shapes
+from terrain_demo.world.vector.on_land import corners_of, off_the_map
+from terrain_demo.world.vector.values import VectorError
 
 _ENDLESS_REACH = 1e6  # metres from the origin; a ribbon's places repeat at four times that
 
@@ -25,15 +23,13 @@ def load_layers(
     entries: Sequence[LayerEntry], land: Land, globe: Globe | None, under: list[Layer], sources: list[Path]
 ) -> list[Layer]:
     """Return `under` with the entries' layers on top. Their files go into `sources`, even if unreadable."""
-    corners = np.array([[-_ENDLESS_REACH] * 2, [_ENDLESS_REACH] * 2])
-    if land.samples:
-        corners = np.array([(0, 0), (np.array(land.samples) - 1) * land.cell])
+    corners = corners_of(land, _ENDLESS_REACH)
     layers = list(under)
     for entry in entries:
         name = str(entry.data) if isinstance(entry.data, Path) else f"layer {len(layers) + 1}"
         try:
             _add(entry, name, globe, corners, sources, layers)
-        except (LayerError, UserError) as error:
+        except (VectorError, UserError) as error:
             message = str(error) if isinstance(error, UserError) else f"{name}: {error}"
             raise entry.value.error(message) if entry.value else UserError(message) from error
     return layers
@@ -66,9 +62,9 @@ def _add(
             layers.append(make_layer(Path(name).name + title, shapes, placed, entry, len(layers), corners))
         if len(layers) > MAX_LAYERS or sum(each.point_count for each in layers) > 2 * MAX_POINTS:
             limit = f"{MAX_LAYERS} layers" if len(layers) > MAX_LAYERS else f"{2 * MAX_POINTS:,} points"
-            raise LayerError(f"brings the land over the limit of {limit}. Give fewer.")
+            raise VectorError(f"brings the land over the limit of {limit}. Give fewer.")
     if len(layers) == before:
-        raise LayerError(_off_the_map(tables[0], entry.crs or tables[0].crs, globe, corners))
+        raise VectorError(_off_the_map(tables[0], entry.crs or tables[0].crs, globe, corners))
 
 
 def _off_the_map(shapes: Shapes, crs: str | None, globe: Globe | None, corners: Floats) -> str:
@@ -76,11 +72,7 @@ def _off_the_map(shapes: Shapes, crs: str | None, globe: Globe | None, corners: 
     if globe and crs and crs != MAP:
         longitude, latitude = DEGREES.locate(DEGREES._replace(crs=crs), x, y)
         if abs(latitude[0]) <= 90 and abs(longitude[0]) <= 360:
-            middle = np.ravel(globe.to_degrees(*corners.mean(axis=0)[:, None]))
-            return (
-                f"is wholly off the map. It starts at {describe_place(latitude[0], longitude[0])}, and the "
-                f"map's middle is at {describe_place(*middle)}. Use a map that covers it."
-            )
+            return off_the_map(latitude[0], longitude[0], globe, corners)
     start = f"is wholly off the map. It starts at {x[0]:.10g}, {y[0]:.10g}"
     if globe and crs != MAP:
         cause = (

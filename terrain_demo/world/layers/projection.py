@@ -13,8 +13,9 @@ from terrain_demo.base.geometry import Bools, Floats, Ints
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.dem.placement import DEGREES, WGS84, Placement, x_period
 from terrain_demo.world.layers.paths import Paths, runs
-from terrain_demo.world.layers.shapes import RING, LayerError, Shapes
-from terrain_demo.world.layers.systems import MAP
+from terrain_demo.world.layers.shapes import MAP, RING, Shapes
+from terrain_demo.world.vector.on_land import is_within
+from terrain_demo.world.vector.values import VectorError
 
 SEAM = 2  # a third column of the points: 1 where a ring has been cut at the date line, which is no true edge
 _PROBES = 17  # along a side of the map
@@ -44,7 +45,7 @@ def on_map(
 ) -> tuple[Placed | None, str]:
     """Return the shapes, or None if they are wholly off the map, and anything that was assumed."""
     if globe is None and crs not in (None, MAP):
-        raise LayerError(
+        raise VectorError(
             "needs a map whose place on the Earth is known, and this land's is not. Use a georeferenced "
             "file, such as a GeoTIFF. If its x and y are the land's own metres, give it the `crs` map."
         )
@@ -143,7 +144,7 @@ def _turns(paths: Paths, is_ring: Bools, turn: float) -> Floats:
 def _touches(placed: Placed, shapes: Shapes, corners: Floats) -> bool:
     """Say whether any dot or line is on the map, or any area covers a part of it."""
     paths = placed.paths.cut_at(corners)
-    if ((paths.points[:, :2] >= corners[0]) & (paths.points[:, :2] <= corners[1])).all(axis=1).any():
+    if is_within(paths.points, corners).any():
         return True
     (x, y), kinds = (
         (paths.points[:, :2] - corners.mean(axis=0)).T,

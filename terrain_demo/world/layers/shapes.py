@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 
 from terrain_demo.base.geometry import Floats
 from terrain_demo.world.layers.style import Style
-from terrain_demo.world.tracks.track import TrackError, clean_name
-
-LayerError = TrackError  # the readers of both share their plumbing
+from terrain_demo.world.vector.values import VectorError, clean_name
 
 MAX_POINTS, MAX_PARTS = 3_000_000, 500_000  # in one file
+MAP = "map"  # in place of a coordinate system: x and y are the land's own metres
 DOT, LINE, RING = range(3)
 # A part is a dot, a line, or one ring of an area. The rings of one area have the same `shape`.
 PART = np.dtype([("kind", "i8"), ("shape", "i8"), ("style", "i8"), ("count", "i8")])
@@ -40,13 +39,16 @@ class ShapeList:
     def __init__(self) -> None:
         self._points, self._parts = array("d"), array("q")
         self._count = 0  # of parts
+        self._work = 0  # shapes and parts, even empty ones, since those take time too
         self._styles: dict[Style, int] = {}
         self._names: dict[int, str] = {}
 
     def add(self, kind: int, parts: Iterable[ArrayLike], style: Style = _PLAIN, name: str = "") -> None:
         """Add some dots, some lines or the rings of one area. Each part is rows that start with x and y."""
         shape, number = self._count, self._styles.setdefault(style, len(self._styles))
+        self._count_work()
         for part in parts:
+            self._count_work()
             if not len(points := _positions(part)):
                 continue
             if kind == DOT and name:
@@ -57,15 +59,19 @@ class ShapeList:
             self._count += 1
             check_size(len(self._points) // 2, self._count)
 
+    def _count_work(self) -> None:
+        self._work += 1
+        check_size(0, self._work // 3)  # a collection, its one line, and that line's points
+
     def finish(self, crs: str | None, title: str = "") -> Shapes:
         points, parts = np.frombuffer(self._points).reshape(-1, 2), np.frombuffer(self._parts, PART)
         return Shapes(points, parts, list(self._styles), self._names, crs, title)
 
 
-def check_size(points: int, parts: int) -> None:
+def check_size(points: int, parts: int = 0) -> None:
     if points > MAX_POINTS or parts > MAX_PARTS:
         limit = f"{MAX_POINTS:,} points" if points > MAX_POINTS else f"{MAX_PARTS:,} dots, lines and rings"
-        raise LayerError(f"is over the limit of {limit} for a layer. Export a part of it, or simplify it.")
+        raise VectorError(f"is over the limit of {limit} for a layer. Export a part of it, or simplify it.")
 
 
 def name_key(keys: Iterable[str], wanted: str | None) -> str | None:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
-from itertools import chain, pairwise, repeat
+from itertools import chain, count, pairwise, repeat
 from typing import Any
 
 from terrain_demo.base.text_file import decode
@@ -14,14 +14,14 @@ from terrain_demo.world.layers.shapes import (
     DOT,
     LINE,
     RING,
-    LayerError,
     ShapeList,
     Shapes,
     check_size,
     name_in,
     name_key,
 )
-from terrain_demo.world.layers.systems import described_system
+from terrain_demo.world.vector.systems import described_system
+from terrain_demo.world.vector.values import VectorError
 
 SHP_SIGNATURE = b"\0\0\x27\x0a"
 _KINDS = {1: DOT, 8: DOT, 3: LINE, 5: RING}  # by a type's last digit; the tens add heights or measures
@@ -40,7 +40,7 @@ def read_shapefile(
     import shapefile
 
     if len(data) < 2 * int.from_bytes(data[24:28]):
-        raise LayerError("is cut short. Copy or export it again.")
+        raise VectorError("is cut short. Copy or export it again.")
     shapes = ShapeList()
     try:
         with warnings.catch_warnings(), BytesIO(data) as shp, BytesIO(side(".shx")) as shx:
@@ -49,11 +49,13 @@ def read_shapefile(
             reader: Any = shapefile.Reader(shp=shp, shx=shx if len(shx.getvalue()) > 100 else None)
             check_size(0, len(shx.getvalue()) // 8 - 13)
             if reader.shapeType == _MULTIPATCH:
-                raise LayerError(
+                raise VectorError(
                     "holds solid models, which cannot lie on the ground. Export their footprints."
                 )
             names = _names(side, label, _KINDS.get(reader.shapeType % 10) == DOT)
-            for shape, name in zip(reader.iterShapes(), chain(names, repeat("")), strict=False):
+            points = 0  # even of deleted shapes, since an index may list one large shape many times
+            for number, shape, name in zip(count(1), reader.iterShapes(), chain(names, repeat(""))):
+                check_size(points := points + len(shape.points), number)
                 if name is not None and (kind := _KINDS.get(shape.shapeType % 10)) is not None:
                     starts = range(len(shape.points)) if kind == DOT else shape.parts
                     parts = (shape.points[start:end] for start, end in pairwise([*starts, len(shape.points)]))
@@ -66,7 +68,7 @@ def read_shapefile(
         MemoryError,
         ValueError,
     ) as error:
-        raise LayerError("is damaged, or its .shx or .dbf is. Export it again.") from error
+        raise VectorError("is damaged, or its .shx or .dbf is. Export it again.") from error
     return shapes.finish(None if has_crs else described_system(decode(side(".prj")), title), title)
 
 
@@ -91,13 +93,10 @@ def _names(side: Callable[[str], bytes], label: str | None, is_named: bool) -> I
 def _encoding(code_page: str) -> str | None:
     """Return Python's name for what a .cpg holds, such as "UTF-8", "ANSI 1251" or "88591"."""
     name = code_page.strip().upper().removeprefix("ANSI").removeprefix("OEM").strip()
-    name = (
-        f"iso8859-{name[4:].lstrip('-')}"
-        if name.startswith("8859")
-        else f"cp{name}"
-        if name.isdecimal()
-        else name
-    )
+    if name.startswith("8859"):
+        name = f"iso8859-{name[4:].lstrip('-')}"
+    elif name.isdecimal():
+        name = f"cp{name}"
     with suppress(LookupError, ValueError):
         b"a".decode(name, "replace")  # which refuses codecs that are not for text
         return codecs.lookup(name).name

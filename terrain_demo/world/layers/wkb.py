@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.world.layers.shapes import DOT, LINE, RING, LayerError, check_size
+from terrain_demo.world.layers.shapes import DOT, LINE, RING, check_size
+from terrain_demo.world.vector.values import VectorError
 
 _KINDS = {1: DOT, 2: LINE, 3: RING, 17: RING}  # the last is a triangle
 _COLLECTIONS = (4, 5, 6, 7, 9, 11, 12, 15, 16)  # whose members are whole geometries
@@ -28,11 +29,12 @@ def simple_shapes(data: bytes, at: int) -> Iterator[tuple[int, list[Floats]]]:
             width = 2 + (extra + 1) // 2 + bool(code & _HAS_Z) + bool(code & _HAS_M)
             at, waiting = at + (9 if code & _HAS_SRID else 5), waiting - 1
             if kind in (_ARC, _CURVE_POLYGON):
-                raise LayerError("has curves. Export it with straight segments.")
+                raise VectorError("has curves. Export it with straight segments.")
             members, at = _count(data, at, order) if kind > 2 else (1, at)
             check_size(0, members if members < len(data) else 0)  # a greater count is damage
             if kind in _COLLECTIONS:
                 waiting += members
+                yield DOT, []  # so that a flood of empty ones is counted
                 continue
             parts = []
             for _ in range(members):
@@ -41,7 +43,7 @@ def simple_shapes(data: bytes, at: int) -> Iterator[tuple[int, list[Floats]]]:
                 at += 8 * rows * width
             yield _KINDS[kind], parts
     except (LookupError, ValueError, struct.error) as error:
-        raise LayerError("has a damaged geometry. Export it again.") from error
+        raise VectorError("has a damaged geometry. Export it again.") from error
 
 
 def _count(data: bytes, at: int, order: str) -> tuple[int, int]:

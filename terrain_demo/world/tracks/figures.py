@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Bools, Floats
-from terrain_demo.world.tracks.ellipsoid import to_cartesian, to_degrees
+from terrain_demo.terrain.dem.ellipsoid import to_cartesian, to_degrees
 from terrain_demo.world.tracks.smoothing import blurred, lengths_along, low_pass, resampled, travelled_line
 from terrain_demo.world.tracks.track import Track
 

@@ -10,7 +10,8 @@ import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from terrain_demo.world.tracks.track import FixList, Track, TrackError, Waypoint, check_point_count
+from terrain_demo.world.tracks.track import FixList, Track, Waypoint, check_point_count
+from terrain_demo.world.vector.values import VectorError
 
 _MAX_MESSAGES = 4_000_000
 _EPOCH = 631_065_600  # 1989-12-31, in seconds since 1970
@@ -65,7 +66,7 @@ def read_fit(data: bytes) -> Track:
                 name = _name(values)
             is_flight |= values.get("sport") in _FLYING_SPORTS
     except (struct.error, LookupError) as error:
-        raise TrackError("is not a whole FIT file: it is damaged or cut short. Export it again.") from error
+        raise VectorError("is not a whole FIT file: it is damaged or cut short. Export it again.") from error
     return Track(name, fixes.to_array(), tuple(waypoints), is_flight=is_flight)
 
 
@@ -92,7 +93,9 @@ def _messages(data: bytes) -> Iterator[tuple[int, Values, int]]:
                 timestamp, offset = values.get("timestamp", timestamp), start + layout.size
                 yield message, values, timestamp
             if (work := work + 1) > _MAX_MESSAGES:
-                raise TrackError(f"is over the limit of {_MAX_MESSAGES:,} FIT messages. Export a part of it.")
+                raise VectorError(
+                    f"is over the limit of {_MAX_MESSAGES:,} FIT messages. Export a part of it."
+                )
 
 
 def _bodies(data: bytes) -> Iterator[bytes]:
@@ -105,7 +108,7 @@ def _bodies(data: bytes) -> Iterator[bytes]:
         header_size, size = struct.unpack_from("<B3xI", data, offset)
         start = offset + max(header_size, 12)
         if not size or start + size > len(data):
-            raise TrackError("is not a whole FIT file: it is cut short. Export it again.")
+            raise VectorError("is not a whole FIT file: it is cut short. Export it again.")
         yield data[start : start + size]
         offset = start + size + 2
 

@@ -1,155 +1,131 @@
-"""GeoJSON (RFC 7946): its lines or, if it has none, its points that have times.
+"""The track in a GeoJSON file: its lines or, if it has none, its points that have times.
 
 The standard has no place for times. They are read from where the common converters put them.
 """
 
-import json
 import math
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from terrain_demo.base.geometry import Floats
-from terrain_demo.terrain.dem.placement import DEGREES
+from terrain_demo.terrain.dem.placement import DEGREES, WGS84
 from terrain_demo.world.tracks.track import (
     FixList,
     Track,
-    TrackError,
     Waypoint,
     check_point_count,
     choose_name,
-    parse_number,
-    parse_time,
     track_from_points,
 )
+from terrain_demo.world.vector.geojson import (
+    Properties,
+    declared_system,
+    geometries,
+    parse_documents,
+    refusing_malformed,
+)
+from terrain_demo.world.vector.values import POINT_SIZE, VectorError, parse_number, parse_time
 
 _MAX_VALUES = 8_000_000  # a real file of the largest size has fewer
 _NAME_KEYS = ("name", "Name", "NAME", "title")
 _TIME_KEYS = ("coordTimes", "times", "timestamps", "time", "timestamp")
+_ELEVATION_KEYS = ("ele", "elevation", "altitude")
 _MIN_EPOCH_SECONDS, _MIN_EPOCH_MILLISECONDS = 1e8, 1e11  # 1973; a smaller number is a distance or an index
-
-Json = dict[str, Any]
 
 
 def read_geojson(text: str) -> Track:
-    """Read the lines of a GeoJSON file, or else its timed points."""
-    if sum(map(text.count, ",[{")) > _MAX_VALUES:
-        raise TrackError(f"is over the limit of {_MAX_VALUES:,} JSON values. Export a part of it.")
-    try:
-        return _read_document(json.loads(text.strip("\0\x1a\x1e"), parse_int=float, strict=False))
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg}, at line {error.lineno}"
-        raise TrackError(f"is not a whole GeoJSON file ({cause}). Export it again.") from error
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        raise TrackError("is not valid GeoJSON: a feature or its coordinates are malformed.") from error
+    documents = parse_documents(text, _MAX_VALUES)
+    with refusing_malformed():
+        return _track_of(documents)
 
 
-def _read_document(document: Json) -> Track:
-    lines: list[tuple[list[Any], Any]] = []  # each line's coordinates, and its times if it has any
+def _track_of(documents: list[Any]) -> Track:
+    lines: list[Floats] = []
     names: list[str] = []
-    points: list[tuple[Any, Json]] = []
-    for geometry, properties in _geometries(document, {}):
-        kind, coordinates = geometry.get("type"), geometry.get("coordinates") or []
-        times = _first(properties.get("coordinateProperties") or {}, _TIME_KEYS) or _first(
-            properties, _TIME_KEYS
-        )
-        if kind in ("LineString", "MultiLineString"):
-            parts = [coordinates] if kind == "LineString" else coordinates
-            lines += zip(parts, _matched([times] if kind == "LineString" else times, parts), strict=True)
+    points: list[tuple[Any, Properties]] = []
+    for kind, members, is_multiple, properties in geometries(documents, {}):
+        check_point_count(max(len(lines), len(points)) + len(members))
+        if kind == "point":
+            points += [(each, properties) for each in members]
+        elif kind == "linestring":
+            times = _first(properties.get("coordinateProperties") or {}, _TIME_KEYS)
+            times = times or _first(properties, _TIME_KEYS)
+            lines += map(_rows, members, _matched(times if is_multiple else [times], len(members)))
             names.append(_name(properties))
-        elif kind in ("Point", "MultiPoint"):
-            points += [(each, properties) for each in ([coordinates] if kind == "Point" else coordinates)]
 
-    positions = [position or [] for line, _ in lines for position in line]
-    check_point_count(max(len(positions), len(points)))
-    places = iter(_in_degrees([*positions, *(position for position, _ in points)], document))
-    fixes = FixList()
-    for line, times in lines:
-        for position, time in zip(line, _matched(times, line), strict=True):
-            fourth = position[3] if position and len(position) > 3 else None
-            latitude, longitude, elevation = next(places)
-            fixes.add(latitude, longitude, elevation, _seconds(time or fourth))
-        fixes.end_segment()
-
-    name = choose_name(names, [_name(document) or _name(document.get("properties") or {})])
+    rows = np.vstack([*lines, _rows([position for position, _ in points], None)])
+    rows[:, 0], rows[:, 1] = _in_degrees(rows[:, 0], rows[:, 1], declared_system(documents))
+    fixes, first = FixList(), 0
+    for line in lines:
+        fixes.add_segment(rows[first : (first := first + len(line))])
     timed = []
-    for (_, properties), place in zip(points, places, strict=True):
-        waypoint = Waypoint(_name(properties), *place)
-        if math.isnan(waypoint.elevation):
-            waypoint = replace(
-                waypoint, elevation=_number(_first(properties, ("ele", "elevation", "altitude")))
-            )
-        timed.append((waypoint, _seconds(_first(properties, _TIME_KEYS))))
-    if not positions:
+    for (_, properties), (latitude, longitude, z, _) in zip(points, rows[first:].tolist(), strict=True):
+        elevation = _number(_first(properties, _ELEVATION_KEYS), parse_number) if math.isnan(z) else z
+        time = _number(_first(properties, _TIME_KEYS), parse_time)
+        timed.append((Waypoint(_name(properties), latitude, longitude, elevation), float(_seconds(time))))
+
+    top = documents[0] if len(documents) == 1 and isinstance(documents[0], Mapping) else {}
+    name = choose_name(names, [_name(top) or _name(top.get("properties") or {})])
+    if not first:
         return track_from_points(name, timed)
     return Track(name, fixes.to_array(), tuple(waypoint for waypoint, _ in timed))
 
 
-def _geometries(node: Json | None, properties: Json) -> Iterator[tuple[Json, Json]]:
-    """Yield each simple geometry, with the properties of its feature."""
-    if not node:
-        return
-    properties = node.get("properties") or properties
-    if "coordinates" in node:
-        yield node, properties
-    for child in node.get("features") or node.get("geometries") or [node.get("geometry")]:
-        yield from _geometries(child, {} if "features" in node else properties)
+def _rows(positions: Any, times: Any) -> Floats:
+    """Return x, y, z and seconds, shape (n, 4). A time is from their list, or is a fourth coordinate."""
+    check_point_count(len(positions))
+    rows = np.full((len(positions), POINT_SIZE), np.nan)
+    if isinstance(positions, np.ndarray) and positions.ndim == 2:
+        rows[:, : positions.shape[1]] = positions[:, :POINT_SIZE]
+    else:
+        for row, position in zip(rows, positions, strict=True):
+            x, y, z, time, *_ = *(() if position is None else position), None, None, None, None
+            row[:] = x, y, z, _number(time, parse_time)
+    if isinstance(times, list) and len(times) == len(rows):
+        listed = np.array([_number(each, parse_time) for each in times])
+        rows[:, 3] = np.where(np.isnan(listed), rows[:, 3], listed)
+    rows[:, 3] = _seconds(rows[:, 3])
+    return rows
 
 
-def _in_degrees(positions: list[Any], document: Json) -> list[list[float]]:
-    """Return each position's latitude, longitude and elevation.
-
-    GIS programs still write the `crs` member of the 2008 format when a layer is projected.
-    """
-    x, y, z = (_column(positions, axis) for axis in range(3))
-    crs = str(((document.get("crs") or {}).get("properties") or {}).get("name", ""))
-    if (code := re.search(r"EPSG\D.*?\b(\d{4,6})$", crs[:200], re.IGNORECASE)) and code[1] != "4326":
-        import rasterio
-
-        try:
-            with rasterio.Env():
-                wkt = rasterio.crs.CRS.from_epsg(int(code[1])).to_wkt()
-        except rasterio.errors.CRSError as error:
-            raise TrackError(f"is in EPSG:{code[1]}, which is unknown. Export it in WGS84.") from error
-        x, y = DEGREES.locate(DEGREES._replace(crs=wkt), x, y)
-    elif len(y) and (np.abs(y) > 90).all():
-        raise TrackError(
+def _in_degrees(x: Floats, y: Floats, crs: str | None) -> tuple[Floats, Floats]:
+    """Return latitudes and longitudes."""
+    if crs not in (None, WGS84):
+        return DEGREES.locate(DEGREES._replace(crs=crs), x, y)[::-1]
+    if len(y) and (np.abs(y) > 90).all():
+        raise VectorError(
             "has positions that are not longitude and latitude, in that order. Export it in WGS84."
         )
-    places: list[list[float]] = np.column_stack([y, x, z]).tolist()
-    return places
+    return y.copy(), x.copy()
 
 
-def _column(positions: list[Any], axis: int) -> Floats:
-    values = [position[axis] if len(position) > axis else None for position in positions]
-    return np.array(values, np.float64).reshape(len(positions))
+def _matched(values: Any, count: int) -> list[Any]:
+    """Return the values if they are a list of this length, and otherwise as many Nones."""
+    return values if isinstance(values, list) and len(values) == count else [None] * count
 
 
-def _matched(values: Any, items: list[Any]) -> list[Any]:
-    """Return the values if they are a list with one for each item, and otherwise a None for each."""
-    return values if isinstance(values, list) and len(values) == len(items) else [None] * len(items)
-
-
-def _first(properties: Json, keys: tuple[str, ...]) -> Any:
+def _first(properties: Properties, keys: tuple[str, ...]) -> Any:
     return next((properties[key] for key in keys if properties.get(key) is not None), None)
 
 
-def _name(properties: Json) -> str:
+def _name(properties: Properties) -> str:
     name = _first(properties, _NAME_KEYS)
     return name if isinstance(name, str) else ""
 
 
-def _number(value: object) -> float:
-    return value if isinstance(value, float) else parse_number(value if isinstance(value, str) else "")
+def _number(value: object, parse: Callable[[str], float]) -> float:
+    return (
+        parse(value)
+        if isinstance(value, str)
+        else float(value)
+        if isinstance(value, int | float)
+        else math.nan
+    )
 
 
-def _seconds(time: object) -> float:
-    """Convert ISO 8601 text, or seconds or milliseconds since 1970, to seconds. Anything else is NaN."""
-    if isinstance(time, str):
-        return parse_time(time)
-    if not isinstance(time, float) or time < _MIN_EPOCH_SECONDS:
-        return math.nan
-    return time / 1000 if time >= _MIN_EPOCH_MILLISECONDS else time
+def _seconds(times: Floats | float) -> Floats:
+    """Convert seconds or milliseconds since 1970 to seconds. Anything else is NaN."""
+    seconds = np.where(times >= _MIN_EPOCH_MILLISECONDS, times / 1000, times)
+    return np.where(times < _MIN_EPOCH_SECONDS, np.nan, seconds)

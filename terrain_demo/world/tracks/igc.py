@@ -2,36 +2,48 @@
 
 import math
 import re
+from typing import Any
 
-from terrain_demo.world.tracks.track import FixList, Track, Waypoint, check_point_count, parse_time
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain_demo.base.geometry import Floats
+from terrain_demo.world.tracks.track import FixList, Track, Waypoint, check_point_count
+from terrain_demo.world.vector.values import parse_time
 
 _DAY = 86_400  # seconds
-_POSITION = r"(?P<latitude>\d{7}[NS])(?P<longitude>\d{8}[EW])"
-FIX_RECORD = re.compile(
-    rf"^B(?P<clock>\d{{6}}){_POSITION}(?P<validity>[AV])(?P<pressure>[-\d]\d{{4}})(?P<gnss>[-\d]\d{{4}})",
-    re.MULTILINE | re.ASCII,
-)
-_TASK_POINT = re.compile(rf"^C{_POSITION}(?P<name>.*)", re.MULTILINE | re.ASCII)
+_POSITION = r"\d{7}[NS]\d{8}[EW]"
+_FIX = re.compile(rf"^B(\d{{6}}{_POSITION}[AV][-\d]\d{{4}}[-\d]\d{{4}})", re.MULTILINE | re.ASCII)
+_TASK_POINT = re.compile(rf"^C({_POSITION})(.*)", re.MULTILINE | re.ASCII)
 _DATE = re.compile(r"^H.DTE(?:DATE)?:? *(\d\d)(\d\d)(\d\d)", re.MULTILINE | re.ASCII)
 _SITE = re.compile(r"^H.SIT[^:\n]*:(.*)", re.MULTILINE)
+# Records have fixed columns. An angle is degrees and thousandths of a minute.
+_PLACE = np.dtype([("latitude", "S7"), ("north", "S1"), ("longitude", "S8"), ("east", "S1")])
+_FIX_COLUMNS = np.dtype(
+    [("clock", "S6"), ("place", _PLACE), ("validity", "S1"), ("pressure", "S5"), ("gnss", "S5")]
+)
 
 
 def read_igc(text: str) -> Track:
     """Read the fixes (B records) of an IGC file."""
     text = text.replace("\r", "\n")
     check_point_count(max(text.count("\nB"), text.count("\nC")))
+    records = np.frombuffer("".join(_FIX.findall(text)).encode(), _FIX_COLUMNS)
     # A recorder writes zeros for the kind of altitude that it cannot measure.
-    source = "gnss" if any(int(record["gnss"]) for record in FIX_RECORD.finditer(text)) else "pressure"
-    fixes, midnight, previous = FixList(), _first_midnight(text), 0
-    for record in FIX_RECORD.finditer(text):
-        clock = int(record["clock"])
-        seconds = clock // 10_000 * 3600 + clock // 100 % 100 * 60 + clock % 100
-        if seconds < previous - _DAY / 2:  # only the time of day is logged, in UTC
-            midnight += _DAY
-        previous, elevation = seconds, int(record[source])
-        is_known = elevation or record["validity"] == "A"  # "V" marks a fix without a height
-        fixes.add(*_position(record), elevation if is_known else math.nan, midnight + seconds)
-    waypoints = tuple(Waypoint(point["name"], *_position(point)) for point in _TASK_POINT.finditer(text))
+    elevations = gnss if (gnss := records["gnss"].astype(int)).any() else records["pressure"].astype(int)
+    is_known = (elevations != 0) | (records["validity"] == b"A")  # "V" marks a fix without a height
+    clock = records["clock"].astype(int)
+    seconds = clock // 10_000 * 3600 + clock // 100 % 100 * 60 + clock % 100
+    days = np.cumsum(np.diff(seconds, prepend=0) < -_DAY / 2)  # only the time of day is logged, in UTC
+    times = _first_midnight(text) + _DAY * days + seconds
+    fixes = FixList()
+    fixes.add_segment(
+        np.column_stack([_degrees(records["place"]), np.where(is_known, elevations, np.nan), times])
+    )
+
+    task = _TASK_POINT.findall(text)
+    places = _degrees(np.frombuffer("".join(place for place, _ in task).encode(), _PLACE)).tolist()
+    waypoints = tuple(Waypoint(name, *place) for (_, name), place in zip(task, places, strict=True))
     site = _SITE.search(text)
     return Track(site[1].strip("? ") if site else "", fixes.to_array(), waypoints, is_flight=True)
 
@@ -45,11 +57,10 @@ def _first_midnight(text: str) -> float:
     return 0.0 if math.isnan(midnight) else midnight
 
 
-def _position(record: re.Match[str]) -> tuple[float, float]:
-    return _degrees(record["latitude"]), _degrees(record["longitude"])
-
-
-def _degrees(text: str) -> float:
-    """Convert degrees, thousandths of a minute and a hemisphere, such as "4604800N"."""
-    degrees, thousandths = divmod(int(text[:-1]), 100_000)
-    return (degrees + thousandths / 60_000) * (-1 if text[-1] in "SW" else 1)
+def _degrees(places: NDArray[Any]) -> Floats:
+    """Return the latitude and longitude of _PLACE records, shape (n, 2)."""
+    degrees, thousandths = np.divmod(
+        [places[each].astype(int) for each in ("latitude", "longitude")], 100_000
+    )
+    signs = np.where([places["north"] == b"S", places["east"] == b"W"], -1, 1)
+    return np.asarray((degrees + thousandths / 60_000) * signs).T

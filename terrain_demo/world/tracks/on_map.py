@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from terrain_demo.base.errors import UserError, say
-from terrain_demo.base.geometry import WORLD_LIMIT, Bools, Floats, clipped
+from terrain_demo.base.geometry import WORLD_LIMIT, Floats, clipped
 from terrain_demo.terrain.dem.globe import Globe
 from terrain_demo.terrain.heightfield import Land, height_at
 from terrain_demo.world.tracks.figures import MAX_PAUSE_GAP, Figures, measure
 from terrain_demo.world.tracks.formats import read_track
 from terrain_demo.world.tracks.route import Route
 from terrain_demo.world.tracks.track import Fixes, Track, Waypoint
+from terrain_demo.world.vector.on_land import corners_of, is_within, off_the_map
 
 _MIN_FLYING_HEIGHT = 100.0  # metres above the ground, well beyond the error of a receiver
 _MAX_ALTIMETER_OFFSET = 400.0  # metres by which a whole walk may read too high
@@ -57,9 +58,7 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
             f"{file}: a track needs a map whose place on the Earth is known, and this land's is not. "
             "Use a georeferenced file, such as a GeoTIFF or an .hgt."
         )
-    corners = np.array([[-WORLD_LIMIT] * 2, [WORLD_LIMIT] * 2])
-    if land.samples:
-        corners = np.array([(0, 0), (np.array(land.samples) - 1) * land.cell])
+    corners = corners_of(land, WORLD_LIMIT)
 
     latitudes, longitudes = track.fixes["latitude"], track.fixes["longitude"]
     projected = _project(globe, latitudes, longitudes)
@@ -69,12 +68,7 @@ def load_track(file: Path, globe: Globe | None, land: Land, height_scale: float 
     if not len(inside):
         if not len(lines) and np.isfinite(projected).any():
             raise UserError(f"{file}: the track never moves. It needs two different points at least.")
-        middle = np.ravel(globe.to_degrees(*corners.mean(axis=0)[:, None]))
-        raise UserError(
-            f"{file}: the track is wholly off the map. "
-            f"It starts at {describe_place(latitudes[0], longitudes[0])}, "
-            f"and the map's middle is at {describe_place(*middle)}. Use a map that covers it."
-        )
+        raise UserError(f"{file}: the track {off_the_map(latitudes[0], longitudes[0], globe, corners)}")
     if (lost := _lengths(lines).sum() - _lengths(inside).sum()) > 1:
         say(f"{file}: {lost:,.0f} m of the track is off the map, and is left out.")
 
@@ -96,7 +90,7 @@ def _route(
 
     def ground(latitudes: Floats, longitudes: Floats) -> Floats:
         points, heights = _project(globe, latitudes, longitudes), np.full(len(latitudes), np.nan)
-        is_on_map = _is_within(points, corners)
+        is_on_map = is_within(points, corners)
         heights[is_on_map] = land.ground(*points[is_on_map].T) / height_scale
         return heights
 
@@ -119,10 +113,6 @@ def _route(
     z = np.maximum(figures[:, 1] * height_scale, floor) if is_flown else floor
     totals = Figures(*measured.figures[-1].tolist())._replace(height=float(measured.figures[:, 1].max()))
     return Route(np.column_stack([x, y, z]), floor, np.diff(np.flatnonzero(is_real)) == 1, figures, totals)
-
-
-def _is_within(points: Floats, corners: Floats) -> Bools:
-    return np.asarray(((points >= corners[0]) & (points <= corners[1])).all(axis=1))
 
 
 def _project(globe: Globe, latitude: Floats, longitude: Floats) -> Floats:
@@ -150,7 +140,7 @@ def _waypoints(waypoints: tuple[Waypoint, ...], globe: Globe, corners: Floats) -
     if not waypoints:
         return ()
     points = _project(globe, *np.array([(each.latitude, each.longitude) for each in waypoints]).T)
-    is_on_map = _is_within(points, corners)
+    is_on_map = is_within(points, corners)
     return tuple(
         MapWaypoint(waypoint.name, x, y, waypoint.elevation)
         for waypoint, (x, y), is_kept in zip(waypoints, points.tolist(), is_on_map, strict=True)
@@ -173,8 +163,3 @@ def _is_airborne(points: Floats, elevations: Floats, land: Land, height_scale: f
 
 def _lengths(lines: Floats) -> Floats:
     return np.asarray(np.hypot(*(lines[:, 1, :2] - lines[:, 0, :2]).T))
-
-
-def describe_place(latitude: float, longitude: float) -> str:
-    north_south, east_west = "S" if latitude < 0 else "N", "W" if longitude < 0 else "E"
-    return f"{abs(latitude):.3f} {north_south} {abs(longitude):.3f} {east_west}"

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from terrain_demo.base.geometry import Bools, Floats, Ints
-from terrain_demo.world.tracks.ellipsoid import to_cartesian
+from terrain_demo.terrain.dem.ellipsoid import to_cartesian
 from terrain_demo.world.tracks.track import Fixes
 
 _MIN_JUMP = 100.0  # metres

@@ -1,13 +1,15 @@
 """Garmin's Training Center XML: activities and courses."""
 
-from terrain_demo.world.tracks.track import FixList, Track, Waypoint, choose_name, parse_number, parse_time
-from terrain_demo.world.tracks.xml_stream import Element, parse_xml
+from terrain_demo.world.tracks.track import FixList, Track, Waypoint, check_point_count, choose_name
+from terrain_demo.world.vector.values import parse_number, parse_time
+from terrain_demo.world.vector.xml_stream import Element, Handler, parse_xml
 
 _TURN_CUES = {"Left", "Right", "Straight"}  # instructions, not places
 
 
 def read_tcx(text: str) -> Track:
     """Read the track points of a TCX file, with its course points as waypoints."""
+    check_point_count(text.count("<Trackpoint"))
     fixes = FixList()
     waypoints: list[Waypoint] = []
     names: list[str] = []
@@ -15,8 +17,9 @@ def read_tcx(text: str) -> Track:
     def add_waypoint(point: Element) -> None:
         if point.values.get("PointType", "").strip() not in _TURN_CUES:
             waypoints.append(Waypoint(point.values.get("Name", ""), *_place(point)))
+            check_point_count(len(waypoints))
 
-    handlers = {
+    handlers: dict[str, Handler] = {
         "Track/Trackpoint": lambda point: fixes.add(*_place(point), parse_time(point.values.get("Time"))),
         "Track": lambda _: fixes.end_segment(),
         "CoursePoint": add_waypoint,

@@ -1,18 +1,16 @@
 """A track as its file gives it, and the helpers with which every format's reader builds one."""
 
 import math
-import re
 from array import array
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain_demo.base.geometry import Floats
+from terrain_demo.world.vector.values import POINT_SIZE, Points, VectorError, as_rows, has_position
+
 MAX_POINTS = 500_000
-_MAX_NAME_LENGTH = 200
-_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 FIX = np.dtype(
     [
@@ -24,10 +22,6 @@ FIX = np.dtype(
     ]
 )
 Fixes = NDArray[np.void]  # shape (n,), of dtype FIX
-
-
-class TrackError(Exception):
-    """What is wrong with a track file, worded to follow the file's name."""
 
 
 @dataclass(frozen=True)
@@ -56,21 +50,27 @@ class FixList:
     """Collects fixes compactly, and refuses more than MAX_POINTS of them."""
 
     def __init__(self) -> None:
-        self._values = array("d")
-        self._segment = self._count = 0
+        self._points: Points = array("d")
+        self._ends = array("q")  # of each segment but the last, in fixes
 
     def add(self, latitude: float, longitude: float, elevation: float, time: float) -> None:
-        self._count += 1
-        check_point_count(self._count)
-        self._values.extend((latitude, longitude, elevation, time, self._segment))
+        self._points.extend((latitude, longitude, elevation, time))
+        check_point_count(len(self._points) // POINT_SIZE)
+
+    def add_segment(self, points: "Points | Floats") -> None:
+        """Add many fixes, each with the values that `add` takes, and end their segment."""
+        self._points.frombytes(points.tobytes())
+        check_point_count(len(self._points) // POINT_SIZE)
+        self.end_segment()
 
     def end_segment(self) -> None:
-        self._segment += 1
+        self._ends.append(len(self._points) // POINT_SIZE)
 
     def to_array(self) -> Fixes:
         """Return the fixes that have a position."""
-        fixes = np.frombuffer(self._values, FIX)
-        return np.asarray(fixes[has_position(fixes["latitude"], fixes["longitude"])])
+        rows = as_rows(self._points)
+        segments = np.searchsorted(self._ends, np.arange(len(rows)), "right")
+        return np.column_stack([rows, segments])[has_position(rows[:, 0], rows[:, 1])].view(FIX)[:, 0]
 
 
 def track_from_points(name: str, points: list[tuple[Waypoint, float]]) -> Track:
@@ -84,38 +84,9 @@ def track_from_points(name: str, points: list[tuple[Waypoint, float]]) -> Track:
     return Track(name, fixes.to_array(), tuple(point for point, time in points if math.isnan(time)))
 
 
-def has_position(latitude: Any, longitude: Any) -> Any:
-    """Test numbers or arrays for being a real position. A receiver with no fix writes 0, 0."""
-    return (abs(latitude) <= 90) & (abs(longitude) <= 360) & ((latitude != 0) | (longitude != 0))
-
-
 def check_point_count(count: int) -> None:
     if count > MAX_POINTS:
-        raise TrackError(f"is over the limit of {MAX_POINTS:,} points for a track. Export a part of it.")
-
-
-def parse_number(text: str | None) -> float:
-    """Return the number in the text, which may have a decimal comma, or NaN if it holds none."""
-    try:
-        return float(text.replace(",", ".")) if text else math.nan
-    except ValueError:
-        return math.nan
-
-
-def parse_time(text: str | None) -> float:
-    """Return an ISO 8601 time as seconds since 1970, or NaN. A time with no zone is in UTC."""
-    if not text:
-        return math.nan
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        return math.nan
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-
-
-def clean_name(text: str | None) -> str:
-    """Return a name as one line of limited length, without control characters."""
-    return " ".join(_NOT_TEXT.sub(" ", (text or "").strip()[:_MAX_NAME_LENGTH]).split())
+        raise VectorError(f"is over the limit of {MAX_POINTS:,} points for a track. Export a part of it.")
 
 
 def choose_name(line_names: list[str], titles: list[str]) -> str:

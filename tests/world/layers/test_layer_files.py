@@ -280,7 +280,7 @@ BAD = {
     "cannot be read. Export": _with_prj("other.prj"),
     "names another file": _with_prj('PROJCS["a",EXTENSION["PROJ4","+proj=merc +nadgrids=./grid.tif"]]'),
     "holds no GeoJSON": lambda at: zipped(at / "a.zip", [made.write_map(at)]),
-    "as a GeoPackage (not auth": _endless_view,
+    "only a view": _endless_view,
     "as a GeoPackage": lambda at: rewritten(_with_wkb(SHAPES[0])(at), lambda data: data[:5000]),
     "damaged geometry": _with_wkb(struct.pack("<bII", 1, 2, 2**31)),
     "a damaged geometry": _with_wkb(struct.pack("<bII", 1, 7, 1) * 200_000),

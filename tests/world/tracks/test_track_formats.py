@@ -156,7 +156,7 @@ REFUSED = {
     "not valid GeoJSON": geojson({"type": "LineString", "coordinates": [8, 46]}),
     "only waypoints": kml(""),
     "no track or route points": tracks.fit(WALK * [0, 0, 1, 1], is_course=False),
-    "cannot be unpacked": gzipped(tracks.gpx())[:-30],
+    "cannot be read as a gzip file": gzipped(tracks.gpx())[:-30],
     "holds 2 files": zipped({"a.gpx": tracks.gpx(), "b.gpx": tracks.gpx()}),
     "other than Deflate": zipped({"a.gpx": tracks.gpx()}, zipfile.ZIP_BZIP2),
     "entities": '<!DOCTYPE kml [<!ENTITY a SYSTEM "secret.txt">]><kml>&a;</kml>',

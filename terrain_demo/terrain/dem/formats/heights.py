@@ -1,12 +1,12 @@
 """Interprets a file's bands as heights: measured values, grey levels, Terrain-RGB or Terrarium."""
 
-import math
 import re
 
 import numpy as np
 
 from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Bools, Floats32
+from terrain_demo.terrain.dem.ellipsoid import EQUATOR
 from terrain_demo.terrain.dem.formats import encodings
 from terrain_demo.terrain.dem.formats.bands import PICTURE_FORMATS, Bands, Metadata, Strip
 from terrain_demo.terrain.dem.formats.raster import Raster, Reading, Rows, with_holes_as_nan
@@ -14,7 +14,6 @@ from terrain_demo.terrain.dem.formats.source import Source
 from terrain_demo.terrain.dem.placement import WEB_MERCATOR, Placement, system
 
 _TILE_NAME = re.compile(r"(?<!\d)(\d\d?)[-_/. ]x?(\d+)[-_/. ]y?(\d+)(@\dx)?(\.[a-z]+)+$", re.IGNORECASE)
-_EQUATOR = 2 * math.pi * 6378137
 _USUAL_TILE_CELL = 30.0  # metres: that of the surveys behind most such tiles
 _PIXELS_JUDGED = 2**21
 TAKEN_AS_METRES = "Heights are taken as metres. If they are feet, set HEIGHT_SCALE 0.3048."
@@ -159,8 +158,8 @@ def _tile_placement(bands: Bands) -> Placement | None:
     zoom, x, y = numbers
     border = {258: 1, 260: 2, 514: 1, 516: 2}.get(side, 0)  # some servers add their neighbours' pixels
     inner = side - 2 * border
-    pixel = _EQUATOR / 2**zoom / inner
-    world = Placement(pixel, 0, -_EQUATOR / 2, 0, -pixel, _EQUATOR / 2, WEB_MERCATOR)
+    pixel = EQUATOR / 2**zoom / inner
+    world = Placement(pixel, 0, -EQUATOR / 2, 0, -pixel, EQUATOR / 2, WEB_MERCATOR)
     return world.regridded(x * inner - border, y * inner - border)
 
 

@@ -9,7 +9,7 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.geometry import Floats, Floats32
 from terrain_demo.terrain.dem.formats.no_data import without_markers
 from terrain_demo.terrain.dem.formats.raster import Raster, Rows, check_size
-from terrain_demo.terrain.dem.placement import LOCAL, Placement, system, x_period
+from terrain_demo.terrain.dem.placement import Placement, warp, x_period
 
 _MIN_COVERED = 0.25  # of the rectangle round all the tiles
 _ALIGNED = 0.02  # samples
@@ -183,22 +183,18 @@ def _reader(tiles: list[_Tile], grid: Placement, height: int, width: int, marker
 
 def _resampled(tile: _Tile, source: Rows, grid: Placement, shape: tuple[int, int]) -> Floats32:
     """Return a tile's heights, resampled bilinearly onto a grid of this shape. The rest is NaN."""
-    from rasterio import Affine
-    from rasterio.warp import Resampling, reproject
-
     _, rows = tile.placement.locate(grid, *_outline(shape))
     top, bottom = max(int(rows.min()) - 2, 0), min(int(rows.max()) + 3, tile.raster.shape[0])
     part = np.full(shape, np.nan, np.float32)
     if top < bottom:
-        reproject(
+        placement = tile.placement.regridded(0, top)
+        warp(
             source(slice(top, bottom)),
+            placement,
             part,
-            src_transform=Affine(*tile.placement.regridded(0, top)[:6]),
-            src_crs=system(tile.placement.crs or LOCAL),
-            dst_transform=Affine(*grid[:6]),
-            dst_crs=system(grid.crs or LOCAL),
+            grid,
+            "bilinear",
             src_nodata=np.nan,
             dst_nodata=np.nan,
-            resampling=Resampling.bilinear,
         )
     return part

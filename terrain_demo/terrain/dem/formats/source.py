@@ -19,6 +19,7 @@ CHUNK = 2**20  # bytes
 MAX_BYTES_IN_MEMORY = 2**30  # for formats that cannot be read in parts while they are compressed
 MAX_UNPACKED_BYTES = 2**35
 _GZIP, _ZIP = b"\x1f\x8b\x08", (b"PK\3\4", b"PK\5\6")
+_BOUNDED_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED  # one read of any other may expand to gigabytes
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Source:
         if self.is_compressed or not self.head(4).startswith(_ZIP):
             return None
         with _explained(self.file), zipfile.ZipFile(self.file) as archive:
-            names = frozenset(each.filename for each in archive.infolist() if not each.is_dir())
+            names = frozenset(each.filename for each in archive.infolist() if each.filename[-1:] not in "/")
         return [Source(self.file, name, names) for name in sorted(names)]
 
     def head(self, count: int) -> bytes:
@@ -119,7 +120,10 @@ class Source:
     def _open_stored(self) -> Iterator[IO[bytes]]:
         with _explained(self.file), ExitStack() as stack:
             if self.member:
-                yield stack.enter_context(stack.enter_context(zipfile.ZipFile(self.file)).open(self.member))
+                archive = stack.enter_context(zipfile.ZipFile(self.file))
+                if archive.getinfo(self.member).compress_type not in _BOUNDED_METHODS:
+                    raise UserError(f"{self}: is compressed by a method other than Deflate. Unzip it.")
+                yield stack.enter_context(archive.open(self.member))
             else:
                 yield stack.enter_context(open_regular(self.file))
 

@@ -1,12 +1,10 @@
-"""The coordinate systems that layers name. None of these ways to name one can open a file or a URL."""
+"""The coordinate systems that vector files name. No way to name one can open a file or a URL."""
 
 import re
 
 from terrain_demo.terrain.dem.formats.side_files import check_names_no_file
 from terrain_demo.terrain.dem.placement import WGS84
-from terrain_demo.world.layers.shapes import LayerError
-
-MAP = "map"  # x and y are the land's own metres
+from terrain_demo.world.vector.values import VectorError
 
 
 def named_system(name: str) -> str:
@@ -17,13 +15,13 @@ def named_system(name: str) -> str:
     if re.search(r"(CRS:?84h?|\b4326|^WGS ?84)$", name, re.IGNORECASE):
         return WGS84
     if not (code := re.search(r"(?:^|(EPSG|ESRI)\b.*?\b)(\d{4,6})$", name, re.IGNORECASE)):
-        raise LayerError(f"has the coordinate system {name!r:.60}, which is not a code such as EPSG:32612.")
+        raise VectorError(f"has the coordinate system {name!r:.60}, which is not a code such as EPSG:32612.")
     authority = (code[1] or "EPSG").upper()
     try:
         with rasterio.Env():
             return str(rasterio.crs.CRS.from_authority(authority, code[2]).to_wkt())
     except rasterio.errors.CRSError as error:
-        raise LayerError(f"is in {authority}:{code[2]}, which is unknown. Export it in WGS84.") from error
+        raise VectorError(f"is in {authority}:{code[2]}, which is unknown. Export it in WGS84.") from error
 
 
 def described_system(wkt: str, source: object) -> str | None:
@@ -38,6 +36,6 @@ def described_system(wkt: str, source: object) -> str | None:
             found = rasterio.crs.CRS.from_wkt(wkt)
             return str(found.to_wkt()) if found.is_geographic or found.is_projected else None
     except (rasterio.errors.CRSError, ValueError) as error:
-        raise LayerError(
+        raise VectorError(
             "has a coordinate system that cannot be read. Export it again, or give its `crs` in a world file."
         ) from error
