@@ -1,6 +1,5 @@
 import os
 import signal
-import subprocess
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -11,18 +10,27 @@ from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import World, open_world
 from tests.support.camera import Camera
+from tests.support.program import x_server
 
 # No test, and no program that one starts, may ask a real service. These replace the built-in addresses.
 for service in ("ELEVATION", "COVER", "IMAGERY", "PLACES", "SOURCES"):
     os.environ[f"TERRAIN_DEMO_{service}_URL"] = "none"
 os.environ["no_proxy"] = f"127.0.0.1,{os.environ.get('no_proxy', '')}"
+# Our pictures are small, so llvmpipe would spend longer in optimising a shader than that saves.
+os.environ.setdefault("GALLIVM_PERF", "nopt")
+# Or each program that a test starts would compile all our modules again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's own caches and state."""
+    """Tests neither read nor fill the user's own caches and state. A run's workers share tiles and shaders."""
+    run = tmp_path_factory.getbasetemp()
+    cache = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "cache"
+    cache.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(cache))
+        patch.setenv("MESA_SHADER_CACHE_DIR", str(cache))  # even for a test that has a cache of its own
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
@@ -79,12 +87,5 @@ def samples():
 @pytest.fixture(scope="session")
 def display():
     """The name of a private X display."""
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()
+    with x_server("800x600") as server:
+        yield server.name

@@ -18,6 +18,7 @@ from terrain_demo.lod import ground_mesh, mesh, plant_mesh, quadtree, selection
 from terrain_demo.render import frame_block
 from terrain_demo.render.gl.target import WORLD_DEPTH
 from terrain_demo.render.light import sky_block
+from terrain_demo.render.shader_trimming import with_switches, without_comments, without_unused
 from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
 from terrain_demo.terrain import cover, heightfield, page_source, tiles, vegetation
@@ -78,16 +79,19 @@ CONSTANTS: dict[str, int | float] = {
 }
 
 
+@cache
 def shader_source(name: str, switches: tuple[str, ...]) -> str:
-    """Return the whole source of a shader, such as "ground.vert.glsl", with these switches defined."""
-    return (
-        "#version 330 core\n" + "".join(f"#define {switch}\n" for switch in switches) + _with_constants(name)
-    )
+    """Return the source of a shader, such as "ground.vert.glsl", trimmed to what these switches leave.
+
+    A file with no `main` keeps all its functions.
+    """
+    source = with_switches(_with_constants(name), switches)
+    return "#version 330 core\n" + (without_unused(source) if "void main()" in source else source)
 
 
 @cache
 def _with_constants(name: str) -> str:
-    source = _with_includes(name, set())
+    source = without_comments(_with_includes(name, set()))
     words = set(re.findall(r"\w+", source))
     used = {name: value for name, value in CONSTANTS.items() if name in words}
     return (

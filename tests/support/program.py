@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 from PIL import Image, ImageGrab
 
@@ -33,6 +34,18 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.03)
     return result
+
+
+@contextmanager
+def x_server(size):
+    """Runs a private X server, and gives its process, whose `name` is that of the display."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            server.name = f":{int(server.stdout.readline())}"
+            yield server
+        finally:
+            server.terminate()
 
 
 class Window:
