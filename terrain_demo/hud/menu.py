@@ -55,7 +55,7 @@ class Layout:
         canvas = Canvas(size)
         line, advance, self._height = canvas.line, canvas.advance, canvas.height
         self.is_roomy = canvas.height >= _ROOMY_LINES * line
-        self.pitch, self.margin = line * (15 if self.is_roomy else 12) // 10, advance * (1 + self.is_roomy)
+        self.pitch, self.margin = line * (14 if self.is_roomy else 11) // 10, advance * (1 + self.is_roomy)
         fitting = max((canvas.width - line - 2 * self.margin) // advance, 10)
         wanted = min(max(int(_WIDTH_SHARE * canvas.width) // advance - 4, _MIN_COLUMNS), _MAX_COLUMNS)
         self.columns, self._top = min(wanted, fitting), line // 2
@@ -122,6 +122,7 @@ def _laid_out(view: MenuView, size: tuple[int, int]) -> Canvas:
     panel, line, edge = layout.panel, canvas.line, max(canvas.line // 10, 1)
     left = panel.x + layout.margin
     canvas.box(*panel, DARK, 0.86)
+    canvas.reserve(panel)
     canvas.box(*layout.row(view.selected), WHITE, 0.09)
     canvas.box(*layout.row(view.selected)._replace(width=edge + 1), YELLOW)
     for index, row in enumerate(view.rows):
