@@ -1,5 +1,6 @@
 """The entry point of `terrain-demo` and of `python -m terrain_demo`."""
 
+import gc
 import io
 import sys
 
@@ -13,7 +14,9 @@ def run() -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is no reason to stop
         sys.stdout.reconfigure(errors="backslashreplace")
-    return main()
+    status = main()
+    gc.freeze()  # or Python would search all of Numba for cycles as it ends
+    return status
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from contextlib import ExitStack, closing
@@ -5,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from terrain_demo.assets.textures.folders import Source
+from terrain_demo.assets.textures.texture import Texture
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
@@ -22,6 +26,10 @@ os.environ.setdefault("GALLIVM_PERF", "nopt")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # so that no collection has to look through the tests themselves
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Tests neither read nor fill the user's own caches and state. A run's workers share tiles and shaders."""
@@ -32,6 +40,24 @@ def private_cache(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", str(cache))
         patch.setenv("MESA_SHADER_CACHE_DIR", str(cache))  # even for a test that has a cache of its own
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_textures_are_decoded_once():
+    """Hundreds of engines need the same ones, and no test changes those files."""
+    load, chains = Texture.load, {}
+
+    def load_once(texture, level):
+        files = tuple(each.file() if isinstance(each, Source) else Path() for each in texture.images)
+        if not all(file.is_relative_to(SHIPPED / "data") for file in files):
+            return load(texture, level)
+        if (key := (texture.role, files, level)) not in chains:
+            chains[key] = load(texture, level)
+        return chains[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Texture, "load", load_once)
         yield
 
 

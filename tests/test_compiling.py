@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import lands
-from tests.support.program import run
+from tests.support.program import NO_DRAWING, run
 
 KERNEL = """
 from terrain_demo.base.kernels import kernel, showing_progress
@@ -20,7 +20,7 @@ with showing_progress():
 def test_no_kernel_is_left_for_a_frame_to_compile(tmp_path, land):
     np.save(tmp_path / "hills.npy", lands.fractal((200, 300), 300))
     words = "shot", *land, "-o", "a.png", "--size", "96x54", "--exec", "crater 300 300 40 9"
-    done = run(tmp_path, *words, module="tests.support.late_kernels")
+    done = run(tmp_path, *words, module="tests.support.late_kernels", **NO_DRAWING)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "late: []"), done.stderr
 
 

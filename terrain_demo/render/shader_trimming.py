@@ -53,7 +53,9 @@ def without_unused(source: str) -> str:
 
 def _holds(word: str, condition: str, defined: set[str]) -> bool:
     if word in ("if", "elif"):
-        return any(all(_is_true(term, defined) for term in each.split("&&")) for each in condition.split("||"))
+        return any(
+            all(_is_true(term, defined) for term in each.split("&&")) for each in condition.split("||")
+        )
     return word == "else" or (condition in defined) == (word == "ifdef")
 
 

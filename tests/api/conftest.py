@@ -26,7 +26,7 @@ def hills():
 
 @pytest.fixture
 def land(hills):
-    with td.Terrain(hills, size=(96, 54)) as land:
+    with td.Terrain(hills, size=(96, 54), quality="low") as land:
         yield land
 
 

@@ -119,10 +119,10 @@ def test_a_large_array_stays_in_memory_and_draws_as_its_file_does(monkeypatch, f
     monkeypatch.setattr(cache, "MAX_IN_MEMORY", 100**2)
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
     heights, view = lands.fractal((300, 520), 500), {"camera": (0, 0, 900, 60, -15), "size": (96, 54)}
-    with td.Terrain(heights) as land:
+    with td.Terrain(heights, quality="low") as land:
         picture = land.render(**view)
         assert not list(Path("cache").rglob("heights*"))
-        with from_file(heights) as same:
+        with from_file(heights, quality="low") as same:
             assert list(Path("cache").rglob("heights*"))
             assert land.fingerprint == same.fingerprint and picture == same.render(**view)
 

@@ -73,7 +73,7 @@ def test_heights_and_exports_need_no_opengl(script, hills):
 def test_using_it_leaves_the_host_process_as_it_was(script, hills, folder):
     maps.write_gdal(folder / "map.tif", hills, **maps.UTM)
     Image.new("RGB", (8, 4), "red").save("red.png")
-    Path("a.cfg").write_text("FOV 50")
+    Path("a.cfg").write_text("FOV 50\nQUALITY low")
     use = """
 import shutil, types
 from terrain_demo.render.gl import context
@@ -98,9 +98,9 @@ def test_a_script_with_no_main_guard_runs_once_and_ends_without_closing(script):
     said = script("""
         import terrain_demo as td
         print("started")
-        kept = td.Terrain(size=(32, 18), view_distance=1000)
+        kept = td.Terrain(size=(32, 18), view_distance=1000, quality="low")
         print(kept.render().size)
-        td.Terrain([[1, 2], [3, 4]]).render((5, 0, 20, 0, -60), size=(32, 18))
+        td.Terrain([[1, 2], [3, 4]], quality="low").render((5, 0, 20, 0, -60), size=(32, 18))
     """)
     assert said == "started\n(32, 18)\n"
 
@@ -110,7 +110,7 @@ def test_lands_opened_in_a_loop_give_their_memory_back(script, hills):
         import gc, mmap, pathlib
         import terrain_demo as td
         for _ in range(8):
-            with td.Terrain("hills.npy") as land:
+            with td.Terrain("hills.npy", quality="low") as land:
                 land.render((0, 0, 900, 45, -20), size=(32, 18))
             gc.collect()
             print(int(pathlib.Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
@@ -124,7 +124,7 @@ def test_a_forked_process_is_told_to_open_its_own(script, hills):
         import os, warnings
         import terrain_demo as td
         warnings.simplefilter("ignore", DeprecationWarning)
-        land = td.Terrain("hills.npy", size=(32, 18))
+        land = td.Terrain("hills.npy", size=(32, 18), quality="low")
         land.render()
         if not os.fork():
             try:
@@ -141,7 +141,7 @@ def test_fly_returns_when_the_window_closes_and_can_be_called_again(folder, disp
     use = """
 before = state()
 import terrain_demo as td
-with td.Terrain(np.load("hills.npy"), size=(96, 54), music="none") as land:
+with td.Terrain(np.load("hills.npy"), size=(96, 54), music="none", quality="low") as land:
     camera = (300, -100, 400, 30, -30)
     land.run("flatten 300 200 100 77")
     picture = land.render(camera)
@@ -202,8 +202,8 @@ def test_a_jupyter_kernel_shows_a_terrain_its_pictures_and_its_warnings(folder, 
         client.start_channels()
         client.wait_for_ready(60)
         cell("import numpy as np, terrain_demo as td")
-        cell("ours = td.Terrain(size=(64, 36), view_distance=1000); ours.render()")
-        shown = cell("land = td.Terrain(np.load('hills.npy'), size=(64, 36)); land")
+        cell("ours = td.Terrain(size=(64, 36), view_distance=1000, quality='low'); ours.render()")
+        shown = cell("land = td.Terrain(np.load('hills.npy'), size=(64, 36), quality='low'); land")
         assert "129 x 65 samples" in shown["text/plain"]
         picture = Image.open(io.BytesIO(base64.b64decode(cell("land.render()")["image/png"])))
         assert picture.size == (64, 36) and np.std(picture) > 10

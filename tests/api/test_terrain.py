@@ -22,6 +22,7 @@ from tests.support import lands, maps
 from tests.support.program import eventually
 
 CAMERA = (300, -100, 400, 30, -30)
+SMALL = {"size": (96, 54), "quality": "low"}
 DIGGING_PATH = """
 keys: [{t: 0, at: [0, 0, 500], pitch: -40}, {t: 4, at: [300, -100, 400], heading: 30, pitch: -30}]
 events: [{t: 1, crater: [500, 300, 100, 30]}]
@@ -43,7 +44,7 @@ def drawing_threads():
 
 
 def test_render_and_depth_are_what_shot_saves(land):
-    words = "shot hills.npy -o a.png --depth a.npy --size 80x45 --set TIME_OF_DAY=18 --set CELL_SIZE=12"
+    words = "shot hills.npy -o a.png --depth a.npy --size 80x45 --set QUALITY=low --set TIME_OF_DAY=18 --set CELL_SIZE=12"
     same = {"size": (80, 45), "time_of_day": 18, "cell_size": 12}
     for option, view in (("--camera=300,-100,400,30,-30", {"camera": CAMERA}), ("--at=20", {"at": 20})):
         assert main([*words.split(), option, "--exec", "crater 500 300 100 30"]) == 0
@@ -56,6 +57,7 @@ def test_render_and_depth_are_what_shot_saves(land):
 
 
 def test_video_and_export_are_what_the_commands_save(land, capsys):
+    land.set(quality="auto")
     command = "video hills.npy -o a --size 48x28 --frames 5 --range 1-2 --antialias 1 --fps 5"
     main(command.split())
     said = land.video("b", size=(48, 28), frames=np.int64(5), range=(1, 2), antialias=1, fps=5)
@@ -135,7 +137,7 @@ def test_a_paths_craters_last_only_for_its_frames_and_a_changed_path_is_read_aga
 
 
 def test_two_lands_take_turns_from_any_thread_and_leave_the_hosts_context_current(land, hills, context):
-    with td.Terrain(hills[::-1], size=(96, 54)) as other, context, ThreadPoolExecutor(3) as pool:
+    with td.Terrain(hills[::-1], **SMALL) as other, context, ThreadPoolExecutor(3) as pool:
         buffer = context.buffer(b"host")
         pictures = [land.render(CAMERA), other.render(CAMERA)]
         assert pictures[0] != pictures[1]
@@ -227,7 +229,7 @@ def test_whatever_is_refused_leaves_the_terrain_as_it_was(land):
 
 def test_a_frame_that_is_refused_leaves_the_next_one_right():
     Path("w.yaml").write_text("seed: 1")
-    with td.Terrain("w.yaml", size=(64, 36), view_distance=1500) as land:
+    with td.Terrain("w.yaml", **SMALL, view_distance=1500) as land:
         picture = land.render((0, 0, 900, 0, -30))
         with pytest.raises(td.UserError, match="more triangles"):
             land.render((0, 0, 900, 0, -30), lod="off", view_distance=None)
@@ -245,13 +247,13 @@ def test_ctrl_c_ends_a_render_and_the_next_one_is_right(land, hills, monkeypatch
     with pytest.raises(KeyboardInterrupt):
         land.render(CAMERA, fov=20)
     monkeypatch.setattr(Engine, "draw_settled", draw)
-    with td.Terrain(hills, size=(96, 54)) as fresh:
+    with td.Terrain(hills, **SMALL) as fresh:
         assert land.render(CAMERA) == fresh.render(CAMERA)
 
 
 def test_a_setting_of_the_land_opens_it_again_and_keeps_the_edits(hills, folder, monkeypatch):
     Image.new("RGB", (8, 4), "red").save("red.png")
-    with td.Terrain("hills.npy", size=(64, 36), drape="red.png") as land:
+    with td.Terrain("hills.npy", **SMALL, drape="red.png") as land:
         land.run("flatten 300 200 100 77")
         land.render(CAMERA)
         monkeypatch.chdir(folder.parent)  # names were relative to the folder of the time
@@ -259,7 +261,7 @@ def test_a_setting_of_the_land_opens_it_again_and_keeps_the_edits(hills, folder,
         land.run("HEIGHT_SCALE 2")
         assert land.bounds == (0, 0, 2560, 1280)
         assert (land.height(300, 200), land.height(2560, 0)) == (77, 2 * hills[-1, -1])
-        settings = {"cell_size": 20, "height_scale": 2, "size": (64, 36), "drape": folder / "red.png"}
+        settings = {"cell_size": 20, "height_scale": 2, "drape": folder / "red.png", **SMALL}
         with td.Terrain(hills, **settings) as fresh:
             fresh.run("flatten 300 200 100 77")
             assert land.render(CAMERA) == fresh.render(CAMERA)
@@ -286,7 +288,7 @@ def test_several_files_make_one_map_with_latitudes_and_longitudes(folder):
     heights = lands.fractal((40, 80), 300) + 900
     for name, part, west in (("w.tif", heights[:, :40], 8), ("e.tif", heights[:, 40:], 8.04)):
         maps.write_gdal(folder / name, part, crs="EPSG:4326", transform=Affine(1e-3, 0, west, 0, -1e-3, 46))
-    with td.Terrain(Path().glob("*.tif"), size=(48, 27)) as land:
+    with td.Terrain(Path().glob("*.tif"), **SMALL) as land:
         assert land.fingerprint == td.Terrain(["w.tif", "e.tif"]).fingerprint
         x, y = land.locate(45.9895, 8.0505)
         assert land.height(x, y) == pytest.approx(heights[10, 50], abs=0.1)
@@ -311,7 +313,7 @@ def test_use_after_close_is_a_clear_error(land):
 
 
 def test_a_terrain_that_is_dropped_frees_its_thread_context_and_heights(hills):
-    before, land = drawing_threads(), td.Terrain(hills, size=(32, 18))
+    before, land = drawing_threads(), td.Terrain(hills, **SMALL)
     land.render(CAMERA)
     (thread,) = drawing_threads() - before
     context, world = land._studio._offscreens[True]._context, weakref.ref(land._studio.world)
@@ -324,6 +326,7 @@ def test_a_terrain_that_is_dropped_frees_its_thread_context_and_heights(hills):
 
 def test_automatic_quality_is_high_for_pictures_and_medium_for_films_in_software(land, capsys):
     films = {"frames": 1, "antialias": 1}
+    land.set(quality="auto")
     assert land.render(CAMERA) == land.render(CAMERA, quality="high")
     assert 'QUALITY "medium"' in land.video("a", **films)
     land.video("a", quality="medium", **films)  # a folder takes only frames of the same film

@@ -13,7 +13,7 @@ def folder(tmp_path, monkeypatch):
     np.save(tmp_path / "hills.npy", lands.fractal((129, 129), 150))
     (tmp_path / "east.pth").write_text(EASTWARD)
     (tmp_path / "terrain.cfg").write_text(
-        'SCREEN_WIDTH 400\nSCREEN_HEIGTH 300\nPATH "east.pth"\nTEXTURE_0 0\nMUSIC "none"\n'
+        'SCREEN_WIDTH 400\nSCREEN_HEIGTH 300\nPATH "east.pth"\nTEXTURE_0 0\nMUSIC "none"\nMAX_FPS 30\n'
     )
     return tmp_path
 

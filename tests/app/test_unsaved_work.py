@@ -2,7 +2,6 @@
 
 import re
 import signal
-import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,8 +10,9 @@ import pytest
 
 from terrain_demo.base.journal import replay
 from terrain_demo.camera.path_file import read_path
+from terrain_demo.camera.unsaved_work import recover
 from terrain_demo.world.edits_file import read_edits
-from tests.support.program import Window, eventually, run
+from tests.support.program import Window, eventually, run, x_server
 
 WORK = "--exec", "crater 600 600 50 9; record mine; raise 300 300 80 20; bind x quit"
 
@@ -44,24 +44,17 @@ def test_the_next_window_names_the_work_once(start, folder, signals):
     window.process.wait(30)
     if signals in ([], [signal.SIGTERM]):
         check_work(window.output(), folder)
-    for is_first in (True, False):
-        said = run(folder, "hills.npy", "--exec", "quit", DISPLAY=window.display).stderr
-        check_work(said, folder) if is_first else None
-        assert ("Unsaved edits are kept" in said) == is_first
+    said = run(folder, "hills.npy", "--exec", "quit", DISPLAY=window.display).stderr
+    check_work(said, folder)
+    assert "Unsaved edits are kept" in said and not recover()  # which is what the next start would say
     assert not list(folder.glob("state/terrain-demo/journal/*"))
 
 
 def test_a_lost_display_loses_nothing(folder):
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "400x300x24", "-nolisten", "tcp", "-noreset"]
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE) as server,
-        closing(Window(folder, f":{int(server.stdout.readline())}", "hills.npy", *WORK)) as window,
-    ):
-        try:
-            window.wait_until_flying()
-            wait_for_journals(folder)
-        finally:
-            server.terminate()
+    with x_server("400x300") as server, closing(Window(folder, server.name, "hills.npy", *WORK)) as window:
+        window.wait_until_flying()
+        wait_for_journals(folder)
+        server.terminate()
         window.process.wait(30)
     check_work(window.output() + run(folder, "info", "hills.npy").stderr, folder)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from terrain_demo.hud.canvas import BLUE, GREEN, YELLOW
-from tests.support.program import EASTWARD, eventually, run
+from tests.support.program import EASTWARD, NO_DRAWING, eventually, run
 
 X, Y, Z, HEADING, PITCH, ROLL = range(6)
 
@@ -148,7 +148,7 @@ def test_a_path_loops_for_ever_and_a_whole_lap_shows_in_green(start, folder):
 
 def test_a_timedemo_in_a_window_lifts_the_caps(folder, display):
     words = ["bench", "hills.npy", "--frames", 30, "--json", "out.json", "--exec", "MAX_FPS 1; VSYNC 1"]
-    done = run(folder, *words, DISPLAY=display)
+    done = run(folder, *words, DISPLAY=display, **NO_DRAWING)
     assert done.returncode == 0
     assert "off screen" not in done.stderr
     result = json.loads((folder / "out.json").read_text())
@@ -156,7 +156,16 @@ def test_a_timedemo_in_a_window_lifts_the_caps(folder, display):
 
 
 def test_time_demo_1_reports_and_exits(folder, display):
-    done = run(folder, "hills.npy", "--exec", "TIME_DEMO 1; V_SHADING 0", "--size", "64x48", DISPLAY=display)
+    done = run(
+        folder,
+        "hills.npy",
+        "--exec",
+        "TIME_DEMO 1; V_SHADING 0",
+        "--size",
+        "64x48",
+        DISPLAY=display,
+        **NO_DRAWING,
+    )
     assert done.returncode == 0
     assert "600 frames in" in done.stdout
 

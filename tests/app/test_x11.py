@@ -5,23 +5,18 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.program import Window, eventually
+from tests.support.program import Window, eventually, x_server
 
 
 @pytest.fixture
 def server():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            server.name = f":{int(server.stdout.readline())}"
-            yield server
-        finally:
-            server.terminate()
+    with x_server("320x240") as server:
+        yield server
 
 
 @pytest.fixture
 def window(folder, server):
-    words = "--size", "96x64", "--exec", "V_SHADING 0; MAX_FPS 30; bind 1 echo one"
+    words = "--size", "96x64", "--exec", "V_SHADING 0; bind 1 echo one"
     with closing(Window(folder, server.name, "hills.npy", *words)) as window:
         window.wait_until_flying()
         yield window

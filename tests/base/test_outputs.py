@@ -12,8 +12,9 @@ from terrain_demo.base.errors import UserError
 from terrain_demo.base.outputs import check_outputs, write_output
 from terrain_demo.cli import main
 from tests.support import lands
+from tests.support.camera import BARE_OPTIONS
 
-SMALL = "--size 32x18 --set TEXTURE_0=0 --set V_SHADING=0"
+SMALL = f"--size 32x18 --path still.pth {BARE_OPTIONS}"
 BENCH = f"bench hills.npy {SMALL} --headless --frames 2"
 
 
@@ -21,6 +22,9 @@ BENCH = f"bench hills.npy {SMALL} --headless --frames 2"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     np.save("hills.npy", lands.fractal((33, 33), 50))
+    Path("still.pth").write_text(
+        "keys: [{t: 0, at: [160, 0, 200], pitch: -40}, {t: 1, at: [160, 0, 200], pitch: -40}]"
+    )
 
 
 def write(name, data, overwrite=False):
@@ -48,7 +52,7 @@ def test_only_our_own_output_is_replaced_unasked(command, name, capsys):
     (file := Path(name)).write_bytes(b"a user's")
     assert main(command.split()) == 2
     assert f"{name}: exists" in (said := capsys.readouterr().err) and "--overwrite" in said
-    assert file.read_bytes() == b"a user's" and sorted(os.listdir()) == [name, "hills.npy"]  # noqa: PTH208
+    assert file.read_bytes() == b"a user's" and sorted(os.listdir()) == [name, "hills.npy", "still.pth"]  # noqa: PTH208
     assert main(["--overwrite", *command.split()]) == 0
     assert main(command.split()) == 0
     assert file.read_bytes() != b"a user's"

@@ -263,7 +263,7 @@ def follow(flight, seconds, pace):
 
 for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
     signal.signal(ending, signal.default_int_handler)
-world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
+world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False, fog=False)
 frame, flight = Engine(offscreen_context(), world, settings), Flight(path_for(world), world.land)
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)

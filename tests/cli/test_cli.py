@@ -9,7 +9,7 @@ from PIL import Image
 from terrain_demo.cli import arguments, main
 from terrain_demo.cli.arguments import parse
 from tests.support import lands
-from tests.support.program import run
+from tests.support.program import NO_DRAWING, run
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +34,7 @@ def test_shot_at_a_time_on_a_path_is_the_same_as_from_that_camera(folder):
     (folder / "p.pth").write_text(
         "keys: [{t: 0, at: [0, 0, 900]}, {t: 4, at: [300, 100, 400], heading: 30, pitch: -40}]"
     )
-    common = ["shot", "hills.npy", "--size", "96x54", "--set", "WIND=0", "-o"]
+    common = ["shot", "hills.npy", "--size", "96x54", "--set", "QUALITY=low", "--set", "WIND=0", "-o"]
     main([*common, "a.png", "--path", "p.pth", "--at", "4"])
     main([*common, "b.png", "--camera=300,100,400,30,-40"])
     main([*common, "c.png", "--camera=300,100,400,30,-40", "--set", "DRAW_STATS=1"])
@@ -83,9 +83,11 @@ def test_bench_reports_and_its_workload_follows_the_picture(folder):
     rows = np.loadtxt("b.csv", delimiter=",", skiprows=1)
     assert rows[:, 1] == pytest.approx(np.arange(5) * rows[1, 1]) and 120 <= 5 * rows[1, 1] <= 240
     assert rows[:, 4].mean() == result["triangles_mean"]
-    assert bench("--set", "MOUSE_INVERT=1")["workload"] == result["workload"]
-    for change in ("LOD_ERROR=3", "HEIGHT_SCALE=2"):
-        assert bench("--set", change)["workload"] != result["workload"]
+    usual, same, *others = (
+        bench("--frames", "1", "--exec", f"TEXTURE_0 0; V_SHADING 0; DRAW_SKY 0; {change}")["workload"]
+        for change in ("", "MOUSE_INVERT 1", "LOD_ERROR 3", "HEIGHT_SCALE 2")
+    )
+    assert usual == same not in [*others, result["workload"]]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_bad_options_exit_with_2(words):
 
 
 def test_with_no_display_it_says_so_and_runs_a_timedemo(folder):
-    done = run(folder, "hills.npy", "--size", "96x54")
+    done = run(folder, "hills.npy", "--size", "96x54", **NO_DRAWING)
     assert done.returncode == 0
     assert all(words in done.stderr for words in ("no display", "terrain-demo shot", "terrain-demo video"))
     assert "60 frames in" in done.stdout
@@ -162,7 +164,9 @@ def test_export_gives_a_map_back_and_any_region_of_a_world(folder):
 
 @pytest.mark.parametrize(("z", "note"), [(0, "which is at 40.0 m there"), (90_000, "within VIEW_DISTANCE")])
 def test_a_shot_that_cannot_show_the_land_says_why(capsys, z, note):
-    assert main(["shot", "flat.npy", "-o", "a.png", "--size", "32x18", f"--camera=300,300,{z},0,0"]) == 0
+    assert (
+        main(f"shot flat.npy -o a.png --size 32x18 --set QUALITY=low --camera=300,300,{z},0,0".split()) == 0
+    )
     assert note in capsys.readouterr().err
 
 

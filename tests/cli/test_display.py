@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.support import lands
-from tests.support.program import run
+from tests.support.program import NO_DRAWING, run
 
 TELLING_SCREEN = """import sys, time
 from terrain_demo.cli import main
@@ -38,6 +38,15 @@ def test_a_full_hd_film_on_a_smaller_screen_is_drawn_to_every_corner(folder, dis
 
 def test_a_timedemos_window_has_neither_the_cfgs_vsync_nor_its_cap(folder, display):
     (folder / "telling.py").write_text(TELLING_SCREEN)
-    done = run(folder, "bench", "hills.npy", "--size=64x48", "--frames=3", module="telling", DISPLAY=display)
+    done = run(
+        folder,
+        "bench",
+        "hills.npy",
+        "--size=64x48",
+        "--frames=3",
+        module="telling",
+        DISPLAY=display,
+        **NO_DRAWING,
+    )
     assert done.returncode == 0, done.stderr
     assert "vsync False" in done.stdout and "vsync True" not in done.stdout and "capped" not in done.stdout

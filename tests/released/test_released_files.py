@@ -12,6 +12,7 @@ import yaml
 from PIL import Image
 
 from terrain_demo.cli import main
+from tests.support.camera import BARE_OPTIONS
 from tests.support.program import run
 
 HERE = Path(__file__).parent
@@ -118,7 +119,7 @@ def test_a_world_file_opens_whole(program, world, facts):
 
 
 def test_a_prop_is_drawn_with_its_material_from_a_materials_file(program):
-    program("shot over_map.yaml --camera=560,150,260,0,-35 --size 64x36 -o hut.png")
+    program("shot over_map.yaml --camera=560,150,260,0,-35 --size 64x36 --set QUALITY=low -o hut.png")
     with Image.open("hut.png") as picture:
         red, green, blue = picture.getpixel((32, 19))[:3]
     assert red > 2 * max(green, blue)
@@ -185,7 +186,8 @@ def test_a_path_reaches_its_key_with_its_events_done(program, name, key_number):
     Path("events.edits").write_text(yaml.safe_dump({"edits": edits}), encoding="utf-8")
 
     def depth(label, arguments):
-        program(f"shot hills.npy --size 64x36 --set WIND=0 -o {label}.png --depth {label}.npy {arguments}")
+        plain = f"--size 64x36 --set WIND=0 {BARE_OPTIONS}"
+        program(f"shot hills.npy {plain} -o {label}.png --depth {label}.npy {arguments}")
         return np.load(f"{label}.npy")
 
     on_path = depth("path", f"--path ../paths/{name}.pth --at {key['t']}")
@@ -205,7 +207,14 @@ def test_compare_reads_old_results(program, names):
 
 
 def test_compare_sets_an_old_result_beside_a_new_one(program, capfd):
-    assert main(shlex.split("bench hills.npy --headless --size 96x54 --frames 6 --json new.json")) == 0
+    assert (
+        main(
+            shlex.split(
+                "bench hills.npy --headless --size 96x54 --frames 6 --set QUALITY=low --json new.json"
+            )
+        )
+        == 0
+    )
     capfd.readouterr()
     printed = program("compare ../timedemo/plain.json new.json")
     for file in ("../timedemo/plain.json", "new.json"):

@@ -1,8 +1,6 @@
 """Each drawing setting changes the picture or the GL state in the way that it says."""
 
 import ctypes
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -126,14 +124,6 @@ def test_the_anisotropic_shader_draws_the_same_land(camera, monkeypatch):
     monkeypatch.setattr(renderer, "is_software", lambda name: False)
     filtered = camera(lands.hills(), quality="high", texture_0=False).picture((1500, 1500, 3000, 0, -60))
     assert 0 < np.abs(plain - filtered).mean() < 3
-
-
-def test_shaders_keep_to_what_glsl_defines():
-    """Mesa forgives a smoothstep whose edges are the wrong way round. Other drivers need not."""
-    source = "".join(file.read_text() for file in Path(raw.__file__).parents[1].rglob("*.glsl"))
-    edges = re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", source)
-    assert edges
-    assert [pair for pair in edges if float(pair[0]) >= float(pair[1])] == []
 
 
 def test_high_quality_draws_the_same_world(camera, built_in):

@@ -17,7 +17,6 @@ from PIL import Image
 from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Pose
 from terrain_demo.engine import Engine
-from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 from tests.support.gltf import Gltf
@@ -73,7 +72,11 @@ def scenes():
         return {name: values[luck.integers(len(values))] for name, values in CHOICES.items()}
 
     while unseen:
-        scene = USUAL | usual.pop() if usual else max((any_scene() for _ in range(60)), key=lambda s: len(pairs(s)))
+        scene = (
+            USUAL | usual.pop()
+            if usual
+            else max((any_scene() for _ in range(60)), key=lambda s: len(pairs(s)))
+        )
         unseen -= pairs(scene)
         yield scene
 

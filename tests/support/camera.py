@@ -3,6 +3,7 @@ import numpy as np
 from terrain_demo.base.geometry import Pose
 
 BARE = {"v_shading": False, "texture_0": False, "fog": False, "draw_sky": False}
+BARE_OPTIONS = " ".join(f"--set {name.upper()}=0" for name in BARE) + " --set QUALITY=low"
 
 
 class Camera:

@@ -14,6 +14,7 @@ from terrain_demo.base.folders import SHIPPED
 EASTWARD = (
     "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
 )
+NO_DRAWING = {"GALLIUM_NOOP": "1"}  # Mesa then takes every call and draws nothing
 
 
 def environment_with(**changes):

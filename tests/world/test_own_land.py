@@ -22,10 +22,10 @@ from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world import imported
 from terrain_demo.world.world import open_world
 from tests.support import lands
-from tests.support.camera import holes
+from tests.support.camera import BARE, BARE_OPTIONS, holes
 
 HEIGHTS = lands.fractal((201, 201), 500, slope=2.4) + 300
-SMALL = ["--size", "96x64", "--exec", "TEXTURE_0 0; SHADOWS 0"]
+SMALL = ["--size", "96x64", "--exec", "TEXTURE_0 0; SHADOWS 0; QUALITY low"]
 
 
 @pytest.fixture(autouse=True)
@@ -90,16 +90,15 @@ def test_goto_takes_what_the_overlay_shows(place, camera, monkeypatch):
     monkeypatch.setattr(
         Panel, "draw_on", lambda self, _: shown.extend(" ".join(text.split()) for text, _ in self.lines)
     )
-    camera(world, draw_stats=True, texture_0=False, v_shading=False).draw(pilot.pose)
+    camera(world, draw_stats=True, draw_props=False, **BARE).draw(pilot.pose)
     assert shown[-3:] == ["latitude 46.05000° N", "longitude 8.02000° E", "height 2,500 m"]
 
 
 def test_a_gpx_track_is_followed_and_drawn():
     points = "".join(f'<trkpt lat="{45.95 + step / 1000}" lon="8"/>' for step in range(100))
     Path("walk.gpx").write_text(f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>')
-    assert (
-        main(["shot", "alps.tif", "--path", "walk.gpx", "--at", "9", "--size", "320x180", "-o", "a.png"]) == 0
-    )
+    words = "shot alps.tif --path walk.gpx --at 9 --size 320x180 --set QUALITY=low -o a.png"
+    assert main(words.split()) == 0
     with Image.open("a.png") as picture:
         red, green, blue = np.moveaxis(np.asarray(picture, int), 2, 0)
     assert np.count_nonzero((red > green + 20) & (red > blue + 80)) > 30
@@ -155,17 +154,8 @@ def test_export_opens_a_map_with_a_sea_once_and_as_the_same_ground(land, monkeyp
 
 def test_shot_takes_latitude_and_longitude_as_goto_does(capsys):
     def depth(place):
-        status = main(
-            [
-                "shot",
-                "alps.tif",
-                f"--camera={place},3000,0,-90",
-                "--size=99x99",
-                "--set=LOD=off",
-                "-o=a.png",
-                "--depth=a.npy",
-            ]
-        )
+        words = f"shot alps.tif --camera={place},3000,0,-90 --size 99x99 --set LOD=off -o a.png --depth a.npy"
+        status = main(f"{words} {BARE_OPTIONS}".split())
         return np.load("a.npy")[49, 49] if status == 0 else capsys.readouterr().err
 
     assert depth("46.05,8.02") == depth("8.02E,46.05N") == pytest.approx(3000 - HEIGHTS[50, 120], abs=0.5)
