@@ -32,7 +32,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's own caches and state. A run's workers share tiles and shaders."""
+    """Tests neither read nor fill the user's own caches and state. Workers share tiles and shaders."""
     run = tmp_path_factory.getbasetemp()
     cache = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "cache"
     cache.mkdir(exist_ok=True)

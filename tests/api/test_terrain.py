@@ -44,7 +44,8 @@ def drawing_threads():
 
 
 def test_render_and_depth_are_what_shot_saves(land):
-    words = "shot hills.npy -o a.png --depth a.npy --size 80x45 --set QUALITY=low --set TIME_OF_DAY=18 --set CELL_SIZE=12"
+    words = "shot hills.npy -o a.png --depth a.npy --size 80x45 --set TIME_OF_DAY=18 --set CELL_SIZE=12"
+    words += " --set QUALITY=low"
     same = {"size": (80, 45), "time_of_day": 18, "cell_size": 12}
     for option, view in (("--camera=300,-100,400,30,-30", {"camera": CAMERA}), ("--at=20", {"at": 20})):
         assert main([*words.split(), option, "--exec", "crater 500 300 100 30"]) == 0

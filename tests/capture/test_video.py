@@ -255,6 +255,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.camera.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands
+from tests.support.camera import BARE
 
 def follow(flight, seconds, pace):
     if seconds:
@@ -263,7 +264,7 @@ def follow(flight, seconds, pace):
 
 for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
     signal.signal(ending, signal.default_int_handler)
-world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False, fog=False)
+world, settings = World.of_map(lands.flat()), Settings(**BARE)
 frame, flight = Engine(offscreen_context(), world, settings), Flight(path_for(world), world.land)
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)

@@ -1,7 +1,7 @@
 """Shaders keep to GLSL 3.30, as Khronos's reference compiler reads it. Mesa forgives more than other drivers.
 
-The switches have some 100,000 combinations. These scenes give every pair of settings' values, and between them
-must reach every line of every shader.
+The switches have some 100,000 combinations. These scenes have every pair of settings' values, and between
+them must reach every line of every shader.
 """
 
 import itertools
