@@ -1,7 +1,6 @@
 """Layers are drawn where their coordinates say, from files and from arrays, and follow the ground."""
 
 import re
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,6 +19,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 from tests.support import layers as made
 from tests.support.layers import HUT, SHAPES, feature
+from tests.support.program import eventually
 
 SMALL = {
     "size": (320, 180),
@@ -130,9 +130,7 @@ def test_a_crowded_layer_is_painted_far_off_and_arrives_over_live_frames(camera,
             for each in builder.effects(shot.view, shot.view, 0, shot.engine.conditions, is_live).ribbons
         )
 
-    deadline = time.monotonic() + 60
-    while not segments(True) and time.monotonic() < deadline:
-        pass
+    eventually(lambda: segments(True))
     assert 0 < segments(True) == segments(False) < 16_000
     redness = (picture := shot.picture(far))[60:120, :, 0] - picture[60:120, :, 1]
     assert redness[:, 110:150].mean() > redness[:, 170:210].mean() + 30

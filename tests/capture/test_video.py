@@ -1,5 +1,4 @@
 import math
-import os
 import signal
 import subprocess
 import sys
@@ -14,14 +13,13 @@ from PIL import Image, ImageSequence
 
 import terrain_demo as td
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.capture import video_mp4
 from terrain_demo.capture.overlap import consume
 from terrain_demo.capture.video import Film, check_film, render_film
 from tests.support import lands
-from tests.support.program import eventually
+from tests.support.program import NO_DRAWING, environment_with, eventually
 
 PATH = FlightPath("dash", [Key(0, (500, 500, 600), 30, -20), Key(1, (2200, 1800, 500), 200, -25)], loop=False)
 SIZE = 64, 36
@@ -281,7 +279,7 @@ def test_a_film_cut_short_leaves_the_old_file_and_no_ffmpeg(tmp_path, ending):
     with subprocess.Popen(
         [sys.executable, "-c", FILMING, "3000" if ending == "no room" else "-1"],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(SHIPPED), "MESA_SHADER_CACHE_DISABLE": "true"},
+        env=environment_with(MESA_SHADER_CACHE_DISABLE="true", **NO_DRAWING if ending != "no room" else {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

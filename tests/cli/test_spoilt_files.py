@@ -15,11 +15,11 @@ from PIL import Image
 
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.camera.path_file import read_path
 from terrain_demo.cli import main
 from terrain_demo.world import world_file
 from terrain_demo.world.edits_file import read_edits, write_edits
+from tests.support.program import environment_with
 from tests.support.user_files import READ_BY, TEXTS, spoilt, write_all
 
 BOMB = "a0: &a0 [1]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(30))
@@ -264,7 +264,7 @@ def test_closing_the_terminal_tidies_up_as_ctrl_c_does():
     with (
         subprocess.Popen(
             command,
-            env=os.environ | {"PYTHONPATH": str(SHIPPED)},
+            env=environment_with(),
             preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
         ) as program,
         Path("slow.cfg").open("w"),  # which waits until the program is reading it

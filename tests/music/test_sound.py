@@ -12,12 +12,11 @@ import numpy as np
 import pytest
 
 from terrain_demo.app.sound import Sound
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.music.module import RATE
 from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Mood
 from tests.support.modules import C4, PITCH, during, largest_step, levels
-from tests.support.program import eventually
+from tests.support.program import environment_with, eventually
 
 FLIGHT = """
 import sys
@@ -58,7 +57,7 @@ def start_flight(folder, **environment):
         return subprocess.Popen(
             [sys.executable, "-P", "-c", FLIGHT, BUILT_IN_MODULE],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(SHIPPED), **environment},
+            env=environment_with(**environment),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,

@@ -1,7 +1,6 @@
 """A real server process, players as the window has them, and peers that send whatever a test says."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from threading import Thread
 
 import numpy as np
 
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Pose
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Line
@@ -18,7 +16,7 @@ from terrain_demo.net.client import SharedFlight
 from terrain_demo.net.messages import VERSION
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
-from tests.support.program import eventually
+from tests.support.program import environment_with, eventually
 
 
 class ServerProcess:
@@ -34,7 +32,7 @@ class ServerProcess:
                 *map(str, words),
             ],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(SHIPPED), **environment},
+            env=environment_with(**environment),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

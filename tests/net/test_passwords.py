@@ -9,7 +9,6 @@ from hashlib import sha256
 import pytest
 
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.cli import serve as command
 from terrain_demo.cli.arguments import console_from, parse
 from terrain_demo.console.line_editor import without_password
@@ -17,6 +16,7 @@ from terrain_demo.net.address import Address
 from terrain_demo.net.messages import VERSION
 from terrain_demo.net.password import MAX_GUESSES_PER_HOST, PASSWORD_VARIABLE
 from terrain_demo.net.wire import Wire
+from tests.support.program import environment_with
 
 PASSWORD = "grüne Äpfel schmecken"
 HEADER = "p=tls-server-end-point,,"
@@ -79,7 +79,7 @@ def test_the_password_is_asked_for_at_a_terminal_and_not_shown(stack, land, play
     ours, theirs = os.openpty()
     stack.callback(os.close, ours), stack.callback(os.close, theirs)
     words = [sys.executable, "-X", "utf8", "-c", AT_A_TERMINAL, "serve", land, "--listen=127.0.0.1:0"]
-    environment = {**os.environ, "PYTHONPATH": str(SHIPPED)}
+    environment = environment_with()
     server = subprocess.Popen(words, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
     stack.enter_context(server)
     stack.callback(server.kill)
