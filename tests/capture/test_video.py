@@ -1,5 +1,4 @@
 import math
-import os
 import signal
 import subprocess
 import sys
@@ -14,14 +13,13 @@ from PIL import Image, ImageSequence
 
 import terrain_demo as td
 from terrain_demo.base.errors import UserError
-from terrain_demo.base.folders import SHIPPED
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.path import FlightPath, Key
 from terrain_demo.capture import video_mp4
 from terrain_demo.capture.overlap import consume
 from terrain_demo.capture.video import Film, check_film, render_film
 from tests.support import lands
-from tests.support.program import eventually
+from tests.support.program import NO_DRAWING, environment_with, eventually
 
 PATH = FlightPath("dash", [Key(0, (500, 500, 600), 30, -20), Key(1, (2200, 1800, 500), 200, -25)], loop=False)
 SIZE = 64, 36
@@ -255,6 +253,7 @@ from terrain_demo.settings import Settings
 from terrain_demo.camera.flight import Flight
 from terrain_demo.world.world import World
 from tests.support import lands
+from tests.support.camera import BARE
 
 def follow(flight, seconds, pace):
     if seconds:
@@ -263,7 +262,7 @@ def follow(flight, seconds, pace):
 
 for ending in (signal.SIGINT, signal.SIGTERM):  # as the command line does
     signal.signal(ending, signal.default_int_handler)
-world, settings = World.of_map(lands.flat()), Settings(texture_0=False, v_shading=False, draw_sky=False)
+world, settings = World.of_map(lands.flat()), Settings(**BARE)
 frame, flight = Engine(offscreen_context(), world, settings), Flight(path_for(world), world.land)
 frame.follow = follow
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
@@ -280,7 +279,7 @@ def test_a_film_cut_short_leaves_the_old_file_and_no_ffmpeg(tmp_path, ending):
     with subprocess.Popen(
         [sys.executable, "-c", FILMING, "3000" if ending == "no room" else "-1"],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(SHIPPED), "MESA_SHADER_CACHE_DISABLE": "true"},
+        env=environment_with(MESA_SHADER_CACHE_DISABLE="true", **NO_DRAWING if ending != "no room" else {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
