@@ -1,16 +1,10 @@
-"""Renders the manual's pictures of the land: python -m art.manual
+"""Stills of the built-in world."""
 
-Those of real maps are renewed only if TERRAIN_DEMO_SAMPLES names the folder that holds them.
-"""
-
-import os
 from contextlib import closing
-from pathlib import Path
 
 from PIL import Image
 
-import terrain_demo as td
-from terrain_demo.base.folders import SHIPPED
+from art.manual.sheets import save
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
@@ -28,23 +22,13 @@ STILLS = {
     "farm": ("Farm_Loop", 0),
 }
 PATHS = "Default", "Mountains", "Canyon", "Farm_Loop", "Castle"
-MAPS = {"white-mountains": "N44W072.hgt", "kauai": "N22W160v2.3a.hgt.zip"}
 _ON_FOOT = (-330, -170, 10), (-900, 870, 20), (4900, -1640, 270)  # x, y and heading
 _FRAMES_OF_A_PATH = 6
 _DAY_SECONDS = 12, 56, 92, 114, 126, 150
 _ONLOOKER = Pose((-2500, -1500, 2200), 45, -25)
 
 
-def save(name: str, pictures: list[Image.Image], columns: int, width: int) -> None:
-    height = width * 9 // 16
-    sheet = Image.new("RGB", (columns * width, len(pictures) // columns * height))
-    for index, picture in enumerate(pictures):
-        row, column = divmod(index, columns)
-        sheet.paste(picture.resize((width, height), Image.Resampling.LANCZOS), (column * width, row * height))
-    sheet.save(SHIPPED / "docs" / "pictures" / f"{name}.jpg", quality=86, optimize=True)
-
-
-def main() -> None:
+def stills() -> None:
     settings = Settings(draw_stats=False, quality="high")
     world = open_world(None, settings)
     flights = {name: Flight(path_for(world, name), world.land) for name in PATHS}
@@ -55,7 +39,7 @@ def main() -> None:
             return Image.fromarray(engine.picture())
 
         for name, (path, seconds) in STILLS.items():
-            save(name, [seen_from(flights[path].pose(seconds))], 1, settings.size[0])
+            save(name, [seen_from(flights[path].pose(seconds))], 1, 800)
         on_foot = [
             Pose((x, y, float(height_at(world.land, x, y)) + 1.7), heading, -2) for x, y, heading in _ON_FOOT
         ]
@@ -68,7 +52,7 @@ def main() -> None:
             for flight in flights.values()
             for index in range(_FRAMES_OF_A_PATH)
         ]
-        save("paths", list(map(seen_from, poses)), 3, 400)
+        save("paths", list(map(seen_from, poses)), 6, 256)
 
         day = Flight(path_for(world, "Dawn_to_Night"), world.land)
         save("light", [seen_from(engine.follow(day, each), each) for each in _DAY_SECONDS], 3, 480)
@@ -80,13 +64,4 @@ def main() -> None:
             views.append(seen_from(poses[0]))
         settings.debug_view, settings.freeze, settings.draw_octree = "material", True, True
         seen_from(poses[0])
-        save("debug-views", [*views, seen_from(_ONLOOKER)], 2, 720)
-
-    if samples := os.environ.get("TERRAIN_DEMO_SAMPLES"):
-        for name, file in MAPS.items():
-            with td.Terrain(Path(samples, file)) as land:
-                save(name, [land.render()], 1, settings.size[0])
-
-
-if __name__ == "__main__":
-    main()
+        save("debug-views", [*views, seen_from(_ONLOOKER)], 2, 600)

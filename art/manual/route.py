@@ -1,10 +1,6 @@
-"""Renders the manual's route film: python -m art.route_film N44W072.hgt [FOLDER]
-
-With FOLDER, it only writes the made-up track there, as hike.gpx.
-"""
+"""A route film of a made-up walk up Mount Washington."""
 
 import io
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,11 +8,10 @@ from PIL import Image
 
 import terrain_demo as td
 from art import hike
-from terrain_demo.base.folders import SHIPPED
+from art.manual.sheets import PICTURES
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 
-_PICTURES = SHIPPED / "docs" / "pictures"
 _SIZE, _SECONDS, _FPS, _MAX_BYTES = (448, 252), 18, 10, 980_000
 _SHAPES = ((747, 420), 34), ((420, 420), 27.5), ((236, 420), 56)  # and the seconds at which each is seen
 
@@ -40,7 +35,8 @@ def small_animation(frames: list[Image.Image]) -> bytes:
     return stream.getvalue()
 
 
-def main(land: Path) -> None:
+def film(samples: Path) -> None:
+    land = samples / "N44W072.hgt"
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_track(land, folder / "hike.gpx")
@@ -49,14 +45,7 @@ def main(land: Path) -> None:
             for size, seconds in _SHAPES:
                 sheet.paste(terrain.render(at=seconds, size=(2 * size[0], 2 * size[1])).reduce(2), (left, 0))
                 left += size[0] + 8
-            sheet.save(_PICTURES / "route-shapes.jpg", quality=82, optimize=True)
+            sheet.save(PICTURES / "route-shapes.jpg", quality=82, optimize=True)
             terrain.video(folder / "frames", seconds=_SECONDS, fps=_FPS, size=_SIZE)
         frames = [Image.open(file).convert("RGB") for file in sorted(folder.glob("frames/*.png"))]
-    (_PICTURES / "route.webp").write_bytes(small_animation(frames))
-
-
-if __name__ == "__main__":
-    if sys.argv[2:]:
-        write_track(Path(sys.argv[1]), Path(sys.argv[2], "hike.gpx"))
-    else:
-        main(Path(sys.argv[1]))
+    (PICTURES / "route.webp").write_bytes(small_animation(frames))

@@ -1,9 +1,9 @@
-"""Renders the manual's picture of layers: python -m art.layers"""
+"""Areas, lines and named points on the built-in world."""
 
 import numpy as np
 
 import terrain_demo as td
-from art.manual import save
+from art.manual.sheets import save
 from terrain_demo.base.geometry import Floats
 
 _GAP = np.full((1, 2), np.nan)
@@ -15,7 +15,7 @@ def _ring(x: float, y: float, radius: float) -> Floats:
     return np.column_stack([x + reach * np.cos(turn), y + reach * np.sin(turn)])
 
 
-def main() -> None:
+def layers() -> None:
     share = np.linspace(0, 1, 400)
     trail = np.column_stack(
         [-100 + 2600 * np.sin(2.2 * share) + 200 * np.sin(16 * share), -900 + 5400 * share**1.7]
@@ -27,8 +27,4 @@ def main() -> None:
         {"points": trail[[40, 190, 330]], "names": ["Trailhead", "Spring", "Lookout"], "colour": "#e02020"},
     ]
     with td.Terrain(layers=layers, quality="high", labels=True) as land:
-        save("layers", [land.render(camera=(0, -2100, 1250, 0, -16), size=(1280, 720))], 1, 1280)
-
-
-if __name__ == "__main__":
-    main()
+        save("layers", [land.render(camera=(0, -2100, 1250, 0, -16), size=(1280, 720))], 1, 960)
