@@ -1,6 +1,9 @@
 """Parses the command line, and builds the settings from its options and cfg files."""
 
 import argparse
+import os
+import re
+from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +52,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     if rest[:1] == [command]:  # the same word may also be an option's value, as in `--path tour`
         is_a_value = [False, *(_takes_the_next_word(word) for word in words)]
         del words[next(at for at, word in enumerate(words) if word == command and not is_a_value[at])]
+    elif rest and _is_mere_word(rest[0]) and (near := get_close_matches(rest[0].lower(), COMMANDS, 1, 0.75)):
+        raise UserError(f"{rest[0]}: there is no such command or file. Did you mean {near[0]}?")
     if command == "fly":
         listing = "\n".join(f"  {name:<10}{each.help}" for name, each in COMMANDS.items())
         parser = argparse.ArgumentParser(
@@ -73,7 +78,15 @@ def parse(words: list[str]) -> argparse.Namespace:
     arguments = parser.parse_intermixed_args(words)
     if not COMMANDS[command].takes_land and (arguments.place is not None or arguments.radius):
         parser.error(f"{command} takes no land, and so no --place or --radius")
+    for land in getattr(arguments, "land", ()):
+        if _is_mere_word(str(land)):
+            raise UserError(f'{land}: there is no such file. To download a place, give --place "{land}".')
     return arguments
+
+
+def _is_mere_word(text: str) -> bool:
+    """Return whether this reads as a name, such as Mont Blanc, and no file or folder has it."""
+    return bool(re.fullmatch(r"[^\W\d_]+(?:[ ,'-]+[^\W\d_]+)*", text)) and not os.path.lexists(text)
 
 
 def _takes_the_next_word(word: str) -> bool:
@@ -114,17 +127,14 @@ def console_from(arguments: argparse.Namespace) -> Console:
 
 def _shared_options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("terrain-demo", add_help=False, allow_abbrev=False)
-    add = parser.add_argument
+    add = parser.add_argument_group("options for every command").add_argument
     add("--config", type=Path, metavar="F", help="read this instead of ./terrain.cfg")
     add("--place", metavar="NAME|LAT,LON", help="download this place, instead of LAND")
     add("--radius", type=values.radius, metavar="KM", help="from a place to its edges; 20 suits most")
     add("--path", metavar="F", help="the flight, a .pth file, or a track such as GPX, KML or FIT")
     add("--size", type=values.size, metavar="WxH", help="the picture's size in pixels")
-    add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help="repeatable")
-    add(
-        "--overwrite",
-        action="store_true",
-        help="replace an output that terrain-demo did not write",
-    )
+    setting = "change a setting, as in WEATHER=rain; repeat it for more"
+    add("--set", type=values.assignment, action="append", default=[], metavar="KEY=VALUE", help=setting)
+    add("--overwrite", action="store_true", help="replace an output that terrain-demo did not write")
     add("--exec", action="append", default=[], metavar='"COMMANDS"', help="console commands, with ; between")
     return parser
