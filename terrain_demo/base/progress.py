@@ -19,9 +19,7 @@ _Bar.set_lock(threading.RLock())
 def progress_bar(doing: str, total: int, unit: str) -> "tqdm[Any]":
     """Return a progress bar for a `with` block. Quick jobs show nothing, and a log gets few lines."""
     pause = 0.2 if sys.stderr.isatty() else 5.0
-    layout = (
-        "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {remaining} left" if total else "{n:,} {unit}"
-    )
+    count = "{percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} {unit}, {remaining} left"
     return _Bar(
         desc=f"terrain-demo: {doing}",
         total=total,
