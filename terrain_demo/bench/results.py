@@ -80,7 +80,7 @@ def title(result: Result) -> str:
 
 def heading(result: Result) -> list[str]:
     """Return the lines that open a summary: the title, the renderer and the changed settings."""
-    usual = Settings(vsync=False, max_fps=0).listing()
+    usual = (Settings() if result["kind"] == "live" else Settings(vsync=False, max_fps=0)).listing()
     told_elsewhere = ("SCREEN_WIDTH", "SCREEN_HEIGTH", "PATH", "TIME_DEMO")
     changed = [
         f"{name} {value}" if isinstance(value, str) else f"{name} {value:g}"
