@@ -35,13 +35,8 @@ def watched_program(words: list[str]) -> None:
     main(words)
 
 
-def resident_mb(pid: int, field: str) -> list[float]:
-    """Of a process, then of each of its children."""
-    children = [
-        child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
-    ]
-    statuses = (Path(f"/proc/{each}/status").read_text() for each in (pid, *children))
-    return [int(status.split(f"{field}:")[1].split()[0]) / 1024 for status in statuses]
+def resident_mb(pid: int, field: str) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
 
 def fly(words: list[str], caches: str, seconds: float) -> None:
@@ -53,8 +48,8 @@ def fly(words: list[str], caches: str, seconds: float) -> None:
                 over_time = []
                 for _ in range(10):
                     time.sleep(seconds / 10)
-                    over_time.append(sum(resident_mb(program.pid, "VmRSS")))
-                own, *workers = resident_mb(program.pid, "VmHWM")
+                    over_time.append(resident_mb(program.pid, "VmRSS"))
+                peak = resident_mb(program.pid, "VmHWM")
             finally:
                 program.kill()
         log.seek(0)
@@ -68,8 +63,11 @@ def fly(words: list[str], caches: str, seconds: float) -> None:
         f"  first picture {shown[0]:.1f} s, full detail {full}; {settled[flying].mean():.0%} of later frames"
     )
     print(f"  later frames: median {median:.0f} ms, 99th percentile {p99:.0f} ms, ratio {p99 / median:.2f}")
-    print(f"  peak resident: {own:.0f} MB, and {sum(workers):.0f} MB in {len(workers)} other processes")
-    print("  all resident, at each tenth of the flight:", *(f"{each:.0f}" for each in over_time), flush=True)
+    print(
+        f"  resident: {peak:.0f} MB at most, and at each tenth of the flight",
+        *(f"{each:.0f}" for each in over_time),
+        flush=True,
+    )
 
 
 def main() -> None:

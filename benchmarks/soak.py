@@ -101,7 +101,7 @@ class Soak:
     def after_frame(self, screen: Screen, gl_objects: int) -> None:
         now = time.monotonic()
         self._started = self._started or now
-        self._frames.append((resident_mb(os.getpid(), "VmRSS")[0], gl_objects))
+        self._frames.append((resident_mb(os.getpid(), "VmRSS"), gl_objects))
         if now < self._next_step:
             return
         self._lap = self._lap or lap(User(screen.window), self._world)

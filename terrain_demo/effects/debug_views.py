@@ -40,8 +40,10 @@ def legend(draw_list: DrawList, tree: Quadtree, settings: Settings) -> list[tupl
     """Return the text and the colour of each line of the debug view's legend."""
     if settings.debug_view == "lod":
         levels = np.unique(np.maximum(tree.nodes["level"][draw_list.tiles], 0)).tolist()
+        cells = (float(f"{max(tree.land.cell) * 2**each:.4g}") for each in levels)
         return [
-            (f"level {each}\t{max(tree.land.cell) * 2**each:,.4g} m", level_colour(each)) for each in levels
+            (f"level {each}\t{cell:,.10g} m", level_colour(each))
+            for each, cell in zip(levels, cells, strict=True)
         ]
     if settings.debug_view == "material":
         batches = sorted(draw_list.batches, key=lambda batch: -batch.triangles)[:16]

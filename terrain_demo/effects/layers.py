@@ -39,9 +39,8 @@ class _Section(NamedTuple):
     stroke_of: Ints
 
 
-_Draped = list[
-    tuple[Strokes, Edits, Ribbon]
-]  # for each section: its group, the edits near it, and its ribbon
+# For each section: its group, the edits near it, and its ribbon.
+_Draped = list[tuple[Strokes, Edits, Ribbon]]
 
 
 class LayerRibbons:

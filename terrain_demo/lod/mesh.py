@@ -47,6 +47,11 @@ def fixed_point(places: Floats) -> NDArray[np.uint32]:
     return np.rint(places * FIXED_POINT_STEPS).astype(np.int64).astype(np.uint32)
 
 
+def fixed_place(x: float, y: float) -> tuple[int, int]:
+    """Return the same for one place, without numpy's cost."""
+    return round(x * FIXED_POINT_STEPS) % 2**32, round(y * FIXED_POINT_STEPS) % 2**32
+
+
 @inlined
 def morton_code(x: Whole, y: Whole, bits: int) -> Whole:
     """Interleave the low bits of two numbers, so that places close together get codes close together."""

@@ -8,7 +8,7 @@ They are declared in Python alone. A shader gets them with `#include "frame.glsl
 import math
 
 from terrain_demo.effects.effect_list import Effects
-from terrain_demo.lod.mesh import FIXED_POINT_STEPS
+from terrain_demo.lod.mesh import fixed_place
 from terrain_demo.quality import Quality
 from terrain_demo.render.gl.std140 import BlockPart
 from terrain_demo.render.light.shadow_block import LAMPS, SHADOWS, lamp_bytes, shadow_bytes
@@ -98,7 +98,7 @@ def view_bytes(
         cell=land.cell,
         eye_fraction=(column % 1, row % 1),
         eye_sample=(int(column // 1) % 2**32, int(row // 1) % 2**32),
-        eye_place=(round(x * FIXED_POINT_STEPS) % 2**32, round(y * FIXED_POINT_STEPS) % 2**32),
+        eye_place=fixed_place(x, y),
         eye_in_detail=(x % _DETAIL_PERIOD, y % _DETAIL_PERIOD, z % _DETAIL_PERIOD),
         eye_height=[z],
         lod_eye=(lod_x - x, lod_y - y, lod_z - z),

@@ -21,7 +21,7 @@ from terrain_demo.render.light import sky_block
 from terrain_demo.render.shader_trimming import with_switches, without_comments, without_unused
 from terrain_demo.render.switches import DUSK
 from terrain_demo.shadows import cascades, clipmap, sweep
-from terrain_demo.terrain import cover, heightfield, page_source, tiles, vegetation
+from terrain_demo.terrain import cover, heightfield, page_source, tiles, undergrowth, vegetation
 from terrain_demo.visibility import mip_requests
 
 _FILES = {file.name: file for file in Path(__file__).parent.rglob("*.glsl")}  # each name is used once
@@ -75,6 +75,7 @@ CONSTANTS: dict[str, int | float] = {
     **{name: getattr(glows, name) for name in ("STAR", "DISC", "RING")},
     **{name: getattr(ribbons, name) for name in ("JOINED", "DOT", "LAST")},
     **{name: getattr(ribbons, name) for name in ("ROW_POINTS", "STROKE_SIDE", "WIDTH_STEPS")},
+    **{name: getattr(undergrowth, name) for name in ("FIRST_CORN", "PLOUGHED", "FALLOW")},
     **{name: getattr(vegetation, name) for name in ("SPRUCE", "FIR", "BEECH", "BIRCH", "BUSH")},
 }
 

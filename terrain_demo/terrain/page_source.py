@@ -15,9 +15,8 @@ from terrain_demo.terrain.procedural.noise import Real, clamp
 PAGE_BORDER = 4  # texels shared with each neighbour: enough to filter four mip levels without a seam
 PAGE_TEXELS = TILE_CELLS + 2 * PAGE_BORDER
 PAGE_PERIOD = 65536.0  # metres after which every pattern repeats, so that float32 can address them anywhere
-PAINT_ALBEDO = (
-    0.8  # pictures from the air have daylight in them already, so they are taken as a little darker
-)
+# Pictures from the air have daylight in them already, so they are taken as a little darker.
+PAINT_ALBEDO = 0.8
 SMOOTH_GROUND = 0.3  # a kind of surface in a page (see page_alpha.glsl)
 # The planes of a page's cover, in the order in which the page shader unpacks them.
 COVER_PLANES = 12

@@ -78,7 +78,8 @@ _HABITATS = {
     BARREN: _Habitat(0.0, 0.0, 0.0, 0.5),
 }
 _NOISE = Noise(2)
-_FIRST_CORN, _STUBBLE, _RAPE, _PLOUGHED, _FALLOW = 2.0, 5.0, 6.0, 6.7, 8.0  # crops, as cover.glsl paints them
+# A field's crop, on a scale from 0 to 9. cover.glsl paints by these too.
+FIRST_CORN, _STUBBLE, _RAPE, PLOUGHED, FALLOW = 2.0, 5.0, 6.0, 6.7, 8.0
 
 
 def undergrowth_in(land: EditedLand, blocks: Ints) -> Records:
@@ -155,13 +156,13 @@ def _scatter(blocks: Ints, items: Records, sites: Records) -> None:
 @inlined
 def _in_field(item: Record, crop: float, tier: int) -> tuple[int, float]:
     """Return the model and the size of what stands in a sown field."""
-    if crop >= _PLOUGHED or (tier == 0 and not _STUBBLE <= crop < _RAPE):
+    if crop >= PLOUGHED or (tier == 0 and not _STUBBLE <= crop < _RAPE):
         return NOTHING, 0.0
     if crop >= _RAPE:
         return (FIRST_FLOWER + 1, 0.9) if fraction(item.tint * 37) < 0.5 else (LONG_GRASS, 0.9)
     if crop >= _STUBBLE:
         return GRASS, 0.2
-    return (LONG_GRASS, 0.62) if crop < _FIRST_CORN + 1 else (CORN, 0.9 + 0.15 * item.size)
+    return (LONG_GRASS, 0.62) if crop < FIRST_CORN + 1 else (CORN, 0.9 + 0.15 * item.size)
 
 
 @inlined
@@ -233,7 +234,7 @@ def _choose(
             model, size = STONE, _DRAW_DISTANCES[tier] * (0.004 + 0.005 * growth**2) + 0.06
         elif height == 0 or steep > 1.3 or rank > 1 - max(ground.bare, ground.ice):
             pass
-        elif is_farmed and site.hedge > 3.6 and _FIRST_CORN <= crop < _FALLOW:
+        elif is_farmed and site.hedge > 3.6 and FIRST_CORN <= crop < FALLOW:
             model, size = _in_field(item, crop, tier)
         elif tier > 0 and rank > 1 - 0.9 * reedy:
             model, size = REEDS, (1.1 + 0.9 * growth) * (0.6 + 0.4 * reedy)

@@ -7,7 +7,7 @@ import moderngl
 from terrain_demo.assets.flora import LEAF_ALPHA
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.texture import Texture
-from terrain_demo.lod.mesh import FIXED_POINT_STEPS
+from terrain_demo.lod.mesh import fixed_place
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.buffers import PoolBuffers
@@ -18,10 +18,8 @@ from terrain_demo.shadows.caster import Shadows
 from terrain_demo.shadows.clipmap import MAX_LEVELS, Level
 from terrain_demo.shadows.sweep import SIDE
 
-_CUT_OUT_TEXELS, _SPRAY_TEXELS = (
-    320,
-    100,
-)  # across a texture that gives a shadow its shape, or a layer of leaves
+# Across a texture that gives a shadow its shape, and across a layer of leaves.
+_CUT_OUT_TEXELS, _SPRAY_TEXELS = 320, 100
 
 
 def cut_outs(materials: list[Material]) -> dict[Texture, int]:
@@ -104,7 +102,7 @@ class ShadowMaps:
                 placed.add(program)
                 set_uniforms(
                     program,
-                    eye_place=(round(x * FIXED_POINT_STEPS) % 2**32, round(y * FIXED_POINT_STEPS) % 2**32),
+                    eye_place=fixed_place(x, y),
                     eye_height=z,
                     to_light=tuple(cascade.axes.T.ravel()),
                     scale=(1 / (MARGIN * cascade.radius), 1 / (MARGIN * cascade.radius), 1 / DEPTH),

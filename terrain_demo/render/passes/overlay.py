@@ -25,9 +25,7 @@ class Atlas:
         self.cell_size = width, height = round(1.25 * font_size), round(1.5 * font_size)
         self.texture = device.own(device.context.texture((ATLAS_SIDE * width, ATLAS_SIDE * height), 1))
         self._cells = np.full(_REPLACEMENT + 1, -1)
-        self.ink_boxes = np.zeros(
-            (ATLAS_SIDE**2, 4), np.float32
-        )  # for each cell: left, top, width and height
+        self.ink_boxes = np.zeros((ATLAS_SIDE**2, 4), np.float32)  # each cell's left, top, width and height
         self._used = 0
 
     def cells(self, codes: Ints) -> Ints:

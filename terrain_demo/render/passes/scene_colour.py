@@ -13,10 +13,8 @@ class SceneColour:
     """A copy of the picture, with each pixel's nearness in alpha."""
 
     def __init__(self, device: Device) -> None:
-        self._device, self._copy = (
-            device,
-            Buffer2D(device, "scene_colour", "f4"),
-        )  # llvmpipe is slow at half floats
+        self._device = device
+        self._copy = Buffer2D(device, "scene_colour", "f4")  # llvmpipe is slow at half floats
 
     def program(self, switches: Switches) -> moderngl.Program:
         return self._device.variant("screen", "scene_copy", switches | {"COLOUR"})

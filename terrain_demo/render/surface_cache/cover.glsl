@@ -20,10 +20,10 @@ void farm(inout Surface surface, Ground ground, Surface grass, Surface soil, flo
     // Rows, and the tracks of wheels. Each fades before it is too fine for the texels.
     float rows = sin(ground.furrow * 2.6) * (1.0 - smoothstep(0.5, 1.1, ground.texel));
     float tracks = smoothstep(0.75, 1.0, sin(ground.furrow * 0.42)) * (1.0 - smoothstep(1.5, 4.0, ground.texel));
-    float stripes = kind < 2.0 ? 0.0 : 0.16 * rows - 0.22 * tracks + 0.05 * sin(ground.furrow * 0.21);
+    float stripes = kind < FIRST_CORN ? 0.0 : 0.16 * rows - 0.22 * tracks + 0.05 * sin(ground.furrow * 0.21);
     vec3 shade = vec3(exp(stripes + 0.3 * (fract(kind * 5.0) - 0.5) + 0.3 * mottle));
-    lay(surface, grass, shade * CROPS[kind < 8.0 ? int(clamp(kind, 0.0, 6.0)) : 0], sown);
-    lay(surface, soil, shade * vec3(1.05, 1.1, 1.1), sown * step(6.7, kind) * step(kind, 8.0));
+    lay(surface, grass, shade * CROPS[kind < FALLOW ? int(clamp(kind, 0.0, 6.0)) : 0], sown);
+    lay(surface, soil, shade * vec3(1.05, 1.1, 1.1), sown * step(PLOUGHED, kind) * step(kind, FALLOW));
 }
 
 // The tint of level beds of sandstone, from cream to rust.
