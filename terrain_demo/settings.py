@@ -6,7 +6,7 @@ They are declared in `setting_table.py`.
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import get_args
 
@@ -94,6 +94,11 @@ class Settings(SettingValues):
         self.sources = self.sources | {key: other.sources.get(key, "")}
         if key == "PATH":
             self.path_folder = other.path_folder
+
+    def take_all(self, other: "Settings") -> None:
+        """Copy every value in place, for all that hold this object."""
+        for each in fields(Settings):
+            setattr(self, each.name, getattr(other, each.name))
 
     def overrides(self, keys: Iterable[str]) -> dict[str, dict[str, float | str]]:
         """Return the value and the source of each of these settings that is not at its default."""
