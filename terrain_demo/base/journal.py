@@ -8,8 +8,10 @@ program can tell a live log from an abandoned one.
 import json
 import os
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -90,14 +92,21 @@ def lock_of(file: Path) -> Path:
     return file.with_suffix(".lock")
 
 
-def replay(file: Path) -> Lists:
-    """Return the lists as they stood at the journal's last whole line."""
-    lists: dict[str, list[Any]] = {}
+def replay(file: Path, on_loss: Callable[[], object] = lambda: None) -> Lists:
+    """Return the lists as they stood at the journal's last whole line.
+
+    If damage has taken items from the midst of a list, the rest are returned, and `on_loss` is called.
+    """
+    lists: dict[str, list[tuple[int, Any]]] = {}  # each item with its index
     for line in file.read_bytes().split(b"\n"):
-        with suppress(ValueError, TypeError, RecursionError):
-            name, kept, items = json.loads(line)
-            lists.setdefault(name, [])[kept:] = items
-    return lists
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case [str(name), int(kept), list(items)] if kept >= 0:
+                    numbered = lists.setdefault(name, [])
+                    numbered[bisect_left(numbered, kept, key=itemgetter(0)) :] = enumerate(items, kept)
+    if any(numbered and numbered[-1][0] >= len(numbered) for numbered in lists.values()):
+        on_loss()
+    return {name: [item for _, item in numbered] for name, numbered in lists.items()}
 
 
 def common_prefix(first: Sequence[Any], second: Sequence[Any]) -> int:

@@ -88,8 +88,9 @@ def _write(work: Lists, made: float | None) -> str:
 
 
 def _recover(file: Path) -> str:
+    losses: list[str] = []
     try:
-        work = replay(file)
+        work = replay(file, lambda: losses.append(f"{file}: was damaged, so a part of its work is lost.\n"))
         has_work = work.get("edits") or work.get("samples")  # a crash can come before the first whole line
         text = keep(work, True, file.stat().st_mtime) if has_work else ""
         file.unlink()
@@ -99,7 +100,7 @@ def _recover(file: Path) -> str:
         with suppress(OSError):
             file = file.rename(file.with_suffix(".damaged"))
         return f"{file}: held unsaved work, but is damaged."
-    return text
+    return "".join(losses) + text
 
 
 def _journals() -> Path:

@@ -21,7 +21,10 @@ from terrain_demo.download.request import Damaged, Request
 from terrain_demo.download.services import ServiceError, host_of
 
 _CHUNK, _MAX_CHUNKS = 2**16, 24  # bytes of the directories that are asked for at once, and how often
-_MAX_DIRECTORIES, _MAX_BLOCK_SIDE, _MAX_BANDS = 32, 2048, 4
+_MAX_DIRECTORIES, _MAX_BANDS = 32, 4
+_MIN_BLOCK_SIDE, _MAX_BLOCK_SIDE = 64, 2048
+_MAX_STRETCH = 4  # of a pixel's width over its height, in degrees
+_INTEGERS = 1, 2  # TIFF's sample formats
 _MAX_BLOCK_BYTES = 16 * 2**20
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _SUBFILE_TYPE, _IS_MASK, _PIXEL_SCALE, _TIE_POINT = 254, 4, 33550, 33922
@@ -72,6 +75,23 @@ class Overview:
     def pixel(self) -> float:
         """A pixel's height in degrees."""
         return (self.box.north - self.box.south) / self.shape[0]
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its numbers are such that an area takes a bounded number of blocks, of a bounded size."""
+        (height, width), coding = self.shape, self.coding
+        return (
+            min(height, width, *coding[2:]) > 0
+            and 1 / _MAX_STRETCH < (self.box.east - self.box.west) / width / self.pixel < _MAX_STRETCH
+            and _MIN_BLOCK_SIDE <= min(coding.shape) <= max(coding.shape) <= _MAX_BLOCK_SIDE
+            and (coding.bands <= _MAX_BANDS and coding.bits <= 16 and coding.sample_format in _INTEGERS)
+            and max(coding[2:]) < 2**16
+            and -(-height // coding.shape[0]) * -(-width // coding.shape[1])
+            <= len(self.offsets)
+            == len(self.sizes)
+            and min(*self.offsets, *self.sizes) >= 0
+            and max(self.sizes) <= _MAX_BLOCK_BYTES
+        )
 
     def blocks(self, box: Box, bands: int) -> Iterator[Block]:
         """Yield the blocks that hold the first `bands` bands of an area, but for those that are empty."""
@@ -168,11 +188,9 @@ def _overviews(file: _RemoteFile) -> list[Overview]:
             first[tiff.PREDICTOR],
         )
         offsets, sizes = (tuple(map(int, tags[each])) for each in (tiff.TILEOFFSETS, tiff.TILEBYTECOUNTS))
-        count = -(-shape[0] // coding.shape[0]) * -(-shape[1] // coding.shape[1])
-        is_small = max(coding.shape) <= _MAX_BLOCK_SIDE and coding.bands <= _MAX_BANDS and coding.bits <= 16
-        if not (is_small and max(coding[2:]) < 2**16 and 0 < count <= len(offsets) == len(sizes)):
+        overviews.append(overview := Overview(file.url, box, shape, coding, offsets, sizes))
+        if not overview.is_sound:
             raise ValueError("the blocks make no sense")
-        overviews.append(Overview(file.url, box, shape, coding, offsets, sizes))
     if not overviews:
         raise ValueError("there is no image")
     return sorted(overviews, key=lambda each: each.pixel)

@@ -39,6 +39,10 @@ def describe(latitude: float, longitude: float) -> str:
 def _checked(text: str, found: re.Match[str], *groups: int) -> tuple[float, float]:
     sides, angles = [found[each] for each in groups[::2]], []
     for side, first in zip(sides, groups[1::2], strict=True):
+        if any(float(found[first + place] or 0) > 60 for place in (2, 3)):
+            raise UserError(
+                f"{text!r:.80} has over 60 minutes or seconds. Check it, or give decimal degrees."
+            )
         size = sum(float(found[first + 1 + place] or 0) / 60**place for place in range(3))
         angles.append(-size if found[first] == "-" or side in ("S", "W") else size)
     axes = [side and "NS" * (side in "NS") + "EW" * (side in "EW") for side in sides]

@@ -5,8 +5,9 @@ Mapterhorn publishes a list of its sources, and Mapbox Vector Tiles in which eac
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import msgspec
 
@@ -19,6 +20,7 @@ from terrain_demo.download.store import Credit, Layer
 from terrain_demo.download.tiling import TileRange
 
 _MAX_BYTES, _MAX_TILES, _MAX_LENGTH = 4 * 2**20, 16, 150
+_MAX_SURVEYS = 500  # each is a line of credit on the picture
 _GLOBAL_SOURCE = "glo30"  # Copernicus, which is always credited
 _LAYER, _LAYER_NAME, _LAYER_VALUE, _VALUE_TEXT = 3, 1, 4, 1  # field numbers in vector_tile.proto
 _VARINT, _WITH_LENGTH, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}  # Protocol Buffers' wire types
@@ -48,17 +50,26 @@ def fetch_surveys(box: Box, fetcher: Fetcher) -> Layer:
     coverage = fetcher.get(Request(coverage_url, partial(parse_json, _TileJson), _MAX_BYTES), "credits")
     if not (sources and coverage and coverage.tiles):
         raise ServiceError(f"{host_of(coverage_url if sources else list_url)} has no list of them")
-    template = urljoin(coverage_url, coverage.tiles[0])
+    template = _tiles_address(coverage_url, coverage.tiles[0])
     tiles = TileRange.finest(box, _MAX_TILES, min(max(coverage.maxzoom, 0), 14)).tiles()
     requests = [Request(filled(template, z=zoom, x=x, y=y), source_names, _MAX_BYTES) for zoom, x, y in tiles]
-    names = {name for found in fetcher.get_all(requests, "credits") for name in found or ()} - {
-        _GLOBAL_SOURCE
-    }
+    names = {name for found in fetcher.get_all(requests, "credits") for name in found or ()}
+    names.discard(_GLOBAL_SOURCE)
+    if len(names) > _MAX_SURVEYS:
+        raise ServiceError(f"{host_of(template)} lists over {_MAX_SURVEYS} of them")
     if names - {each.source for each in sources}:  # the list that was kept is older than the survey
         fetcher.forget([listing])
         sources = fetcher.get(listing, "credits") or sources
     known = {each.source: each for each in sources}
     return Layer(None, None, tuple(dict.fromkeys(_credit(name, known.get(name)) for name in sorted(names))))
+
+
+def _tiles_address(url: str, given: str) -> str:
+    """Return the address that a reply from `url` gives. Like a redirect, it may not be less secure."""
+    with suppress(ValueError):
+        if urlsplit(address := urljoin(url, given)).scheme in ("https", urlsplit(url).scheme):
+            return address
+    raise ServiceError(f"{host_of(url)} lists them at an address that is not secure")
 
 
 def source_names(data: bytes) -> set[str]:

@@ -1,6 +1,6 @@
 """Seeded damage to a sound file of each kind that we parse. Any end but a result or a UserError is a fault.
 
-The tests try a few of each. For many, under a cap on memory: `python -m tests.support.fuzzing 2000 [NAME ...]`.
+The tests try a few of each. For many, under a cap on memory: `python -m tests.support.fuzzing 2000 [NAME]`.
 """
 
 import io
@@ -46,6 +46,7 @@ from tests.support import layers, maps, services, tracks
 from tests.support.user_files import spoilt, with_wrong_bytes
 
 _ODD_VALUES = [None, True, "", "7", "x", [], {}, [[]], [None], -1, 0, 1e-320, 1e14, 1e308, 10**400, math.nan]
+_ODD_VALUES += ["http://[", "\ud800", "\0"]
 _ODD_DOUBLES = [math.nan, math.inf, -math.inf, 1e308, -1e14, 1e-320, 0.0, 90.0, 180.0, -360.0]
 _ODD_COORDINATES = ["nan", "inf", "-1e308", "1e14", "0", "90", "-90", "180", "-180", "359", "46", "8"]
 _WALK = tracks.WALK - [-0.01, 0.99, 0, 0]  # on the map of `layers`
@@ -67,7 +68,7 @@ def damaged(data, dice):
 def _with_odd_bytes(data, dice):
     if dice.random() < 0.4:
         return with_wrong_bytes(data, dice, len(data))
-    at = dice.choice([found.start() for found in re.finditer(rb"[^\0]", data[:20000])])
+    at = dice.choice([found.start() for found in re.finditer(rb"[^\0]", data[: dice.choice([700, 20000])])])
     at -= dice.randrange(min(at, 7) + 1)
     new = dice.choice(
         [struct.pack("<d", dice.choice(_ODD_DOUBLES)), dice.randbytes(1), bytes([dice.randrange(20)])]
@@ -193,11 +194,12 @@ class Targets:
             (file := self.folder / "wkb.gpkg").unlink(missing_ok=True)
             read(file.name, layers.write_geopackage(file, {"t": [data]}).read_bytes())
 
-        ring = f"<outerBoundaryIs><LinearRing>{layers.kml_coordinates(layers.PARK)}</LinearRing></outerBoundaryIs>"
+        ring = f"<LinearRing>{layers.kml_coordinates(layers.PARK)}</LinearRing>"
         styles = (
             '<StyleMap id="m"><Pair><key>normal</key><styleUrl>#a</styleUrl></Pair></StyleMap><Style id="a">'
             "<LineStyle><width>7.0</width></LineStyle><PolyStyle><color>80ff0000</color></PolyStyle></Style>"
-            f"<Placemark><styleUrl>#m</styleUrl><Polygon>{ring}</Polygon></Placemark>"
+            f"<Placemark><styleUrl>#m</styleUrl><Polygon><outerBoundaryIs>{ring}</outerBoundaryIs></Polygon>"
+            "</Placemark>"
         )
         style = {
             "name": "A",

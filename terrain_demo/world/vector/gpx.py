@@ -1,5 +1,10 @@
-"""GPX 1.0 and 1.1: tracks, routes and waypoints."""
+"""GPX 1.0 and 1.1: tracks, routes and waypoints.
 
+Nearly all of a long file is track points of one plain form, and the XML parser would call us six times for
+each. So runs of those are read by a pattern first, and the parser meets one element in place of each run.
+"""
+
+import re
 from array import array
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +12,14 @@ from typing import Literal, NamedTuple
 
 from terrain_demo.world.vector.values import POINT_SIZE, CheckCount, Points, parse_number, parse_time
 from terrain_demo.world.vector.xml_stream import Element, Handler, parse_xml
+
+_PLAIN_POINT = (
+    r'<trkpt lat="([-.\d]++)" lon="([-.\d]++)" ?(?:/>|>\s*+'
+    r"(?:<ele>([-.\d]++)</ele>\s*+)?(?:<time>([-+:.\w]++)</time>\s*+)?"
+    r"(?:</trkpt>|(?:[^<>]*+<(?![!?]|/?(?:[\w.-]+:)?(?:trkpt|ele|time)\b)[^<>]*+>)*+\s*+</trkpt>))\s*+"
+)
+_POINTS = re.compile(_PLAIN_POINT, re.ASCII)
+_RUN = re.compile(f"{_PLAIN_POINT}(?:{_PLAIN_POINT}){{1,1000}}", re.ASCII)
 
 Kind = Literal["trk", "rte", "wpt"]
 
@@ -25,6 +38,14 @@ def read_features(text: str, check_count: CheckCount, take: Callable[[Feature], 
     segments: list[Points] = [array("d")]
     road: Points = array("d")  # Garmin's points along the road that follows a route point
     titles: list[str] = []
+    runs: dict[str | None, Points] = {}
+
+    def set_aside(run: re.Match[str]) -> str:
+        runs[number := str(len(runs))] = _plain_points(run[0])
+        return f'<run number="{number}"/>' + "\n" * run[0].count("\n")  # messages count lines
+
+    def add_run(run: Element) -> None:
+        segments[-1].extend(runs.pop(run.attributes.get("number"), ()))
 
     def add_point(point: Element) -> None:
         segments[-1].extend(_point(point))
@@ -47,6 +68,8 @@ def read_features(text: str, check_count: CheckCount, take: Callable[[Feature], 
     handlers: dict[str, Handler] = {
         "gpx/trk/trkseg/trkpt": add_point,
         "gpx/trk/trkpt": add_point,
+        "gpx/trk/trkseg/run": add_run,
+        "gpx/trk/run": add_run,
         "gpx/trk/trkseg": end_segment,
         "gpx/trk": partial(end_line, "trk"),
         "rtept/extensions/RoutePointExtension/rpt": lambda point: road.extend(_point(point)),
@@ -55,8 +78,16 @@ def read_features(text: str, check_count: CheckCount, take: Callable[[Feature], 
         "gpx/wpt": lambda point: take(Feature("wpt", [array("d", _point(point))], point.values)),
         "gpx": lambda root: titles.append(root.values.get("metadata/name") or root.values.get("name", "")),
     }
-    parse_xml(text, "GPX", handlers)
+    parse_xml(_RUN.sub(set_aside, text), "GPX", handlers)
     return titles[-1] if titles else ""
+
+
+def _plain_points(run: str) -> Points:
+    values = _POINTS.split(run)  # what lies between two points, and then the four values of one
+    points = array("d", bytes(8 * POINT_SIZE * (len(values) // 5)))
+    for column, parse in enumerate((parse_number, parse_number, parse_number, parse_time)):
+        points[column::POINT_SIZE] = array("d", map(parse, values[1 + column :: 5]))
+    return points
 
 
 def _point(point: Element) -> tuple[float, float, float, float]:

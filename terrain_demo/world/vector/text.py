@@ -26,7 +26,4 @@ def has_signature(data: bytes, signature: str) -> bool:
 def decode_markup(data: bytes) -> str:
     """Decode by the BOM, or as UTF-8, or as declared, or as Windows-1252: the first that fits."""
     declared = EncodingDetector.find_declared_encoding(data[:1024]) or "utf-8"
-    # These two are for host names, and take quadratic time.
-    encodings = ["utf-8", *[declared] * (not re.search("puny|idna", declared)), "windows-1252"]
-    dammit = UnicodeDammit(data, user_encodings=encodings, exclude_encodings={declared} - {*encodings})
-    return dammit.unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", declared, "windows-1252"]).unicode_markup or ""
