@@ -93,33 +93,7 @@ def import_land(
         return _with_files(settings, fetch(order))
 
     if isinstance(source, Place):
-        files = fetch(order_for(source, settings))
-        assert files.heights
-        chosen, unused = _with_files(settings, files), settings.overrides(_FOR_FILES)
-        for name in unused:
-            chosen.reset(name)
-        read = import_map([files.heights], chosen, drains_sea, wishes)
-        notes = [
-            *read.facts["assumed"],
-            *(f"{name} is not used: a place has its true scale." for name in unused),
-        ]
-        facts = {"format": "downloaded", "radius_km": source.radius, "assumed": notes}
-        read = replace(read, name=source.name, facts=read.facts | facts)
-        if settings.cover in ("auto", "none", _ASKING["COVER"]) and settings.drape in (
-            "none",
-            HEIGHT,
-            _ASKING["DRAPE"],
-        ):
-            # Resampling rounds differently on another processor, whose owner may want to fly along.
-            layers = files.origin, bool(files.cover), bool(files.satellite)
-            chosen_look = (
-                float(settings.height_scale),
-                settings.sea_level,
-                settings.draw_water,
-                settings.biome,
-            )
-            exact = digest(source.square, layers, chosen_look)
-            read = replace(read, fingerprints=read.fingerprints._replace(exact=exact))
+        read = _import_place(source, fetch(order_for(source, settings)), settings, drains_sea, wishes)
     else:
         read = import_map(source, settings, drains_sea, wishes, over_own_map)
     if download:
@@ -127,6 +101,26 @@ def import_land(
         facts = {"assumed": [*download.files.notes, *read.facts["assumed"]], "credits": credits}
         read = replace(read, facts=read.facts | facts)
     return read, download
+
+
+def _import_place(
+    place: Place, files: Downloaded, settings: Settings, drains_sea: bool, wishes: Wishes
+) -> ImportedMap:
+    assert files.heights
+    chosen, unused = _with_files(settings, files), settings.overrides(_FOR_FILES)
+    for name in unused:
+        chosen.reset(name)
+    read = import_map([files.heights], chosen, drains_sea, wishes)
+    notes = [*read.facts["assumed"], *(f"{name} is not used: a place has its true scale." for name in unused)]
+    facts = {"format": "downloaded", "radius_km": place.radius, "assumed": notes}
+    read = replace(read, name=place.name, facts=read.facts | facts)
+    has_own_cover = settings.cover not in ("auto", "none", _ASKING["COVER"])
+    if has_own_cover or settings.drape not in ("none", HEIGHT, _ASKING["DRAPE"]):
+        return read
+    # Resampling rounds differently on another processor, whose owner may want to fly along.
+    layers = files.origin, bool(files.cover), bool(files.satellite)
+    look = float(settings.height_scale), settings.sea_level, settings.draw_water, settings.biome
+    return replace(read, fingerprints=read.fingerprints._replace(exact=digest(place.square, layers, look)))
 
 
 def focus_of(download: Download | None) -> tuple[float, float] | None:

@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     """A cached map or drape: whatever its maker returned, and its buffers by name."""
 
     about: dict[str, Any]
-    sheets: dict[str, RasterBuffer]
+    buffers: dict[str, RasterBuffer]
 
 
 def map_cache() -> DiskCache:

@@ -77,6 +77,14 @@ def read_classes(name: object, bands: Bands, window: Window, legend: Legend) -> 
     return _weights(bands, window, dict(legend.channels) or usual)
 
 
+def classes_in(indices: Indices) -> list[int]:
+    """Return the values that a grid holds, in order. np.unique would sort a copy of it."""
+    is_found = np.zeros(NO_DATA + 1, bool)
+    for row in indices:
+        is_found[row] = True
+    return list(map(int, np.flatnonzero(is_found)))
+
+
 def _read(
     bands: Bands, window: Window, convert: Callable[[Strip], NDArray[Any]], max_pixels: int | None = None
 ) -> NDArray[Any]:
@@ -120,10 +128,7 @@ def _as_codes(name: object, strip: Strip) -> Indices:
 
 
 def _codes(name: object, codes: Indices, legend: Legend) -> Classes:
-    is_found = np.zeros(NO_DATA + 1, bool)
-    for row in codes:
-        is_found[row] = True
-    meanings, words = cover_legend.meanings_of_codes(name, np.flatnonzero(is_found).tolist(), legend)
+    meanings, words = cover_legend.meanings_of_codes(name, classes_in(codes), legend)
     # Codes that mean the same become one class, or two kinds of forest would each lose a border to one lake.
     firsts = {repr(mixture): code for code, mixture in meanings.items()}
     merged = np.arange(NO_DATA + 1, dtype=np.uint16)
@@ -136,18 +141,24 @@ def _codes(name: object, codes: Indices, legend: Legend) -> Classes:
 def _as_rgba(bands: Bands, strip: Strip) -> NDArray[np.uint8]:
     """Return a strip as bytes, shape (rows, columns, 4). Grey fills each colour, and no data is clear."""
     white = 255 if bands.palette is not None else 1 if bands.dtype.kind == "f" else min(bands.white, 65535)
-    pixels = np.full((*strip.channels.shape[1:], 4), white, np.float32)
-    pixels[..., :3] = np.moveaxis(bands.colours(strip), 0, -1)
+
+    def in_bytes(values: NDArray[Any]) -> NDArray[Any]:
+        if (values.dtype, white) == (np.uint8, 255):
+            return values
+        return np.asarray(np.nan_to_num(values.astype(np.float32).clip(0, white) * (255 / white) + 0.5))
+
+    planes = np.full((4, *strip.channels.shape[1:]), 255, np.uint8)  # so that each channel is contiguous
+    planes[:3] = in_bytes(bands.colours(strip))
     if strip.alpha is not None:
-        pixels[..., 3] = strip.alpha
+        planes[3] = in_bytes(strip.alpha)
     if strip.valid is not None:
-        pixels[~strip.valid] = 0
-    return np.asarray(np.nan_to_num(pixels.clip(0, white) * (255 / white) + 0.5), np.uint8)
+        planes *= strip.valid
+    return np.moveaxis(planes, 0, -1)
 
 
 def _coarse_colours(pixels: NDArray[np.uint8]) -> Indices:
     """Return a number for each pixel's colour, from five bits of each channel."""
-    red, green, blue = np.moveaxis(pixels[..., :3] >> 3, -1, 0).astype(np.uint16)
+    red, green, blue = ((pixels[..., each] >> 3).astype(np.uint16) for each in range(3))
     return np.asarray(red << 10 | green << 5 | blue)
 
 

@@ -148,6 +148,5 @@ def _written(colour: Colour) -> str:
 
 def _listed(items: Iterable[object]) -> str:
     words = list(map(str, items))
-    return ", ".join(words[:_MAX_LISTED]) + f" and {len(words) - _MAX_LISTED} more" * (
-        len(words) > _MAX_LISTED
-    )
+    more = f" and {len(words) - _MAX_LISTED} more" if len(words) > _MAX_LISTED else ""
+    return ", ".join(words[:_MAX_LISTED]) + more

@@ -14,7 +14,7 @@ from numpy import float32 as f32
 
 from terrain_demo.base.geometry import Floats, Floats32
 from terrain_demo.base.kernels import Records, inlined, kernel
-from terrain_demo.terrain.dem.cover_classes import Indices, Window, read_classes
+from terrain_demo.terrain.dem.cover_classes import Indices, Window, classes_in, read_classes
 from terrain_demo.terrain.dem.cover_legend import KINDS, SHARES, Legend
 from terrain_demo.terrain.dem.formats.cover_array import CoverArray
 from terrain_demo.terrain.dem.formats.formats import open_image
@@ -43,12 +43,8 @@ class CoverRaster:
     ) -> None:
         """`source` is COVER's value. `metres` places the land's x and y, if the map has coordinates."""
         if isinstance(source, CoverArray):
-            name, short_name, bands, self.files = (
-                "the cover array",
-                "The cover array",
-                source.bands(),
-                list[Path](),
-            )
+            name, short_name = "the cover array", "The cover array"
+            bands, self.files = source.bands(), list[Path]()
         else:
             name, short_name = source, Path(source).name
             bands, self.files = open_image(Path(source), "COVER", by_window=True)
@@ -69,10 +65,7 @@ class CoverRaster:
         self.notes = [f"{short_name} is read as {self._classes.meaning}, and {overlay.how}."]
         if window.step > 1:
             self.notes.append(f"It is so large that one pixel in {window.step} is kept, each way.")
-        is_found = np.zeros(len(self._classes.shares), bool)
-        for row in self._classes.indices:
-            is_found[row] = True
-        used = self._classes.shares[is_found]
+        used = self._classes.shares[classes_in(self._classes.indices)]
         self.kinds = {kind for number, kind in enumerate(KINDS) if used[:, number].any()}
         digest = hashlib.sha256(self._classes.indices.data)
         digest.update(used.data)

@@ -113,9 +113,8 @@ def _bilinear(image: RasterBuffer, places: Floats) -> Floats:
     """Sample packed RGBA at fractional columns and rows."""
     last = np.array(image.shape[::-1])[:, None, None] - 1
     first, share = np.divmod(np.clip(places, 0, last), 1)
-    columns, rows = np.minimum(first.astype(np.int64) + np.arange(2)[:, None, None, None], last).swapaxes(
-        0, 1
-    )
+    neighbours = first.astype(np.int64) + np.arange(2)[:, None, None, None]
+    columns, rows = np.minimum(neighbours, last).swapaxes(0, 1)
     corners = np.ascontiguousarray(image[rows[:, None], columns[None]])[..., None].view(np.uint8)
     across, down = share.astype(np.float32)[..., None]
     upper, lower = corners[:, 0] * (1 - across) + corners[:, 1] * across
@@ -134,7 +133,7 @@ def _mipmap(picture: Bands, files: list[Path], colouring: Colouring | None) -> _
 
     key = cache.key_of(files, f"data {colouring.range}" if colouring else "drape")
     entry = cache.find(key) or cache.build(key, str(picture.source), count * 4 * 4 / 3, make)
-    return _Mipmap(levels_of("colours", entry.sheets), **entry.about)
+    return _Mipmap(levels_of("colours", entry.buffers), **entry.about)
 
 
 def _make_levels(picture: Bands, new: NewBuffer, colouring: Colouring | None) -> _Mipmap:

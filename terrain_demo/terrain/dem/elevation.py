@@ -73,12 +73,12 @@ def open_map(paths: list[Path], reading: Reading) -> OpenMap:
             return vars(findings)
 
         entry = cache.build(key, raster.name, count * _CACHE_BYTES_A_SAMPLE, make)
-    bed, water = (levels_of(name, entry.sheets) for name in ("heights", "depths"))
+    bed, water = (levels_of(name, entry.buffers) for name in ("heights", "depths"))
     return OpenMap(
         _from_json(entry.about),
         Pyramid(bed),
         Pyramid(water) if water else None,
-        entry.sheets.get("holes"),
+        entry.buffers.get("holes"),
         files,
         True,
     )

@@ -13,7 +13,7 @@ from terrain_demo.world.tracks.track import (
 )
 from terrain_demo.world.vector.kml import Geometry, Placemark, read_placemarks
 from terrain_demo.world.vector.values import POINT_SIZE, Points, as_rows, parse_time
-from terrain_demo.world.vector.xml_stream import Handler
+from terrain_demo.world.vector.xml_stream import Element, Handler
 
 # GPSBabel and Garmin repeat each fix of a line as a placemark with its time, in a folder of such a name.
 _FOLDERS_OF_FIXES = {"points", "track points", "trackpoints"}
@@ -35,8 +35,14 @@ class _KmlReader:
 
     def read(self, text: str) -> Track:
         titles: list[str] = []
+
+        def end_folder_name(name: Element) -> None:
+            self._set_folder(name.values[""])
+            if name.path == "/kml/Folder/name":
+                titles.append(name.values[""])
+
         handlers: dict[str, Handler] = {
-            "Folder/name": lambda name: self._set_folder(name.values[""]),
+            "Folder/name": end_folder_name,
             "Folder": lambda _: self._set_folder(""),
             "kml/Document/name": lambda name: titles.append(name.values[""]),
         }

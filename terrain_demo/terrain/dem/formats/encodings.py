@@ -25,7 +25,7 @@ def decoded(channels: NDArray[Any], encoding: str) -> Floats32:
 
 def is_near_grey(channels: NDArray[Any], white: int) -> bool:
     """Return whether nearly all pixels have about the same value in every channel."""
-    return bool(np.mean(np.ptp(channels, axis=0) > _NEAR_GREY * white) <= 0.01)
+    return bool(np.mean(np.ptp(np.ascontiguousarray(channels), axis=0) > _NEAR_GREY * white) <= 0.01)
 
 
 def recognised(pixels: NDArray[Any], is_map_tile: bool) -> str | None:

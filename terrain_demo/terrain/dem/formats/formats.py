@@ -123,9 +123,8 @@ def open_image(file: Path, setting: str = "DRAPE", by_window: bool = False) -> t
         raise UserError(f"{file}: {problem}. Give {setting} one image, such as a GeoTIFF, PNG or JPEG.")
     source, reader = found[0]
     is_windowed = by_window and reader is Reader.GDAL
-    return open_with_gdal(source, any_size=True) if is_windowed else _OPENERS[reader](source), files_behind(
-        found
-    )
+    bands = open_with_gdal(source, any_size=True) if is_windowed else _OPENERS[reader](source)
+    return bands, files_behind(found)
 
 
 def _single_file(source: Source) -> Candidate:

@@ -1,6 +1,7 @@
 """A file to read, which may be gzipped or inside a zip."""
 
 import gzip
+import io
 import os
 import zipfile
 import zlib
@@ -22,13 +23,35 @@ _GZIP, _ZIP = b"\x1f\x8b\x08", (b"PK\3\4", b"PK\5\6")
 _BOUNDED_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED  # one read of any other may expand to gigabytes
 
 
+class _Reopened(io.RawIOBase):
+    """A file that is open only during each read. A folder may hold more zips than a program may have open."""
+
+    def __init__(self, file: Path) -> None:
+        self._file, self._size, self._position = file, file.stat().st_size, 0
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET, /) -> int:
+        if (position := offset + (0, self._position, self._size)[whence]) < 0:
+            raise OSError
+        self._position = position
+        return position
+
+    def read(self, size: int = -1, /) -> bytes:
+        with open_regular(self._file) as stream:
+            left = max(self._size - self._position, 0)
+            stream.seek(self._size - left)
+            data = stream.read(left if size < 0 else min(size, left))
+        self._position += len(data)
+        return data
+
+
 @dataclass(frozen=True)
 class Source:
     """A file on disk or a member of a zip. Reading it undoes any gzip compression."""
 
     file: Path
     member: str | None = None
-    all_members: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    # Members share it, since reading a zip's directory for each would take quadratic time.
+    archive: zipfile.ZipFile | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}: {self.member}" if self.member else str(self.file)
@@ -69,17 +92,19 @@ class Source:
     def sibling(self, name: str) -> "Source | None":
         """Return the file of this name in the same folder, if there is one."""
         path = self.path.with_name(name)
-        if self.member:
-            return replace(self, member=str(path)) if str(path) in self.all_members else None
+        if self.archive:
+            return replace(self, member=str(path)) if str(path) in self.archive.NameToInfo else None
         return Source(Path(path)) if os.path.isfile(path) else None  # noqa: PTH113 - Path's own can raise
 
     def members(self) -> list["Source"] | None:
         """Return the files in this zip, or None if it is not a zip."""
         if self.is_compressed or not self.head(4).startswith(_ZIP):
             return None
-        with _explained(self.file), zipfile.ZipFile(self.file) as archive:
-            names = frozenset(each.filename for each in archive.infolist() if each.filename[-1:] not in "/")
-        return [Source(self.file, name, names) for name in sorted(names)]
+        with _explained(self.file):
+            archive = zipfile.ZipFile(_Reopened(self.file))
+        return [
+            Source(self.file, name, archive) for name in sorted(archive.NameToInfo) if name[-1:] not in "/"
+        ]
 
     def head(self, count: int) -> bytes:
         with self.open() as stream:
@@ -119,11 +144,10 @@ class Source:
     @contextmanager
     def _open_stored(self) -> Iterator[IO[bytes]]:
         with _explained(self.file), ExitStack() as stack:
-            if self.member:
-                archive = stack.enter_context(zipfile.ZipFile(self.file))
-                if archive.getinfo(self.member).compress_type not in _BOUNDED_METHODS:
+            if self.member and self.archive:
+                if self.archive.getinfo(self.member).compress_type not in _BOUNDED_METHODS:
                     raise UserError(f"{self}: is compressed by a method other than Deflate. Unzip it.")
-                yield stack.enter_context(archive.open(self.member))
+                yield stack.enter_context(self.archive.open(self.member))
             else:
                 yield stack.enter_context(open_regular(self.file))
 
