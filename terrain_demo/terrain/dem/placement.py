@@ -105,7 +105,9 @@ def x_period(crs: str | None) -> float:
     """Return how far x advances in one turn round the globe, or 0 if x does not repeat."""
     if not crs or crs == WGS84:
         return 360 if crs else 0
-    with _converting:
+    import rasterio
+
+    with _converting, rasterio.Env():  # or PROJ prints its complaints
         if system(crs).is_geographic:
             return round(2 * math.pi / float(system(crs).units_factor[1]), 9)
         terms = system(crs).to_dict()
