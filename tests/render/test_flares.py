@@ -1,5 +1,6 @@
 """The depth mask, through the sun's flare and the castle's beacons."""
 
+import moderngl
 import numpy as np
 import pytest
 
@@ -63,8 +64,6 @@ def test_a_beacon_blinks_and_hides_behind_its_tower(camera, world_of):
 
 
 def test_a_frame_reads_nothing_back(camera, monkeypatch):
-    import moderngl
-
     shot, pose = camera(lands.hills(), weather="clear"), Pose((1500, 1500, 900), HEADING, PITCH)
     shot.draw(pose)
     for kind, method in [

@@ -1,24 +1,13 @@
 """Text is drawn with whole glyphs at every size of window."""
 
 import numpy as np
-import pytest
 from PIL import Image, ImageDraw
 
 from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.font import typeface
-from terrain_demo.render.gl.device import Device
 from terrain_demo.render.passes.overlay import OverlayPass
-from terrain_demo.render.shader_source import shader_source
 
 AWKWARD = "_gjpqyQ,;[]{}()|@W%ÉÅÑÇçąỖἫЙЩψ↓●■°"
-
-
-@pytest.fixture
-def device(context):
-    with context:
-        device = Device(context, shader_source)
-        yield device
-        device.close()
 
 
 def inked(device, overlay_pass, font_size, text):

@@ -1,13 +1,16 @@
 """The texture cache in the frame loop, on real GL."""
 
 import ctypes
+import shutil
 import time
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from terrain_demo.base.folders import SHIPPED
 from terrain_demo.base.geometry import Pose
+from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 from tests.support import lands
 from tests.support.program import eventually
@@ -110,11 +113,6 @@ def test_pages_from_coarse_layers_are_painted_again(camera):
 
 
 def test_the_ground_has_a_sheen_from_its_specular_maps(camera, tmp_path):
-    import shutil
-
-    from terrain_demo.base.folders import SHIPPED
-    from terrain_demo.settings import Settings
-
     shutil.copytree(SHIPPED / "data/textures", tmp_path / "textures")
     Image.new("L", (16, 16), 255).save(tmp_path / "textures/LOD1/gloss.png")
     text = (SHIPPED / "data/materials.yaml").read_text()

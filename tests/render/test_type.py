@@ -10,31 +10,25 @@ from terrain_demo.hud.canvas import Canvas
 from terrain_demo.hud.font import bundled_font, typeface
 from terrain_demo.hud.graphics import TypeStyle
 from terrain_demo.hud.typesetting import set_line, settable
-from terrain_demo.render.gl.device import Device
 from terrain_demo.render.passes.overlay import OverlayPass
-from terrain_demo.render.shader_source import shader_source
 from tests.support.program import eventually
 
 SIZE = 640, 200
 
 
 @pytest.fixture
-def drawn(context):
+def drawn(device):
     """Draws a canvas over a grey level, and returns the red channel."""
-    with context:
-        device = Device(context, shader_source)
-        overlay, colour = OverlayPass(device), device.own(context.renderbuffer(SIZE))
-        target = device.own(context.framebuffer(colour))
+    overlay, colour = OverlayPass(device), device.own(device.context.renderbuffer(SIZE))
+    target = device.own(device.context.framebuffer(colour))
 
-        def draw(canvas, ground=0.0):
-            target.use()
-            target.clear(ground)
-            overlay.draw(canvas)
-            return np.frombuffer(target.read(components=1), np.uint8).reshape(SIZE[::-1])[::-1].astype(int)
+    def draw(canvas, ground=0.0):
+        target.use()
+        target.clear(ground)
+        overlay.draw(canvas)
+        return np.frombuffer(target.read(components=1), np.uint8).reshape(SIZE[::-1])[::-1].astype(int)
 
-        yield draw
-        device.close()
-        assert context.error == "GL_NO_ERROR"
+    return draw
 
 
 @pytest.fixture

@@ -1,23 +1,12 @@
-from contextlib import closing
-
 import numpy as np
 import pytest
 from PIL import Image
 
 from terrain_demo.render.gl import raw
-from terrain_demo.render.gl.device import Device
 from terrain_demo.render.gl.target import Format, Target
 from terrain_demo.render.passes.upscale import UpscalePass
-from terrain_demo.render.shader_source import shader_source
 
 SIZE = (96, 48)
-
-
-@pytest.fixture
-def device(context):
-    with context, closing(Device(context, shader_source)) as device:
-        yield device
-        assert context.error == "GL_NO_ERROR"
 
 
 @pytest.fixture(params=["bilinear", "bicubic"])
