@@ -11,6 +11,8 @@ from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.terrain.points import grid_points
 from terrain_demo.terrain.tiles import TileOptions, make_tile
 
+pytestmark = pytest.mark.quick
+
 HILLS = np.random.default_rng(0).uniform(100, 140, (300, 300)).astype(np.float32)
 
 
