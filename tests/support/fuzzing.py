@@ -88,7 +88,8 @@ def _with_odd_number(data, dice):
 def _with_odd_tags(data, dice):
     """Still well formed, with an element lost, repeated, emptied or moved into another."""
     for _ in range(dice.choice([1, 3])):
-        elements = list(re.finditer(rb"(?s)(?=(<([\w:]+)[^>]*>)(.*?)(</\2>))", data))
+        if not (elements := list(re.finditer(rb"(?s)(?=(<([\w:]+)[^>]*>)(.*?)(</\2>))", data))):
+            break
         one, other = (dice.choice(elements).group(1, 3, 4) for _ in range(2))
         whole = b"".join(one)
         new = [

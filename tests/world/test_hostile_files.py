@@ -92,6 +92,12 @@ def test_empty_things_count_towards_the_limit(tmp_path, monkeypatch, name):
         read_layer(FLOODS[name](tmp_path))
 
 
+def test_a_scribble_that_would_take_minutes_to_paint(tmp_path):
+    line = {"type": "LineString", "coordinates": [[7.01, 46.01], [7.05, 46.01]] * 26_000}
+    with pytest.raises(UserError, match="50,000 times as long as it is wide"):
+        layers.with_layers(layers.write_map(tmp_path), written(tmp_path, json.dumps(line)))
+
+
 def test_a_zips_files_count_together(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "MAX_LAYER_BYTES", 2**20)
     file = written(tmp_path, tracks.zipped({f"{each}.kml": "<kml/>" + " " * 10**6 for each in range(3)}))

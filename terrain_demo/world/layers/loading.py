@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from terrain_demo.base.errors import UserError, say
 from terrain_demo.base.geometry import Floats
 from terrain_demo.terrain.dem.globe import Globe
@@ -11,11 +13,13 @@ from terrain_demo.terrain.heightfield import Land
 from terrain_demo.world.layers.entries import MAX_LAYERS, LayerEntry
 from terrain_demo.world.layers.formats import read_shapes
 from terrain_demo.world.layers.layer import Layer, make_layer
+from terrain_demo.world.layers.paths import Paths
 from terrain_demo.world.layers.projection import on_map
 from terrain_demo.world.layers.shapes import MAP, MAX_POINTS, Shapes
 from terrain_demo.world.vector.on_land import corners_of, off_the_map
 from terrain_demo.world.vector.values import VectorError
 
+_MAX_CROSSINGS = 50_000
 _ENDLESS_REACH = 1e6  # metres from the origin; a ribbon's places repeat at four times that
 
 
@@ -59,12 +63,22 @@ def _add(
         if entry.label and not shapes.names:
             say(f"{name}{title}: has no point with a {entry.label!r:.60} to be its label.")
         if placed:
+            _check_length(placed.paths)
             layers.append(make_layer(Path(name).name + title, shapes, placed, entry, len(layers), corners))
         if len(layers) > MAX_LAYERS or sum(each.point_count for each in layers) > 2 * MAX_POINTS:
             limit = f"{MAX_LAYERS} layers" if len(layers) > MAX_LAYERS else f"{2 * MAX_POINTS:,} points"
             raise VectorError(f"brings the land over the limit of {limit}. Give fewer.")
     if len(layers) == before:
         raise VectorError(_off_the_map(tables[0], entry.crs or tables[0].crs, globe, corners))
+
+
+def _check_length(paths: Paths) -> None:
+    """Refuse a scribble. Each page that its lines cross would take seconds to paint."""
+    if paths.lengths.sum() > _MAX_CROSSINGS * np.ptp(paths.points[:, :2], axis=0).max():
+        raise VectorError(
+            f"is over the limit for a layer: its lines are {_MAX_CROSSINGS:,} times as long as it is wide. "
+            "Export a part of it."
+        )
 
 
 def _off_the_map(shapes: Shapes, crs: str | None, globe: Globe | None, corners: Floats) -> str:
