@@ -33,7 +33,8 @@ def test_a_title_and_a_range_need_no_quotes():
     assert (console.settings.title, console.settings.drape_range) == ("Our day out", "0,2500")
 
 
-def test_the_menu_leads_from_another_land_to_the_built_in_world(start):
+def test_the_menu_leads_from_another_land_to_the_built_in_world(start, monkeypatch):
+    monkeypatch.setenv("GALLIUM_NOOP", "1")  # no picture is needed
     window = start("--set", "QUALITY=low", "--set", "VIEW_DISTANCE=300", "--set", "DRAW_PROPS=0")
     window.xdotool("key", "Tab", "Up", "Return", "Up", "Return")
     eventually(lambda: window.title().endswith("world.yaml, Default.pth"))
