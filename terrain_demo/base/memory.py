@@ -2,8 +2,28 @@
 
 import ctypes
 import platform
+import weakref
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def weakly(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Return a bound method in a form that its own object can hold, in a cache or a helper, with no cycle.
+
+    Only a full garbage collection frees a cycle, and a flight may see none in an hour of reloads.
+    """
+    reference = weakref.WeakMethod(method)
+
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        bound = reference()
+        assert bound, "its object is gone"
+        return bound(*arguments, **keywords)
+
+    return call
 
 
 def tune_malloc() -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain_demo.base.geometry import Floats, Point
+from terrain_demo.base.memory import weakly
 from terrain_demo.lod.mesh import fixed_point
 from terrain_demo.terrain.edited import EditedLand
 from terrain_demo.terrain.edits import Edit, Edits
@@ -40,7 +41,7 @@ class Decals:
         self._edits: Edits = ()
         self._marks: dict[Edit, NDArray[np.void]] = {}
         self._joined = _NOTHING
-        self._blast = lru_cache(16)(self._make_blast)
+        self._blast = lru_cache(16)(weakly(self._make_blast))
 
     def marks(self, edits: Edits) -> list[Decal]:
         """Return the lasting soot on props. Soot on the ground is baked into its surface pages."""

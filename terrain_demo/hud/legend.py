@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from terrain_demo.base.geometry import Colours
+from terrain_demo.base.memory import weakly
 from terrain_demo.base.units import height_unit
 from terrain_demo.hud.canvas import DARK, Canvas
 from terrain_demo.hud.graphics import Align, TypeStyle
@@ -36,7 +37,7 @@ class Legend:
 
     def __init__(self, scale: ColourScale | None) -> None:
         self._scale, self.contents = scale, Contents(0, "", False)
-        self._laid_out = lru_cache(2)(self._lay_out)
+        self._laid_out = lru_cache(2)(weakly(self._lay_out))
 
     def draw_on(self, canvas: Canvas) -> None:
         canvas.add(self._laid_out(self.contents, (canvas.width, canvas.height), canvas.footer, canvas.fonts))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain_demo.base.geometry import Floats, View
+from terrain_demo.base.memory import weakly
 from terrain_demo.labels.drawing import Label
 from terrain_demo.labels.placement import FADING_GAP, Placer, boxes_of, gaps_between
 from terrain_demo.world.landmarks import Landmark
@@ -46,7 +47,7 @@ class FilmFades:
         # A whole number of ticks, so that a loop ends as it began.
         self._seconds = duration / max(round(duration / (_TICK_SECONDS * pace)), 1)
         self._fade = min(FADE_SECONDS * pace / self._seconds, _MIN_TICKS / 2 - 1)  # in ticks
-        self._tick = lru_cache(4 * _MIN_TICKS)(self._choose)
+        self._tick = lru_cache(4 * _MIN_TICKS)(weakly(self._choose))
 
     def at(self, seconds: float, panels: Floats) -> Shown:
         """Return the labels at a time. They fade before they reach `panels`, as `room_for` takes those."""

@@ -10,6 +10,7 @@ from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests, TextureCache
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints
+from terrain_demo.base.memory import weakly
 from terrain_demo.effects.debug_views import TextureLevels
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.lod.streaming import PageRequest
@@ -74,7 +75,9 @@ class SceneResources:
             self.upload(pool)
             yield
         if data.shadow_squares is not None:
-            self.shadows = ShadowMaps(device, self.buffers, data.quality.shadow_texels, data.shadow_squares)
+            self.shadows = ShadowMaps(
+                device, weakly(self.buffers), data.quality.shadow_texels, data.shadow_squares
+            )
             yield from self.shadows.build(data.materials)
 
     def close(self, waits: bool = True) -> None:

@@ -15,6 +15,7 @@ from terrain_demo.assets.materials import Material
 from terrain_demo.base.background import Latest
 from terrain_demo.base.geometry import Floats, Ints, Point, Records
 from terrain_demo.base.kernels import frame_kernel
+from terrain_demo.base.memory import weakly
 from terrain_demo.lod.boxes import OUTSIDE, classify_box
 from terrain_demo.lod.plant_mesh import MAX_MESH_RANGE, PlantMesh
 from terrain_demo.lod.quadtree import Quadtree
@@ -58,7 +59,7 @@ class NearField:
         self.trees = InstanceQueue(flora.trees(flora_of(world.land)))
         self.undergrowth = InstanceQueue(flora.undergrowth())
         self._blocks = UndergrowthBlocks(world.land.base, self._scale, world.solids.are_over)
-        self.latest = Latest(self._make, _undergrowth(None, []))
+        self.latest = Latest(weakly(self._make), _undergrowth(None, []))
         self._aspect = math.sqrt(tree.land.cell[0] / tree.land.cell[1])
 
     @property

@@ -15,6 +15,7 @@ from terrain_demo.assets.models.companions import Companions
 from terrain_demo.assets.models.gltf_schema import Document
 from terrain_demo.assets.models.piece import MAX_BYTES, BadModel, read_limited
 from terrain_demo.base.geometry import Floats
+from terrain_demo.base.memory import weakly
 
 # A small file can ask for the same bytes, or for zeros, any number of times.
 MAX_UNPACKED_BYTES = 8 * MAX_BYTES
@@ -30,9 +31,9 @@ class GltfFile:
         self.companions, self._folder = companions, companions.model.parent
         self._unpacked_bytes = 0
         self._read_file = cache(read_limited)
-        self._buffer = cache(self._read_buffer)
-        self.array = cache(self._read_array)
-        self.image = cache(self._read_image)
+        self._buffer = cache(weakly(self._read_buffer))
+        self.array = cache(weakly(self._read_array))
+        self.image = cache(weakly(self._read_image))
 
     def floats(self, number: int, rows: Any = slice(None), is_fraction: bool = False) -> Floats:
         """Return some rows of an accessor as float64, with normalized integers scaled to -1 to 1.

@@ -11,6 +11,7 @@ from terrain_demo.assets.models import gltf_schema as schema
 from terrain_demo.assets.models.gltf_file import GltfFile
 from terrain_demo.assets.textures.texture import Role, Sampler, Texture, Wrap
 from terrain_demo.base.geometry import Floats, Point
+from terrain_demo.base.memory import weakly
 
 IMAGE_EXTENSIONS = ("EXT_texture_webp", "MSFT_texture_dds")
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
@@ -67,8 +68,8 @@ class Materials:
 
     def __init__(self, file: GltfFile) -> None:
         self._file = file
-        self._texture_of_image = cache(self._make_texture)
-        self.surface = cache(self._translate)
+        self._texture_of_image = cache(weakly(self._make_texture))
+        self.surface = cache(weakly(self._translate))
 
     def _translate(self, number: int | None) -> Surface:
         """Translate a material, or the default one if `number` is None."""

@@ -15,6 +15,7 @@ from terrain_demo.assets.models.companions import Companions
 from terrain_demo.assets.models.piece import read_limited
 from terrain_demo.assets.textures.texture import Role, Sampler, Texture
 from terrain_demo.base.geometry import Floats, Point
+from terrain_demo.base.memory import weakly
 from terrain_demo.base.text_file import decode
 
 _COMMENT = re.compile(r"(^|[ \t])#.*", re.MULTILINE)
@@ -90,8 +91,8 @@ class Materials:
     def __init__(self, library_lines: list[str], companions: Companions) -> None:
         self._companions = companions
         self._entries: dict[str, _Entry] = {}
-        self._texture = cache(self._make_texture)
-        self.surface = cache(self._translate)
+        self._texture = cache(weakly(self._make_texture))
+        self.surface = cache(weakly(self._translate))
         for file in _find_libraries(library_lines, companions):
             entry = self._entries.setdefault("", _Entry(file.parent))
             for line in statements(read_limited(file)).split("\n"):

@@ -11,6 +11,7 @@ from terrain_demo.assets.textures.cache import MipRequests
 from terrain_demo.assets.textures.folders import COARSEST
 from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints
+from terrain_demo.base.memory import weakly
 from terrain_demo.lod.streaming import PageRequest
 from terrain_demo.quality import Quality
 from terrain_demo.terrain.heightfield import FINEST_LEVEL, Land
@@ -28,7 +29,7 @@ class PageLevels:
         self._needed: Ints = np.full((quality.page_slots, len(layers.textures)), COARSEST)
         self._baked = self._needed.copy()
         self._checked_for: list[int] = []
-        self.requests = cache(self._requests)
+        self.requests = cache(weakly(self._requests))
 
     def choose(self, page: PageRequest, level_of: LevelOf) -> list[int]:
         """Return the level of each layer texture to bake a page from, and remember them."""
