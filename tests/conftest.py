@@ -24,6 +24,7 @@ os.environ["no_proxy"] = f"127.0.0.1,{os.environ.get('no_proxy', '')}"
 os.environ.setdefault("GALLIVM_PERF", "nopt")
 # Or each program that a test starts would compile all our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["PYTHONPATH"] = str(SHIPPED)  # so that those programs find this checkout from any folder
 
 
 def pytest_collection_finish():

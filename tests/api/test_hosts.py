@@ -43,6 +43,11 @@ def changes(before):
 """
 
 
+def made_small(code):
+    code = re.sub(r"size=\(\d+, \d+\)", 'size=(48, 28), quality="low"', code)
+    return re.sub(r"frames=\d+", "frames=2", code)
+
+
 def test_importing_loads_no_library_and_opens_no_device(script):
     script("""
         import sys, threading
@@ -224,7 +229,7 @@ def test_a_jupyter_kernel_shows_a_terrain_its_pictures_and_its_warnings(folder, 
     ],
 )
 def test_the_examples_run(script, name, pictures):
-    assert script((SHIPPED / "examples" / f"{name}.py").read_text())
+    assert script(made_small((SHIPPED / "examples" / f"{name}.py").read_text()))
     for file in pictures:
         assert np.std(Image.open(file).convert("L")) > 10
 
@@ -233,4 +238,4 @@ def test_the_manuals_examples_run(script, hills):
     shutil.copy("hills.npy", "heights.npy")
     page = (SHIPPED / "docs" / "python.md").read_text(encoding="utf-8")
     code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    script(re.sub(r"size=\(\d+, \d+\)", "size=(48, 28)", code).replace("frames=300", "frames=2"))
+    script(made_small(code))

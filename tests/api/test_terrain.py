@@ -58,8 +58,10 @@ def test_render_and_depth_are_what_shot_saves(land):
 
 
 def test_video_and_export_are_what_the_commands_save(land, capsys):
-    land.set(quality="auto")
-    command = "video hills.npy -o a --size 48x28 --frames 5 --range 1-2 --antialias 1 --fps 5"
+    land.set(quality="auto", texture_0=False)
+    command = (
+        "video hills.npy --set TEXTURE_0=0 -o a --size 48x28 --frames 5 --range 1-2 --antialias 1 --fps 5"
+    )
     main(command.split())
     said = land.video("b", size=(48, 28), frames=np.int64(5), range=(1, 2), antialias=1, fps=5)
     out, err = capsys.readouterr()
@@ -327,7 +329,7 @@ def test_a_terrain_that_is_dropped_frees_its_thread_context_and_heights(hills):
 
 def test_automatic_quality_is_high_for_pictures_and_medium_for_films_in_software(land, capsys):
     films = {"frames": 1, "antialias": 1}
-    land.set(quality="auto")
+    land.set(quality="auto", texture_0=False, shadows=False)
     assert land.render(CAMERA) == land.render(CAMERA, quality="high")
     assert 'QUALITY "medium"' in land.video("a", **films)
     land.video("a", quality="medium", **films)  # a folder takes only frames of the same film

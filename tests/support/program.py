@@ -6,27 +6,43 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from tempfile import NamedTemporaryFile
 
 from PIL import Image, ImageGrab
 
-from terrain_demo.base.folders import SHIPPED
+from tests.support.forked import Forked
 
 EASTWARD = (
     "keys:\n- {t: 0, at: [0, 600, 500], heading: 90}\n- {t: 1000, at: [20000, 600, 500], heading: 90}\n"
 )
 NO_DRAWING = {"GALLIUM_NOOP": "1"}  # Mesa then takes every call and draws nothing
+_READ_AT_STARTUP = "PYTHON", "NUMBA", "LANG", "LC_"
 
 
 def environment_with(**changes):
     inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    return {**inherited, "PYTHONPATH": str(SHIPPED), **changes}
+    return inherited | changes
 
 
 def run(folder, *words, module="terrain_demo", **environment):
-    command = [sys.executable, "-m", module, *map(str, words)]
-    return subprocess.run(
-        command, cwd=folder, env=environment_with(**environment), capture_output=True, text=True, timeout=120
-    )
+    """Returns the finished process. It gets a new interpreter only if it needs one."""
+    is_ours = module == "terrain_demo" or module.startswith("tests.support.")
+    if not is_ours or any(name.startswith(_READ_AT_STARTUP) for name in environment):
+        command = [sys.executable, "-m", module, *map(str, words)]
+        return subprocess.run(
+            command,
+            cwd=folder,
+            env=environment_with(**environment),
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+    with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:
+        process = Forked(module, words, folder, environment_with(**environment), stdout.name, stderr.name)
+        try:
+            return subprocess.CompletedProcess(process.args, process.wait(120), stdout.read(), stderr.read())
+        finally:
+            process.kill()
 
 
 def eventually(condition, seconds=30):
@@ -55,14 +71,9 @@ class Window:
     def __init__(self, folder, display, *words):
         self.folder, self.display = folder, display
         self._output = folder / "output.txt"
-        with self._output.open("w") as output:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "terrain_demo", *map(str, words)],
-                cwd=folder,
-                env=environment_with(DISPLAY=display),
-                stdout=output,
-                stderr=output,
-            )
+        self._output.write_text("")
+        environment = environment_with(DISPLAY=display)
+        self.process = Forked("terrain_demo", words, folder, environment, self._output, self._output)
 
     def wait_until_flying(self):
         eventually(lambda: self.process.poll() is not None or ", " in self.title())
