@@ -16,6 +16,8 @@ from terrain_demo.console.keys import DEFAULT_BINDINGS, key_help
 from terrain_demo.settings import Settings
 from terrain_demo.world.edits_file import read_edits
 
+pytestmark = pytest.mark.quick
+
 PAGES = [SHIPPED / "README.md", *sorted((SHIPPED / "docs").glob("*.md"))]
 
 

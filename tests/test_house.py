@@ -2,7 +2,11 @@
 
 import ast
 
+import pytest
+
 from terrain_demo.base.folders import SHIPPED
+
+pytestmark = pytest.mark.quick
 
 PACKAGE = SHIPPED / "terrain_demo"
 SOURCES = sorted(PACKAGE.rglob("*.py"))

@@ -10,6 +10,8 @@ import terrain_demo as td
 from terrain_demo.terrain.dem import cache
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 WHOLE = np.rint(lands.fractal((33, 49), 120))
 
 

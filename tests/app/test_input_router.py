@@ -12,6 +12,8 @@ from pyglet.window import key
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.settings import Settings
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def clock(monkeypatch):

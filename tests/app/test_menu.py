@@ -29,6 +29,8 @@ from terrain_demo.world.world import World
 from tests.support import lands
 from tests.support.program import EASTWARD
 
+pytestmark = pytest.mark.quick
+
 PIXELS = 1280, 720  # in a window of half as many points, as on a Retina display
 
 

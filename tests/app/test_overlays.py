@@ -13,6 +13,8 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import World
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 
 def letters(overlay):
     canvas = Canvas((640, 360))

@@ -19,6 +19,8 @@ from pyglet.input.controller import _parse_mapping
 from terrain_demo.camera.controls import Controls
 from terrain_demo.settings import Settings
 
+pytestmark = pytest.mark.quick
+
 KEY, REL, ABS = 1, 2, 3
 BTN_0, BTN_LEFT, BTN_JOYSTICK, BTN_GAMEPAD, BTN_TOUCH, KEY_A = 0x100, 0x110, 0x120, 0x130, 0x14A, 30
 PAD_AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")

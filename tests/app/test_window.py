@@ -16,6 +16,7 @@ def count(picture, ink):
     return int((np.abs(np.asarray(picture, int) - ink).max(axis=2) < 30).sum())
 
 
+@pytest.mark.quick
 def test_f1_f2_f3_and_alt_f4(start):
     window = start()
     assert window.box()[2:] == (400, 300)

@@ -11,6 +11,8 @@ from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.errors import UserError
 from terrain_demo.settings import Settings
 
+pytestmark = pytest.mark.quick
+
 MB = 2**20
 
 

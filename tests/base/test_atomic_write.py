@@ -4,8 +4,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from terrain_demo.base.atomic_write import atomic_write
 from terrain_demo.base.folders import SHIPPED
+
+pytestmark = pytest.mark.quick
 
 WRITER = """import pathlib, sys
 from terrain_demo.base.atomic_write import atomic_write

@@ -8,6 +8,8 @@ import pytest
 
 from terrain_demo.base.disk_cache import DiskCache, Fingerprinted
 
+pytestmark = pytest.mark.quick
+
 SOURCE = Path(__file__).parent
 calls = []
 

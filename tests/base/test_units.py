@@ -1,4 +1,8 @@
+import pytest
+
 from terrain_demo.base.units import distance_text, duration_text, height_text
+
+pytestmark = pytest.mark.quick
 
 
 def test_heights_and_distances_in_both_systems():

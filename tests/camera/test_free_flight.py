@@ -13,6 +13,8 @@ from terrain_demo.world.collision.solids import Solids
 from tests.support import lands
 from tests.support.solids import box, crossed, distances, prop, sheet, triangles_of
 
+pytestmark = pytest.mark.quick
+
 
 def flown(controls, steps=(1 / 60,) * 60, height=200, factor=1.0):
     flight = FreeFlight(Pose((0, 0, height), heading=90), Solids(lands.flat(), []))

@@ -18,6 +18,8 @@ from terrain_demo.world.flight_files import SHIPPED_PATHS, find_path
 from terrain_demo.world.world import World
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 CLEAN = """version: 1
 loop: false
 keys:  # café

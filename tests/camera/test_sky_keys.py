@@ -14,6 +14,8 @@ from terrain_demo.sky.conditions import NO_KEYS
 from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.sky.weather import WEATHERS
 
+pytestmark = pytest.mark.quick
+
 STEP = 0.05
 
 

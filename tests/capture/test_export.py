@@ -15,7 +15,7 @@ from terrain_demo.world.world import open_world
 from tests.support.lands import fractal
 from tests.support.maps import UTM, degrees, heights_of, opened, write_gdal
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
 HILLS = fractal((41, 67), 900) - 200
 

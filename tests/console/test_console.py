@@ -16,6 +16,8 @@ from terrain_demo.console.table import COMMANDS
 from terrain_demo.settings import DECLARED, Settings
 from tests.support.console_session import Session
 
+pytestmark = pytest.mark.quick
+
 
 def test_variables_are_set_shown_toggled_and_reset(session):
     settings = session.settings

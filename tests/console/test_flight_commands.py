@@ -13,6 +13,8 @@ from terrain_demo.camera.path_file import read_path
 from terrain_demo.terrain.heightfield import height_at
 from tests.support.console_session import Session
 
+pytestmark = pytest.mark.quick
+
 
 def test_a_recording_is_small_and_replays_with_its_craters_on_time(session):
     session.type("raise 100 100 50 9; record mine")

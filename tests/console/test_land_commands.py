@@ -14,6 +14,8 @@ from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.world.edits_file import read_edits
 from tests.support.console_session import Session
 
+pytestmark = pytest.mark.quick
+
 
 def test_edits_have_their_sizes_and_undo_restores_the_heights_exactly(session):
     first = session.heights()

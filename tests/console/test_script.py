@@ -8,6 +8,8 @@ from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.script import statements
 from terrain_demo.settings import Settings
 
+pytestmark = pytest.mark.quick
+
 CLEAN = '; a comment; FOV 20\nSCREEN_HEIGTH 600\nPATH "C:\\new\\vol à Zürich €.pth"\nLOD "distance"\nCVA 0\n'
 
 

@@ -20,6 +20,8 @@ from terrain_demo.world.downloaded import order_for
 from tests.support.program import eventually
 from tests.support.services import PEAK
 
+pytestmark = pytest.mark.quick
+
 TILE = "/tiles/3/4/2.png"
 
 

@@ -8,6 +8,8 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.places import named_place
 from tests.support.services import match
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     "text",

@@ -5,6 +5,8 @@ from terrain_demo.hud.panels import statistics_panel
 from terrain_demo.hud.statistics import Statistics
 from terrain_demo.settings import Settings
 
+pytestmark = pytest.mark.quick
+
 
 def test_the_rate_is_frames_over_their_total_time():
     statistics = Statistics(Settings())

@@ -7,6 +7,8 @@ import pytest
 
 from terrain_demo.live.render_scale import RenderScale
 
+pytestmark = pytest.mark.quick
+
 TARGET = 1 / 60
 
 

@@ -1,6 +1,10 @@
 from types import SimpleNamespace
 
+import pytest
+
 from terrain_demo.live.warm_up import WarmUp
+
+pytestmark = pytest.mark.quick
 
 BLURRED, SHARP = (SimpleNamespace(full_detail=each, loading_seconds=1.0) for each in (False, True))
 

@@ -1,8 +1,11 @@
 import numpy as np
+import pytest
 
 from terrain_demo.lod.ground_mesh import TILE_VERTEX
 from terrain_demo.lod.mesh import CLUSTER, Mesh
 from terrain_demo.lod.mesh_pool import FreeList, MeshPool
+
+pytestmark = pytest.mark.quick
 
 
 def test_ranges_never_overlap_and_freed_ones_merge_again():

@@ -5,6 +5,8 @@ from terrain_demo.lod.triangulation import BETWEEN_SAMPLES, triangulate
 from terrain_demo.terrain.heightfield import refined
 from tests.support.lands import fractal
 
+pytestmark = pytest.mark.quick
+
 SIDE = 33
 ROWS, COLUMNS = np.mgrid[:SIDE, :SIDE]
 UP, ACROSS = np.mgrid[: 4 * SIDE - 3, : 4 * SIDE - 3] / 4

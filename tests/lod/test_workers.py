@@ -5,6 +5,8 @@ import pytest
 
 from terrain_demo.lod.workers import WORKERS, Workers
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def workers():

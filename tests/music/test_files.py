@@ -14,6 +14,8 @@ from terrain_demo.music.module_file import BUILT_IN_MODULE
 from terrain_demo.music.mood import Cue, Mood
 from tests.support.user_files import with_wrong_bytes
 
+pytestmark = pytest.mark.quick
+
 
 def refusal(file):
     with pytest.raises(UserError) as caught:

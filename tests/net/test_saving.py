@@ -10,6 +10,8 @@ from terrain_demo.terrain.edits import Edit
 from terrain_demo.world.edits_file import edits_text, read_edits
 from tests.net.peers import ServerProcess
 
+pytestmark = pytest.mark.quick
+
 ONE, TWO = Edit("crater", 1, 1, 9, 1), Edit("raise", 2, 2, 9, 1)
 
 

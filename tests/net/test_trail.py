@@ -7,6 +7,8 @@ from terrain_demo.base.geometry import Pose
 from terrain_demo.net.messages import Sample, short_way
 from terrain_demo.net.trail import Trail
 
+pytestmark = pytest.mark.quick
+
 SPEED, TURN = 100.0, 20.0  # a second
 
 

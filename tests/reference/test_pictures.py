@@ -25,7 +25,9 @@ def assert_looks_like_reference(name, picture, folder):
         )
 
 
-@pytest.mark.parametrize("name", VIEWS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.quick) if name == "quality_low" else name for name in VIEWS]
+)
 def test_a_view_looks_like_its_reference(name, tmp_path):
     assert_looks_like_reference(name, draw(name), tmp_path)
 

@@ -73,6 +73,7 @@ def test_a_land_keeps_its_ground(land):
     assert_same_ground(land, "plain")
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("land", LANDS)
 def test_edits_give_the_same_ground(land):
     assert np.abs(stored_heights(land, "edited") - stored_heights(land, "plain")).max() > 10

@@ -21,6 +21,8 @@ from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 from tests.support.gltf import Gltf
 
+pytestmark = pytest.mark.quick
+
 FILES = sorted((SHIPPED / "terrain_demo").rglob("*.glsl"))
 STAND_IN = (
     "#version 330 core\nvoid main() { gl_Position = vec4(0.0); }",

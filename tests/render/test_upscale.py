@@ -6,6 +6,8 @@ from terrain_demo.render.gl import raw
 from terrain_demo.render.gl.target import Format, Target
 from terrain_demo.render.passes.upscale import UpscalePass
 
+pytestmark = pytest.mark.quick
+
 SIZE = (96, 48)
 
 

@@ -11,6 +11,8 @@ from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import conditions_at, hour_of
 from terrain_demo.sky.ephemeris import heavens
 
+pytestmark = pytest.mark.quick
+
 LATITUDES = [-89, -70, -33.9, -5, 0, 19.8, 46, 69.6, 89]
 DAYS = [date(1969, 7, 20), date(2024, 2, 29), date(2026, 6, 21), date(2026, 11, 3), date(2049, 12, 21)]
 

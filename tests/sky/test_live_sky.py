@@ -15,6 +15,8 @@ from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.world.world import World
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 STEP = 1 / 60
 AT = (100, 100, 500)
 DAY = [Key(0, AT, 0, hour=6, weather="fog"), Key(20, AT, 90, hour=18, weather="rain")]

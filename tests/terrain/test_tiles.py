@@ -6,6 +6,8 @@ from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.terrain.tiles import PAGE_BORDER, TileOptions, make_tile
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 
 def test_the_south_west_sample_is_the_origin_and_diagonals_alternate():
     land = Heightmap(np.array([[0, 0, 0], [0, 8, 0], [4, 0, 0]], np.float32), (10.0, 20.0))

@@ -5,6 +5,8 @@ from terrain_demo.base.geometry import Pose, View
 from terrain_demo.lod.boxes import OUTSIDE, classify_box
 from terrain_demo.visibility.octree import Octree
 
+pytestmark = pytest.mark.quick
+
 
 def boxes(rng, count):
     low = rng.normal(0, 1, (count, 3)) * 10 ** rng.uniform(1, 3.5, (count, 1))

@@ -1,9 +1,12 @@
 import numpy as np
+import pytest
 
 from terrain_demo.base.geometry import Pose, View
 from terrain_demo.lod.mesh import CLUSTER
 from terrain_demo.visibility.draw_list import INDEX_BYTES
 from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material
+
+pytestmark = pytest.mark.quick
 
 
 def clusters_of(**columns):

@@ -5,6 +5,8 @@ import pytest
 from terrain_demo.effects.decals import Decals
 from terrain_demo.terrain.edits import Edit
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def world(world_of):

@@ -9,6 +9,8 @@ from terrain_demo.world.watch import Watch
 from terrain_demo.world.world import BUILT_IN, open_world
 from tests.support.gltf import Gltf
 
+pytestmark = pytest.mark.quick
+
 CLEAN = """version: 1
 seed: 7
 markers:      # près du lac

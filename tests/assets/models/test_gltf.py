@@ -9,6 +9,8 @@ from terrain_demo.assets.textures.texture import Sampler
 from terrain_demo.base.errors import UserError
 from tests.support.gltf import SQUARE, SQUARE_UV, Gltf
 
+pytestmark = pytest.mark.quick
+
 QUARTER_TURN = [0, 0, 0.5**0.5, 0.5**0.5]  # anticlockwise about z
 PIXEL = [[[10, 20, 30, 40]]]
 

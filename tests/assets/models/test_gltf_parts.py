@@ -11,6 +11,8 @@ from PIL import Image
 from terrain_demo.base.errors import UserError
 from tests.support.models import area_vectors, glb, gltf, with_image
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     ("uri", "warning"),

@@ -7,6 +7,8 @@ from PIL import Image
 
 from tests.support.models import CORNERS, TEXTURED, TRIANGLE, area_vectors
 
+pytestmark = pytest.mark.quick
+
 SOUTH = (0, -1, 0)
 
 

@@ -7,6 +7,8 @@ from terrain_demo.world.collision.solids import Solids
 from tests.support import lands
 from tests.support.solids import box, crossed, distances, ground_triangles, prop, sheet, triangles_of
 
+pytestmark = pytest.mark.quick
+
 FAR = np.array([5e6, -5e6, 0])
 WALL = sheet((0, -50, -50), (0, 0, 100), (0, 100, 0), cuts=20)  # faces west
 

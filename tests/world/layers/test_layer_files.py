@@ -28,6 +28,8 @@ from tests.support.layers import (
     with_layers,
 )
 
+pytestmark = pytest.mark.quick
+
 RINGS = "".join(
     f"<{side}><LinearRing>{kml_coordinates(ring)}</LinearRing></{side}>"
     for side, ring in (("outerBoundaryIs", PARK), ("innerBoundaryIs", POND))

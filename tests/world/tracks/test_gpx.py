@@ -10,6 +10,8 @@ from terrain_demo.world.tracks.formats import MAX_TRACK_BYTES
 from terrain_demo.world.tracks.on_map import load_track
 from tests.support import lands
 
+pytestmark = pytest.mark.quick
+
 LAND = lands.flat((101, 101), (100.0, 100.0))
 WALK = [(1000, 1000), (1200, 1500), (2000, 1600)]
 GAP = (np.nan, np.nan)

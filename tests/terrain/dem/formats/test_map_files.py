@@ -27,7 +27,7 @@ from tests.support.maps import (
     write_gdal,
 )
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
 HILLS = fractal((128, 128), 900).round() + 100
 LEVELS = fractal((128, 128), 65535).astype(np.uint16)
