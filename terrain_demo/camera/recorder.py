@@ -75,6 +75,10 @@ class Recorder:
     def restored(cls, work: Lists) -> "Recorder":
         """Return the recorder that `work` came from, as of its last sample."""
         samples = [Sample(*each) for each in work["samples"]]
+        numbers = np.array([each[:7] for each in samples], float)
+        times = [each[0] for name in ("marks", "events") for each in work.get(name, ())]
+        if not ((np.abs([*numbers.flat, *times]) < 1e12).all() and (np.diff(numbers[:, 0]) > 0).all()):
+            raise ValueError("no flight has such times or places")
         last = samples[-1].key
         recorder = cls(
             work["recording"][0], Pose(last.at, samples[-1].heading, samples[-1].pitch, last.roll), ()

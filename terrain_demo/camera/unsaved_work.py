@@ -80,6 +80,8 @@ def _write(work: Lists, made: float | None) -> str:
         saved = recorder.save(file := new_file(recorder.name, ".pth"))
         return f'An unsaved recording is kept. {saved}\nTo have it back: play "{file}"'
     (land, fingerprint), edits = work["land"], tuple(checked_edit(*each) for each in work["edits"])
+    if not str.isprintable(fingerprint):
+        raise ValueError("that is no fingerprint")
     write_edits(file := new_file(land, SUFFIX), edits, land, fingerprint)
     return (
         f"Unsaved edits are kept in {file}\n"

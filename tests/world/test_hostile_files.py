@@ -125,6 +125,28 @@ def test_a_raster_in_a_zip_that_could_expand_without_bound(tmp_path):
     assert "other than Deflate" in maps.refused(layers.write_map(tmp_path), cover=str(file))
 
 
+def test_a_cover_with_one_pixel_far_larger_than_the_map(tmp_path):
+    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(9e14, 0, -9e14, 0, -1, 47)}
+    cover = maps.write_gdal(tmp_path / "a.tif", np.full((2, 2), 10, np.uint8), **place)
+    land = maps.opened(layers.write_map(tmp_path), cover=str(cover)).land
+    assert land.patch(np.array([900.0]), np.array([900.0])).forest[0] > 0.5
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["land", 0, ["a", "\0"]], ["edits", 0, [["crater", 0, 0, 30, 5]]]],
+        [["recording", 0, ["a"]], ["samples", 0, [[0, 0, 0, 9, 0, 0, 0], [1, 1e300, 0, 9, 0, 0, 0]]]],
+        [["recording", 0, ["a"]], ["samples", 0, [[1, 0, 0, 9, 0, 0, 0], [1, 5, 0, 9, 0, 0, 0]]]],
+    ],
+)
+def test_a_journal_of_nonsense_is_set_aside(tmp_path, monkeypatch, lines):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    (folder := user_state() / "journal").mkdir(parents=True)
+    (folder / "a.journal").write_text("\n".join(map(json.dumps, lines)))
+    assert "is damaged" in recover()[0] and (folder / "a.damaged").exists()
+
+
 def test_a_zip_of_tiles_has_its_directory_read_once(tmp_path, monkeypatch):
     tile = maps.write(tmp_path / "a.png", maps.in_colours(np.full((8, 8), 500), "terrarium")).read_bytes()
     file = written(tmp_path, tracks.zipped({f"9-{260 + x}-{180 + y}.png": tile for x, y in np.ndindex(3, 3)}))

@@ -143,7 +143,7 @@ def _as_rgba(bands: Bands, strip: Strip) -> NDArray[np.uint8]:
     white = 255 if bands.palette is not None else 1 if bands.dtype.kind == "f" else min(bands.white, 65535)
 
     def in_bytes(values: NDArray[Any]) -> NDArray[Any]:
-        if (values.dtype, white) == (np.uint8, 255):
+        if values.dtype == np.uint8 and white == 255:
             return values
         return np.asarray(np.nan_to_num(values.astype(np.float32).clip(0, white) * (255 / white) + 0.5))
 

@@ -59,7 +59,10 @@ class CoverRaster:
 
         # From here on a pixel is one that was kept, and whole numbers are the middles of pixels.
         knots = (knots - 0.5 - np.reshape(low, (2, 1, 1))) / window.step
-        spacing = np.nanmedian(np.hypot(*np.diff(knots, axis=2)))
+        steps = np.hypot(*np.diff(knots, axis=2))
+        spacing = (
+            np.median(steps[steps > 0]) if (steps > 0).any() else 1.0
+        )  # one pixel may hold the whole map
         self._pixel = float(self._extent[0] / (_KNOTS - 1) / spacing)  # metres
         self._knots = np.nan_to_num(knots, nan=-1e9)
         self.notes = [f"{short_name} is read as {self._classes.meaning}, and {overlay.how}."]

@@ -81,7 +81,7 @@ def _rows(positions: Any, times: Any) -> Floats:
         rows[:, : positions.shape[1]] = positions[:, :POINT_SIZE]
     else:
         for row, position in zip(rows, positions, strict=True):
-            x, y, z, time, *_ = *(() if position is None else position), None, None, None, None
+            x, y, z, time, *_ = [None] * 4 if position is None else [*position, None, None, None, None]
             row[:] = x, y, z, _number(time, parse_time)
     if isinstance(times, list) and len(times) == len(rows):
         listed = np.array([_number(each, parse_time) for each in times])

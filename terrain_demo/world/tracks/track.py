@@ -70,7 +70,8 @@ class FixList:
         """Return the fixes that have a position."""
         rows = as_rows(self._points)
         segments = np.searchsorted(self._ends, np.arange(len(rows)), "right")
-        return np.column_stack([rows, segments])[has_position(rows[:, 0], rows[:, 1])].view(FIX)[:, 0]
+        fixes = np.column_stack([rows, segments]).view(FIX)[:, 0]
+        return np.asarray(fixes[has_position(rows[:, 0], rows[:, 1])])
 
 
 def track_from_points(name: str, points: list[tuple[Waypoint, float]]) -> Track:
