@@ -164,7 +164,7 @@ def test_regions_have_a_limit_in_all(read, monkeypatch):
     ("name", "line", "cause"), [("walk.gpx", "<trkpt", "500,000 points"), ("hut.obj", "\nf ", "of 500,000.")]
 )
 def test_too_many_points_or_faces_are_refused_before_any_is_read(read, name, line, cause):
-    Path(name).write_text(line * 500_001)
+    Path(name).write_text("<gpx>" * name.endswith(".gpx") + line * 500_001)
     assert cause in read(name)[2]
 
 
