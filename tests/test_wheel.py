@@ -30,5 +30,5 @@ def test_the_wheel_runs_from_any_folder(tmp_path):
     assert str(cfg) in installed("--help") and (site / "terrain_demo/py.typed").is_file()
     assert installed("--version").split() == ["terrain-demo", file.name.split("-")[1]]
     lend_compiled_kernels(site)
-    installed("shot", "-o", "a.png", "--config", cfg, "--size", "64x36")
+    installed("shot", "-o", "a.png", "--config", cfg, "--size", "64x36", "--set", "QUALITY=low")
     assert (tmp_path / "a.png").stat().st_size > 1000

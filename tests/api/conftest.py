@@ -10,6 +10,8 @@ import terrain_demo as td
 from tests.support import lands
 from tests.support.program import environment_with
 
+_PROGRESS = "terrain-demo: (filming|still making the land): .*"  # which a slow machine shows
+
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
@@ -43,7 +45,7 @@ def script(folder):
             text=True,
             timeout=120,
         )
-        said = re.sub(r"\nterrain-demo: filming: .*|\n$", "", done.stderr)  # a slow machine shows progress
+        said = re.sub(_PROGRESS, "", done.stderr).strip()
         assert (done.returncode, said) == (0, "")
         return done.stdout
 

@@ -19,6 +19,7 @@ from terrain_demo.capture import video_mp4
 from terrain_demo.capture.overlap import consume
 from terrain_demo.capture.video import Film, check_film, render_film
 from tests.support import lands
+from tests.support.camera import BARE
 from tests.support.program import NO_DRAWING, environment_with, eventually
 
 PATH = FlightPath("dash", [Key(0, (500, 500, 600), 30, -20), Key(1, (2200, 1800, 500), 200, -25)], loop=False)
@@ -137,12 +138,12 @@ def test_an_error_in_a_later_frame_keeps_its_message(tmp_path, monkeypatch):
 
 def test_ranges_share_a_folder_but_other_films_and_files_do_not(shoot, tmp_path):
     film = Film(tmp_path / "out", SIZE, frames=3, part=(2, 2))
-    shoot(film)
-    shoot(replace(film, part=(0, 2)))
+    shoot(film, texture_0=False)
+    shoot(replace(film, part=(0, 2)), texture_0=False)
     before = {file: file.read_bytes() for file in film.output.iterdir()}
     assert len(before) == 3
     with pytest.raises(UserError, match="another land"):
-        shoot(film, before_frame=never, fog=False)
+        shoot(film, before_frame=never, texture_0=False, fog=False)
     assert before == {file: file.read_bytes() for file in film.output.iterdir()}
     (film.output / "holiday.png").touch()
     with pytest.raises(UserError, match=r"such as holiday\.png"):
@@ -188,7 +189,7 @@ def test_a_range_gets_its_own_part_of_the_soundtrack_filled_out_to_the_end(shoot
     with wave.open(str(tmp_path / "a.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes((9000 * np.sin(2000 * t) * (t > 1)).astype("<i2").tobytes())
-    shoot(Film(tmp_path / "a.mp4", SIZE, fps=4, frames=9, part=(4, 7), soundtrack=tmp_path / "a.wav"))
+    shoot(Film(tmp_path / "a.mp4", SIZE, fps=4, frames=9, part=(4, 7), soundtrack=tmp_path / "a.wav"), **BARE)
     data, log = ffmpeg(tmp_path / "a.mp4", "-f", "s16le")
     loudness = np.abs(np.frombuffer(data, "<i2"))
     assert (

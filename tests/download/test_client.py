@@ -114,14 +114,20 @@ def test_the_environments_proxy_is_used(server, fetcher, monkeypatch):
     assert server.paths() == [server.url + TILE]  # only a proxy is asked for a whole URL
 
 
-def test_an_interrupted_download_goes_on_and_nothing_is_fetched_twice(server):
-    server.fault = lambda path: 500 if path == "/tiles/12/2138/1457.webp" else None
+def test_an_interrupted_download_goes_on_and_nothing_is_fetched_twice(server, fetcher):
+    middle = "/tiles/12/2139/1456.webp"
+
+    def fail_once_the_middle_is_kept(path):
+        if path == "/tiles/12/2138/1457.webp":
+            return eventually(lambda: fetcher.has(tile(server, middle))) and 500
+
+    server.fault = fail_once_the_middle_is_kept
     with pytest.raises(td.UserError, match=r"answered 500.*terrain-demo FILE"):
         fetched()
     assert not size("places")
     server.fault = lambda path: None
     assert fetched().heights
-    assert server.paths().count("/tiles/12/2139/1456.webp") == 1  # the middle, which came first
+    assert server.paths().count(middle) == 1
     before = len(server.paths("/tiles/12")), len(server.paths("/cover/"))
     assert fetched(1.4).cover and (len(server.paths("/tiles/12")), len(server.paths("/cover/"))) == before
 

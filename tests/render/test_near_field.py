@@ -12,7 +12,8 @@ from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.vegetation import BUSH, plants_in
 
 MEADOW, WOOD = (-330.0, -170.0), (-950.0, 900.0)
-PLAIN = {"weather": "clear", "wind": 0.0, "flares": False}
+NEAR = {"view_distance": 1500.0}
+PLAIN = {"weather": "clear", "wind": 0.0, "flares": False, **NEAR}
 
 
 def standing(world, place, heading=0, pitch=0, clearance=1.7):
@@ -39,7 +40,10 @@ def test_the_count_of_triangles_is_true_to_a_query(camera, built_in, context, qu
 
 
 def test_culling_changes_no_pixel(camera, built_in):
-    shot, pose = camera(built_in, quality="low", wind=25.0), standing(built_in, (-700.0, 690.0), 300, -10)
+    shot, pose = (
+        camera(built_in, quality="low", wind=25.0, **NEAR),
+        standing(built_in, (-700.0, 690.0), 300, -10),
+    )
     culled, triangles = (
         shot.picture(pose),
         {name: drawn(shot)[name].triangles for name in ("trees", "undergrowth")},
@@ -109,7 +113,7 @@ def test_a_crowns_shadow_is_dappled(camera, built_in):
 
 
 def test_live_frames_come_to_the_settled_picture_after_a_leap(camera, built_in):
-    shot, pose = camera(built_in, quality="low"), standing(built_in, MEADOW, 10, -20)
+    shot, pose = camera(built_in, quality="low", **NEAR), standing(built_in, MEADOW, 10, -20)
     settled = shot.picture(pose)
     shot.draw(standing(built_in, WOOD))
     assert not shot.draw(pose, live=True).full_detail
@@ -130,6 +134,6 @@ def test_a_worlds_own_impostors_never_give_way_to_our_meshes(camera, world_of, t
     world = world_of(
         "version: 1\nseed: 3\nmaterials: own.yaml\nmarkers: [{kind: forest, at: [0, 0], radius: 400}]"
     )
-    shot = camera(world, quality="low")
+    shot = camera(world, quality="low", **NEAR)
     depth = shot.depth(standing(world, (0.0, 0.0), 0, 30))
     assert "trees" not in drawn(shot) and (depth[:60] < 25).mean() > 0.2
