@@ -134,6 +134,8 @@ def _material(name: str, entry: Value, textures: _Textures) -> Material:
     colour, normal, specular = (
         textures.named(fields[role], role) if role in fields else None for role in _ROLES
     )
+    if colour and shader == "sky":
+        colour.is_shape = True
     return Material(
         name, shader, colour, normal, specular, _layers(fields, textures) if "layers" in fields else None
     )

@@ -42,3 +42,10 @@ def test_only_our_own_models_lose_their_back_faces(camera, world_of, tmp_path):
         assert shot.depth((0, side, 415, heading, 0))[9, 16] == pytest.approx(50, abs=0.1)
     stones = [each for each in shot.engine.loaded.scene.props.materials if each.name == "stone"]
     assert sorted(each.culls_backs for each in stones) == [False, True]
+
+
+def test_coarse_textures_leave_the_clouds_their_shapes(camera, world_of):
+    shot = camera(world_of("seed: 1"), quality="low", view_distance=300, draw_props=False)
+    sharp, shot.settings.texture_lod = shot.picture((0, 0, 600, 0, 50)), 5
+    assert np.ptp(sharp[..., 0]) > 100
+    assert np.array_equal(shot.picture((0, 0, 600, 0, 50)), sharp)

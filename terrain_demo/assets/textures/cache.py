@@ -95,7 +95,7 @@ class TextureCache:
         the frames before it.
         """
         entry = self.entries[texture]
-        return max(entry.level, entry.target if self._is_exact else self._settings.texture_lod)
+        return max(entry.level, entry.target if self._is_exact else self._finest(texture))
 
     def is_rising(self, textures: Iterable[Texture]) -> bool:
         """Return whether any of the textures is waiting for a finer level."""
@@ -137,17 +137,20 @@ class TextureCache:
         """The bytes of the budget that are left for levels finer than the coarsest."""
         return int(self._settings.texture_budget_mb * 2**20) - self._coarsest_bytes
 
+    def _finest(self, texture: Texture) -> int:
+        return 1 if texture.is_shape else self._settings.texture_lod
+
     def _set_targets(self, requests: MipRequests, now: float) -> None:
         """Set each active texture's target level, from its size on screen and its share of the budget."""
         for texture, pixels in requests.items():
             entry = self._active[texture] = self.entries[texture]
             entry.pixels, entry.seen = pixels, now
-        since, finest = now - min(_GRACE_SECONDS, self._settings.texture_timeout), self._settings.texture_lod
+        since = now - min(_GRACE_SECONDS, self._settings.texture_timeout)
         claims = [
             Claim(
                 texture,
                 entry.pixels,
-                max(texture.level_for(entry.pixels), finest),
+                max(texture.level_for(entry.pixels), self._finest(texture)),
                 COARSEST if self._is_exact else entry.level,
             )
             for texture, entry in self._active.items()
@@ -174,7 +177,7 @@ class TextureCache:
         falling = []
         for entry in sorted(surplus, key=lambda entry: entry.needed):
             is_idle = now - entry.needed >= self._settings.texture_timeout
-            if excess > 0 or is_idle or entry.level < self._settings.texture_lod:
+            if excess > 0 or is_idle or entry.level < self._finest(entry.texture):
                 excess -= extra_bytes(entry.texture, entry.level) - extra_bytes(entry.texture, entry.target)
                 falling.append(entry)
                 # Over the budget only if it has just been lowered, and then nothing waits its turn.

@@ -51,6 +51,7 @@ class Texture:
         self.name, self.role, self.images = name, role, images
         self.sampler = sampler or Sampler()
         self.channels = 1 if role == "specular" else 4
+        self.is_shape = False  # as the clouds' map is. TEXTURE_LOD would change that, and not just blur it
         self._warned: set[Source] = set()
 
     @cached_property
