@@ -94,3 +94,11 @@ def test_links_lead_somewhere(file):
 
 def test_the_data_folder_is_under_25_mb():
     assert sum(file.stat().st_size for file in (SHIPPED / "data").rglob("*")) < 25e6
+
+
+def test_the_readme_leads_to_every_page_and_the_pictures_are_few_and_used():
+    text = "".join(file.read_text(encoding="utf-8") for file in PAGES)
+    pictures = list((SHIPPED / "docs" / "pictures").iterdir())
+    assert [file.name for file in PAGES[1:] if f"(docs/{file.name})" not in page("../README.md")] == []
+    assert [file.name for file in pictures if f"pictures/{file.name})" not in text] == []
+    assert sum(file.stat().st_size for file in pictures) < 5e6

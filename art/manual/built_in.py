@@ -15,12 +15,6 @@ from terrain_demo.settings import Settings
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.world.world import open_world
 
-STILLS = {
-    "castle": ("Default", 0),
-    "mountains": ("Mountains", 75),
-    "canyon": ("Canyon", 157),
-    "farm": ("Farm_Loop", 0),
-}
 PATHS = "Default", "Mountains", "Canyon", "Farm_Loop", "Castle"
 _ON_FOOT = (-330, -170, 10), (-900, 870, 20), (4900, -1640, 270)  # x, y and heading
 _FRAMES_OF_A_PATH = 6
@@ -38,8 +32,6 @@ def stills() -> None:
             engine.draw_settled(pose, settings.size, seconds)
             return Image.fromarray(engine.picture())
 
-        for name, (path, seconds) in STILLS.items():
-            save(name, [seen_from(flights[path].pose(seconds))], 1, 800)
         on_foot = [
             Pose((x, y, float(height_at(world.land, x, y)) + 1.7), heading, -2) for x, y, heading in _ON_FOOT
         ]
