@@ -44,7 +44,7 @@ def changes(before):
 
 
 def made_small(code):
-    code = re.sub(r"size=\(\d+, \d+\)", 'size=(48, 28), quality="low"', code)
+    code = re.sub(r"(?<!normal\()size=\(\d+, \d+\)", 'size=(48, 28), quality="low"', code)
     return re.sub(r"frames=\d+", "frames=2", code)
 
 

@@ -207,7 +207,7 @@ def test_ctrl_c_ends_the_program_while_tiles_are_being_made(start, folder):
 
 @pytest.mark.parametrize("on", [False, True])
 def test_a_minimised_or_dense_screen_and_the_windows_own_settings(folder, display, on):
-    settings = f"VSYNC {on:d}; FULLSCREEN {on:d}; MAX_FPS {on * 30}"
+    settings = f"VSYNC {on:d}; FULLSCREEN {on:d}; MAX_FPS {on:d}"  # even a busy machine has time to spare
     done = run(folder, "hills.npy", "--exec", settings, module="tests.support.odd_screen", DISPLAY=display)
     assert done.returncode == 0, done.stderr
     assert "minimised" in done.stdout
