@@ -108,7 +108,7 @@ def test_no_holes_while_tiles_are_still_arriving(camera):
     assert unsettled > 3
 
 
-def test_creeping_over_thresholds_moves_neither_the_ground_nor_the_light(camera):
+def test_creeping_over_thresholds_moves_neither_the_ground_nor_the_light(camera, monkeypatch):
     """Each pair of frames is a millimetre apart, on either side of a change of mesh or of page."""
     land = lands.hills()
     shot = camera(land, fog=False, texture_0=False, screen_width=480, screen_heigth=270)
@@ -118,7 +118,9 @@ def test_creeping_over_thresholds_moves_neither_the_ground_nor_the_light(camera)
 
     @cache
     def triangles(y):
-        return shot.draw(pose(y)).draw_list.triangles
+        with monkeypatch.context() as patch:  # the search needs no pixel
+            patch.setattr(shot.engine.renderer, "draw", lambda *_: 0)
+            return shot.draw(pose(y)).draw_list.triangles
 
     for start in range(100, 1000, 110):
         before, after = start, start + 110
