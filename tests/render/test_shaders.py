@@ -143,7 +143,9 @@ def complaints(folder, shaders, *options):
     for file, (_, source) in zip(files, shaders, strict=True):
         file.write_text(source, encoding="utf-8")
     done = subprocess.run(["glslangValidator", *options, *files], capture_output=True, text=True)
-    return done.stdout + done.stderr if done.returncode or "WARNING" in done.stdout else ""
+    said = re.findall(r"^(?:(/.*)\n)?((?:ERROR|WARNING): .*)", done.stdout, re.MULTILINE)
+    assert said or not done.returncode, done.stderr
+    return "\n".join(f"{file} {text}" for file, text in said[:10])
 
 
 def stages(program):
@@ -151,7 +153,8 @@ def stages(program):
 
 
 def test_every_shader_compiles(programs, tmp_path):
-    assert not complaints(tmp_path, sorted({shader for each in programs for shader in stages(each)}))
+    said = complaints(tmp_path, sorted({shader for each in programs for shader in stages(each)}))
+    assert not said, said
 
 
 def test_every_fragment_shader_gets_the_inputs_that_it_declares(programs, tmp_path):
@@ -159,7 +162,7 @@ def test_every_fragment_shader_gets_the_inputs_that_it_declares(programs, tmp_pa
         return tuple(re.findall(r"^(?:\w+ )?(?:in|out|VARYING) .*", "".join(program), re.MULTILINE))
 
     for program in {interface(each): each for each in sorted(programs)}.values():
-        assert not complaints(tmp_path, stages(program), "-l")
+        assert not (said := complaints(tmp_path, stages(program), "-l")), said
 
 
 def test_every_line_of_every_file_is_among_them(programs):
