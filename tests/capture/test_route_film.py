@@ -157,5 +157,6 @@ def test_clouds_stay_above_a_high_flight_unless_told(land):
 
 
 def test_a_timedemo_has_no_cards(folder, written):
-    assert main(["bench", "map.tif", "--path", "walk.gpx", "--frames", "3", "--size", "64x36"]) == 0
+    words = "bench map.tif --path walk.gpx --frames 3 --size 64x36 --set QUALITY=low --set DRAW_PROPS=0"
+    assert main(words.split()) == 0
     assert not written
