@@ -45,10 +45,8 @@ def crag(rng: Generator) -> Surface:
     block, in_block = _intervals(rng, 6, x)
     proud, tone = rng.normal(0, 1, (2, 15, 6))[:, bed, block]
     # Partings open and close along their length. Unbroken, they would look like masonry.
-    parted, jointed = (
-        smoothstep(-0.9, 0.7, noise(rng, 4, 18, stretch=2)),
-        smoothstep(-0.2, 1, noise(rng, 5, 20)),
-    )
+    parted = smoothstep(-0.9, 0.7, noise(rng, 4, 18, stretch=2))
+    jointed = smoothstep(-0.2, 1, noise(rng, 5, 20))
     rounding = parted * np.exp(-in_bed / 4) + jointed * np.exp(-in_block / 3)
     cracks = np.maximum(smoothstep(0.45, 0.85, rounding), 0.7 - 0.7 * smoothstep(0.005, 0.05, face.joint))
     laminae, grain = noise(rng, 30, 260, 0.85, stretch=14), noise(rng, 30, 450, 0.8)

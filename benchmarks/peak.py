@@ -38,11 +38,9 @@ def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]
     The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
     """
     redraw()  # a frame after a move may also draw the sky's tables
-    device, target, real = (
-        engine.renderer.device,
-        engine.renderer.target.framebuffer,
-        engine.picture(),
-    )
+    device = engine.renderer.device
+    target = engine.renderer.target.framebuffer
+    real = engine.picture()
     context, real_draw, calls = device.context, device.draw_ranges, device.draw_calls
     draws, buffers, background, timed = [], [], [], []
 

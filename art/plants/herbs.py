@@ -103,10 +103,8 @@ def fern(rng: Generator) -> Image.Image:
     canvas = Canvas()
     for t in 0.16 + 0.8 * (1 - np.linspace(1, 0.02, 13) ** 1.3):
         for side in (-1, 1):
-            span, colour = (
-                0.46 * np.sin(np.pi * (0.3 + 0.7 * t) ** 0.8) / 0.9 + 0.01,
-                green(rng, 0.04) * (0.9 + 0.25 * t),
-            )
+            span = 0.46 * np.sin(np.pi * (0.3 + 0.7 * t) ** 0.8) / 0.9 + 0.01
+            colour = green(rng, 0.04) * (0.9 + 0.25 * t)
             pinna = curve(0.5 + 1j * t, span * (side + 0.06j), 0.25 * side, 16)
             for at, root in enumerate(pinna):
                 for up in (-1, 1):

@@ -65,10 +65,8 @@ class Worlds:
         That of a track is planned to last `seconds`.
         """
         file = find_path(settings.path, settings.path_folder)
-        key, brief = (
-            (file, file.stat().st_mtime_ns, world.history.own),
-            Brief.of(settings, seconds=seconds),
-        )
+        key = (file, file.stat().st_mtime_ns, world.history.own)
+        brief = Brief.of(settings, seconds=seconds)
         kept = self._flight
         if not (kept and kept[0] is world and kept[1] == key and kept[2].path.brief in (None, brief)):
             path = path_for(world, settings.path, settings.path_folder, brief)

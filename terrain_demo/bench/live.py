@@ -36,10 +36,8 @@ class LiveBench:
         return self._flown >= self._seconds
 
     def record(self, frame: LiveFrame) -> None:
-        report, times = (
-            frame.report,
-            (1000 * frame.seconds, 1000 * frame.busy_seconds, 1000 * frame.cpu_seconds),
-        )
+        report = frame.report
+        times = (1000 * frame.seconds, 1000 * frame.busy_seconds, 1000 * frame.cpu_seconds)
         stages = [1000 * each for each in report.stages.values()]
         self._rows.append(
             (*times, frame.scale, report.draw_list.triangles, report.full_detail, frame.is_held, *stages)

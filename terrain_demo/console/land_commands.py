@@ -112,10 +112,8 @@ class LandCommands:
                 f"{file}: is not a file of edits, and is never replaced. Give another name."
             ) from None
         if file.resolve() == self._file:
-            is_safe, fault = (
-                file.read_bytes() == self._file_content,
-                "has changed since you loaded or saved it",
-            )
+            is_safe = file.read_bytes() == self._file_content
+            fault = "has changed since you loaded or saved it"
         else:
             is_safe, fault = there == edits[: len(there)], "holds other edits"
         if not (is_safe or overwrite):

@@ -47,10 +47,8 @@ class LineEditor:
 
     def erase(self, steps: int) -> None:
         """Erase some characters after the cursor, or before it if the number is negative."""
-        self.before, self.after = (
-            self.before[: max(len(self.before) + min(steps, 0), 0)],
-            self.after[max(steps, 0) :],
-        )
+        self.before = self.before[: max(len(self.before) + min(steps, 0), 0)]
+        self.after = self.after[max(steps, 0) :]
 
     def word(self, direction: int) -> int:
         """Return the signed number of characters to the far end of the next word. `direction` is 1 or -1."""

@@ -106,10 +106,8 @@ class Ribbon:
         `hidden_opacity` is the share of the opacity that is left behind a hill.
         """
         widest = stroke.width + 2 * stroke.outline_width if stroke else self.widest
-        ranges, packed = (
-            _in_sight(self.chunks, view, widest, math.inf, start, end),
-            _packed([stroke]) if stroke else None,
-        )
+        ranges = _in_sight(self.chunks, view, widest, math.inf, start, end)
+        packed = _packed([stroke]) if stroke else None
         return RibbonDraw(
             [(self, 0, len(ranges.counts))], ranges, packed, opacity, hidden_opacity, start, end
         )

@@ -24,10 +24,8 @@ class Names:
     def draw_on(self, canvas: Canvas) -> None:
         scale = canvas.height / self._height  # the world may be drawn smaller than the text
         for visitor, number, probe in self._names:
-            x, y = (
-                probe.x * scale - len(visitor.name) * canvas.advance / 2,
-                canvas.height - probe.y * scale - 1.3 * canvas.line,
-            )
+            x = probe.x * scale - len(visitor.name) * canvas.advance / 2
+            y = canvas.height - probe.y * scale - 1.3 * canvas.line
             red, green, blue = (round(140 + 115 * each) for each in colour_of(visitor))
             for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
                 canvas.text(x + across, y + down, visitor.name, DARK, number)

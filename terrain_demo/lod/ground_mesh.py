@@ -62,10 +62,8 @@ def mesh_ground(tile: Tile, land: Land, detail: float, cluster_triangles: int) -
     count, edge_error = _add_skirts(corners, tile.heights, wet_sums, edges, triangles, keys)
 
     halvings = min(max((count // cluster_triangles).bit_length() - 1, 0) // 2, 3)
-    vertices, indices = (
-        np.empty(min(3 * count, (cells + 5) ** 2), TILE_VERTEX),
-        np.empty(3 * count, np.uint32),
-    )
+    vertices = np.empty(min(3 * count, (cells + 5) ** 2), TILE_VERTEX)
+    indices = np.empty(3 * count, np.uint32)
     clusters = np.zeros(2 * 4**halvings, CLUSTER)
     order, groups = keys[:count].argsort(kind="stable"), keys >> np.uint16(12 - 2 * halvings)
     place = *key.origin, key.stride, float(land.cell[0]), float(land.cell[1])
@@ -177,11 +175,9 @@ def _index(
         cluster = clusters[cluster_count - 1]
         cluster.index_count += 3
         for corner in range(3):
-            x, y, hem = (
-                triangles[triangle, corner, 0],
-                triangles[triangle, corner, 1],
-                triangles[triangle, corner, 2],
-            )
+            x = triangles[triangle, corner, 0]
+            y = triangles[triangle, corner, 1]
+            hem = triangles[triangle, corner, 2]
             column, row = first_column + x * stride, first_row + y * stride
             up = last + hem if hem else y  # each side's hems have a row of their own
             across = y if hem in (_EAST, _WEST) else x

@@ -102,10 +102,8 @@ class UndergrowthBlocks:
         if len(items):
             starts = np.flatnonzero(np.diff(items["block"], prepend=-1))
             margin = (items["radius"] + items["size"] / 2)[:, None]
-            lows, highs = (
-                np.minimum.reduceat(feet - margin, starts),
-                np.maximum.reduceat(feet + margin, starts),
-            )
+            lows = np.minimum.reduceat(feet - margin, starts)
+            highs = np.maximum.reduceat(feet + margin, starts)
             for own, low, high in zip(np.split(items, starts[1:]), lows, highs, strict=True):
                 number = own["block"][0]
                 made[number] = Block(int(blocks[number, 0]), own.copy(), low, high)

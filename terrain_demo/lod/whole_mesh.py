@@ -125,10 +125,8 @@ def _simplified(heights: Floats32, tolerance: float) -> Bools:
 
 def _welded(parts: list[GridMesh], columns: int) -> GridMesh:
     """Join blocks into one mesh, in which each sample that they share is one vertex."""
-    samples, heights = (
-        np.vstack([each.samples for each in parts]),
-        np.hstack([each.heights for each in parts]),
-    )
+    samples = np.vstack([each.samples for each in parts])
+    heights = np.hstack([each.heights for each in parts])
     _, kept, merged = np.unique(samples @ (1, columns), return_index=True, return_inverse=True)
     numbers, firsts = merged.astype(np.uint32), np.cumsum([0] + [len(each.heights) for each in parts])
     triangles = [numbers[first:][each.triangles] for first, each in zip(firsts, parts, strict=False)]

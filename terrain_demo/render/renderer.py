@@ -42,10 +42,8 @@ class Renderer:
     def __init__(self, context: moderngl.Context, settings: Settings) -> None:
         self._settings, info = settings, context.info
         self.name, self.driver = str(info["GL_RENDERER"]), str(info["GL_VERSION"])
-        self.max_size, self.max_layers = (
-            int(info["GL_MAX_RENDERBUFFER_SIZE"]),
-            int(info["GL_MAX_ARRAY_TEXTURE_LAYERS"]),
-        )
+        self.max_size = int(info["GL_MAX_RENDERBUFFER_SIZE"])
+        self.max_layers = int(info["GL_MAX_ARRAY_TEXTURE_LAYERS"])
         self.is_software = is_software(self.name)
         self.device = device = Device(context, shader_source)
         self.target, self._output = (Target(device, self._format((1, 1), 0)) for _ in range(2))
@@ -202,10 +200,8 @@ class Renderer:
         return Format(size, colour, raw.DEPTH16 if self._settings.z_depth == 16 else raw.DEPTH24, samples)
 
     def _fit_targets(self, size: tuple[int, int], samples: int, is_hdr: bool) -> None:
-        display, linear = (
-            self._format(size, 0 if is_hdr else samples),
-            None if self.world is self.target else self.world,
-        )
+        display = self._format(size, 0 if is_hdr else samples)
+        linear = None if self.world is self.target else self.world
         self.world = self.target = self._fitted(self.target, display)
         if is_hdr:
             wanted = Format(size, raw.RGBA16F, display.depth, samples)

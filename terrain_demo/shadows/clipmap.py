@@ -80,11 +80,9 @@ class ClipmapMaker:
             level = self._last.levels.get(number)
             has_moved |= level is None or level.corner != (west, south) or bool(changed.edits)
             if level is None or has_moved or is_relit:
-                old, level = (
-                    level,
-                    Level(
-                        (west, south), level.texels.copy() if level else np.zeros((SIDE, SIDE, 4), np.float32)
-                    ),
+                old = level
+                level = Level(
+                    (west, south), level.texels.copy() if level else np.zeros((SIDE, SIDE, 4), np.float32)
                 )
                 if has_moved:
                     _sample(land, self.stride << number, level, old, changed)

@@ -68,12 +68,10 @@ def sweep(
             column, row = (place, line) if is_northward else (line, place)
             now[at] = _from_coarser(coarser, column, row, channel) if len(coarser) else _NO_SHADOW
         for at in range(SIDE if count else 0):
-            a, b, c, d = (
-                before[at + shift + 1],
-                before[at + shift + 2],
-                before[at + shift + 3],
-                before[at + shift + 4],
-            )
+            a = before[at + shift + 1]
+            b = before[at + shift + 2]
+            c = before[at + shift + 3]
+            d = before[at + shift + 4]
             shadow = min(max(a * of_a + b * of_b + c * of_c + d * of_d, min(b, c)), max(b, c)) - f32(drop)
             place = (first_place + at) & (SIDE - 1)
             column, row = (place, line & (SIDE - 1)) if is_northward else (line & (SIDE - 1), place)

@@ -43,10 +43,8 @@ class TreeBlocks:
         """Return the blocks' meshes. A block that has not changed gives the same object as before."""
         land, old, self._blocks = EditedLand(self._land, order.edits), self._blocks, {}
         for number in range(_BLOCKS**2):
-            column, row = (
-                order.column + number % _BLOCKS - _BLOCKS // 2,
-                order.row + number // _BLOCKS - _BLOCKS // 2,
-            )
+            column = order.column + number % _BLOCKS - _BLOCKS // 2
+            row = order.row + number // _BLOCKS - _BLOCKS // 2
             low = np.array([column, row]) * self._width
             block = Order(column, row, land.edits_within(low, low + self._width))
             self._blocks[block] = old[block] if block in old else self._mesh(land, low)

@@ -91,10 +91,8 @@ def _flag_edge(
 ) -> None:
     """Flip the first sample east of an edge, in each row of samples that it crosses."""
     scale = _SAMPLES / texel[1]
-    start, end = (
-        (points[point, 1] - corner[1]) * scale - 0.5,
-        (points[point + 1, 1] - corner[1]) * scale - 0.5,
-    )
+    start = (points[point, 1] - corner[1]) * scale - 0.5
+    end = (points[point + 1, 1] - corner[1]) * scale - 0.5
     first, last = max(math.ceil(min(start, end)), 0), min(math.ceil(max(start, end)), _SAMPLES * len(flags))
     for row in range(first, last):
         x = points[point, 0] + (points[point + 1, 0] - points[point, 0]) * (row - start) / (end - start)

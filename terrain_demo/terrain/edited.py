@@ -44,11 +44,9 @@ class EditedLand:
     def __init__(self, base: Land, edits: Edits = ()) -> None:
         self.base = base
         self.cell, self.samples, self.climate, self.biome = base.cell, base.samples, base.climate, base.biome
-        self.view_distance, self.has_trees, self.is_draped = (
-            base.view_distance,
-            base.has_trees,
-            base.is_draped,
-        )
+        self.view_distance = base.view_distance
+        self.has_trees = base.has_trees
+        self.is_draped = base.is_draped
         self.set_edits(edits)
 
     @property

@@ -130,10 +130,8 @@ class Heightmap:
         water = self._water.depth(bed, columns, rows)
         around = beside(wide, 0) + beside(-wide, 0) + beside(0, wide) + beside(0, -wide)
         ridge = np.tanh((bed - around / 4) / (_RIDGE_SLOPE * wide * max(self.cell)))
-        rise_east, rise_north = (
-            (beside(radius, 0) - beside(-radius, 0)) / (2 * radius * self.cell[0]),
-            (beside(0, radius) - beside(0, -radius)) / (2 * radius * self.cell[1]),
-        )
+        rise_east = (beside(radius, 0) - beside(-radius, 0)) / (2 * radius * self.cell[0])
+        rise_north = (beside(0, radius) - beside(0, -radius)) / (2 * radius * self.cell[1])
         slope = np.sqrt(rise_east * rise_east + rise_north * rise_north)
         parts = self._flooded(bed), water, ridge * (water < 0), slope, rise_north
         return _Form._make(np.asarray(each, np.float32) for each in parts)

@@ -145,10 +145,8 @@ def _scatter(blocks: Ints, items: Records, sites: Records) -> None:
                 item.x = (column + np.float64(lattice_hash(column, row, salt + 1))) * _SPACINGS[tier]
                 item.y = (row + np.float64(lattice_hash(column, row, salt + 2))) * _SPACINGS[tier]
                 item.draw_distance = _DRAW_DISTANCES[tier] * (0.6 + 0.4 * lattice_hash(column, row, salt + 3))
-                item.size, item.tint = (
-                    lattice_hash(column, row, salt + 4),
-                    lattice_hash(column, row, salt + 5),
-                )
+                item.size = lattice_hash(column, row, salt + 4)
+                item.tint = lattice_hash(column, row, salt + 5)
                 item.block = block
                 count += 1
 
@@ -194,12 +192,10 @@ def _choose(
     """Give each candidate its model and its size, which comes in as a random number."""
     for i in range(len(items)):
         item, site, ground = items[i], sites[i], points[i]
-        tier, rank, growth, steep = (
-            blocks[item.block, 0],
-            site.rank,
-            item.size,
-            np.hypot(item.slope[0], item.slope[1]),
-        )
+        tier = blocks[item.block, 0]
+        rank = site.rank
+        growth = item.size
+        steep = np.hypot(item.slope[0], item.slope[1])
         is_farmed = site.crop > 0 and unfarmable(ground) < 0.5 and ground.water < -1.5
         crop, wooded = (site.crop - 0.1) * 10, smoothstep(ground.forest * 3 - 1.2)
         alpine = smoothstep((ground.height - tree_line) / 350 - 0.5 * ground.ridge)

@@ -47,12 +47,8 @@ class DrawListBuilder:
         settings: Settings,
         built_with: Settings,
     ) -> None:
-        self._tree, self._props, self._settings, self._is_textured = (
-            tree,
-            props,
-            settings,
-            built_with.texture_0,
-        )
+        self._tree, self._props, self._settings = tree, props, settings
+        self._is_textured = built_with.texture_0
         # A cluster's material is an index into these two lists.
         self.materials = [materials["ground"], materials["water"], materials["plants"], *props.materials]
         self.pools = [tree.pool] * 3 + props.pools
@@ -61,10 +57,8 @@ class DrawListBuilder:
         )
         self._shows_water = built_with.draw_water and (built_with.texture_0 or built_with.v_shading)
         self._sky, self._near_field = materials["sky"], near_field
-        self.tile_octree, self.prop_octree = (
-            Octree(props.low[:0], props.high[:0]),
-            Octree(props.low, props.high),
-        )
+        self.tile_octree = Octree(props.low[:0], props.high[:0])
+        self.prop_octree = Octree(props.low, props.high)
         self._boxes = self._sizes = b""  # what the tiles' octree and the requests were last made from
         self._requests: MipRequests = {}
         self._gathered, self._horizon = np.empty(0, CLUSTER), Horizon(tree)

@@ -117,11 +117,9 @@ def _walk_bin(
     # An occluder's height holds for one block round its own, and that must cover half a bin to each side.
     width_a_metre = max(aspect, 1 / aspect) * OCCLUDER_BLOCKS * math.pi / len(bins)
     while ring <= last_ring and steepest <= enough:
-        x, y, min_width = (
-            eye[0] + radii[ring] * east,
-            eye[1] + radii[ring] * north,
-            radii[ring] * width_a_metre,
-        )
+        x = eye[0] + radii[ring] * east
+        y = eye[1] + radii[ring] * north
+        min_width = radii[ring] * width_a_metre
         index = _node_at(nodes, choices, roots, aspect, x, y, min_width, index)
         if index == NO_PARENT or nodes[index].is_stale:
             slopes[ring] = steepest
@@ -130,11 +128,9 @@ def _walk_bin(
         # Stay in this node for as long as it serves. Places are now in its occluder blocks.
         node, blocks = nodes[index], OCCLUDER_BLOCKS / nodes[index].width
         column, row = (eye[0] - node.low[0]) * blocks / aspect, (eye[1] - node.low[1]) * blocks * aspect
-        column_step, row_step, max_radius = (
-            east * blocks / aspect,
-            north * blocks * aspect,
-            node.width / width_a_metre,
-        )
+        column_step = east * blocks / aspect
+        row_step = north * blocks * aspect
+        max_radius = node.width / width_a_metre
         # What is drawn in place of a tile follows the true ground, and not that tile's own samples.
         base, first_ring = eye[2] + (0.0 if choices[index].is_drawn else node.max_error), ring
         while ring <= last_ring and steepest <= enough:
@@ -184,11 +180,9 @@ def _find_hidden(
         if cluster.index_count < 3 * min_triangles:
             continue
         half_x, half_y = (cluster.high[0] - cluster.low[0]) / 2, (cluster.high[1] - cluster.low[1]) / 2
-        x, y, top = (
-            cluster.low[0] + half_x - eye[0],
-            cluster.low[1] + half_y - eye[1],
-            cluster.high[2] - eye[2],
-        )
+        x = cluster.low[0] + half_x - eye[0]
+        y = cluster.low[1] + half_y - eye[1]
+        top = cluster.high[2] - eye[2]
         nearest = math.sqrt(max(abs(x) - half_x, 0.0) ** 2 + max(abs(y) - half_y, 0.0) ** 2)
         # Its corners are no further to the side than the first, and no nearer along the way than the second.
         aside, along = abs(x) * half_y + abs(y) * half_x, x * x + y * y - abs(x) * half_x - abs(y) * half_y

@@ -37,10 +37,8 @@ class InstanceQueue:
     """Makes the batches of one set of models."""
 
     def __init__(self, models: Models) -> None:
-        self.material, self.pool = (
-            models.material,
-            MeshPool(MODEL_VERTEX, len(models.vertices), len(models.indices)),
-        )
+        self.material = models.material
+        self.pool = MeshPool(MODEL_VERTEX, len(models.vertices), len(models.indices))
         self.pool.add(Mesh(models.vertices, models.indices, np.zeros(1, CLUSTER)), 0)
         self._ranges = DrawRanges.of(models.starts[:-1], np.diff(models.starts), 0 * models.starts[1:])
         self._spans = list(zip(models.starts[:-1].tolist(), self._ranges.counts.tolist(), strict=True))

@@ -49,12 +49,10 @@ class NearField:
 
     def __init__(self, world: World, tree: Quadtree, quality: Quality, is_textured: bool) -> None:
         """Without textures there is no undergrowth, which takes its colour from the pages."""
-        self._land, self._tree, self._scale, self._is_textured = (
-            world.land,
-            tree,
-            quality.undergrowth,
-            is_textured,
-        )
+        self._land = world.land
+        self._tree = tree
+        self._scale = quality.undergrowth
+        self._is_textured = is_textured
         self.mesh_range = quality.mesh_range if flora.is_shipped(world.materials["plants"]) else 0.0
         self.trees = InstanceQueue(flora.trees(flora_of(world.land)))
         self.undergrowth = InstanceQueue(flora.undergrowth())

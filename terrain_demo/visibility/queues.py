@@ -52,10 +52,8 @@ def gather_clusters(
 def queue_by_material(clusters: Records, is_hidden: Bools, materials: int) -> tuple[DrawRanges, Records]:
     """Return the clusters' draw ranges, and a QUEUE for each material. Contiguous ranges are merged."""
     counts, bases, owners = np.empty((3, 2 * len(clusters)), np.int32)
-    ranges, queues = (
-        DrawRanges(counts, np.empty(len(counts), np.intp), bases, owners),
-        np.zeros(materials, QUEUE),
-    )
+    ranges = DrawRanges(counts, np.empty(len(counts), np.intp), bases, owners)
+    queues = np.zeros(materials, QUEUE)
     _queue(clusters, is_hidden, counts, ranges.offsets, bases, owners, queues)
     return ranges, queues
 

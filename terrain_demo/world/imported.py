@@ -118,10 +118,8 @@ def import_map(
     if look.identity:
         fingerprints = fingerprints.looking(*look.identity)
     holes = None if read.holes is None else HoleMask(read.holes, (width, height), found.cell)
-    sources, folders = (
-        read.files + look.files + (drape.files if drape else []),
-        [file for file in files if file.is_dir()],
-    )
+    sources = read.files + look.files + (drape.files if drape else [])
+    folders = [file for file in files if file.is_dir()]
     scale = drape.scale if drape else None
     return ImportedMap(land, name, fingerprints, facts, sources, globe, holes, folders, climate, scale)
 

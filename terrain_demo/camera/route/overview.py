@@ -24,10 +24,8 @@ def overview(
 ) -> Orbit:
     """Return the view that goes best with a key of the chase. It drifts with `times`, which are seconds."""
     points = route.points_at(np.linspace(0, 1, _SAMPLES))
-    middle, level = (
-        (points.min(axis=0) + points.max(axis=0)) / 2,
-        math.atan(_HORIZON * brief.half_extent[1]),
-    )
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    level = math.atan(_HORIZON * brief.half_extent[1])
     least = 1.25 * near.range[key]
     sighted = points[:: _SAMPLES // _SIGHTED] + np.array([0, 0, 0.004 * least])
 

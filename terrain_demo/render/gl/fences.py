@@ -15,12 +15,10 @@ class Fences:
 
     def __init__(self, renderer: Renderer) -> None:
         function, fence, flags = renderer.device.raw.function, ctypes.c_void_p, ctypes.c_uint
-        self._place, self._wait, self._delete, self._flush = (
-            function("glFenceSync", [flags, flags]),
-            function("glClientWaitSync", [fence, flags, ctypes.c_uint64], is_slow=True),
-            function("glDeleteSync", [fence]),
-            function("glFlush", []),
-        )
+        self._place = function("glFenceSync", [flags, flags])
+        self._wait = function("glClientWaitSync", [fence, flags, ctypes.c_uint64], is_slow=True)
+        self._delete = function("glDeleteSync", [fence])
+        self._flush = function("glFlush", [])
         self._place.restype, self._wait.restype = fence, flags  # type: ignore[attr-defined]
 
     def place(self) -> object:

@@ -17,10 +17,8 @@ class SkyPass:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._nearness, self._clouds = (
-            Buffer2D(device, "scene_nearness", "f4", 1),
-            Buffer2D(device, "cloud_view", "f2"),
-        )
+        self._nearness = Buffer2D(device, "scene_nearness", "f4", 1)
+        self._clouds = Buffer2D(device, "cloud_view", "f2")
         self._billows: moderngl.Texture3D | None = None
 
     def compile(self, switches: Switches) -> Iterator[None]:

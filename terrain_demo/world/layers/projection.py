@@ -81,10 +81,8 @@ def _placed(shapes: Shapes, reading: _Reading, globe: Globe | None, corners: Flo
     if not np.isfinite(box).all():
         return None
     counts, is_ring = shapes.parts["count"], shapes.parts["kind"] == RING
-    points, lines = (
-        shapes.points[:, :: -1 if reading.is_swapped else 1],
-        np.repeat(np.arange(len(counts)), counts),
-    )
+    points = shapes.points[:, :: -1 if reading.is_swapped else 1]
+    lines = np.repeat(np.arange(len(counts)), counts)
     is_seam = is_ring[lines] & (np.abs(np.abs(points[:, 0]) - turn / 2) < 1e-8 * turn)
     paths = Paths(np.column_stack([points, is_seam]), lines)
     if turn:
