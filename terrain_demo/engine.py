@@ -120,15 +120,15 @@ class Engine(EngineState):
 
         loaded = self._loader.shown
         view, lod_view = self._views(loaded, pose, size, scale)
-        selection, status = self._load(loaded, lod_view, ahead, budget, clock)
-        must_draw = self._last is None
-        while (must_draw and not status.can_draw) or (
-            not status.full_detail and clock.last < started + timeout
-        ):
-            loaded.scene.wait(0 if status.pages else _WAIT_SECONDS)
-            clock = Stopwatch()
-            selection, status = self._load(loaded, lod_view, ahead, _UNHURRIED, clock)
-        report = self._cull(loaded, selection, status, clock, is_live=True)  # pages may wait on its textures
+        while True:
+            selection, status = self._load(loaded, lod_view, ahead, budget, clock)
+            report = self._cull(loaded, selection, status, clock, is_live=True)  # pages wait on its textures
+            is_time = report.full_detail or clock.last >= started + timeout
+            if is_time and (status.can_draw or self._last):
+                break
+            if not status.pages:
+                loaded.wait(_WAIT_SECONDS)
+            clock, budget = Stopwatch(), _UNHURRIED
         if self._last and not status.can_draw:
             return FrameReport(self._last.draw_list, False, False, clock.seconds)
         report.loading_seconds = clock.started - started

@@ -7,7 +7,7 @@ made.
 
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
@@ -40,6 +40,13 @@ class LoadedScene(NamedTuple):
     effects: EffectBuilder
     instruments: Instruments
     route: RouteFilm
+
+    def wait(self, timeout: float) -> None:
+        """Wait until a thread has something for the next pass of loading."""
+        if self.scene.workers.is_busy or not self.resources.textures.jobs:
+            self.scene.wait(timeout)
+        else:
+            wait(self.resources.textures.jobs, timeout, FIRST_COMPLETED)
 
     def close(self, waits: bool = True) -> None:
         _close(self.scene, waits)

@@ -85,7 +85,7 @@ class LiveBench:
             },
             "cpu_ms_mean": float(flown["cpu_ms"].mean()),
             "full_detail_share": float(np.average(flown["full_detail"], weights=weights)),
-            "seconds_to_full_detail": float(frames["frame_ms"][: is_sharp.argmax()].sum()) / 1000
+            "seconds_to_full_detail": float(frames["frame_ms"][: is_sharp.argmax() + 1].sum()) / 1000
             if is_sharp.any()
             else None,
             "render_scale_mean": float(np.average(flown["render_scale"], weights=weights)),

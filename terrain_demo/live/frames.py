@@ -77,11 +77,12 @@ class LiveFrames:
         """Move the camera, and the world's blasts, on by a frame, and run the sun if a key asks."""
         pilot, settings, statistics = self._pilot, self._settings, self._engine.statistics
         pilot.world.history.step(seconds)
+        is_held = self._is_held
         self._warm_up.step(seconds)
         self._sky_seconds += seconds
         if controls.sun:
             self.sky.run_sun(controls.sun * seconds * (_FAST_SUN_RATE if controls.fast else _SUN_RATE))
-        if self._is_held:
+        if is_held:
             statistics.start_lap()
             seconds = 0.0
         has_trunks = pilot.world.shows_plants(settings)

@@ -20,7 +20,7 @@ class WarmUp:
     @property
     def holds_path(self) -> bool:
         """At launch, the flight waits at its opening view, or that would be gone before it was sharp."""
-        return self._seconds < self._hold_until
+        return self._seconds <= self._hold_until
 
     def timeout(self, is_first: bool, is_in_use: bool) -> float:
         """Return the seconds that the next frame may wait for tiles. One that answers a key never waits."""
@@ -37,7 +37,8 @@ class WarmUp:
         if is_first:
             self._until = self._seconds + _MAX_SECONDS
         if report.full_detail:
-            self._until = self._hold_until = -math.inf
+            # The hold outlasts this frame, which may have been long. The flight would start with a leap.
+            self._until, self._hold_until = -math.inf, min(self._hold_until, self._seconds)
 
     def step(self, seconds: float) -> None:
         self._seconds += seconds

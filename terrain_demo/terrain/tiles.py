@@ -47,11 +47,7 @@ class PageSource:
     cover: NDArray[np.uint8]  # three sets of four for each texel, as page.frag.glsl unpacks them
     plants: NDArray[np.void]  # all that may shade it
     paint: Colours  # laid over the ground's own colour; empty if there is none
-
-    @property
-    def has_towns(self) -> bool:
-        """Whether any texel is built on, since streets are slow to bake."""
-        return bool(self.cover[TOWN // 4, :, :, TOWN % 4].max() > 128)
+    has_towns: bool = False  # streets are slow to bake, so other pages skip them
 
 
 _NO_BYTES, _NO_FLOATS, _NO_PLANTS = np.empty(0, np.uint8), np.empty(0, np.float32), np.empty(0, PLANT)
@@ -99,7 +95,8 @@ def unpack(land: Land, key: TileKey, packed: PackedTile) -> tuple[Tile, PageSour
         return tile, _NO_PAGE
     shape = page_shape(packed.samples, np.multiply(land.cell, 2.0**key.level), packed.furrow)
     cover = np.stack(list(packed.cover.reshape(-1, 4, PAGE_TEXELS, PAGE_TEXELS).swapaxes(0, 1)), axis=-1)
-    return tile, PageSource(shape, cover, packed.shading_plants, packed.paint)
+    has_towns = bool(packed.cover[TOWN].max() > 128)
+    return tile, PageSource(shape, cover, packed.shading_plants, packed.paint, has_towns)
 
 
 def generate(land: Land, options: TileOptions, key: TileKey) -> PackedTile:

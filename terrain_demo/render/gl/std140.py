@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import chain
 
 # For each GLSL type: its std140 alignment in bytes, its number of parts, and their code in the struct module.
 _STD140 = {
@@ -31,4 +32,4 @@ class BlockPart:
         )
 
     def pack(self, **values: Sequence[float]) -> bytes:
-        return self._packer.pack(*[part for name in self._names for part in values[name]])
+        return self._packer.pack(*chain.from_iterable(map(values.__getitem__, self._names)))

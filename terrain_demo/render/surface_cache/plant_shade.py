@@ -19,6 +19,7 @@ class PlantShade:
         """Draw and bind the mask for a page. Return whether there is one."""
         device, context = self._device, self._device.context
         if not len(plants):
+            self._mask.use()  # llvmpipe would compile the page's shader a second time for an empty unit
             return False
         self._mask.framebuffer.use()
         self._mask.framebuffer.clear(1, 1, 1, 1)
