@@ -224,8 +224,8 @@ def test_a_real_flight_sets_off_after_its_first_complete_frame(folder, display):
     words = "hills.npy", "--exec", "wait 8; quit"
     done = run(folder, *words, module="tests.support.slow_land", DISPLAY=display)
     places = [float(each) for each in done.stdout.split()]
-    assert places[:4] == [0] * 4
-    assert 0 < places[4] < places[5]
+    assert places[:5] == [0] * 5  # the time that the complete frame took is not flown
+    assert 0 < places[5] < places[6]
 
 
 def test_a_change_that_fails_in_a_screenshot_is_taken_back(folder, display):
