@@ -23,7 +23,7 @@ from terrain_demo.bench.trials import changed
 from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.flight import Flight
 from terrain_demo.cli import values
-from terrain_demo.engine import Engine
+from terrain_demo.engine import Engine, FrameReport
 from terrain_demo.render.gl.context import offscreen_context
 from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
@@ -32,16 +32,16 @@ ONLY_GROUND = dict.fromkeys(("draw_sky", "draw_props", "draw_water", "draw_stats
 MIN_SECONDS = 0.2  # of the bare loop in each turn, so that a GPU's queue is full for most of it
 
 
-def bare_loop(engine: Engine, redraw: Callable[[], object]) -> tuple[int, float]:
+def bare_loop(engine: Engine, redraw: Callable[[], FrameReport]) -> tuple[int, float]:
     """Its triangles and seconds.
 
     The last frame is drawn again to copy its draws. The loop runs within the last of them, in its state.
     """
-    redraw()  # a frame after a move may also draw the sky's tables
-    device = engine.renderer.device
+    calls = len(redraw().draw_list.batches)  # a frame after a move may also draw the sky's tables
+    device = engine.loaded.resources.device
     target = engine.renderer.target.framebuffer
     real = engine.picture()
-    context, real_draw, calls = device.context, device.draw_ranges, device.draw_calls
+    context, real_draw = device.context, device.draw_ranges
     draws, buffers, background, timed = [], [], [], []
 
     def loop(frames: int) -> float:
@@ -108,8 +108,8 @@ def main() -> None:
         times = [found["path_seconds"] + index * LEAD_IN for index in range(3 * arguments.turns)]
         demo, bare = Timedemo(engine, Flight(path, world.land), times, warm_up=False), []
 
-        def redraw() -> None:
-            engine.draw_settled(demo.samples[-1].pose, settings.size, demo.samples[-1].path_seconds)
+        def redraw() -> FrameReport:
+            return engine.draw_settled(demo.samples[-1].pose, settings.size, demo.samples[-1].path_seconds)
 
         with changed(settings, lod="distance", scale_distance=found["peak"]["scale_distance"]):
             while not demo.is_done:
