@@ -149,7 +149,7 @@ class PandaTerrain:
         self._lens.set_near_far(NEAR, view.far)
         sample = np.rint(view.eye[:2] / self._cell)
         self._scene.set_shader_inputs(
-            clip_matrix=p3d.Mat4(*view.clip_matrix(NEAR).T.flat),
+            clip_matrix=p3d.Mat4(*view.clip_matrix(NEAR)),
             eye_sample=p3d.Vec2(*sample),
             eye_offset=p3d.Vec3(*(view.eye - [*sample * self._cell, self._floor])),
         )

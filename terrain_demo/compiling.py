@@ -78,7 +78,7 @@ def _take_a_scene_through_a_frame(land: Heightmap) -> None:
                 scene.wait(1)
                 scene.update(math.inf, False)
         scene.cull(selection)
-        Ribbon(np.zeros((2, 3))).drawn(view)
+        _ = Ribbon(np.zeros((2, 3))).drawn(view).ranges.addresses
         classify_box(view.eye, view.eye, 0.0, 0.0, view.planes)
         scene.tree.leaves_unused_since(0)
         world.history.add([_CRATER])

@@ -20,7 +20,8 @@ from terrain_demo.hud.route_film import RouteFilm
 from terrain_demo.hud.statistics import Statistics
 from terrain_demo.quality import QUALITIES, Quality, quality_for_renderer
 from terrain_demo.render.renderer import Renderer
-from terrain_demo.render.resources import SceneData, SceneResources
+from terrain_demo.render.resources import SceneResources
+from terrain_demo.render.scene_data import SceneData
 from terrain_demo.render.surface_cache.cartography import Cartography
 from terrain_demo.render.surface_cache.pages import PAGE_LAYERS
 from terrain_demo.scene import Scene

@@ -13,7 +13,7 @@ from terrain_demo.app.console_input import ConsoleInput
 from terrain_demo.app.menu import Menu
 from terrain_demo.app.pad_buttons import Press
 from terrain_demo.app.sticks import Sticks
-from terrain_demo.camera.controls import Controls
+from terrain_demo.camera.controls import AT_REST, Controls
 from terrain_demo.console.interpreter import Console, Line
 from terrain_demo.console.keys import KEYS, MOTIONS
 
@@ -88,7 +88,9 @@ class InputRouter:
 
     def read(self) -> Controls:
         """Return the controls from held keys and joysticks, and the mouse's turn since the last call."""
-        controls = Controls() if self.menu.is_open else self.sticks.read()
+        controls = AT_REST if self.menu.is_open else self.sticks.read()
+        if controls is AT_REST and not (self._held or self._has_jumped or any(self._look)):
+            return controls
         pushes = dict.fromkeys((*_AXES, "fast"), 0)
         lines = {line.text.lower() for name in self._held if (line := self._console.bindings.get(name))}
         for name, sign in (MOTIONS[line] for line in lines & MOTIONS.keys()):

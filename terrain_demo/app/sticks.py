@@ -17,7 +17,7 @@ from pyglet.input import AbsoluteAxis, Button, Control, Controller, Device, Devi
 from pyglet.input.base import Sign
 
 from terrain_demo.app.pad_buttons import PadButtons, Press
-from terrain_demo.camera.controls import Controls
+from terrain_demo.camera.controls import AT_REST, Controls
 from terrain_demo.settings import Settings
 
 AXES = ("x", "y", "z", "rx", "ry", "rz")
@@ -80,7 +80,7 @@ class Sticks:
         """Return the sum of every device's axes, mapped by the JOY_ settings, each from -1 to 1."""
         self._forget_unplugged()
         if not self._open:
-            return Controls()
+            return AT_REST
         totals = dict.fromkeys(AXES, 0.0)
         for stick in self._open.values():
             for axis, value in stick.axes().items():

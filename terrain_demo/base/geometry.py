@@ -34,12 +34,16 @@ class Pose:
 
     def axes(self) -> Floats:
         """Return the unit vectors right, up and forward, as rows."""
+        return np.array(self.basis())
+
+    def basis(self) -> tuple[Point, Point, Point]:
+        """Return the same as plain numbers. On so few, numpy takes several times as long as Python."""
         heading, pitch, roll = map(math.radians, (self.heading, self.pitch, self.roll))
         east, north, rise, level = math.sin(heading), math.cos(heading), math.sin(pitch), math.cos(pitch)
         cos, sin = math.cos(roll), math.sin(roll)
         right = north * cos + east * rise * sin, north * rise * sin - east * cos, -level * sin
         up = north * sin - east * rise * cos, -north * rise * cos - east * sin, level * cos
-        return np.array((right, up, (east * level, north * level, rise)))
+        return right, up, (east * level, north * level, rise)
 
 
 def aim(direction: Floats) -> tuple[Floats, Floats]:
@@ -59,7 +63,7 @@ class View:
 
     def __post_init__(self) -> None:
         self.eye: Floats = np.array(self.pose.position, np.float64)
-        self.axes = self.pose.axes()
+        self.basis = self.pose.basis()
         # Pixels that one metre covers at a depth of one metre.
         self.focal = self.size[1] / 2 / math.tan(math.radians(self.fov) / 2)
         # Tangents of half the horizontal and half the vertical field of view.
@@ -68,23 +72,38 @@ class View:
         # The frustum's four sides and far end, as rows (a, b, c, d): inside, ax + by + cz + d >= 0.
         self.planes: Floats = np.array(self._frustum())
 
-    def _frustum(self) -> list[tuple[float, float, float, float]]:
-        """This is plain arithmetic, since on so few numbers numpy takes several times as long."""
-        (x, y, z), (right, up, (east, north, rise)) = self.pose.position, self.axes.tolist()
-        normals = [
-            (sign * side[0] + spread * east, sign * side[1] + spread * north, sign * side[2] + spread * rise)
-            for side, spread in zip((right, up), self.half_extent, strict=True)
-            for sign in (1, -1)
-        ]
-        sides = [(a, b, c, -(a * x + b * y + c * z)) for a, b, c in normals]
-        return [*sides, (-east, -north, -rise, east * x + north * y + rise * z + self.far)]
+    @property
+    def axes(self) -> Floats:
+        return np.array(self.basis)
 
-    def clip_matrix(self, near: float) -> Floats:
-        """Return the matrix from a position relative to the eye to OpenGL's clip space."""
-        (wide, high), (right, up, forward), span = self.half_extent, self.axes.tolist(), self.far - near
-        depth = [each * (self.far + near) / span for each in forward]
-        rows = [*(each / wide for each in right), 0], [*(each / high for each in up), 0]
-        return np.array([*rows, [*depth, -2 * self.far * near / span], [*forward, 0]])
+    def towards(self, offset: Point) -> Point:
+        """Return how far right, up and forward an offset from the eye lies."""
+        (x, y, z), (right, up, forward) = offset, self.basis
+        return (
+            x * right[0] + y * right[1] + z * right[2],
+            x * up[0] + y * up[1] + z * up[2],
+            x * forward[0] + y * forward[1] + z * forward[2],
+        )
+
+    def offset_to(self, point: Point) -> Point:
+        x, y, z = self.pose.position
+        return point[0] - x, point[1] - y, point[2] - z
+
+    def clip_matrix(self, near: float) -> list[float]:
+        """Return the matrix from a position relative to the eye to OpenGL's clip space, column by column."""
+        (wide, high), span, matrix = self.half_extent, self.far - near, list[float]()
+        for right, up, forward in zip(*self.basis, strict=True):
+            matrix += right / wide, up / high, forward * (self.far + near) / span, forward
+        return [*matrix, 0.0, 0.0, -2 * self.far * near / span, 0.0]
+
+    def _frustum(self) -> list[tuple[float, float, float, float]]:
+        (x, y, z), (right, up, (east, north, rise)), planes = self.pose.position, self.basis, []
+        for side, spread in zip((right, up), self.half_extent, strict=True):
+            for sign in (1, -1):
+                a, b = sign * side[0] + spread * east, sign * side[1] + spread * north
+                c = sign * side[2] + spread * rise
+                planes.append((a, b, c, -(a * x + b * y + c * z)))
+        return [*planes, (-east, -north, -rise, east * x + north * y + rise * z + self.far)]
 
 
 def box_distances(point: Floats, low: Floats, high: Floats) -> Floats:

@@ -18,3 +18,6 @@ class Controls:
     sun: float = 0.0  # runs the hour back at -1, and on at 1
     jump: bool = False  # asked for since the last frame, however briefly
     look: tuple[float, float] = (0.0, 0.0)  # degrees of heading and pitch from the mouse, this frame
+
+
+AT_REST = Controls()

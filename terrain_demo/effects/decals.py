@@ -65,7 +65,9 @@ class Decals:
             if age < _FLASH_SECONDS:
                 red, green, blue = np.multiply(_FIRE, 1.5 * (1 - age / _FLASH_SECONDS) ** 2).tolist()
                 decals.append(Decal(lit, light=(red, green, blue)))
-                lamps.append(Lamp(at, (red, green, blue), radius=edit.radius * (0.35 + 0.4 * age)))
+                lamps.append(
+                    Lamp(tuple(at.tolist()), (red, green, blue), radius=edit.radius * (0.35 + 0.4 * age))
+                )
         return decals, lamps
 
     def _centres(self, edits: list[Edit]) -> Floats:

@@ -7,7 +7,7 @@ each probe and stores the fraction that is visible. Nothing is read back to the 
 import math
 from typing import NamedTuple
 
-from terrain_demo.base.geometry import Floats, View
+from terrain_demo.base.geometry import Point, View
 
 MAX_PROBES = 1024
 
@@ -28,10 +28,10 @@ class DepthMask:
         self.view = view
         self.probes: list[Probe] = []
 
-    def post(self, offset: Floats, radius: float, is_in_sky: bool = False) -> int | None:
+    def post(self, offset: Point, radius: float, is_in_sky: bool = False) -> int | None:
         """Add a probe for a sphere at `offset` metres from the eye. Return its index, or None if unseen."""
         view = self.view
-        right, up, depth = (view.axes @ offset).tolist()
+        right, up, depth = view.towards(offset)
         if not 0 < depth < view.far:
             return None
         scale, (width, height) = view.focal / depth, view.size

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from terrain_demo.base.geometry import Point
 from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.world.lamps import Lamp
@@ -23,7 +21,7 @@ _GHOSTS = (
     (-0.56, 0.02, HALO, (0.2, 0.45, 0.4)),
     (-0.85, 0.22, RING, (0.12, 0.11, 0.13)),
 )
-_REDDENING = np.array([0.01, 0.04, 0.09])  # of the flare, for each thickness of the air
+_REDDENING = 0.01, 0.04, 0.09  # of the flare, for each thickness of the air
 _HALO_RADII = 7.0  # a halo's radius, as a multiple of its lamp's
 _MIN_HALO_RADIUS = 0.011  # of the picture's height
 
@@ -43,19 +41,19 @@ class Glow(NamedTuple):
 
 def sun_flare(mask: DepthMask, direction: Point) -> list[Glow]:
     """Return the sprites of the lens flare, or none if the sun is down or off screen."""
-    number = mask.post(np.array(direction), _SUN_RADIUS, is_in_sky=True) if direction[2] > 0 else None
+    number = mask.post(direction, _SUN_RADIUS, is_in_sky=True) if direction[2] > 0 else None
     if number is None:
         return []
     (width, height), sun = mask.view.size, mask.probes[number]
     across, up = sun.x - width / 2, sun.y - height / 2
-    tint = np.exp(-_REDDENING / (direction[2] + 0.04)) * min(30 * direction[2], 0.7)
     # It fades towards the picture's edge, so that it does not blink out there.
-    tint *= min(1.0, 0.25 + 5 * (1 - max(abs(across) / width, abs(up) / height) * 2))
+    inside = min(max(0.25 + 5 * (1 - max(abs(across) / width, abs(up) / height) * 2), 0.0), 1.0)
+    strength = inside * min(30 * direction[2], 0.7)
+    red, green, blue = [strength * math.exp(-each / (direction[2] + 0.04)) for each in _REDDENING]
+    x, y = width / 2, height / 2
     return [
-        Glow(
-            width / 2 + at * across, height / 2 + at * up, size * height, shape, number, *_rgb(tint * colour)
-        )
-        for at, size, shape, colour in _GHOSTS
+        Glow(x + at * across, y + at * up, size * height, shape, number, r * red, g * green, b * blue)
+        for at, size, shape, (r, g, b) in _GHOSTS
     ]
 
 
@@ -64,18 +62,13 @@ def halos(mask: DepthMask, lamps: Iterable[Lamp], seconds: float, darkness: floa
     view, glows = mask.view, []
     for lamp in lamps:
         brightness = lamp.brightness(seconds, darkness)
-        number = mask.post(lamp.at - view.eye, lamp.radius) if brightness > 0 else None
+        number = mask.post(view.offset_to(lamp.at), lamp.radius) if brightness > 0 else None
         if number is not None:
             probe = mask.probes[number]
             true_size = _HALO_RADII * lamp.radius * view.focal / (probe.depth + lamp.radius)
             size = min(max(true_size, _MIN_HALO_RADIUS * view.size[1]), view.size[1] / 2)
             brightness *= math.sqrt(min(true_size / size, 1.0)) * (1 - probe.depth / view.far)
-            glows.append(
-                Glow(probe.x, probe.y, size, HALO, number, *_rgb(np.multiply(lamp.colour, brightness)))
-            )
+            red, green, blue = lamp.colour
+            colour = red * brightness, green * brightness, blue * brightness
+            glows.append(Glow(probe.x, probe.y, size, HALO, number, *colour))
     return glows
-
-
-def _rgb(colour: np.ndarray) -> Point:
-    red, green, blue = np.maximum(colour, 0).tolist()
-    return red, green, blue

@@ -23,6 +23,6 @@ def nearest_lamps(lamps: list[Lamp], eye: Point) -> list[Lamp]:
     """Return the lamps whose light looks largest from the eye."""
 
     def distance(lamp: Lamp) -> float:
-        return math.dist(lamp.at.tolist(), eye) / lamp.radius
+        return math.dist(lamp.at, eye) / lamp.radius
 
     return [lamp for lamp in heapq.nsmallest(MAX_LIGHTS, lamps, distance) if distance(lamp) < _MAX_DISTANCE]

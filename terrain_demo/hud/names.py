@@ -7,17 +7,15 @@ from terrain_demo.effects.depth_mask import DepthMask
 from terrain_demo.hud.canvas import DARK, Canvas
 from terrain_demo.world.visitor import Visitor
 
-_LABEL_OFFSET, _PROBE_RADIUS = (0, 0, 2.5), 2.0  # metres; the probe must be clear of the craft itself
+_LABEL_HEIGHT, _PROBE_RADIUS = 2.5, 2.0  # metres; the probe must be clear of the craft itself
 
 
 class Names:
     """Outlined labels. Each has an occlusion probe in the depth mask, and fades when the scene hides it."""
 
     def __init__(self, visitors: Sequence[Visitor], mask: DepthMask) -> None:
-        posted = (
-            (each, mask.post(each.pose.position - mask.view.eye + _LABEL_OFFSET, _PROBE_RADIUS))
-            for each in visitors
-        )
+        offsets = ((each, mask.view.offset_to(each.pose.position)) for each in visitors)
+        posted = ((each, mask.post((x, y, z + _LABEL_HEIGHT), _PROBE_RADIUS)) for each, (x, y, z) in offsets)
         self._height = mask.view.size[1]
         self._names = [(each, number, mask.probes[number]) for each, number in posted if number is not None]
 

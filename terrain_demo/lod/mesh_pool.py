@@ -3,7 +3,7 @@
 This is the bookkeeping only. The renderer owns the buffers, and carries out the uploads that are listed here.
 """
 
-from bisect import bisect
+from bisect import bisect_left, insort
 from typing import NamedTuple
 
 import numpy as np
@@ -13,38 +13,50 @@ from terrain_demo.lod.mesh import CLUSTER, Mesh
 
 
 class FreeList:
-    """A first-fit allocator of ranges. When nothing fits, its capacity doubles."""
+    """A best-fit allocator of ranges. When nothing fits, its capacity doubles."""
 
     def __init__(self, capacity: int) -> None:
-        self.capacity, self.used = capacity, 0
-        self._starts, self._stops = [0], [capacity]  # of the free ranges, in order
+        self.capacity, self.used = capacity, capacity
+        self._by_size: list[tuple[int, int]] = []  # each free range's size and start, in order
+        self._stops: dict[int, int] = {}  # by start
+        self._starts: dict[int, int] = {}  # by stop
+        self.free(0, capacity)
 
     def allocate(self, size: int) -> int:
         """Return the start of a free range of this size."""
-        for index, (start, stop) in enumerate(zip(self._starts, self._stops, strict=True)):
-            if stop - start >= size:
-                self._starts[index] += size
-                if stop - start == size:
-                    del self._starts[index], self._stops[index]
-                self.used += size
-                return start
-        old, self.capacity = self.capacity, 2 * self.capacity
-        self.used += old
-        self.free(old, old)
-        return self.allocate(size)
+        while (index := bisect_left(self._by_size, (size, 0))) == len(self._by_size):
+            old, self.capacity = self.capacity, 2 * self.capacity
+            self.used += old
+            self.free(old, old)
+        room, start = self._by_size[index]
+        self._take(start, start + room)
+        if room > size:
+            self._put(start + size, start + room)
+        self.used += size
+        return start
 
     def free(self, start: int, size: int) -> None:
         """Give a range back, and merge it with its free neighbours."""
-        stop, index = start + size, bisect(self._starts, start)
+        stop = start + size
         self.used -= size
-        if index < len(self._starts) and self._starts[index] == stop:
-            del self._starts[index]
-            stop = self._stops.pop(index)
-        if index and self._stops[index - 1] == start:
-            self._stops[index - 1] = stop
-        else:
-            self._starts.insert(index, start)
-            self._stops.insert(index, stop)
+        if (before := self._starts.get(start)) is not None:
+            self._take(before, start)
+            start = before
+        if (after := self._stops.get(stop)) is not None:
+            self._take(stop, after)
+            stop = after
+        self._put(start, stop)
+
+    def _put(self, start: int, stop: int) -> None:
+        self._stops[start], self._starts[stop] = stop, start
+        insort(self._by_size, (stop - start, start))
+
+    def _take(self, start: int, stop: int) -> None:
+        del (
+            self._stops[start],
+            self._starts[stop],
+            self._by_size[bisect_left(self._by_size, (stop - start, start))],
+        )
 
 
 class Slot(NamedTuple):

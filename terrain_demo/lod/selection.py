@@ -50,7 +50,8 @@ class LodSelection(NamedTuple):
 
 def select(tree: Quadtree, roots: Ints, view: View, rule: LodRule, is_live: bool) -> LodSelection:
     """Choose among the loaded tiles. In a live frame, a tile that stands in for others shows its own page."""
-    choices, (order, stack) = np.zeros(len(tree.nodes), CHOICE), np.empty((2, len(tree.nodes)), np.int64)
+    size = len(tree.nodes)
+    choices, order, stack = np.zeros(size, CHOICE), np.empty(size, np.int64), np.empty(size, np.int64)
     count = _walk(
         tree.nodes,
         roots,

@@ -42,7 +42,8 @@ class Workers(Generic[Result]):
         if jobs or self._queue:
             with self._changed:
                 self._queue = deque(job for job in jobs.items() if job[0] not in self.started)
-                self._changed.notify_all()
+                if self._queue:  # or the workers would wake, and take the GIL, for nothing
+                    self._changed.notify_all()
 
     def results(self) -> Iterator[Result]:
         """Take the results that are ready, one at a time. A job's error is raised here."""

@@ -79,7 +79,7 @@ def view_bytes(
 ) -> bytes:
     """Return the rest of the block, after the sky's part."""
     view, (cell_x, cell_y), drift = draw_list.view, land.cell, effects.conditions.drift
-    (x, y, z), (right, up, forward), (wide, high) = view.pose.position, view.axes.tolist(), view.half_extent
+    (x, y, z), (right, up, forward), (wide, high) = view.pose.position, view.basis, view.half_extent
     column, row, height = x / cell_x, y / cell_y, sky_height(view, site)
     map_end, mist = (_NO_EDGE, _NO_EDGE), 0.0
     if land.samples:
@@ -88,10 +88,10 @@ def view_bytes(
     east, north = drift * DOWNWIND[0], drift * DOWNWIND[1]
     lod_x, lod_y, lod_z = draw_list.lod_eye
     packed = _VIEW.pack(
-        clip_matrix=view.clip_matrix(draw_list.near).T.ravel().tolist(),
-        view_right=[each * wide for each in right],
+        clip_matrix=view.clip_matrix(draw_list.near),
+        view_right=(wide * right[0], wide * right[1], wide * right[2]),
         far=[view.far],
-        view_up=[each * high for each in up],
+        view_up=(high * up[0], high * up[1], high * up[2]),
         focal=[view.focal],
         view_forward=forward,
         page_range=[draw_list.page_range],

@@ -71,7 +71,8 @@ class Renderer:
     def compile(self, resources: SceneResources) -> Iterator[None]:
         """Compile each program that a scene needs under the settings, one a step, so that no frame has to."""
         style, device = self._wanted_style(), self.device
-        for switches in dict.fromkeys(switches_for(resources, style, each) for each in (False, True)):
+        by_day_and_night = (switches_for(resources.switches, style, each) for each in (False, True))
+        for switches in dict.fromkeys(by_day_and_night):
             if switches & NEEDING_LIGHT:
                 yield from self._atmosphere.compile()
             for material in resources.data.materials:
@@ -114,7 +115,7 @@ class Renderer:
     ) -> int:
         """Draw a frame. Return its number of draw calls."""
         device, timers = self.device, self.timers
-        switches = switches_for(resources, style, is_night_or_weather(effects.conditions))
+        switches = switches_for(resources.switches, style, is_night_or_weather(effects.conditions))
         self._fit_targets(draw_list.view.size, resources.data.quality.samples, "HDR" in switches)
         device.draw_calls, world = 0, self.world
         timers.start("light")

@@ -2,49 +2,28 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple
 
 import numpy as np
 
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests, TextureCache
-from terrain_demo.assets.textures.texture import Texture
 from terrain_demo.base.geometry import Ints
 from terrain_demo.base.memory import weakly
 from terrain_demo.effects.debug_views import TextureLevels
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.lod.streaming import PageRequest
-from terrain_demo.quality import Quality
 from terrain_demo.render.gl.buffers import PoolBuffers
-from terrain_demo.render.gl.device import Device
+from terrain_demo.render.gl.device import Device, Switches
 from terrain_demo.render.gl.textures import Textures
 from terrain_demo.render.light.shadow_maps import ShadowMaps
-from terrain_demo.render.surface_cache.cartography import Cartography
+from terrain_demo.render.passes.material_state import MaterialState
+from terrain_demo.render.scene_data import SceneData
 from terrain_demo.render.surface_cache.levels import PageLevels
 from terrain_demo.render.surface_cache.pages import SurfaceCache
+from terrain_demo.render.switches import scene_switches
 from terrain_demo.settings import Settings
-from terrain_demo.terrain.heightfield import Land
-from terrain_demo.visibility.prop_meshes import PropMeshes
-from terrain_demo.world.site import Site
 
 _NO_SLOTS = np.empty(0, np.int64)
-
-
-class SceneData(NamedTuple):
-    """All that the renderer is told of a scene, besides each frame's draw list."""
-
-    land: Land
-    materials: list[Material]  # that batches may have; the ground's is first
-    sky: Material
-    textures: list[Texture]
-    props: PropMeshes
-    site: Site
-    has_sea: bool
-    has_lamps: bool
-    shadow_squares: int | None  # in the shadow map; None if nothing casts a shadow, not even the land
-    quality: Quality
-    has_plants: bool
-    cartography: Cartography
 
 
 class SceneResources:
@@ -55,6 +34,8 @@ class SceneResources:
         self.is_lit, self.is_textured = built_with.v_shading, built_with.texture_0
         self._decoders = ThreadPoolExecutor(2, thread_name_prefix="textures")
         self._buffers: dict[MeshPool, PoolBuffers] = {}
+        self.switches = scene_switches(data, self.is_lit, self.is_textured)
+        self.material_states: dict[tuple[Material, Switches], MaterialState] = {}
         self._page_requests: MipRequests = {}
         self._merged: tuple[MipRequests, ...] = ({}, {}, {})  # the draw list's requests, the pages', and both
 

@@ -63,7 +63,7 @@ class CascadeBuilder:
         self._casters = {PLANTS: (plants, trees)} | dict(
             enumerate(zip(props.materials, props.pools, strict=True), FIRST_PROP_MATERIAL)
         )
-        self._all_props = np.array([(0, len(props.clusters))], SPAN)
+        self._all_props = np.array([(0, len(props.clusters), False)], SPAN)
 
     def build(self, near: Point, axes: Floats, radius: float, tree_spans: Records) -> Cascade:
         half_side, seen = MARGIN * radius, axes @ near

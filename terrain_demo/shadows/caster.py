@@ -69,7 +69,9 @@ class _Woods:
             for mesh in set(old) - set(new):
                 pool.remove(mesh)
             slots = [pool.slots.get(mesh) or pool.add(mesh, 0) for mesh in new]
-            spans = [(slot.first_cluster, len(mesh.clusters)) for slot, mesh in zip(slots, new, strict=True)]
+            spans = [
+                (at.first_cluster, len(mesh.clusters), False) for at, mesh in zip(slots, new, strict=True)
+            ]
             self.meshes, self.spans = new, np.array(spans, SPAN)
 
 
@@ -157,9 +159,7 @@ class ShadowCaster:
             trees = woods.spans if woods and not has_meshes else self._no_trees
             cascade = self._builder.build(near, self._from_above if is_roof else self._axes, radius, trees)
             if models:
-                cascade.batches.extend(
-                    models.casters(inputs.trees if has_meshes else (), solids, cascade.planes)
-                )
+                cascade.batches.extend(models.casters(inputs.trees if has_meshes else (), cascade.planes))
         self._cascades[radius] = inputs, cascade
         return cascade
 

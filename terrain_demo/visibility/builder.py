@@ -13,9 +13,9 @@ import numpy as np
 
 from terrain_demo.assets.materials import SHADERS, Material
 from terrain_demo.assets.textures.cache import MipRequests
-from terrain_demo.base.geometry import Bools, Floats, Ints, Records, View
+from terrain_demo.base.geometry import Floats, Ints, Records, View
 from terrain_demo.base.kernels import frame_kernel
-from terrain_demo.lod.boxes import box_distance
+from terrain_demo.lod.boxes import INSIDE, box_distance
 from terrain_demo.lod.ground_mesh import SKIRT_DROP, SKIRT_LEAN
 from terrain_demo.lod.mesh import CLUSTER, WATER
 from terrain_demo.lod.quadtree import Quadtree
@@ -27,7 +27,7 @@ from terrain_demo.visibility.draw_list import Batch, DrawList
 from terrain_demo.visibility.horizon import Horizon
 from terrain_demo.visibility.mip_requests import mip_requests
 from terrain_demo.visibility.near_field import NearField
-from terrain_demo.visibility.octree import Octree
+from terrain_demo.visibility.octree import Octree, Sides
 from terrain_demo.visibility.prop_meshes import PropMeshes
 from terrain_demo.visibility.queues import SPAN, gather_clusters, queue_by_material, round_up_pixels
 
@@ -65,14 +65,15 @@ class DrawListBuilder:
 
     def build(self, selection: LodSelection) -> DrawList:
         tree, props, view, cull = self._tree, self._props, selection.view, self._settings.cull
-        drawn, (low, high) = np.empty(len(selection.order), np.int64), np.empty((2, len(selection.order), 3))
+        most = len(selection.order)
+        drawn, low, high = np.empty(most, np.int64), np.empty((most, 3)), np.empty((most, 3))
         drawn = drawn[
             : _drawn_tiles(tree.nodes, selection.choices, selection.order, tree.overhang, drawn, low, high)
         ]
         low, high = low[: len(drawn)], high[: len(drawn)]
         if self._boxes != (key := low.tobytes() + high.tobytes()):
             self.tile_octree, self._boxes = Octree(low, high), key
-        tile_in_sight = self.tile_octree.touching(view.planes)
+        tile_in_sight = self.tile_octree.sides(view.planes)
 
         clearance = view.pose.position[2] - float(height_at(tree.land, *view.pose.position[:2]))
         first_radius = max(abs(clearance) / 4, min(tree.land.cell))
@@ -87,7 +88,7 @@ class DrawListBuilder:
         # With fewer pages, tiles are coarser and list fewer plants, so every draw distance shrinks to match.
         frustum = view.eye, view.planes, selection.rule.page_range / PLANT_RANGE, cull, self._gathered
         count = gather_clusters(tree.pool.clusters, spans[:span_count], *frustum, count, sizes)
-        spans, prop_in_sight = np.empty(len(props.spans), SPAN), self.prop_octree.touching(view.planes)
+        spans, prop_in_sight = np.empty(len(props.spans), SPAN), self.prop_octree.sides(view.planes)
         span_count, to_props = _survey_props(
             props.spans, props.low, props.high, prop_in_sight, cull, view.eye, spans
         )
@@ -105,7 +106,7 @@ class DrawListBuilder:
             start, stop, indices = filled[at]
             if indices and (at != WATER or self._shows_water):
                 batches.append(Batch(self.materials[at], self.pools[at], ranges, start, stop, indices // 3))
-        table, in_sight = page_table(tree, selection), drawn[tile_in_sight] if cull else drawn
+        table, in_sight = page_table(tree, selection), drawn.compress(tile_in_sight) if cull else drawn
         near = self._near_field.batches(selection, in_sight, cull) if self._near_field else []
         return DrawList(
             view,
@@ -170,7 +171,7 @@ def _survey_tiles(
     nodes: Records,
     choices: Records,
     drawn: Ints,
-    in_sight: Bools,
+    in_sight: Sides,
     cull: bool,
     clearance: float,
     first_radius: float,
@@ -185,11 +186,10 @@ def _survey_tiles(
     for place, index in enumerate(drawn):
         node = nodes[index]
         if in_sight[place] or not cull:
-            spans[count]["first"], spans[count]["count"] = node.first_ground_cluster, node.ground_clusters
-            spans[count + 1]["first"], spans[count + 1]["count"] = (
-                node.first_plant_cluster,
-                node.plant_clusters,
-            )
+            ground, plants = spans[count], spans[count + 1]
+            ground["first"], ground["count"] = node.first_ground_cluster, node.ground_clusters
+            plants["first"], plants["count"] = node.first_plant_cluster, node.plant_clusters
+            ground.is_inside = plants.is_inside = in_sight[place] == INSIDE
             count += 2
         if in_sight[place]:  # the picture must not depend on what is out of sight, even when that is drawn
             distance = max(choices[index].distance, _MIN_NEAR_PLANE)
@@ -204,13 +204,14 @@ def _survey_tiles(
 
 @frame_kernel
 def _survey_props(
-    all_spans: Records, low: Floats, high: Floats, in_sight: Bools, cull: bool, eye: Floats, spans: Records
+    all_spans: Records, low: Floats, high: Floats, in_sight: Sides, cull: bool, eye: Floats, spans: Records
 ) -> tuple[int, float]:
     """List the spans of clusters to draw. Return their count, and the nearest distance of a prop in sight."""
     count, nearest = 0, np.inf
     for prop in range(len(all_spans)):
         if in_sight[prop] or not cull:
             spans[count] = all_spans[prop]
+            spans[count].is_inside = in_sight[prop] == INSIDE
             count += 1
         if in_sight[prop]:
             nearest = min(nearest, box_distance(low[prop], high[prop], eye))

@@ -1,7 +1,5 @@
 """The draw list: all that the renderer is told about one frame of the world."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from terrain_demo.assets.materials import Material
 from terrain_demo.assets.textures.cache import MipRequests
 from terrain_demo.base.geometry import Floats32, Ints, Point, Records, View
+from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.lod.mesh_pool import MeshPool
 
 INDEX_BYTES = 4
 
 
-@dataclass(frozen=True, eq=False)
-class DrawRanges:
+class DrawRanges(NamedTuple):
     """Ranges of an index buffer, as the parallel arrays that glMultiDrawElementsBaseVertex takes."""
 
     counts: NDArray[np.int32]  # of indices
@@ -29,10 +27,18 @@ class DrawRanges:
         counts, bases = np.array(counts, np.int32), np.array(base_vertices, np.int32)
         return cls(counts, np.array(first_indices, np.intp) * INDEX_BYTES, bases, np.zeros_like(counts))
 
-    @cached_property
+    @property
     def addresses(self) -> tuple[int, int, int]:
         """Where the counts, offsets and base vertices are in memory."""
-        return self.counts.ctypes.data, self.offsets.ctypes.data, self.base_vertices.ctypes.data
+        return _addresses(self.counts, self.offsets, self.base_vertices)
+
+
+@frame_kernel
+def _addresses(
+    counts: NDArray[np.int32], offsets: NDArray[np.intp], base_vertices: NDArray[np.int32]
+) -> tuple[int, int, int]:
+    """numpy's own `ctypes` is written in Python, and takes far longer."""
+    return counts.ctypes.data, offsets.ctypes.data, base_vertices.ctypes.data
 
 
 class Tinted(NamedTuple):

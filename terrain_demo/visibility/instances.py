@@ -7,7 +7,7 @@ import numpy as np
 from terrain_demo.assets.flora import MODEL_VERTEX, Models
 from terrain_demo.base.geometry import Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
-from terrain_demo.lod.boxes import INSIDE, box_distance, classify_box
+from terrain_demo.lod.boxes import INSIDE, OUTSIDE, box_distance, classify_box
 from terrain_demo.lod.mesh import CLUSTER, FIXED_POINT_STEPS, Mesh
 from terrain_demo.lod.mesh_pool import MeshPool
 from terrain_demo.terrain.heightfield import TILE_CELLS
@@ -90,7 +90,10 @@ def _gather(
     for group in groups:
         if box_distance(group.low, group.high, eye) >= group.draw_distance * distance_scale:
             continue
-        to_test = 0 if classify_box(group.low, group.high, 0.0, 0.0, planes) == INSIDE else len(planes)
+        side = classify_box(group.low, group.high, 0.0, 0.0, planes)
+        if side == OUTSIDE and cull:
+            continue
+        to_test = 0 if side == INSIDE else len(planes)
         for item in table[group["first"] : group["first"] + group["count"]]:
             z = item.z + 0.5 * item.size
             squared = (item.x - eye[0]) ** 2 + (item.y - eye[1]) ** 2 + (z - eye[2]) ** 2

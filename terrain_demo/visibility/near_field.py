@@ -42,6 +42,7 @@ class Undergrowth(NamedTuple):
     groups: Records  # one for each block
     octree: Octree
     solids: frozenset[Block]  # the blocks of boulders and logs
+    solid_groups: Records
 
 
 class NearField:
@@ -87,7 +88,7 @@ class NearField:
             if len(items):
                 batches.append((self.trees.batch(items, self.mesh_range, _NO_PAGES), angle))
         if len(made.items):
-            groups = made.groups.compress(made.octree.touching(view.planes)) if cull else made.groups
+            groups = made.groups.compress(made.octree.sides(view.planes)) if cull else made.groups
             items, angle = self.undergrowth.gather(
                 [(made.items, groups)], view.eye, view.planes, self._scale, cull
             )
@@ -99,11 +100,11 @@ class NearField:
                 batches.append((self.undergrowth.batch(items, self._scale, pages[:count]), angle))
         return batches
 
-    def casters(self, trees: Iterable[PlantMesh], solids: Iterable[Block], planes: Floats) -> list[Batch]:
+    def casters(self, trees: Iterable[PlantMesh], planes: Floats) -> list[Batch]:
         """Return batches of the trees, boulders and logs that are within some planes, at any distance."""
-        batches = []
-        for queue, groups in ((self.trees, trees), (self.undergrowth, solids)):
-            tables = [(each.items, WHOLE) for each in groups if touches(each, planes)]
+        batches, made = [], self.latest.result
+        woods = [(each.items, WHOLE) for each in trees if touches(each, planes)]
+        for queue, tables in ((self.trees, woods), (self.undergrowth, [(made.items, made.solid_groups)])):
             items, _ = queue.gather(tables, _ORIGIN, planes, math.inf, True)
             if len(items):
                 batches.append(queue.batch(items, 1.0, _NO_PAGES))
@@ -132,6 +133,7 @@ def _undergrowth(order: Order | None, blocks: list[Block]) -> Undergrowth:
         groups,
         Octree(low, high),
         frozenset(block for block in blocks if block.tier == SOLID_TIER),
+        groups.compress([block.tier == SOLID_TIER for block in blocks]),
     )
 
 

@@ -5,10 +5,13 @@ is one range of that order, and its children are the octants of its cube. A node
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from terrain_demo.base.geometry import Bools, Floats, Ints, Records
+from terrain_demo.base.geometry import Floats, Ints, Records
 from terrain_demo.base.kernels import frame_kernel
 from terrain_demo.lod.boxes import CROSSING, INSIDE, OUTSIDE, classify_box
+
+Sides = NDArray[np.int8]
 
 _MAX_DEPTH = 12
 # Nodes are in depth-first order, and `after` is the first node that is not one's descendant.
@@ -29,11 +32,11 @@ class Octree:
             : _build(low, high, codes, self._order, leaf_items, nodes, np.empty(_MAX_DEPTH + 1, np.int64))
         ]
 
-    def touching(self, planes: Floats) -> Bools:
-        """Return, for each box, whether it may touch the frustum with these planes."""
-        touches = np.zeros(len(self.low), np.bool_)
-        _cull(self.nodes, self._order, self.low, self.high, planes, touches)
-        return touches
+    def sides(self, planes: Floats) -> Sides:
+        """Return whether each box is OUTSIDE, CROSSING or INSIDE a frustum. OUTSIDE is zero."""
+        sides = np.zeros(len(self.low), np.int8)
+        _cull(self.nodes, self._order, self.low, self.high, planes, sides)
+        return sides
 
 
 @frame_kernel
@@ -81,7 +84,7 @@ def _build(
 
 
 @frame_kernel
-def _cull(nodes: Records, order: Ints, low: Floats, high: Floats, planes: Floats, touches: Bools) -> None:
+def _cull(nodes: Records, order: Ints, low: Floats, high: Floats, planes: Floats, sides: Sides) -> None:
     index = 0
     while index < len(nodes):
         node = nodes[index]
@@ -91,5 +94,5 @@ def _cull(nodes: Records, order: Ints, low: Floats, high: Floats, planes: Floats
             continue
         for place in range(node.start, node.start if side == OUTSIDE else node.stop):
             item = order[place]
-            touches[item] = side == INSIDE or classify_box(low[item], high[item], 0.0, 0.0, planes) != OUTSIDE
+            sides[item] = INSIDE if side == INSIDE else classify_box(low[item], high[item], 0.0, 0.0, planes)
         index = node.after

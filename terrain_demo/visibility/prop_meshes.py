@@ -44,7 +44,7 @@ class PropMeshes:
                     pools[vertex] = MeshPool(vertex)
                 at = pools[vertex].add(mesh, index).first_cluster
                 clusters.append(pools[vertex].clusters[at].copy())
-            self.spans[index] = first, len(clusters) - first
+            self.spans[index] = first, len(clusters) - first, False
         self.clusters = np.array(clusters, CLUSTER)
         self.materials = list(self.meshes)
         self.pools = [pools[meshes[0].vertices.dtype] for meshes in self.meshes.values()]  # for each material

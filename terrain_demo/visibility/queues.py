@@ -11,7 +11,8 @@ from terrain_demo.lod.boxes import OUTSIDE, box_distance, classify_box
 from terrain_demo.lod.mesh import GROUND, WATER
 from terrain_demo.visibility.draw_list import INDEX_BYTES, DrawRanges
 
-SPAN = np.dtype([("first", "i8"), ("count", "i8")])  # of a table of clusters
+# A run in a table of clusters. If it is known to be wholly inside the frustum, they need no test.
+SPAN = np.dtype([("first", "i8"), ("count", "i8"), ("is_inside", "?")], align=True)
 QUEUE = np.dtype([("start", "i8"), ("stop", "i8"), ("indices", "i8")])  # one material's draw ranges
 _MIN_DISTANCE = 0.1  # metres
 
@@ -36,7 +37,7 @@ def gather_clusters(
     for span in spans:
         for index in range(span["first"], span["first"] + span["count"]):
             cluster = table[index]
-            is_inside = classify_box(cluster.low, cluster.high, 0.0, 0.0, planes) != OUTSIDE
+            is_inside = span.is_inside or classify_box(cluster.low, cluster.high, 0.0, 0.0, planes) != OUTSIDE
             if not is_inside and cull:
                 continue
             distance = box_distance(cluster.low, cluster.high, eye)
@@ -51,10 +52,10 @@ def gather_clusters(
 
 def queue_by_material(clusters: Records, is_hidden: Bools, materials: int) -> tuple[DrawRanges, Records]:
     """Return the clusters' draw ranges, and a QUEUE for each material. Contiguous ranges are merged."""
-    counts, bases, owners = np.empty((3, 2 * len(clusters)), np.int32)
-    ranges = DrawRanges(counts, np.empty(len(counts), np.intp), bases, owners)
+    room = np.empty((3, 2 * len(clusters)), np.int32)
+    ranges = DrawRanges(room[0], np.empty(2 * len(clusters), np.intp), room[1], room[2])
     queues = np.zeros(materials, QUEUE)
-    _queue(clusters, is_hidden, counts, ranges.offsets, bases, owners, queues)
+    _queue(clusters, is_hidden, *ranges, queues)
     return ranges, queues
 
 

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from terrain_demo.base.geometry import Floats, Point
+from terrain_demo.base.geometry import Point
 
 
 @dataclass(frozen=True, eq=False)
 class Lamp:
     """A point that glows with a halo, steadily or blinking. After dark it lights what is round it."""
 
-    at: Floats
+    at: Point
     colour: Point = (1.0, 0.7, 0.35)
     radius: float = 0.6  # metres
     blink: float = 0.0  # seconds from flash to flash; 0 for a steady light

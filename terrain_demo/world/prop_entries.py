@@ -73,4 +73,5 @@ def _lamp(entry: Value) -> Lamp:
     if "colour" in fields:
         given["colour"] = fields["colour"].numbers(3, 0, 1)
     given["is_for_night"] = "night" in fields and fields["night"].flag()
-    return Lamp(np.array(fields["at"].numbers(3, -MAX_WIDTH, MAX_WIDTH)), **given)
+    x, y, z = fields["at"].numbers(3, -MAX_WIDTH, MAX_WIDTH)
+    return Lamp((x, y, z), **given)

@@ -80,7 +80,11 @@ class Placement:
         )
         points = np.concatenate([part.positions for part in parts])
         lamps = tuple(
-            replace(each, at=origin + each.at @ turn * self.scale, radius=each.radius * self.scale)
+            replace(
+                each,
+                at=tuple((origin + each.at @ turn * self.scale).tolist()),
+                radius=each.radius * self.scale,
+            )
             for each in self.lamps
         )
         return Prop(

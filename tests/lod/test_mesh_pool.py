@@ -26,6 +26,14 @@ def test_ranges_never_overlap_and_freed_ones_merge_again():
     assert (space.allocate(whole), space.capacity) == (0, whole)
 
 
+def test_a_small_range_takes_the_smallest_gap_that_holds_it():
+    space = FreeList(100)
+    large, _, small, _ = (space.allocate(size) for size in (40, 10, 20, 30))
+    space.free(large, 40)
+    space.free(small, 20)
+    assert (space.allocate(15), space.allocate(40), space.capacity) == (small, large, 100)
+
+
 def mesh(vertices):
     clusters = np.zeros(2, CLUSTER)
     clusters["first_index"] = 0, 3

@@ -59,7 +59,8 @@ def test_gullies_run_down_a_coarse_slope_but_not_under_a_drape(picture, tmp_path
         """Return what they add to the picture."""
         shown = picture(heights, 900, cell=90.0, **settings)
         with monkeypatch.context() as patch:
-            patch.setattr("terrain_demo.render.surface_cache.pages._COARSE_CELLS", (1e3, 1e4))
+            patch.setattr("terrain_demo.render.surface_cache.pages._FINE_CELL", 1e3)
+            patch.setattr("terrain_demo.render.surface_cache.pages._COARSE_CELL", 1e4)
             return (shown - picture(heights, 900, cell=90.0, **settings))[..., 1]
 
     added = gullies(ramp, cover=sand)

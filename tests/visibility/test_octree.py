@@ -13,8 +13,8 @@ def boxes(rng, count):
     return low, low + 10 ** rng.uniform(0, 2.5, (count, 3))
 
 
-def touching(planes, low, high):
-    return [classify_box(*box, 0.0, 0.0, planes) != OUTSIDE for box in zip(low, high, strict=True)]
+def sides(planes, low, high):
+    return [classify_box(*box, 0.0, 0.0, planes) for box in zip(low, high, strict=True)]
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 300, 3000])
@@ -25,7 +25,7 @@ def test_it_finds_what_testing_every_box_finds(count):
     for _ in range(30):
         pose = Pose(tuple(rng.normal(0, 500, 3)), *rng.uniform(-180, 180, 3))
         planes = View(pose, (160, 90), rng.uniform(5, 140), 3000).planes
-        assert tree.touching(planes).tolist() == touching(planes, low, high)
+        assert tree.sides(planes).tolist() == sides(planes, low, high)
 
 
 def test_a_node_has_at_most_eight_children_and_holds_them():
@@ -40,21 +40,26 @@ def test_a_node_has_at_most_eight_children_and_holds_them():
 def test_whole_branches_are_passed_over():
     low = np.random.default_rng(2).uniform(-5000, 5000, (20_000, 3))
     tree, planes = Octree(low, low + 10), View(Pose((0, 0, 0)), (160, 90), 40, 3000).planes
-    assert tree.touching(planes).sum() > 50
+    assert np.count_nonzero(tree.sides(planes)) > 50
     tree.low[:], tree.high[:] = (0, 100, 0), (1, 101, 1)  # now any box that is tested is in sight
-    assert tree.touching(planes).sum() < 2000
+    assert np.count_nonzero(tree.sides(planes)) < 2000
 
 
 def test_boxes_all_in_one_place():
     low = np.tile([0.0, 100, 0], (200, 1))
-    assert Octree(low, low + 1).touching(View(Pose((0, 0, 0)), (16, 9), 60, 500).planes).all()
+    assert Octree(low, low + 1).sides(View(Pose((0, 0, 0)), (16, 9), 60, 500).planes).all()
 
 
 def test_frustum_planes_agree_with_the_projection():
     rng = np.random.default_rng(3)
     view = View(Pose((5e6, -40, 300), 123, -31, 17), (160, 90), 70, 900)
     offsets = rng.normal(0, 600, (4000, 3))
-    x, y, z, w = view.clip_matrix(near=0.001) @ np.column_stack([offsets, np.ones(4000)]).T
+    x, y, z, w = (
+        np.reshape(view.clip_matrix(near=0.001), (4, 4)).T @ np.column_stack([offsets, np.ones(4000)]).T
+    )
     on_screen = (abs(x) <= w) & (abs(y) <= w) & (abs(z) <= w)
     assert on_screen.sum() > 100
-    assert touching(view.planes, view.eye + offsets, view.eye + offsets) == on_screen.tolist()
+    assert (
+        np.not_equal(sides(view.planes, view.eye + offsets, view.eye + offsets), OUTSIDE).tolist()
+        == on_screen.tolist()
+    )

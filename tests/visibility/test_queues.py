@@ -41,7 +41,7 @@ def test_clusters_behind_or_too_far_are_left_out_and_ask_for_no_texture():
     low = np.array([[0.0, north, 0] for north in (100, -10, 50, 200)])
     table = clusters_of(low=low, high=low + 1, owner=range(4), draw_distance=[500, 500, 40, 500])
     table["texture_size"] = 4
-    view, spans = View(Pose((0, 0, 0)), (16, 9), 60, 900), np.array([(0, 4)], SPAN)
+    view, spans = View(Pose((0, 0, 0)), (16, 9), 60, 900), np.array([(0, 4, False)], SPAN)
     for cull, expected in ((True, [0, 3]), (False, [0, 1, 3])):
         gathered, angles = np.empty(4, CLUSTER), np.zeros(1)
         count = gather_clusters(table, spans, view.eye, view.planes, 1.0, cull, gathered, 0, angles)

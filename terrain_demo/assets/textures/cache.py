@@ -44,6 +44,7 @@ class Entry:
     texture: Texture
     level: int = COARSEST  # the finest that is loaded
     target: int = COARSEST
+    shown: int = COARSEST  # the finest to draw with
     pixels: float = 0.0  # that one copy spanned on screen, when it was last seen
     seen: float = -math.inf  # when it was last in sight
     needed: float = -math.inf  # when a level as fine as the loaded one was last wanted
@@ -94,8 +95,7 @@ class TextureCache:
         A settled frame uses no finer level than it would have loaded itself, so that it does not depend on
         the frames before it.
         """
-        entry = self.entries[texture]
-        return max(entry.level, entry.target if self._is_exact else self._finest(texture))
+        return self.entries[texture].shown
 
     def is_rising(self, textures: Iterable[Texture]) -> bool:
         """Return whether any of the textures is waiting for a finer level."""
@@ -122,6 +122,8 @@ class TextureCache:
         uploads = self._apply(due, started)
         self._decode([entry for entry in due if entry.level != entry.target < COARSEST])
         self.is_sharp = not self.is_rising(requests)
+        for texture, entry in self._active.items():
+            entry.shown = max(entry.level, entry.target if exact else self._finest(texture))
         return uploads
 
     def settle(self, requests: MipRequests) -> int:
@@ -162,7 +164,7 @@ class TextureCache:
             if entry.target <= entry.level and texture in requests:
                 entry.needed = now
             elif entry.level == COARSEST and texture not in targets:
-                del self._active[texture]
+                self._active.pop(texture).shown = COARSEST
 
     def _choose_evictions(self, surplus: list[Entry], now: float) -> list[Entry]:
         """Choose which of the textures that are finer than their targets must drop to them now.

@@ -158,8 +158,8 @@ class Device:
 
 
 def set_uniforms(program: moderngl.Program, **values: Any) -> None:
-    """Set uniforms by name. Those that the compiler dropped from this variant are passed over."""
+    """Set uniforms by name, unless they are unchanged or the compiler dropped them from this variant."""
     for name, value in values.items():
         uniform = program.get(name, None)
-        if isinstance(uniform, moderngl.Uniform):
-            uniform.value = value
+        if isinstance(uniform, moderngl.Uniform) and uniform.extra != value:
+            uniform.value = uniform.extra = value

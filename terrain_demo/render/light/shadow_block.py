@@ -64,6 +64,6 @@ def lamp_bytes(effects: Effects, view: View) -> bytes:
     places, colours, dark = [0.0] * 4 * MAX_LIGHTS, [0.0] * 4 * MAX_LIGHTS, darkness(effects.conditions)
     for number, lamp in enumerate(effects.lights):
         brightness = 5 * dark * lamp.brightness(effects.seconds, 1.0) * 2**effects.conditions.exposure
-        places[4 * number : 4 * number + 4] = *(lamp.at - view.eye).tolist(), 1 / (LAMP_RANGE * lamp.radius)
+        places[4 * number : 4 * number + 4] = *view.offset_to(lamp.at), 1 / (LAMP_RANGE * lamp.radius)
         colours[4 * number : 4 * number + 3] = [brightness * each**1.6 for each in lamp.colour]
     return LAMPS.pack(lamp_places=places, lamp_colours=colours, lamp_count=[len(effects.lights)])

@@ -1,7 +1,5 @@
 """Drawing batches: for each material, its state once and then one multi-draw."""
 
-from weakref import WeakKeyDictionary
-
 import moderngl
 
 from terrain_demo.assets.materials import Material
@@ -20,8 +18,6 @@ class BatchPass:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._states: WeakKeyDictionary[SceneResources, dict[tuple[Material, Switches], MaterialState]]
-        self._states = WeakKeyDictionary()
         self._heights: list[moderngl.Texture] = []  # the last tile of the pixel-error view
         self._blended: BlendedTriangles | None = None
         self._sorted_indices = device.stream()
@@ -89,7 +85,7 @@ class BatchPass:
             device.draw_ranges(array, ranges.addresses, 0, 1)
 
     def _state(self, resources: SceneResources, material: Material, switches: Switches) -> MaterialState:
-        states = self._states.get(resources) or self._states.setdefault(resources, {})
+        states = resources.material_states
         if (state := states.get((material, switches))) is None:
             state = states[material, switches] = material_state(self._device, material, switches)
         return state
@@ -104,8 +100,8 @@ class BatchPass:
             store.use(texture, sampler, resources.textures.shown(texture))
         for sampler, role in state.plain:
             store.use_neutral(role, sampler)
-        for uniform, value in state.uniforms:
-            uniform.value = value
+        if state.uniforms:
+            set_uniforms(state.program, **state.uniforms)
         return state
 
     def _set_tint(self, program: moderngl.Program, part: Tinted) -> None:

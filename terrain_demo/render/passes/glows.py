@@ -1,5 +1,7 @@
 """Tests the depth mask's probes against the depth buffer, and draws glows, with no read-back."""
 
+import math
+
 import moderngl
 import numpy as np
 
@@ -23,15 +25,17 @@ class GlowPass:
         """Measure the probes, once the world is drawn. A probe in the sky needs the clouds bound."""
         device, far = self._device, mask.view.far
         if mask.probes:
-            probes = np.array(mask.probes)
             # Convert metres to the depth buffer's values, less a margin for its rounding.
-            stored = WORLD_DEPTH * far / (far - near) * (1 - near / probes[:, 3]) - 2 * target.depth_step
-            probes[:, 3] = np.where(np.isinf(probes[:, 3]), 1.0, stored)
+            scale, margin = WORLD_DEPTH * far / (far - near), 2 * target.depth_step
+            probes = [
+                (x, y, radius, scale * (1 - near / depth) - margin if depth < math.inf else 1.0)
+                for x, y, radius, depth in mask.probes
+            ]
             self._framebuffer.use()
             target.depth.use(UNITS["world_depth"])
             device.context.enable_only(moderngl.NOTHING)
             program = device.variant("probe", "probe", switches)
-            layout = (device.send(self._probes, probes.astype(np.float32)), "4f/i", "posted")
+            layout = (device.send(self._probes, np.array(probes, np.float32)), "4f/i", "posted")
             device.draw(program, 6, (layout,), instances=len(probes))
             target.framebuffer.use()
         self._visible.use(UNITS["depth_mask"])

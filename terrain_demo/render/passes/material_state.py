@@ -33,7 +33,7 @@ class MaterialState(NamedTuple):
     capabilities: list[int]  # those that moderngl has no flag for
     textures: list[tuple[str, Texture]]  # by sampler
     plain: list[tuple[str, Role]]  # samplers that get a plain texture, for want of a map
-    uniforms: list[tuple[moderngl.Uniform, object]]
+    uniforms: dict[str, object]
 
 
 def material_state(device: Device, material: Material, switches: Switches) -> MaterialState:
@@ -62,7 +62,7 @@ def material_state(device: Device, material: Material, switches: Switches) -> Ma
         capabilities,
         textures,
         [(_SAMPLERS[role], role) for role, texture in maps.items() if not texture and shader == "prop"],
-        [],
+        {},
     )
 
 
@@ -98,12 +98,11 @@ def _model_state(device: Device, appearance: Appearance, on: dict[str, bool]) ->
         if appearance.emissive and "emissive" not in maps
         else appearance.emissive_factor,
     }
-    found = [(program.get(name, None), value) for name, value in values.items()]
     return MaterialState(
         program,
         moderngl.DEPTH_TEST | (moderngl.CULL_FACE if appearance.back_faces == "culled" else 0),
         [],
         [(_MODEL_SAMPLERS[slot], texture) for slot, texture in maps.items()],
         [],
-        [(uniform, value) for uniform, value in found if isinstance(uniform, moderngl.Uniform)],
+        {name: value for name, value in values.items() if program.get(name, None) is not None},
     )

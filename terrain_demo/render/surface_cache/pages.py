@@ -28,7 +28,7 @@ from terrain_demo.terrain.page_source import PAGE_PERIOD
 from terrain_demo.terrain.tiles import PAGE_BORDER, PAGE_TEXELS
 
 _GULLY_CELLS, _MAX_GULLY_WIDTH = 2.5, 4096.0  # from one of the widest gullies to the next: cells, and metres
-_COARSE_CELLS = 3.0, 20.0  # metres between samples at which a map begins to get gullies, and has them in full
+_FINE_CELL, _COARSE_CELL = 3.0, 20.0  # metres at which a map begins to get gullies, and has them in full
 _MAX_RIVER_CELL = 200.0  # metres. Coarser water slopes only where the land beside it is blended in
 PAGE_LAYERS = 2  # of the array, as page_alpha.glsl describes them
 _LAYER_SAMPLERS = "layer_colours", "layer_normals", "layer_speculars", "variation"
@@ -126,7 +126,7 @@ class SurfaceCache:
             snow_line=land.climate.snow_line,
             gully_width=min(2.0 ** round(math.log2(_GULLY_CELLS * max(land.cell))), _MAX_GULLY_WIDTH),
             has_currents=max(land.cell) < _MAX_RIVER_CELL,
-            gully_depth=float(np.interp(max(land.cell), _COARSE_CELLS, (0, 1))),
+            gully_depth=min(max((max(land.cell) - _FINE_CELL) / (_COARSE_CELL - _FINE_CELL), 0.0), 1.0),
         )
         if self._height_range:
             self._ramp.use(UNITS["height_colours"])
