@@ -187,6 +187,19 @@ def test_rain_and_snow_fall_past_the_camera(camera, quality):
         assert (np.abs(now - later).max() > 5) == falls
 
 
+def test_no_rain_or_snow_falls_under_a_roof(camera, world_of, tmp_path):
+    corners = "v -40 {0} -40\nv -40 {0} 40\nv 40 {0} 40\nv 40 {0} -40\n"
+    (tmp_path / "roof.obj").write_text(
+        corners.format(0) + corners.format(60) + "f 1 2 3 4\nf 5 6 7 8\nf 8 7 6 5"
+    )
+    world = world_of(LEVEL + "props: [{model: roof.obj, at: [0, 0]}]")
+    shot = camera(world, quality="medium", wind=0, texture_0=False, view_distance=1500)
+    for x, falls in ((0, False), (100, True)):
+        for weather in ("rain", "snow"):
+            now, later = (under(shot, (x, 0, 140, 0, -89), seconds, weather=weather) for seconds in (0, 0.5))
+            assert (np.abs(now - later).max() > 5) == falls
+
+
 @EACH_PATH
 def test_at_night_a_lamp_lights_its_wall_and_windows_glow(camera, world_of, tmp_path, quality):
     box(tmp_path, 60, 20)

@@ -2,6 +2,7 @@
 #include "frame.glsl"
 #include "daylight.glsl"
 #include "quad.glsl"
+#include "shadows.glsl"
 #include "tone.glsl"
 
 out vec2 in_drop;
@@ -33,5 +34,6 @@ void main() {
 
     float strength = (1.0 - smoothstep(0.35, 0.5, distance / box)) * smoothstep(0.3, 1.0, distance);
     strength *= 1.0 - smoothstep(cloud_base, cloud_base + 300.0, eye_height);
+    strength *= open_above(middle);
     colour = vec4(finished(sky_light * (is_snow ? 1.7 : 0.9)), strength * sqrt(width / drawn) * (is_snow ? 0.9 : 0.3));
 }

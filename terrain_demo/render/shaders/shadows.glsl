@@ -96,8 +96,18 @@ float object_shade(vec3 position, vec3 normal, float noise) {
     return shade_from_cascade(0.0, position, normal, noise);
 }
 
-// The sky that the props leave open, from the square that looks down on them. Each tap asks whether a point
-// on a cone above the surface is inside a building.
+// 0 under a roof and 1 in the open, from the square that looks down on the props.
+float open_above(vec3 position) {
+#if defined(CASCADES) && !defined(SIMPLE)
+    if (cascades[4].w == 0.0) return 1.0;
+    vec3 off = position - cascades[4].xyz;
+    return shadow_tap(vec3(vec2(-off.y, off.x) / (CASCADE_MARGIN * ROOF_RADIUS), -off.z / CASCADE_DEPTH), 4.0);
+#else
+    return 1.0;
+#endif
+}
+
+// The sky that the props leave open. Each tap asks whether a point on a cone above the surface is inside a building.
 float open_between_props(vec3 position, vec3 normal) {
 #if defined(CASCADES) && !defined(SIMPLE)
 #ifdef FINE_SHADOWS
@@ -109,9 +119,7 @@ float open_between_props(vec3 position, vec3 normal) {
     if (near * cascades[4].w == 0.0) return 1.0;
     for (int tap = 0; tap < TAPS; tap++) {
         float radius = 0.7 + 7.5 * float(tap * tap) / float(TAPS * TAPS), turn = 2.39996323 * float(tap);
-        vec3 off = position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius
-            - cascades[4].xyz;
-        open += shadow_tap(vec3(vec2(-off.y, off.x) / (CASCADE_MARGIN * ROOF_RADIUS), -off.z / CASCADE_DEPTH), 4.0);
+        open += open_above(position + normal * (0.4 + 0.7 * radius) + vec3(cos(turn), sin(turn), 0.5) * radius);
     }
     return mix(1.0, open / float(TAPS), 0.85 * near);
 #else
