@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from terrain_demo.base.geometry import Pose
+from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.flight import Flight
 from terrain_demo.camera.free_flight import FreeFlight
 from terrain_demo.camera.path import FlightPath
 from terrain_demo.camera.recorder import Recorder
+from terrain_demo.camera.tour.planner import TOUR_NAME
 from terrain_demo.camera.walker import Walker
 from terrain_demo.sky.conditions import NO_KEYS, Keyed
 from terrain_demo.world.collision.trunks import Trunks
@@ -26,6 +28,7 @@ class Pilot:
         self.starts = 0  # counts each start of a path
         self._free: FreeFlight | Walker | None = None
         self._velocity = [0.0, 0.0, 0.0]  # off the path
+        self._tour = path if path.name == TOUR_NAME else None
         self.play(path)
 
     @property
@@ -47,6 +50,12 @@ class Pilot:
         self.flight = Flight(path, self.world.land)
         self.restart()
 
+    def play_tour(self) -> None:
+        """Fly the world's default path. One that was planned is kept, since planning takes many frames."""
+        path = self._tour or path_for(self.world)
+        self._tour = path if path.name == TOUR_NAME else None
+        self.play(path)
+
     def restart(self) -> None:
         """Fly the path that is loaded from its start."""
         self.world.history.play(self.flight.path.events, 0.0)
@@ -56,6 +65,8 @@ class Pilot:
 
     def change_world(self, world: World, flight: Flight) -> None:
         """Go on as before, over other ground."""
+        is_replanned = flight.path is not self.flight.path and flight.path.name == TOUR_NAME
+        self._tour = flight.path if is_replanned else None
         self.world, self.flight, self._trunks = world, flight, Trunks(world.land)
         if isinstance(self._free, Walker):
             self._free.change_solids(world.solids)

@@ -66,7 +66,7 @@ class FlightCommands:
         pilot.play(path_for(pilot.world, name, statement.origin.folder) if name else pilot.flight.path)
 
     def do_tour(self, _: Statement) -> None:
-        self._pilot.play(path_for(self._pilot.world))
+        self._pilot.play_tour()
 
     def do_record(self, _: Statement, *words: str) -> None:
         if self._pilot.recorder:

@@ -113,6 +113,19 @@ def test_paths_are_found_in_any_case_and_a_users_own_come_first(tmp_path, monkey
         find_path("Defalt.pth")
 
 
+def test_a_tour_is_planned_once_for_each_land():
+    first, second = (
+        World.of_map(Heightmap(lands.fractal((65, 65), top), (10.0, 10.0))) for top in (100, 300)
+    )
+    pilot = Pilot(first, tour := path_for(first))
+    pilot.play(other := FlightPath("square", SQUARE, loop=True))
+    pilot.play_tour()
+    assert pilot.flight.path is tour
+    pilot.change_world(second, Flight(other, second.land))
+    pilot.play_tour()
+    assert pilot.flight.path.keys == path_for(second).keys != tour.keys
+
+
 def test_a_copy_of_our_paths_nearby_changes_nothing(tmp_path, monkeypatch, world_of):
     """As after `pip install .` in a checkout."""
     own_land = World.of_map(Heightmap(lands.fractal((65, 65), 100), (10.0, 10.0)))

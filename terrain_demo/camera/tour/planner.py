@@ -23,6 +23,7 @@ from terrain_demo.camera.tour.route import SIDE_VIEW_COST, cruising_height, find
 from terrain_demo.camera.tour.views import BEARING_COUNT, BEARINGS, turn_between, views_from
 from terrain_demo.terrain.heightfield import Land
 
+TOUR_NAME = "a tour"
 _KEYS = 60
 _SPEED = 0.17  # a second, in multiples of the grid's scale
 _SKYLINE = 13.0  # degrees above the middle of the picture
@@ -84,7 +85,7 @@ def plan_tour(
         Key(round(index * step, 1), (x, y, z), heading, pitch, roll)
         for index, (x, y, z, heading, pitch, roll) in enumerate(rows)
     ]
-    return FlightPath("a tour", [*keys, replace(keys[0], t=round(_KEYS * step, 1))], loop=True)
+    return FlightPath(TOUR_NAME, [*keys, replace(keys[0], t=round(_KEYS * step, 1))], loop=True)
 
 
 def _start_weights(radius: float) -> Floats:
