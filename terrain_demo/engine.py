@@ -225,7 +225,7 @@ class Engine(EngineState):
     def _conditions_at(self, seconds: float, given: Conditions | None = None) -> Conditions:
         """Return the sky that the settings and the path give at a time. The window brings its own."""
         sky = given or conditions_at(
-            self._settings, self.world.latitude, seconds, self.playhead.keyed_sky(seconds)
+            self._settings, self.world.observer, seconds, self.playhead.keyed_sky(seconds)
         )
         return self.playhead.under_clouds(sky)
 

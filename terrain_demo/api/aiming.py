@@ -49,7 +49,7 @@ class Aim(NamedTuple):
         heading = None if self.heading is None else parsed("heading", self.heading, values.number) % 360
         distance = None if self.distance is None else parsed("distance", self.distance, values.step)
         point = None if self.fit else _point(world, parsed("look_at", self.look_at, values.point))
-        conditions = conditions_at(settings, world.latitude, 0.0)
+        conditions = conditions_at(settings, world.observer, 0.0)
         framing = Framing(point, heading, distance)
         pose = framed_pose(world, framing, settings.size, settings.fov, conditions.key_light)
         subject, settings = np.array([point]) if point else map_points(world), copy(settings)

@@ -192,8 +192,8 @@ class Flythrough:
         if lines := banner(self._pilot, self._settings, self._engine.view_distance, is_busy, download):
             overlays.append(Panel("top middle", lines))
         if self.frames.seconds < self._clock_until and not self._input.menu.is_open:
-            latitude = self._pilot.world.latitude
-            colours = day_colours(day_of(self._settings, latitude), latitude)
+            observer = self._pilot.world.observer
+            colours = day_colours(day_of(self._settings, observer), observer)
             overlays.append(Clock(self.frames.sky.wanted_hour, colours))
         overlays += [*self._messages.overlays(), *self._input.menu.overlays()]
         return [*overlays, *self._input.console_input.overlays(seconds)]

@@ -88,8 +88,8 @@ class HourSlider(Slider):
         return hour if hour == 24 else hour % 24
 
     def row(self) -> SliderRow:
-        latitude = self._pilot.world.latitude
-        colours = day_colours(day_of(self._settings, latitude), latitude)
+        observer = self._pilot.world.observer
+        colours = day_colours(day_of(self._settings, observer), observer)
         return SliderRow(self.label, clock_text(self.value), round(self.value / 24, 3), colours=colours)
 
     def nudge(self, way: int) -> None:

@@ -18,7 +18,9 @@ _MAX_PROP_HEIGHT = 100.0  # metres; a tour is not spoilt to clear anything talle
 def tour_of(world: World) -> FlightPath:
     """Plan a world's tour, which opens on its focus and is as high as its tallest prop."""
     tallest = max((float(prop.high[2] - prop.origin[2]) for prop in world.props), default=0.0)
-    return plan_tour(world.land, world.bounds, world.latitude, world.focus, min(tallest, _MAX_PROP_HEIGHT))
+    return plan_tour(
+        world.land, world.bounds, world.observer.latitude, world.focus, min(tallest, _MAX_PROP_HEIGHT)
+    )
 
 
 def path_for(

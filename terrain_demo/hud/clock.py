@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from terrain_demo.hud.canvas import DARK, WHITE, Canvas, Colour
-from terrain_demo.sky.ephemeris import heavens
+from terrain_demo.sky.ephemeris import Observer, heavens
 
 _PARTS = 72  # of the strip
 # Night, twilight, sunset and day, by the sun's elevation in degrees.
@@ -22,9 +22,9 @@ def clock_text(hour: float) -> str:
 
 
 @lru_cache(2)
-def day_colours(day: date, latitude: float) -> tuple[Colour, ...]:
+def day_colours(day: date, observer: Observer) -> tuple[Colour, ...]:
     """Return colours for equal parts of a day, from midnight to midnight."""
-    heights = [heavens(day, 24 * (part + 0.5) / _PARTS, latitude).sun[2] for part in range(_PARTS)]
+    heights = [heavens(day, 24 * (part + 0.5) / _PARTS, observer).sun[2] for part in range(_PARTS)]
     known = [math.sin(math.radians(each)) for each in _ELEVATIONS]
     channels = [np.interp(heights, known, each).astype(int).tolist() for each in zip(*_COLOURS, strict=True)]
     return tuple(zip(*channels, strict=True))

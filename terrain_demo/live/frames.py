@@ -40,7 +40,7 @@ class LiveFrames:
         self._engine, self._pilot, self._settings = engine, pilot, settings
         self.on_frame: Callable[[LiveFrame], None] = lambda frame: None
         self.seconds = 0.0  # since the start, by which ripples move
-        self.sky, self._starts = LiveSky(settings, pilot.world.latitude, pilot.keyed_sky), pilot.starts
+        self.sky, self._starts = LiveSky(settings, pilot.world.observer, pilot.keyed_sky), pilot.starts
         self._sky_seconds = 0.0  # that have passed since the sky's last step
         self._warm_up, self._scale = WarmUp(engine.is_software), RenderScale(starts_low=engine.is_software)
         self._fps = _SOFTWARE_FPS if engine.is_software else _GPU_FPS
@@ -136,7 +136,7 @@ class LiveFrames:
         """Bring the sky up to the camera's time. Return whether a command has just changed it."""
         pilot, sky, hour = self._pilot, self.sky, self.sky.shown_hour
         is_new = sky.step(
-            self._sky_seconds, pilot.world.latitude, pilot.keyed_sky, pilot.starts != self._starts
+            self._sky_seconds, pilot.world.observer, pilot.keyed_sky, pilot.starts != self._starts
         )
         self._is_sun_running = abs(sky.shown_hour - hour) > _RESTING_SUN_RATE * self._sky_seconds
         self._sky_seconds, self._starts = 0.0, pilot.starts

@@ -15,6 +15,13 @@ _J2000 = date(2000, 1, 1)
 _OBLIQUITY = math.radians(23.439)
 
 
+class Observer(NamedTuple):
+    """The place on the globe that the sky is seen from, in degrees north and east."""
+
+    latitude: float
+    longitude: float = 0.0
+
+
 class Heavens(NamedTuple):
     """Unit vectors, in x east, y north and z up."""
 
@@ -25,15 +32,15 @@ class Heavens(NamedTuple):
 
 
 @lru_cache(4)
-def heavens(day: date, hour: float, latitude: float, days_on: float = 0.0) -> Heavens:
-    """Return the sky at a latitude in degrees. Hours past 24 run on into the following days.
+def heavens(day: date, hour: float, observer: Observer, days_on: float = 0.0) -> Heavens:
+    """Return the sky over a place. Hours past 24 run on into the following days.
 
     `days_on` moves the sun and the moon along their orbits, and leaves the hour as it is.
     """
-    days = (day - _J2000).days + days_on + hour / 24 - 0.5
+    days = _days_since_2000(day, hour, observer) + days_on
     sun, moon = _equatorial(_sun_longitude(days), 0.0), _equatorial(*_moon_on_ecliptic(days))
     sidereal = math.radians(15 * (hour - 12)) + sun[0]
-    sin, cos = math.sin(math.radians(latitude)), math.cos(math.radians(latitude))
+    sin, cos = math.sin(math.radians(observer.latitude)), math.cos(math.radians(observer.latitude))
 
     def direction(ascension: float, declination: float) -> Point:
         turn, to_pole, radius = sidereal - ascension, math.sin(declination), math.cos(declination)
@@ -44,19 +51,24 @@ def heavens(day: date, hour: float, latitude: float, days_on: float = 0.0) -> He
 
 
 @lru_cache(4)
-def hour_at_elevation(day: date, latitude: float, elevation: float, side: int) -> float:
+def hour_at_elevation(day: date, observer: Observer, elevation: float, side: int) -> float:
     """Return the hour at which the sun passes an elevation in degrees, or else comes nearest to it.
 
     `side` is -1 for the morning and 1 for the evening.
     """
-    north, hour = math.radians(latitude), 12.0
+    north, hour = math.radians(observer.latitude), 12.0
     for _ in range(2):  # the second pass has the declination at that hour
-        declination = _equatorial(_sun_longitude((day - _J2000).days + hour / 24 - 0.5), 0.0)[1]
+        declination = _equatorial(_sun_longitude(_days_since_2000(day, hour, observer)), 0.0)[1]
         turn = (math.sin(math.radians(elevation)) - math.sin(north) * math.sin(declination)) / (
             math.cos(north) * math.cos(declination)
         )
         hour = 12 + side * math.degrees(math.acos(min(max(turn, -1.0), 1.0))) / 15
     return hour
+
+
+def _days_since_2000(day: date, hour: float, observer: Observer) -> float:
+    """The formulae count from noon at Greenwich, and an hour comes sooner in the east."""
+    return (day - _J2000).days + hour / 24 - 0.5 - observer.longitude / 360
 
 
 def _sun_longitude(days: float) -> float:

@@ -9,6 +9,7 @@ import math
 from terrain_demo.base.easing import smoothstep
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import NO_KEYS, Conditions, Keyed, conditions_for, hour_of
+from terrain_demo.sky.ephemeris import Observer
 from terrain_demo.sky.weather import WEATHERS, Weather
 
 BLEND_SECONDS = 4.0  # from one weather to the next
@@ -22,23 +23,25 @@ class LiveSky:
     Starting a path hands the sky to its keys, and setting the hour or the weather takes that one back.
     """
 
-    def __init__(self, settings: Settings, latitude: float, keyed: Keyed = NO_KEYS) -> None:
-        self._settings, self._latitude, self._keyed = settings, latitude, keyed
+    def __init__(self, settings: Settings, observer: Observer, keyed: Keyed = NO_KEYS) -> None:
+        self._settings, self._observer, self._keyed = settings, observer, keyed
         self._seen = self._requests()
         self._follows_hour, self._follows_weather = self._hour_is_free(), "WEATHER" not in settings.asked
         self._hour_is_keyed = keyed.hour is not None and "TIME_OF_DAY" not in settings.asked
         self._weather_is_keyed = False
-        self.hour = (keyed.hour or 0.0) if self._hour_is_keyed else hour_of(settings, latitude)  # past 24 too
+        self.hour = (keyed.hour or 0.0) if self._hour_is_keyed else hour_of(settings, observer)  # past 24 too
         self.weather = WEATHERS[settings.weather]
         self._hour_lag = self._day_lag = 0.0  # by which the picture is ahead of `hour`
         self._blend, self._blend_from = 1.0, self.weather
         self._drift = 0.0  # metres
-        self.step(0.0, latitude, keyed)
+        self.step(0.0, observer, keyed)
 
-    def step(self, seconds: float, latitude: float, keyed: Keyed = NO_KEYS, is_start: bool = False) -> bool:
+    def step(
+        self, seconds: float, observer: Observer, keyed: Keyed = NO_KEYS, is_start: bool = False
+    ) -> bool:
         """Go on by a frame, in which a path may have been started. Return whether anything was asked for."""
         is_cut = is_start or keyed.seconds < self._keyed.seconds
-        self._latitude, self._keyed = latitude, keyed
+        self._observer, self._keyed = observer, keyed
         (old_hour, old_speed, old_weather), self._seen = self._seen, self._requests()
         hour, speed, weather = self._seen
         self._step_hour(seconds, is_start, is_cut, hour != old_hour, speed != old_speed)
@@ -57,13 +60,13 @@ class LiveSky:
     @property
     def conditions(self) -> Conditions:
         hour, weather = self.shown_hour, self.shown_weather
-        return conditions_for(self._settings, self._latitude, hour, weather, self._drift, self._day_lag)
+        return conditions_for(self._settings, self._observer, hour, weather, self._drift, self._day_lag)
 
     @property
     def wanted_hour(self) -> float:
         """The target, or what TIME_OF_DAY has been set to since the last step."""
         is_set = self._requests()[0] != self._seen[0]
-        return hour_of(self._settings, self._latitude) if is_set else self.hour
+        return hour_of(self._settings, self._observer) if is_set else self.hour
 
     @property
     def wanted_weather(self) -> Weather:
@@ -86,7 +89,7 @@ class LiveSky:
         """Return values that change whenever TIME_OF_DAY, TIME_SPEED or WEATHER is set, even as it was."""
         settings, asked = self._settings, self._settings.asked
         return (
-            (hour_of(settings, self._latitude), asked.get("TIME_OF_DAY")),  # "sunset" moves with DATE
+            (hour_of(settings, self._observer), asked.get("TIME_OF_DAY")),  # "sunset" moves with DATE
             (settings.time_speed, asked.get("TIME_SPEED")),
             (settings.weather, asked.get("WEATHER")),
         )
@@ -103,7 +106,7 @@ class LiveSky:
             self._go_to_hour(self._keyed.hour, glides=is_cut)
             self._hour_is_keyed = True
         elif is_set or (is_start and self._hour_is_keyed):
-            self._go_to_hour(hour_of(self._settings, self._latitude), glides=True)
+            self._go_to_hour(hour_of(self._settings, self._observer), glides=True)
             self._hour_is_keyed = False
         else:
             self.hour += self._settings.time_speed * seconds / 60

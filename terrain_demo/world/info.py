@@ -8,7 +8,7 @@ from terrain_demo.world.world import World
 
 def facts_of(world: World) -> dict[str, Any]:
     """Return what `info --json` prints."""
-    return world.facts | {"latitude": world.latitude}
+    return world.facts | {"latitude": world.observer.latitude}
 
 
 def describe(world: World) -> str:
@@ -32,7 +32,8 @@ def describe(world: World) -> str:
         place = f"{abs(latitude):.5f} {'NS'[latitude < 0]}, {abs(longitude):.5f} {'EW'[longitude < 0]}"
         rows.append(("centre", place))
     assumed = "" if world.globe else ", since the land has no place on the globe"
-    rows.append(("latitude", f"{abs(world.latitude):.2f} {'NS'[world.latitude < 0]} for the sun{assumed}"))
+    latitude = world.observer.latitude
+    rows.append(("latitude", f"{abs(latitude):.2f} {'NS'[latitude < 0]} for the sun{assumed}"))
     if "biome" in facts:
         rows.append(("biome", f"{facts['biome']}, since {facts['biome_reason']}"))
     if shares := facts.get("cover"):

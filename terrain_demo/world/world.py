@@ -1,6 +1,5 @@
 """A land, with what stands on it, what is known about it and the flights over it."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +15,8 @@ from terrain_demo.download.place import Place
 from terrain_demo.download.store import Credit
 from terrain_demo.music.mood import Cue
 from terrain_demo.settings import MAP_OVERRIDES, Settings
-from terrain_demo.sky.conditions import DEFAULT_LATITUDE
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER
+from terrain_demo.sky.ephemeris import Observer
 from terrain_demo.terrain.colour_scale import ColourScale
 from terrain_demo.terrain.dem.formats.numpy_file import HeightArray
 from terrain_demo.terrain.dem.globe import Globe
@@ -120,11 +120,12 @@ class World:
         return survey(self.land.base, self.bounds)
 
     @cached_property
-    def latitude(self) -> float:
-        """The latitude in degrees that the sun's course is worked out for."""
-        x, y = self.bounds.mean(axis=0)[:, None]
-        latitude = float(np.ravel(self.globe.to_degrees(x, y)[0])[0]) if self.globe else math.nan
-        return latitude if abs(latitude) <= 90 else DEFAULT_LATITUDE
+    def observer(self) -> Observer:
+        """The place that the sun's and the moon's courses are worked out for."""
+        if not self.globe:
+            return DEFAULT_OBSERVER
+        latitude, longitude = np.ravel(self.globe.to_degrees(*self.bounds.mean(axis=0)[:, None])).tolist()
+        return Observer(latitude, (longitude + 180) % 360 - 180) if abs(latitude) <= 90 else DEFAULT_OBSERVER
 
     def contour_interval(self, settings: Settings) -> float:
         """Return the true metres between contours, or 0 for none."""

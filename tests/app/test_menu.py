@@ -5,10 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-# First, for the options that let pyglet load without a display.
 from terrain_demo.app.input_router import InputRouter
 from terrain_demo.app.menu_items import Slider, menu_items
 from terrain_demo.app.sticks import Sticks
+
+# First, for the options that let pyglet load without a display.
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER
 
 # isort: split
 from pyglet.input import AbsoluteAxis, Button, Controller, Device
@@ -51,7 +53,7 @@ class Desk:
         path = FlightPath("a tour", [Key(0, (9, 9, 900), 0, **on_key)], False)
         self.pilot = Pilot(world or World.of_map(lands.flat()), path)
         router.menu.items = menu_items(
-            self.console, LiveSky(self.settings, 46, path.sky.at(0)), self.pilot, bool
+            self.console, LiveSky(self.settings, DEFAULT_OBSERVER, path.sky.at(0)), self.pilot, bool
         )
         self.console.attach(SimpleNamespace(do_menu=lambda _: router.toggle_menu()))
         self.console.start(has_frames=True)

@@ -11,7 +11,7 @@ from terrain_demo.hud.canvas import YELLOW
 from terrain_demo.hud.clock import day_colours
 from terrain_demo.hud.menu import Layout
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import day_of
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, day_of
 from tests.support.program import environment_with, eventually
 
 ROWS = 11
@@ -90,7 +90,11 @@ def test_a_held_key_runs_the_sun_and_shows_a_clock_that_then_goes(start):
 
     def has_clock():
         strip = np.asarray(window.screen())[242, 130:270]
-        return (strip == day_colours(day_of(Settings(), 46), 46)[36]).all(axis=1).any()  # that of noon
+        return (
+            (strip == day_colours(day_of(Settings(), DEFAULT_OBSERVER), DEFAULT_OBSERVER)[36])
+            .all(axis=1)
+            .any()
+        )  # that of noon
 
     assert not has_clock()
     window.xdotool("keydown", "comma")

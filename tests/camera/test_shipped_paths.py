@@ -10,7 +10,7 @@ from art.flights.routes import ROUTES
 from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.path_file import read_path
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, conditions_at
 from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.terrain.vegetation import plants_in
 from terrain_demo.world.flight_files import find_path
@@ -126,7 +126,10 @@ def test_dawn_to_night_shows_the_sunrise_the_sunset_the_moon_and_every_weather(b
     path, distances = read_path(find_path("dawn_to_night")), np.arange(100.0, 25000, 100)
     seen, weathers = [], set()
     for seconds in np.arange(0, path.duration, 0.5):
-        pose, conditions = path.pose(seconds), conditions_at(Settings(), 46, seconds, path.sky.at(seconds))
+        pose, conditions = (
+            path.pose(seconds),
+            conditions_at(Settings(), DEFAULT_OBSERVER, seconds, path.sky.at(seconds)),
+        )
         light = np.array(conditions.key_light)
         x, y, z = (pose.position + distances[:, None] * light).T
         right, up, ahead = pose.axes() @ light

@@ -10,7 +10,7 @@ from terrain_demo.base.geometry import Pose
 from terrain_demo.camera.path_file import read_path, write_path
 from terrain_demo.camera.recorder import Recorder
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import NO_KEYS
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, NO_KEYS
 from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.sky.weather import WEATHERS
 
@@ -101,11 +101,11 @@ def test_a_bad_one_is_named_with_its_line(path_of, text):
 def record(changes, seconds=30):
     """Stand still while settings change at these seconds. Return the recorder, and each frame's sky."""
     settings, pose, seen = Settings(), Pose((0, 0, 100)), []
-    sky, recorder = LiveSky(settings, 46), Recorder("mine.pth", pose, ())
+    sky, recorder = LiveSky(settings, DEFAULT_OBSERVER), Recorder("mine.pth", pose, ())
     for frame in range(round(seconds / STEP)):
         for change in changes.get(round(frame * STEP, 3), "").split():
             settings.set(*change.split("="))
-        sky.step(STEP, 46)
+        sky.step(STEP, DEFAULT_OBSERVER)
         recorder.see(sky.shown_hour, sky.shown_weather)
         recorder.step(STEP, pose, ())
         seen.append((recorder.seconds, sky.shown_hour, sky.shown_weather))

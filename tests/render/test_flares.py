@@ -6,11 +6,11 @@ import pytest
 
 from terrain_demo.base.geometry import Pose, aim
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, conditions_at
 from tests.support import lands
 from tests.support.camera import BARE
 
-SUN = np.array(conditions_at(Settings(), 46, 0).heavens.sun)
+SUN = np.array(conditions_at(Settings(), DEFAULT_OBSERVER, 0).heavens.sun)
 HEADING, PITCH = map(float, aim(SUN))
 
 

@@ -9,7 +9,7 @@ from terrain_demo.camera.pilot import Pilot
 from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.interpreter import Line
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, conditions_at
 from terrain_demo.sky.live_sky import LiveSky
 from terrain_demo.sky.weather import WEATHERS
 from terrain_demo.world.world import World
@@ -30,7 +30,10 @@ class Flying:
         self.console = new_console(Settings())
         self.type(commands)
         self.pilot = Pilot(World.of_map(lands.flat()), path)
-        self.sky, self.starts = LiveSky(self.console.settings, 46, self.pilot.keyed_sky), self.pilot.starts
+        self.sky, self.starts = (
+            LiveSky(self.console.settings, DEFAULT_OBSERVER, self.pilot.keyed_sky),
+            self.pilot.starts,
+        )
 
     def type(self, commands):
         self.console.submit(Line(commands))
@@ -39,7 +42,7 @@ class Flying:
         for _ in range(round(seconds / STEP)):
             before = self.sky.conditions
             self.pilot.step(STEP, Controls())
-            self.sky.step(STEP, 46, self.pilot.keyed_sky, self.starts != self.pilot.starts)
+            self.sky.step(STEP, DEFAULT_OBSERVER, self.pilot.keyed_sky, self.starts != self.pilot.starts)
             now, self.starts = self.sky.conditions, self.pilot.starts
             turns = np.linalg.norm(np.subtract(now.heavens, before.heavens), axis=1)
             assert np.degrees(turns).max() < max_turn
@@ -55,7 +58,10 @@ class Flying:
 def test_left_alone_it_gives_what_a_settled_frame_would(commands, path):
     flying = Flying(commands, path)
     flying.fly(7)
-    live, settled = flying.sky.conditions, conditions_at(flying.console.settings, 46, 7, path.sky.at(7))
+    live, settled = (
+        flying.sky.conditions,
+        conditions_at(flying.console.settings, DEFAULT_OBSERVER, 7, path.sky.at(7)),
+    )
     assert np.allclose(live.heavens, settled.heavens) and np.allclose(live.weather, settled.weather)
     assert live.drift == pytest.approx(settled.drift)
 
@@ -73,7 +79,9 @@ def test_setting_the_hour_glides_there_even_if_the_setting_had_that_value_days_a
     flying.fly(3)
     flying.type("TIME_SPEED 0; TIME_OF_DAY 6")
     assert flying.fly(2, max_turn=6)[0] == 6
-    assert flying.sky.conditions.heavens == conditions_at(flying.console.settings, 46, 0).heavens
+    assert (
+        flying.sky.conditions.heavens == conditions_at(flying.console.settings, DEFAULT_OBSERVER, 0).heavens
+    )
 
 
 def test_a_glide_goes_the_short_way_round():

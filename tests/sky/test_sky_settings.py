@@ -16,7 +16,8 @@ from terrain_demo.console.basic_commands import new_console
 from terrain_demo.console.completion import complete
 from terrain_demo.engine import Engine
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, conditions_at
+from terrain_demo.sky.ephemeris import Observer
 from terrain_demo.sky.weather import WEATHERS
 from tests.support import lands
 
@@ -54,7 +55,9 @@ def after(script):
 
 
 def has_hour(conditions, hour):
-    return np.allclose(conditions.heavens, conditions_at(Settings(time_of_day=hour), 46, 0).heavens)
+    return np.allclose(
+        conditions.heavens, conditions_at(Settings(time_of_day=hour), DEFAULT_OBSERVER, 0).heavens
+    )
 
 
 @pytest.mark.parametrize(
@@ -192,3 +195,5 @@ def test_a_southern_map_has_its_own_latitude_and_a_noon_sun_in_the_north(drawn):
         assert land.info["latitude"] == pytest.approx(-43.5, abs=0.001)
         land.render(time_of_day=12)
     assert drawn[0].heavens.sun[1] > 0.5
+    expected = conditions_at(Settings(time_of_day=12), Observer(-43.5, 170.03), 0).heavens.moon
+    assert drawn[0].heavens.moon == pytest.approx(expected, abs=1e-3)

@@ -120,7 +120,7 @@ def _bearings(world: World, markers: Floats, focus: Floats, far: float, timing: 
     # From straight behind, the line would be foreshortened, so the best side is a little askew.
     askew = np.abs(np.angle(way.conj()[:, None] * looks))
     costs = 9 * (dips - _LOW).clip(min=0) - 0.45 * np.abs(way)[:, None] * np.cos(askew - _ASKEW)
-    costs += 0.5 * np.cos(angles - sun_bearing(world.latitude)).clip(min=0) ** 2  # it dazzles
+    costs += 0.5 * np.cos(angles - sun_bearing(world.observer.latitude)).clip(min=0) ** 2  # it dazzles
     costs += _dullness(world, markers, np.asarray(far * looks))
 
     reach = max(round(_MAX_TURN * seconds * _BEARINGS / 360), 1)

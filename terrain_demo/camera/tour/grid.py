@@ -15,6 +15,7 @@ from terrain_demo.camera.path import CLEARANCE
 from terrain_demo.camera.tour.peaks import main_peaks
 from terrain_demo.settings import Settings
 from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.ephemeris import Observer
 from terrain_demo.terrain.heightfield import Land
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
 
@@ -195,7 +196,7 @@ def _normalized(field: Floats) -> Floats:
 
 def sun_bearing(latitude: float) -> float:
     """Return the sun's bearing at the default hour and date, so that neither of those moves a flight."""
-    east, north, _ = conditions_at(Settings(), latitude, 0.0).heavens.sun
+    east, north, _ = conditions_at(Settings(), Observer(latitude), 0.0).heavens.sun
     return math.atan2(north, east)
 
 

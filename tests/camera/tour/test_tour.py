@@ -11,7 +11,7 @@ from terrain_demo.camera.tour.grid import PlanningGrid
 from terrain_demo.camera.tour.peaks import main_peaks
 from terrain_demo.camera.tour.planner import plan_tour
 from terrain_demo.settings import Settings
-from terrain_demo.sky.conditions import conditions_at
+from terrain_demo.sky.conditions import DEFAULT_OBSERVER, conditions_at
 from terrain_demo.terrain.heightfield import height_at
 from terrain_demo.terrain.heightmap import Heightmap
 from terrain_demo.terrain.vegetation import MAX_PLANT_HEIGHT
@@ -102,7 +102,7 @@ def on_screen(path, points):
 
 
 def is_lit_from_the_side(path):
-    east, north, _ = conditions_at(Settings(), 46, 0).heavens.sun
+    east, north, _ = conditions_at(Settings(), DEFAULT_OBSERVER, 0).heavens.sun
     return abs(np.sin(np.radians(path.values[0, 3]) - np.arctan2(east, north))) > 0.7
 
 
