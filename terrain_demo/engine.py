@@ -101,13 +101,15 @@ class Engine(EngineState):
         ahead: Ahead | None = None,
         scale: float = 1.0,
         conditions: Conditions | None = None,
+        is_held: bool = False,
     ) -> FrameReport:
         """Draw a view with whatever detail has arrived, after waiting up to `timeout` seconds for more.
 
         The world is drawn at `scale` times the size, unless RENDER_SCALE fixes that. Only the first frame of
         a world waits for its coarsest tiles. After a leap, the last picture stays until those are there.
+        A camera that `is_held` until its view is sharp can show no jerk, so its frames load more.
         """
-        clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget()
+        clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget(is_held)
         started, scale = clock.started, self._settings.render_scale or scale
         self.conditions = self._conditions_at(seconds, conditions)
         if coming := self._loader.advance():  # a rebuilt scene loads unseen, until it is as sharp as the old
@@ -147,8 +149,8 @@ class Engine(EngineState):
         selection = scene.select(view, is_live)
         clock.lap("select")
         # Pages wait the few frames that their textures take, or they would all be baked twice.
-        is_held = is_live and self._last is not None and resources.page_textures_are_rising
-        status = scene.stream(selection, ahead, self.conditions.key_light, 0 if is_held else budget.pages)
+        must_wait = is_live and self._last is not None and resources.page_textures_are_rising
+        status = scene.stream(selection, ahead, self.conditions.key_light, 0 if must_wait else budget.pages)
         resources.upload(scene.tree.pool)
         resources.bake(status.pages, status.finest_page, is_live)
         clock.lap("stream")
@@ -229,7 +231,7 @@ class Engine(EngineState):
         )
         return self.playhead.under_clouds(sky)
 
-    def _budget(self) -> Budget:
+    def _budget(self, is_held: bool) -> Budget:
         """Return a live frame's budget. A slow renderer has few frames, so each does more of the loading."""
-        frame = 1 / (self.statistics.recent.fps or 60)
+        frame = (3 if is_held else 1) / (self.statistics.recent.fps or 60)
         return Budget(max(0.0006, frame / 25), min(max(round(120 * frame), 3), _UNHURRIED.pages))

@@ -121,6 +121,7 @@ class LiveFrames:
             self._ahead,
             scale,
             self.sky.conditions,
+            self._is_held,
         )
         present()
         report.stages["present"] = (

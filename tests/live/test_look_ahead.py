@@ -2,6 +2,7 @@ from terrain_demo.camera.choice import path_for
 from terrain_demo.camera.controls import Controls
 from terrain_demo.camera.pilot import Pilot
 from terrain_demo.live.frames import LiveFrames
+from terrain_demo.lod.streaming import Streamer
 from tests.support import lands
 from tests.support.camera import BARE
 
@@ -34,3 +35,17 @@ def test_a_still_camera_is_not_at_rest_while_the_sun_runs(camera):
             frames.draw((64, 36), shot.engine.finish_off_screen)
         rests.append(frames._is_resting)
     assert rests == [True, False, True]
+
+
+def test_frames_bake_more_pages_while_the_path_is_held(camera, monkeypatch):
+    shot, allowed = camera(lands.hills(), **BARE), []
+    engine, stream = shot.engine, Streamer.stream
+    pilot = Pilot(engine.world, path_for(engine.world))
+    frames = LiveFrames(engine, pilot, shot.settings)
+    shot.draw(pilot.pose)
+    monkeypatch.setattr(Streamer, "stream", lambda *given: allowed.append(given[-1]) or stream(*given))
+
+    frames.draw(shot.settings.size, engine.finish_off_screen)
+    pilot.take_over()
+    frames.draw(shot.settings.size, engine.finish_off_screen)
+    assert allowed == [6, 3]
