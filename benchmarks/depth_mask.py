@@ -31,7 +31,7 @@ def main() -> None:
         for count in (1, 8, 64):
             mask = DepthMask(listed.view)
             for right, up in luck.uniform(-0.4, 0.4, (count, 2)):
-                mask.post(np.array([right, up, 1]) @ listed.view.axes * 500, 8)
+                mask.post(tuple(np.array([right, up, 1]) @ listed.view.axes * 500), 8)
 
             def examine(mask=mask):
                 renderer.glows.measure_probes(mask, renderer.world, listed.near, frozenset())

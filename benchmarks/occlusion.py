@@ -31,9 +31,8 @@ def main() -> None:
             demos = [(is_on, Timedemo(engine, flight, times)) for is_on in (True, False)]
             for turn in range(len(times)):
                 pictures = []
-                for settings.occlusion, demo in demos[
-                    :: -1 if turn % 2 else 1
-                ]:  # the first pays for new meshes
+                # The first pays for new meshes, so they take turns at that.
+                for settings.occlusion, demo in demos[:: -1 if turn % 2 else 1]:
                     demo.step(settings.size)
                     pictures.append(engine.picture()[settings.size[1] // 5 :])  # under the statistics
                 assert np.array_equal(*pictures), f"the pictures differ at {times[turn]} s"

@@ -18,7 +18,7 @@ from terrain_demo.camera.path import spread
 from terrain_demo.cli import values
 from terrain_demo.engine import Engine
 from terrain_demo.render.gl.context import offscreen_context
-from terrain_demo.settings import DECLARED, Settings
+from terrain_demo.settings import Settings
 from terrain_demo.world.world import open_world
 
 OFF = {"CVA": False, "CULL": False, "OCCLUSION": False, "LOD": "off"}
@@ -64,7 +64,7 @@ def main() -> None:
     times = [start + step * APART for start in places for step in range(arguments.frames)]
     short = SHORT_VIEW * max(world.land.cell)
     groups = [
-        (usual, [name for name in OFF if name in DECLARED and name != "LOD"], ""),
+        (usual, [name for name in OFF if name != "LOD"], ""),
         (replace(usual, view_distance=short), ["LOD"], f", within {short:,.0f} m"),
     ]
 

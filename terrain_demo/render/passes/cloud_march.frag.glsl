@@ -125,9 +125,8 @@ vec3 shaded_haze(vec3 direction, float land, float jitter) {
         air += more;
     }
     // As in haze.glsl, the fog is laid over the air.
-    vec3 lost = 0.92 * haze_key * of_air * passed.y * passed.y
+    return 0.92 * haze_key * of_air * passed.y * passed.y
         + 0.62 * key_low * (1.0 - overcast) * fog_phase(phase.y) * of_fog;
-    return lost;
 #else
     return vec3(0.0);
 #endif

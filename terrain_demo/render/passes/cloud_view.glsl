@@ -2,8 +2,7 @@
 uniform sampler2D cloud_view, scene_nearness;
 
 // Nine texels are blended so that odd and even ones count alike, which cancels the march's jitter.
-// Those whose rays ended at another depth count
-// for little, so that an edge of the land stays sharp.
+// Those whose rays ended at another depth count for little, so that an edge of the land stays sharp.
 vec4 clouds_before(float nearness) {
     vec2 at = (gl_FragCoord.xy - 0.5) / cloud_divisor;
     ivec2 middle = ivec2(at + 0.5), last = textureSize(cloud_view, 0) - 1;

@@ -31,7 +31,8 @@ void main() {
     share = mesh_share(middle, size);
     vec3 lean = tree_lean(place, tint) * (0.5 + quad.corner.z);
     // Drawn a little towards the eye, at the same size on screen, so that a slope does not cut it.
-    vec3 corner = middle + (quad.corner + lean) * size * step(share, 0.999), point = corner * max(1.0 - 0.3 * size / length(middle), 0.5);
+    vec3 corner = middle + (quad.corner + lean) * size * step(share, 0.999);
+    vec3 point = corner * max(1.0 - 0.3 * size / length(middle), 0.5);
     gl_Position = clip_matrix * vec4(point, 1.0);
 #ifdef DEPTH
     position = point;

@@ -98,11 +98,12 @@ Surface cover(inout Ground ground) {
     // Dark conifers take over towards the tree line, as they do in vegetation.py.
     leaves *= mix(vec3(1.0), vec3(0.56, 0.62, 0.8), RULES.conifers * smoothstep(-680.0, -260.0, above_trees + 200.0 * near.g));
 #endif
-    lay_wood(surface, ground, place, noise, leaves, wooded);
+    // The canopy. Near the eye, ground.frag.glsl draws the forest's floor in its place.
+    lay(surface, layer(FOREST, place, 1.0), leaves, wooded);
     lay(surface, rock, stone * (RULES.rock_shade + 0.3 * ground.strata), smoothstep(0.95, 1.08, cliff));
     surface.albedo *= 1.0 + 0.32 * rib;  // gullies are damp and dark, so they show with the sun behind the eye too
-    lay_snow(surface, ground, place, noise, snowy, steep);
-    lay_road(surface, ground, noise, grass, sand);
+    lay_snow(surface, ground, place, snowy, steep);
+    lay_road(surface, ground, noise, sand);
     lay_shore(surface, ground, noise, sand, scree);
     return surface;
 }

@@ -1,4 +1,4 @@
-// The parts of the ground that are drawn in detail close up: woods, snow, furrows, roads and shores.
+// The parts of the ground that are drawn in detail close up: snow, furrows, roads and shores.
 #include "layers.glsl"
 #include "shares.glsl"
 
@@ -14,13 +14,8 @@ vec3 speckle(Ground ground) {
     return texture(variation, ground.place / 32.0).rgb * 2.0 - 1.0;
 }
 
-// The canopy. Near the eye, ground.frag.glsl draws the forest's floor in its place.
-void lay_wood(inout Surface surface, Ground ground, vec2 place, Variation noise, vec3 tint, float amount) {
-    lay(surface, layer(FOREST, place, 1.0), tint, amount);
-}
-
 // `snowy` is 0 at the snow line, and 1 well above it. Snow slides off cliffs.
-void lay_snow(inout Surface surface, Ground ground, vec2 place, Variation noise, float snowy, float steep) {
+void lay_snow(inout Surface surface, Ground ground, vec2 place, float snowy, float steep) {
     // The layer's own shapes, much enlarged, are the drifts. Their lee sides are a little bluer.
     Surface snow = layer(SNOW, place, 0.0);
     vec2 drifts = layer(SNOW, place / 4.0, 0.0).tilt + 0.5 * snow.tilt;
@@ -45,7 +40,7 @@ void plough(inout Surface surface, Ground ground) {
 }
 
 // A track: gravel with two ruts and a grassy crown, between worn verges.
-void lay_road(inout Surface surface, Ground ground, Variation noise, Surface grass, Surface sand) {
+void lay_road(inout Surface surface, Ground ground, Variation noise, Surface sand) {
     vec3 specks = speckle(ground);
     float out_from_middle = 2.0 - 2.0 * ground.road;  // in half widths
     float edge = out_from_middle + 0.2 * noise.fine.r + 0.16 * specks.r;
