@@ -200,6 +200,13 @@ def test_no_rain_or_snow_falls_under_a_roof(camera, world_of, tmp_path):
             assert (np.abs(now - later).max() > 5) == falls
 
 
+def test_snow_lies_in_the_castles_court_and_not_in_its_gateway(camera, world_of):
+    world = world_of(LEVEL + "props: [{model: castle, at: [0, 0]}]")
+    shot = camera(world, quality="medium", view_distance=1500, weather="snow", **SMALL)
+    gateway, court = (np.median(under(shot, (0, y, 102, 0, -89))) for y in (-35, -22))
+    assert gateway < 70 and court > 150
+
+
 @EACH_PATH
 def test_at_night_a_lamp_lights_its_wall_and_windows_glow(camera, world_of, tmp_path, quality):
     box(tmp_path, 60, 20)

@@ -42,7 +42,7 @@ void main() {
     vec3 normal = face;
     float gloss = 0.0;
 #endif
-    vec3 colour = lit(weathered(albedo, 0.2 + 0.8 * normal.z), normal, position, light, LAND_ALBEDO)
+    vec3 colour = lit(weathered_prop(albedo, normal, light), normal, position, light, LAND_ALBEDO)
         + sheen(normal, position, light, gloss, 0.5 * rain * max(face.z, 0.2))
         + WINDOW_LIGHT * tint * (facing.w * darkness);
 #else

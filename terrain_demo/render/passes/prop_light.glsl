@@ -11,3 +11,8 @@ Light light_on_prop(vec3 position, vec3 face) {
     light.open *= 1.15 * open_between_props(position, face);
     return light;
 }
+
+// A prop's albedo as the weather leaves it. No snow lies where a roof hides the sky.
+vec3 weathered_prop(vec3 albedo, vec3 normal, Light light) {
+    return weathered(albedo, (0.2 + 0.8 * normal.z) * smoothstep(0.15, 0.55, light.open));
+}

@@ -102,8 +102,8 @@ vec3 lit_model(vec3 albedo) {
 #ifdef OCCLUSION_MAP
     unoccluded = mix(1.0, texture(occlusion_map, occlusion_at).r, occlusion_strength);
 #endif
+    albedo = weathered_prop(albedo, normal, light);
     light.open *= unoccluded;
-    albedo = weathered(albedo, 0.2 + 0.8 * normal.z);
     vec3 matte_light = lit(vec3(1.0), normal, position, light, LAND_ALBEDO * unoccluded);
 #ifdef GLOSSY
     return with_gloss(albedo, matte_light, normal, light);
