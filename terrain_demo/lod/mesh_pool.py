@@ -52,11 +52,8 @@ class FreeList:
         insort(self._by_size, (stop - start, start))
 
     def _take(self, start: int, stop: int) -> None:
-        del (
-            self._stops[start],
-            self._starts[stop],
-            self._by_size[bisect_left(self._by_size, (stop - start, start))],
-        )
+        del self._stops[start], self._starts[stop]
+        del self._by_size[bisect_left(self._by_size, (stop - start, start))]
 
 
 class Slot(NamedTuple):
