@@ -103,7 +103,8 @@ def parse_xml(text: str, kind: str, handlers: Mapping[str, Handler]) -> None:
     try:
         for at in range(first, len(text), _CHUNK):
             parser.Parse(text[at : at + _CHUNK], False)
-            reached.append(parser.CurrentByteIndex)
+            # Newer versions of expat put off a long tag until they have more of it, and then give -1.
+            reached.append(max([parser.CurrentByteIndex, *reached[-1:]]))
             if reached.count(reached[-1]) > _MAX_CHUNKS_IN_A_TAG:
                 raise VectorError(f"has a tag or a comment that is too long for a {kind} file.")
             if len(names) > _MAX_NAMES:
