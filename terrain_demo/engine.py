@@ -107,7 +107,7 @@ class Engine(EngineState):
 
         The world is drawn at `scale` times the size, unless RENDER_SCALE fixes that. Only the first frame of
         a world waits for its coarsest tiles. After a leap, the last picture stays until those are there.
-        A camera that `is_held` until its view is sharp can show no jerk, so its frames load more.
+        While the camera `is_held` at its first view, a long frame cannot be seen, so each loads more.
         """
         clock, ahead, budget = Stopwatch(), ahead or Ahead(pose, is_certain=False), self._budget(is_held)
         started, scale = clock.started, self._settings.render_scale or scale

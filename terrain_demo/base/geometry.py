@@ -76,7 +76,7 @@ class View:
     def axes(self) -> Floats:
         return np.array(self.basis)
 
-    def towards(self, offset: Point) -> Point:
+    def to_view_space(self, offset: Point) -> Point:
         """Return how far right, up and forward an offset from the eye lies."""
         (x, y, z), (right, up, forward) = offset, self.basis
         return (

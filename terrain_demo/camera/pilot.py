@@ -28,7 +28,7 @@ class Pilot:
         self.starts = 0  # counts each start of a path
         self._free: FreeFlight | Walker | None = None
         self._velocity = [0.0, 0.0, 0.0]  # off the path
-        self._tour = path if path.name == TOUR_NAME else None
+        self._tour = _if_planned(path)
         self.play(path)
 
     @property
@@ -53,7 +53,7 @@ class Pilot:
     def play_tour(self) -> None:
         """Fly the world's default path. One that was planned is kept, since planning takes many frames."""
         path = self._tour or path_for(self.world)
-        self._tour = path if path.name == TOUR_NAME else None
+        self._tour = _if_planned(path)
         self.play(path)
 
     def restart(self) -> None:
@@ -65,8 +65,8 @@ class Pilot:
 
     def change_world(self, world: World, flight: Flight) -> None:
         """Go on as before, over other ground."""
-        is_replanned = flight.path is not self.flight.path and flight.path.name == TOUR_NAME
-        self._tour = flight.path if is_replanned else None
+        # A path that is carried over was planned for the old ground.
+        self._tour = None if flight.path is self.flight.path else _if_planned(flight.path)
         self.world, self.flight, self._trunks = world, flight, Trunks(world.land)
         if isinstance(self._free, Walker):
             self._free.change_solids(world.solids)
@@ -136,3 +136,7 @@ class Pilot:
         if self.recorder:
             self.recorder.step(seconds, self.pose, self.world.land.edits, self.on_foot)
         return laps > 0
+
+
+def _if_planned(path: FlightPath) -> FlightPath | None:
+    return path if path.name == TOUR_NAME else None

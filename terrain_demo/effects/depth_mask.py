@@ -31,7 +31,7 @@ class DepthMask:
     def post(self, offset: Point, radius: float, is_in_sky: bool = False) -> int | None:
         """Add a probe for a sphere at `offset` metres from the eye. Return its index, or None if unseen."""
         view = self.view
-        right, up, depth = view.towards(offset)
+        right, up, depth = view.to_view_space(offset)
         if not 0 < depth < view.far:
             return None
         scale, (width, height) = view.focal / depth, view.size

@@ -181,7 +181,7 @@ def _panels(canvas: Canvas) -> Floats:
 def _post(mask: DepthMask, label: Label, x: float, y: float, size: tuple[int, int]) -> int | None:
     """Add the probe for a label whose dot is at x and y, on a canvas that may be finer than the world."""
     scale, radius = mask.view.size[1] / size[1], _PROBE_RADIUS * em_for(size)
-    depth = mask.view.towards(mask.view.offset_to(label.at))[2]
+    depth = mask.view.to_view_space(mask.view.offset_to(label.at))[2]
     return mask.post_disc(
         Probe(x * scale, (size[1] - y + radius) * scale, radius * scale, _PROBE_DEPTH * depth)
     )

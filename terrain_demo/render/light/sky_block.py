@@ -122,7 +122,7 @@ def sky_bytes(conditions: Conditions, site: Site, view: View) -> bytes:
         _ramp(sun[2], 0.36, 0.12) * _ramp(sun[2], -0.24, -0.13) * _ramp(conditions.weather.cloud, 0.95, 0.55)
     )
     stops = is_low and round(
-        _STEPS_A_STOP * _GLARE_STOPS * is_low * _ramp(view.towards(sun)[2], 0.0, 0.95) ** 2
+        _STEPS_A_STOP * _GLARE_STOPS * is_low * _ramp(view.to_view_space(sun)[2], 0.0, 0.95) ** 2
     )
     return _sky_bytes(
         conditions._replace(drift=0.0, exposure=conditions.exposure - stops / _STEPS_A_STOP), site
